@@ -1,0 +1,178 @@
+#pragma once
+
+#include <fragpool/backend_options.hpp>
+#include <fragpool/diagnostics.hpp>
+#include <fragpool/dtype.hpp>
+#include <fragpool/export.hpp>
+#include <fragpool/interop.hpp>
+#include <fragpool/operator.hpp>
+#include <fragpool/options.hpp>
+#include <fragpool/readback.hpp>
+#include <fragpool/result.hpp>
+#include <fragpool/shape.hpp>
+#include <fragpool/tensor.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <ranges>
+#include <span>
+#include <vector>
+
+namespace fragpool {
+
+/// Lets many calls share one save and restore of the app's GL state.
+///
+/// While it lives, the GL state is the backend's: the app must not change it, draw with it, or
+/// switch contexts. End it on the thread that began it.
+class FRAGPOOL_API Scope {
+public:
+    Scope(Scope&&) noexcept;
+    Scope& operator=(Scope&&) noexcept;
+    ~Scope();
+
+private:
+    friend struct detail::Access;
+    Scope();
+    std::unique_ptr<detail::ScopeState> state_;
+};
+
+/// One GL context's programs and textures, and the operators that run there.
+///
+/// A backend, its operators and its readbacks serve one thread at a time; separate backends are
+/// independent. Every call leaves GL state as it found it. After any error but `context_lost` the
+/// backend stays usable.
+class FRAGPOOL_API Backend {
+public:
+    /// Makes a private EGL context, on a hardware GPU if there is one. Each call makes it current
+    /// and then puts back the context that was.
+    static Result<Backend> headless(const BackendOptions& options = {});
+
+    /// Works in the EGL context that is current now, which must be current for every later call.
+    /// Destroy the backend while it is current, too: otherwise the backend touches nothing, and
+    /// its GL objects last as long as the context.
+    static Result<Backend> attach(const BackendOptions& options = {});
+
+    Backend(Backend&&) noexcept = default;
+    Backend& operator=(Backend&&) noexcept = default;
+    ~Backend() = default;
+
+    // Tensors in. Host data is dense, in the shape's axis order, and is copied before the return.
+
+    /// The elements are unspecified until something writes them.
+    Result<Tensor> allocate(const Shape& shape, DType dtype);
+
+    Result<Tensor> upload(const Shape& shape, DType dtype, std::span<const std::byte> data);
+
+    template <std::ranges::contiguous_range Elements>
+    Result<Tensor> upload(const Shape& shape, const Elements& elements) {
+        return upload(shape, dtype_in<Elements>, std::as_bytes(std::span(elements)));
+    }
+
+    /// Overwrites a tensor in place, so operators that are bound to it need no new `setup`.
+    Result<void> refill(const Tensor& tensor, DType dtype, std::span<const std::byte> data);
+
+    template <std::ranges::contiguous_range Elements>
+    Result<void> refill(const Tensor& tensor, const Elements& elements) {
+        return refill(tensor, dtype_in<Elements>, std::as_bytes(std::span(elements)));
+    }
+
+    /// Copies from the app's buffer object, on the GPU.
+    Result<Tensor> upload(const Shape& shape, DType dtype, const Buffer& buffer);
+    Result<void> refill(const Tensor& tensor, const Buffer& buffer);
+
+    /// Wraps the app's texture as `[height, width, channels of the format]`, with no copy.
+    ///
+    /// The app keeps the texture alive and unresized for as long as it uses the tensor, or a result
+    /// that shares its texture (an identity, a reshape). The backend never deletes it.
+    Result<Tensor> borrow(const Texture& texture);
+
+    /// The same for a packed tensor: the texture is `W * ceil(C/4)` wide and `N*D*H` high.
+    Result<Tensor> borrow(const Texture& texture, const Shape& shape);
+
+    /// The same for a camera or video frame. It can only be read.
+    Result<Tensor> borrow_external(const ExternalTexture& texture);
+
+    // Tensors out.
+
+    /// Waits for the GPU. `out` must be exactly `tensor.bytes()` long.
+    Result<void> download(const Tensor& tensor, std::span<std::byte> out);
+
+    /// `T` must be the tensor's element type.
+    template <class T>
+    Result<std::vector<T>> download(const Tensor& tensor) {
+        const auto readback = download_async(tensor);
+        if (!readback) {
+            return readback.error();
+        }
+        return readback->template read<T>();
+    }
+
+    Result<Readback> download_async(const Tensor& tensor);
+
+    // Prepared operators. Creation checks the options and makes no GL call.
+
+    Result<Operator> create_pool(Reduction reduction, const PoolOptions& options);
+    /// The gradient of `avg` or `max` with respect to its input.
+    Result<Operator> create_gradient(Reduction reduction, const PoolOptions& options);
+    Result<Operator> create_unpool(const UnpoolOptions& options);
+    Result<Operator> create_peaks(const PeakOptions& options);
+
+    // One-shot operators: create, reshape, setup and run in one call.
+
+    /// An identity returns `x` itself. `options.indices` must be unset.
+    Result<Tensor> pool(Reduction reduction, const Tensor& x, const PoolOptions& options);
+
+    Result<Tensor> avg_pool(const Tensor& x, const PoolOptions& options) {
+        return pool(Reduction::avg, x, options);
+    }
+    Result<Tensor> max_pool(const Tensor& x, const PoolOptions& options) {
+        return pool(Reduction::max, x, options);
+    }
+    Result<Tensor> min_pool(const Tensor& x, const PoolOptions& options) {
+        return pool(Reduction::min, x, options);
+    }
+
+    /// For `max` and `min`. `options.indices` defaults to `IndexKind::plane`.
+    Result<Indexed> pool_with_indices(Reduction reduction, const Tensor& x,
+                                      const PoolOptions& options);
+
+    /// `dy` is the gradient of the pool's output. The result has the shape of `x`.
+    Result<Tensor> gradient(Reduction reduction, const Tensor& x, const Tensor& dy,
+                            const PoolOptions& options);
+
+    Result<Tensor> unpool(const Tensor& values, const Tensor& indices,
+                          const UnpoolOptions& options);
+
+    /// `f32` values and `IndexKind::image` indices, both `[N, top]`, filled with -inf and -1.
+    Result<Indexed> peaks(const Tensor& x, const PeakOptions& options);
+
+    /// The same elements in the same host order. Shares `x`'s texture if the packing is the same.
+    Result<Tensor> reshape(const Tensor& x, const Shape& shape);
+
+    // Housekeeping.
+
+    Result<Scope> scope();
+
+    /// Waits until the GPU has done everything queued in the context.
+    Result<void> finish();
+
+    /// Deletes every unused texture.
+    Result<void> trim();
+
+    /// Runs small pools with known answers through the arithmetic that drivers get wrong.
+    /// It compiles and waits, so call it at start-up.
+    Result<std::vector<Check>> self_test();
+
+    const Capabilities& info() const;
+    Counters counters() const;
+
+private:
+    template <class Elements>
+    static constexpr DType dtype_in = dtype_of<std::ranges::range_value_t<Elements>>();
+
+    friend struct detail::Access;
+    Backend() = default;
+    std::shared_ptr<detail::BackendState> state_;
+};
+
+} // namespace fragpool

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace fragpool {
+
+enum class Dispatch {
+    fragment, ///< Does everything, on any ES 3.0 driver.
+    compute,  ///< Needs ES 3.1. A pass whose output is no image format stays a fragment pass.
+};
+
+/// Keeps compiled programs between launches. Either callback may be empty. They run on the calling
+/// thread inside a backend call, and must not call GL or the backend, or throw.
+struct ProgramStore {
+    /// Returns what `store` was given for `key`, or nothing. A stale or damaged blob is harmless.
+    std::function<std::vector<std::byte>(std::string_view key)> load{};
+    /// `key` is hexadecimal, so it can be a file name.
+    std::function<void(std::string_view key, std::span<const std::byte> blob)> store{};
+};
+
+struct BackendOptions {
+    Dispatch dispatch = Dispatch::fragment;
+
+    /// Bytes of unused textures kept for reuse. The least recently used go first.
+    std::size_t pool_budget = std::size_t{128} << 20U;
+
+    /// A cap on all texture memory that the backend owns, used and unused.
+    std::optional<std::size_t> memory_limit{};
+
+    /// Lowers the driver's limit on a texture's side (64 at least), and its layer limit to 256.
+    std::optional<int> max_texture_size{};
+
+    ProgramStore programs{};
+
+    /// Finds GL functions by name, during creation only. Defaults to `eglGetProcAddress`.
+    std::function<void*(const char* name)> loader{};
+};
+
+} // namespace fragpool

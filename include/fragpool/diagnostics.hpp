@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace fragpool {
+
+/// Selects the planner's cost model. A GPU that is not recognised counts as `mobile`.
+enum class DeviceClass { software, desktop, mobile };
+
+/// What the driver offers, filled once when the backend is made.
+struct Capabilities {
+    std::string vendor;
+    std::string renderer;
+    std::string version;
+    DeviceClass device_class = DeviceClass::mobile;
+    int max_texture_size = 0; ///< After `BackendOptions::max_texture_size`.
+    int max_layers = 0;
+    bool f32_targets = false; ///< Without them, `f32` is kept as bits in integer textures.
+    bool f16_targets = false;
+    bool compute = false;
+    bool external_textures = false;
+    bool program_binaries = false;
+};
+
+struct Counters {
+    std::uint64_t passes = 0; ///< Passes drawn or dispatched, those of transfers included.
+    std::uint64_t programs_compiled = 0;
+    std::uint64_t programs_loaded = 0; ///< From the `ProgramStore`.
+    std::uint64_t textures_allocated = 0;
+    std::size_t bytes_in_use = 0; ///< Held by tensors, operators and readbacks.
+    std::size_t bytes_pooled = 0; ///< Unused, kept for reuse.
+};
+
+/// One item of `Backend::self_test`.
+struct Check {
+    std::string name;
+    bool passed = false;
+};
+
+} // namespace fragpool

@@ -1,0 +1,13 @@
+#pragma once
+
+/// Marks what the shared library exports. Everything else is hidden.
+#define FRAGPOOL_API __attribute__((visibility("default")))
+
+namespace fragpool::detail {
+struct Access;
+struct BackendState;
+struct OperatorState;
+struct ReadbackState;
+struct ScopeState;
+struct TensorState;
+} // namespace fragpool::detail

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <fragpool/backend.hpp>
+#include <fragpool/backend_options.hpp>
+#include <fragpool/diagnostics.hpp>
+#include <fragpool/dtype.hpp>
+#include <fragpool/interop.hpp>
+#include <fragpool/operator.hpp>
+#include <fragpool/options.hpp>
+#include <fragpool/readback.hpp>
+#include <fragpool/result.hpp>
+#include <fragpool/shape.hpp>
+#include <fragpool/tensor.hpp>

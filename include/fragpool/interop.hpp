@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+// Plain descriptions of GL objects. None of them owns the object it names.
+
+namespace fragpool {
+
+/// Level 0 of a `GL_TEXTURE_2D`.
+struct Texture {
+    std::uint32_t name{};
+    std::uint32_t format{}; ///< The sized internal format, such as `GL_RGBA8`.
+    int width{};
+    int height{};
+};
+
+/// A `GL_TEXTURE_EXTERNAL_OES` texture, read as `u8` `[height, width, channels]`.
+struct ExternalTexture {
+    std::uint32_t name{};
+    int width{};  ///< Of the picture after `transform`.
+    int height{}; ///< Of the picture after `transform`.
+    int channels = 4;
+    /// Column-major, as `SurfaceTexture.getTransformMatrix` gives it. Element `[y, x]` is the
+    /// texel nearest to `transform * ((x + 0.5) / width, (y + 0.5) / height, 0, 1)`.
+    std::array<float, 16> transform{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+};
+
+/// A buffer object that holds a dense tensor from `offset` bytes on.
+struct Buffer {
+    std::uint32_t name{};
+    std::size_t offset{};
+};
+
+} // namespace fragpool

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <fragpool/dtype.hpp>
+#include <fragpool/export.hpp>
+#include <fragpool/result.hpp>
+#include <fragpool/shape.hpp>
+#include <fragpool/tensor.hpp>
+
+#include <memory>
+#include <string>
+
+namespace fragpool {
+
+/// The tensors that an operator reads and writes. It keeps them alive until the next `setup` or
+/// `reshape`. A tensor that is written must not share a texture with another one here.
+struct Bindings {
+    Tensor input{};
+    /// Where the result goes. Left empty, the operator supplies it.
+    Tensor output{};
+    /// Read by unpooling. Written, like `output`, by peaks and by a pool with indices.
+    Tensor indices{};
+    /// Read by a gradient operator.
+    Tensor output_gradient{};
+};
+
+/// An operator prepared once and run every frame: `reshape`, then `setup`, then `run`.
+///
+/// `reshape` and `setup` may be repeated; one that fails leaves the operator as it was. A call out
+/// of order, or after the backend is gone, gives `invalid_state`. Calls follow the backend's
+/// threading rule; destruction is safe anywhere.
+class FRAGPOOL_API Operator {
+public:
+    Operator(Operator&&) noexcept;
+    Operator& operator=(Operator&&) noexcept;
+    ~Operator();
+
+    /// Fixes the input's shape and dtype: plans, compiles and reserves textures.
+    Result<void> reshape(const Shape& shape, DType dtype);
+
+    /// Binds tensors. Compiles only for a kind of storage that it has not met.
+    Result<void> setup(const Bindings& bindings);
+
+    /// Queues the draws and returns. It overwrites the last result, and neither allocates, compiles
+    /// nor waits.
+    Result<void> run();
+
+    /// Known after `reshape`.
+    const Shape& output_shape() const;
+    DType output_dtype() const;
+
+    /// Known after `setup`. An identity with no output bound gives the input itself.
+    Tensor output() const;
+    Tensor indices() const;
+
+    /// The plan, its textures and its GLSL, after `reshape`. For people: the format may change.
+    std::string explain() const;
+
+private:
+    friend struct detail::Access;
+    Operator();
+    std::unique_ptr<detail::OperatorState> state_;
+};
+
+} // namespace fragpool

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <fragpool/dtype.hpp>
+#include <fragpool/export.hpp>
+#include <fragpool/result.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace fragpool {
+
+/// A download in flight: the tensor as it was when `Backend::download_async` was called.
+///
+/// Calls follow the backend's threading rule; destruction is safe anywhere and abandons it.
+class FRAGPOOL_API Readback {
+public:
+    Readback(Readback&&) noexcept;
+    Readback& operator=(Readback&&) noexcept;
+    ~Readback();
+
+    /// Whether `read` would return without waiting. Never blocks.
+    Result<bool> ready() const;
+
+    /// Copies the elements out, waiting if they have not arrived. `out` must fit them exactly.
+    Result<void> read(std::span<std::byte> out) const;
+
+    /// `T` must be the tensor's element type.
+    template <class T>
+    Result<std::vector<T>> read() const {
+        const auto count = count_as(dtype_of<T>());
+        if (!count) {
+            return count.error();
+        }
+        std::vector<T> elements(*count);
+        if (auto copied = read(std::as_writable_bytes(std::span(elements))); !copied) {
+            return copied.error();
+        }
+        return elements;
+    }
+
+private:
+    friend struct detail::Access;
+    Readback();
+    Result<std::size_t> count_as(DType dtype) const;
+    std::unique_ptr<detail::ReadbackState> state_;
+};
+
+} // namespace fragpool

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <fragpool/export.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace fragpool {
+
+/// A short list of integers, written `3` or `{3, 5}`.
+class Sizes {
+public:
+    Sizes() = default;
+    Sizes(std::int64_t value) : values_{value} {}
+    Sizes(std::initializer_list<std::int64_t> values) : values_(values) {}
+    Sizes(std::vector<std::int64_t> values) : values_(std::move(values)) {}
+
+    bool empty() const { return values_.empty(); }
+    std::size_t size() const { return values_.size(); }
+    std::int64_t operator[](std::size_t index) const { return values_[index]; }
+    auto begin() const { return values_.begin(); }
+    auto end() const { return values_.end(); }
+
+    bool operator==(const Sizes&) const = default;
+
+private:
+    std::vector<std::int64_t> values_;
+};
+
+/// The order of a tensor's axes in host memory: batch `n`, channels `c`, spatial `d`, `h`, `w`.
+enum class Layout { hw, hwc, chw, nc, nwc, ncw, nhwc, nchw, ndhwc, ncdhw };
+
+/// The enumerator's spelling; empty for a value outside the enum.
+FRAGPOOL_API std::string_view name_of(Layout layout);
+
+/// Sizes, outermost first, and what each axis means. Checked by the call that receives it.
+class FRAGPOOL_API Shape {
+public:
+    Shape() = default;
+
+    /// Without a layout, ranks 2 to 5 are `hw`, `hwc`, `nhwc` and `ndhwc`.
+    explicit Shape(Sizes sizes, std::optional<Layout> layout = {});
+    Shape(std::initializer_list<std::int64_t> sizes) : Shape(Sizes(sizes)) {}
+    Shape(Layout layout, Sizes sizes) : Shape(std::move(sizes), layout) {}
+
+    Layout layout() const { return layout_; }
+    const Sizes& sizes() const { return sizes_; }
+    std::size_t rank() const { return sizes_.size(); }
+    std::int64_t operator[](std::size_t axis) const { return sizes_[axis]; }
+
+    /// The product of the sizes, saturated rather than overflowed; 0 if one is negative.
+    std::int64_t elements() const;
+
+    bool operator==(const Shape&) const = default;
+
+private:
+    Sizes sizes_;
+    Layout layout_{};
+};
+
+} // namespace fragpool

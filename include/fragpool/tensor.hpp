@@ -1,0 +1,47 @@
+#pragma once
+
+#include <fragpool/dtype.hpp>
+#include <fragpool/export.hpp>
+#include <fragpool/interop.hpp>
+#include <fragpool/result.hpp>
+#include <fragpool/shape.hpp>
+
+#include <cstddef>
+#include <memory>
+
+namespace fragpool {
+
+/// A shared handle to elements on the GPU: copies name the same texture.
+///
+/// It may be copied and destroyed on any thread, with any context current, and after its backend.
+class FRAGPOOL_API Tensor {
+public:
+    /// Names no tensor. Its shape has rank 0.
+    Tensor() = default;
+    explicit operator bool() const { return state_ != nullptr; }
+
+    const Shape& shape() const;
+    DType dtype() const;
+
+    /// The size of its elements in host memory.
+    std::size_t bytes() const;
+
+    /// The texture, `W * ceil(C/4)` wide and `N*D*H` high, for the app to sample.
+    ///
+    /// The name is good while this tensor and its backend live; do not delete it. The error is
+    /// `unsupported` for a tensor that is empty, external, folded because a side is too long, or
+    /// stored as bits because the driver cannot render floats.
+    Result<Texture> texture() const;
+
+private:
+    friend struct detail::Access;
+    std::shared_ptr<const detail::TensorState> state_;
+};
+
+/// The result of an operator that also says where its values came from.
+struct Indexed {
+    Tensor values;
+    Tensor indices;
+};
+
+} // namespace fragpool

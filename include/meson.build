@@ -1,0 +1,18 @@
+public_headers = files(
+  'fragpool/backend.hpp',
+  'fragpool/backend_options.hpp',
+  'fragpool/diagnostics.hpp',
+  'fragpool/dtype.hpp',
+  'fragpool/export.hpp',
+  'fragpool/fragpool.hpp',
+  'fragpool/interop.hpp',
+  'fragpool/operator.hpp',
+  'fragpool/options.hpp',
+  'fragpool/readback.hpp',
+  'fragpool/result.hpp',
+  'fragpool/shape.hpp',
+  'fragpool/tensor.hpp',
+)
+if not meson.is_subproject()
+  install_headers(public_headers, subdir: 'fragpool')
+endif

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <fragpool/dtype.hpp>
+
+namespace fragpool {
+
+constexpr bool is_float(DType dtype) {
+    return dtype == DType::f32 || dtype == DType::f16;
+}
+
+struct CodeRange {
+    int lowest;
+    int highest;
+};
+
+/// The codes of an integer dtype.
+CodeRange codes_of(DType dtype);
+
+} // namespace fragpool

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <fragpool/options.hpp>
+
+#include <string_view>
+
+namespace fragpool {
+
+/// What the planner must know of a reduction. The arithmetic is in `glsl/reductions/<name>.glsl`.
+struct ReductionTraits {
+    enum class Kind {
+        selects,    ///< The result is one of the elements: exact, indexable, blind to repeats.
+        adds,       ///< Sums the elements as they are, so integer sums can be kept exact.
+        transforms, ///< Anything else. Integers give `f32`, and one element is no identity.
+    };
+
+    std::string_view name;
+    Kind kind;
+    bool divides = false; ///< Its `finish` uses the count.
+    bool takes_p = false;
+
+    bool selects() const { return kind == Kind::selects; }
+    bool averages() const { return kind == Kind::adds && divides; }
+};
+
+/// Null for a value outside the enum.
+const ReductionTraits* traits_of(Reduction reduction);
+
+/// Unpooling's reduction: all values tie, so the order of arrival decides.
+inline constexpr ReductionTraits overwrite{"overwrite", ReductionTraits::Kind::selects};
+
+} // namespace fragpool

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/window.hpp"
+
+#include <fragpool/options.hpp>
+#include <fragpool/result.hpp>
+
+namespace fragpool {
+
+/// The window of each axis. The shape and the options have passed their own checks.
+Result<Windows> resolve_windows(const Shape& input, const PoolOptions& options);
+
+/// Spreads one number, or one per spatial axis, over the axes. The others get `fallback`.
+Result<Extent> per_spatial_axis(std::string_view name, const Sizes& values, Layout layout,
+                                const Extent& fallback);
+
+} // namespace fragpool

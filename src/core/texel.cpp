@@ -1,0 +1,64 @@
+#include "core/texel.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace fragpool {
+namespace {
+
+struct Traits {
+    std::string_view suffix;
+    ScalarKind scalar;
+    DType dtype;
+};
+
+const Traits& traits_of(Component component) {
+    static constexpr std::array table{
+        Traits{"32f", ScalarKind::real, DType::f32},
+        Traits{"16f", ScalarKind::real, DType::f16},
+        Traits{"8", ScalarKind::real, DType::u8},
+        Traits{"8ui", ScalarKind::unsigned_integer, DType::u8},
+        Traits{"8i", ScalarKind::signed_integer, DType::i8},
+        Traits{"16ui", ScalarKind::unsigned_integer, DType::u16},
+        Traits{"16i", ScalarKind::signed_integer, DType::i16},
+        Traits{"32ui", ScalarKind::unsigned_integer, DType::i32},
+        Traits{"32i", ScalarKind::signed_integer, DType::i32},
+    };
+    return table[static_cast<std::size_t>(component)];
+}
+
+} // namespace
+
+std::size_t TexelFormat::bytes() const {
+    return size_of(dtype()) * static_cast<std::size_t>(lanes);
+}
+
+ScalarKind TexelFormat::scalar() const {
+    return traits_of(component).scalar;
+}
+
+DType TexelFormat::dtype() const {
+    return traits_of(component).dtype;
+}
+
+std::string TexelFormat::name() const {
+    return cat(std::string_view("rgba", static_cast<std::size_t>(lanes)),
+               traits_of(component).suffix);
+}
+
+std::size_t TextureSpec::bytes() const {
+    // Saturates on 32-bit hosts, with room for the sums that the pool takes.
+    const auto texels = std::int64_t{width} * height * layers;
+    const auto total = static_cast<std::uint64_t>(texels) * format.bytes();
+    return static_cast<std::size_t>(std::min<std::uint64_t>(total, SIZE_MAX / 4));
+}
+
+std::string TextureSpec::describe() const {
+    return cat(width, "x", height, sampler == SamplerKind::array ? cat("x", layers) : "", " ",
+               sampler == SamplerKind::external ? "external" : format.name());
+}
+
+} // namespace fragpool

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <fragpool/dtype.hpp>
+
+#include <cstddef>
+#include <string>
+
+namespace fragpool {
+
+/// What one lane of a texel holds.
+enum class Component { f32, f16, unorm8, u8, i8, u16, i16, u32, i32 };
+
+/// The GLSL family of a texel: `vec4`, `uvec4` or `ivec4`.
+enum class ScalarKind { real, unsigned_integer, signed_integer };
+
+struct TexelFormat {
+    Component component = Component::unorm8;
+    int lanes = 4;
+
+    std::size_t bytes() const;
+    ScalarKind scalar() const;
+
+    /// The dtype that it holds when taken at face value.
+    DType dtype() const;
+
+    /// As a GLSL layout qualifier spells it: `rgba16f`.
+    std::string name() const;
+
+    /// Whether an ES 3.1 compute shader can store to it.
+    bool is_image_format() const { return lanes == 4 || (lanes == 1 && bytes() == 4); }
+
+    bool operator==(const TexelFormat&) const = default;
+};
+
+enum class SamplerKind { plain, array, external };
+
+/// What tells textures apart when one is wanted for reuse.
+struct TextureSpec {
+    TexelFormat format;
+    SamplerKind sampler = SamplerKind::plain;
+    int width = 0;
+    int height = 0;
+    int layers = 1;
+
+    std::size_t bytes() const;
+    std::string describe() const;
+
+    bool operator==(const TextureSpec&) const = default;
+};
+
+} // namespace fragpool

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <fragpool/dtype.hpp>
+#include <fragpool/options.hpp>
+#include <fragpool/result.hpp>
+#include <fragpool/shape.hpp>
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace fragpool {
+
+/// Anything that messages and generated source are made of, as text.
+class Piece {
+public:
+    Piece(const char* text) : borrowed_(text) {}
+    Piece(std::string_view text) : borrowed_(text) {}
+    Piece(const std::string& text) : borrowed_(text) {}
+    Piece(float number);
+    Piece(const Sizes& sizes);
+    Piece(const Shape& shape);
+    Piece(DType dtype) : borrowed_(name_of(dtype)) {}
+    Piece(Reduction reduction) : borrowed_(name_of(reduction)) {}
+
+    template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
+    Piece(Integer number) : owned_(decimal(static_cast<std::int64_t>(number))) {}
+
+    std::string_view text() const { return owned_.empty() ? borrowed_ : owned_; }
+
+private:
+    static std::string decimal(std::int64_t number);
+
+    std::string_view borrowed_;
+    std::string owned_;
+};
+
+std::string join(std::initializer_list<Piece> pieces);
+
+template <class... Pieces>
+std::string cat(const Pieces&... pieces) {
+    return join({Piece(pieces)...});
+}
+
+template <class... Pieces>
+Error fail(ErrorCode code, const Pieces&... pieces) {
+    return {code, cat(pieces...)};
+}
+
+template <class... Pieces>
+Error invalid(const Pieces&... pieces) {
+    return fail(ErrorCode::invalid_argument, pieces...);
+}
+
+/// Each line behind its number, as compiler logs count them.
+std::string numbered(std::string_view source);
+
+} // namespace fragpool
