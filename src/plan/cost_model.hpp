@@ -1,0 +1,33 @@
+#pragma once
+
+#include <fragpool/backend_options.hpp>
+#include <fragpool/diagnostics.hpp>
+
+#include <cstdint>
+
+namespace fragpool::plan {
+
+/// What work costs on a class of device. The unit is the time of one texel fetch.
+struct CostModel {
+    /// Shading one texel and storing it.
+    double write = 0;
+    /// Starting a pass and waiting for the one before.
+    double pass = 0;
+    /// A pass with fewer texels than this takes no less time.
+    double parallel_texels = 1;
+
+    /// The bound on one fragment's taps. It keeps draws short enough for a phone's watchdog and
+    /// llvmpipe's loop limit, keeps `f32` sums accurate, and keeps a sum of 16-bit codes exact.
+    std::int64_t max_taps = 256;
+    /// Longer unrolled runs cost compile time and gain little.
+    std::int64_t max_unrolled = 32;
+    /// A window that spans its axis is not factored up to this length, since more programs for
+    /// small inputs cost more than the taps they save.
+    std::int64_t max_unfactored_span = 64;
+
+    double cost(double texels, double taps) const;
+};
+
+CostModel cost_model_for(DeviceClass device, Dispatch dispatch);
+
+} // namespace fragpool::plan

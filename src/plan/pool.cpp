@@ -1,0 +1,94 @@
+#include "plan/pool.hpp"
+
+#include "core/storage.hpp"
+#include "plan/factoring.hpp"
+
+#include <algorithm>
+
+namespace fragpool::plan {
+namespace {
+
+Sweeps sweeps_over(const Windows& windows) {
+    Sweeps sweeps;
+    for (const Axis a : axis::all) {
+        if (!windows[a]) {
+            continue;
+        }
+        const auto window =
+            a == axis::c ? Window::tiling(1, groups_of(windows[a]->inputs)) : *windows[a];
+        // A window that spans its axis takes its length from the input, so it stays a loop.
+        const bool sized_by_input = window.adaptive || window.taps >= window.inputs;
+        sweeps[a] = sized_by_input ? Sweep{window.cropped()} : Sweep{window, true};
+    }
+    return sweeps;
+}
+
+/// One pass for all axes, or a run of passes for each. Costs are compared for each output texel,
+/// so the choice, and with it the programs, does not move with the input's size.
+void fold_windows(FoldChain& chain, Stage stage, const Sweeps& sweeps) {
+    const auto& model = chain.model();
+    PerAxis<Factoring> factorings{};
+    double separate_cost = 0;
+    int axes = 0;
+    bool overlaps = false;
+    for (const Axis a : axis::innermost_first) {
+        if (const auto& sweep = sweeps[a]) {
+            factorings[a] = cheapest_factoring(*sweep, model);
+            // Earlier passes still hold the rows that this axis will stride over.
+            separate_cost = separate_cost * static_cast<double>(sweep->window.stride) +
+                            factorings[a].cost;
+            overlaps = overlaps || (!sweep->window.adaptive && sweep->window.coverage() > 1);
+            ++axes;
+        }
+    }
+    if (!overlaps || model.write + static_cast<double>(taps_of(sweeps)) <= separate_cost) {
+        chain.tree(stage, sweeps);
+        return;
+    }
+    chain.uses(axes > 1 ? Kind::separable : Kind::direct);
+    for (const Axis a : axis::innermost_first) {
+        if (sweeps[a]) {
+            stage = fold_factored(chain, stage, a, *sweeps[a], factorings[a].splits);
+        }
+    }
+}
+
+bool only_subsamples(const Windows& windows) {
+    const auto strided = [](const auto& window) { return window && window->stride > 1; };
+    const auto wide = [](const auto& window) { return window && window->reach() > 1; };
+    return std::any_of(windows.begin(), windows.end(), strided) &&
+           std::none_of(windows.begin(), windows.end(), wide);
+}
+
+} // namespace
+
+void add_pool(Plan& plan, const Problem& problem, const CostModel& model, SlotId input,
+              std::vector<SlotId> outputs) {
+    FoldChain chain(plan, model,
+                    {.reduction = problem.reduction,
+                     .element = problem.input_dtype,
+                     .p = problem.p,
+                     .indexed = problem.indexed,
+                     .ties = problem.ties,
+                     .numbering = problem.numbering});
+    fold_windows(chain, chain.start({input}), sweeps_over(problem.windows));
+    chain.finish({problem.counted, problem.clamp}, std::move(outputs));
+}
+
+Plan plan_pool(const Problem& problem, const CostModel& model) {
+    Plan plan;
+    const auto input = plan.add_slot(Slot::Role::input, problem.input, problem.input_dtype);
+    std::vector outputs{plan.add_slot(Slot::Role::output, problem.output, problem.output_dtype)};
+    if (problem.indexed) {
+        outputs.push_back(plan.add_slot(Slot::Role::indices, problem.output, DType::i32));
+    }
+    add_pool(plan, problem, model, input, std::move(outputs));
+    if (problem.is_identity()) {
+        plan.kind = Kind::identity;
+    } else if (plan.passes.size() == 1 && only_subsamples(problem.windows)) {
+        plan.kind = Kind::subsample;
+    }
+    return plan;
+}
+
+} // namespace fragpool::plan

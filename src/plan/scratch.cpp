@@ -1,0 +1,50 @@
+#include "plan/scratch.hpp"
+
+#include <algorithm>
+
+namespace fragpool::plan {
+namespace {
+
+/// A texture that fits both, if that is smaller than having two.
+std::optional<TextureSpec> merged(const TextureSpec& a, const TextureSpec& b) {
+    const TextureSpec both{a.format, a.sampler, std::max(a.width, b.width),
+                           std::max(a.height, b.height), std::max(a.layers, b.layers)};
+    const bool pays =
+        a.format == b.format && a.sampler == b.sampler && both.bytes() < a.bytes() + b.bytes();
+    return pays ? std::optional(both) : std::nullopt;
+}
+
+} // namespace
+
+std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages) {
+    std::vector<std::size_t> last_use(plan.slots.size());
+    for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+        for (const auto* slots : {&plan.passes[i].inputs, &plan.passes[i].outputs}) {
+            for (const auto slot : *slots) {
+                last_use[slot] = i;
+            }
+        }
+    }
+
+    std::vector<SharedTexture> textures;
+    for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+        for (const auto slot : plan.passes[i].outputs) {
+            if (plan.slots[slot].role != Slot::Role::scratch) {
+                continue;
+            }
+            const auto& wanted = storages[slot].texture;
+            const auto free = std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {
+                return last_use[texture.slots.back()] < i && merged(texture.spec, wanted);
+            });
+            if (free == textures.end()) {
+                textures.push_back({wanted, {slot}});
+            } else {
+                free->spec = *merged(free->spec, wanted);
+                free->slots.push_back(slot);
+            }
+        }
+    }
+    return textures;
+}
+
+} // namespace fragpool::plan

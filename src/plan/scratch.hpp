@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/storage.hpp"
+#include "plan/plan.hpp"
+
+#include <span>
+
+namespace fragpool::plan {
+
+/// A texture, and the scratch slots that take turns in its top left corner.
+struct SharedTexture {
+    TextureSpec spec;
+    std::vector<SlotId> slots;
+};
+
+/// Lets a scratch slot reuse the texture of one that no later pass reads.
+/// `storages` has an entry for each slot of the plan.
+std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages);
+
+} // namespace fragpool::plan
