@@ -1,0 +1,5 @@
+// Every pair of values ties, so the indexed accumulator's tie rule alone decides.
+vec4 neutral() { return vec4(0.0); }
+vec4 load(vec4 x) { return x; }
+vec4 combine(vec4 a, vec4 b) { return a; }
+vec4 finish(vec4 total, float count) { return total; }
