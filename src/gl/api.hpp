@@ -1,0 +1,38 @@
+#pragma once
+
+#include <fragpool/result.hpp>
+
+#include <glad/gles2.h>
+
+#include <functional>
+
+namespace fragpool::gl {
+
+/// One context's GL functions. Every GL call in the library goes through one of these.
+using Api = GladGLES2Context;
+
+/// Needs the context current. An empty `loader` means `eglGetProcAddress`.
+Result<Api> load_api(const std::function<void*(const char*)>& loader);
+
+inline GLint get_integer(const Api& gl, GLenum parameter) {
+    GLint value = 0;
+    gl.GetIntegerv(parameter, &value);
+    return value;
+}
+
+inline GLuint get_name(const Api& gl, GLenum binding) {
+    return static_cast<GLuint>(get_integer(gl, binding));
+}
+
+/// After a reset, queries leave their outputs alone. Unlike the error flag and the reset status,
+/// that can be observed without taking anything from the app.
+inline bool is_lost(const Api& gl) {
+    return get_integer(gl, GL_ACTIVE_TEXTURE) == 0;
+}
+
+Error lost_context();
+
+/// Why making `what` failed: a reset, or else a lack of memory.
+Error allocation_failure(const Api& gl, std::string_view what);
+
+} // namespace fragpool::gl

@@ -1,0 +1,97 @@
+#include "gl/object.hpp"
+
+#include <bit>
+
+namespace fragpool::gl {
+namespace {
+
+void destroy(const Api& gl, const Registry::Entry& entry) {
+    const auto name = static_cast<GLuint>(entry.second);
+    switch (entry.first) {
+    case ObjectKind::texture: gl.DeleteTextures(1, &name); break;
+    case ObjectKind::framebuffer: gl.DeleteFramebuffers(1, &name); break;
+    case ObjectKind::buffer: gl.DeleteBuffers(1, &name); break;
+    case ObjectKind::sampler: gl.DeleteSamplers(1, &name); break;
+    case ObjectKind::vertex_array: gl.DeleteVertexArrays(1, &name); break;
+    case ObjectKind::shader: gl.DeleteShader(name); break;
+    case ObjectKind::program: gl.DeleteProgram(name); break;
+    case ObjectKind::fence: gl.DeleteSync(std::bit_cast<GLsync>(entry.second)); break;
+    }
+}
+
+} // namespace
+
+void Registry::add(Entry entry) {
+    const std::lock_guard lock(mutex_);
+    held_.insert(entry);
+}
+
+void Registry::release(Entry entry) {
+    const std::lock_guard lock(mutex_);
+    if (held_.erase(entry) != 0) {
+        released_.push_back(entry);
+    }
+}
+
+void Registry::delete_released(const Api& gl) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& entry : released_) {
+        destroy(gl, entry);
+    }
+    released_.clear();
+}
+
+void Registry::delete_all(const Api& gl) {
+    {
+        const std::lock_guard lock(mutex_);
+        released_.insert(released_.end(), held_.begin(), held_.end());
+        held_.clear();
+    }
+    delete_released(gl);
+}
+
+Object::Object(const std::shared_ptr<Registry>& registry, ObjectKind kind, std::uintptr_t name) {
+    if (name != 0) {
+        registry_ = registry;
+        entry_ = {kind, name};
+        registry->add(entry_);
+    }
+}
+
+Object::~Object() {
+    if (const auto registry = registry_.lock()) {
+        registry->release(entry_);
+    }
+}
+
+GLsync Object::fence() const {
+    return std::bit_cast<GLsync>(entry_.second);
+}
+
+Object Driver::generate(ObjectKind kind) const {
+    GLuint name = 0;
+    switch (kind) {
+    case ObjectKind::texture: gl.GenTextures(1, &name); break;
+    case ObjectKind::framebuffer: gl.GenFramebuffers(1, &name); break;
+    case ObjectKind::buffer: gl.GenBuffers(1, &name); break;
+    case ObjectKind::sampler: gl.GenSamplers(1, &name); break;
+    case ObjectKind::vertex_array: gl.GenVertexArrays(1, &name); break;
+    default: break;
+    }
+    return {registry, kind, name};
+}
+
+Object Driver::create_shader(GLenum stage) const {
+    return {registry, ObjectKind::shader, gl.CreateShader(stage)};
+}
+
+Object Driver::create_program() const {
+    return {registry, ObjectKind::program, gl.CreateProgram()};
+}
+
+Object Driver::create_fence() const {
+    return {registry, ObjectKind::fence,
+            std::bit_cast<std::uintptr_t>(gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0))};
+}
+
+} // namespace fragpool::gl

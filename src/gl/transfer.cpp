@@ -1,0 +1,151 @@
+#include "gl/transfer.hpp"
+
+#include "core/text.hpp"
+#include "gl/format.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace fragpool::gl {
+namespace {
+
+/// GL takes an offset into the bound buffer where it would take a pointer.
+void* as_pointer(std::uintptr_t address) {
+    return std::bit_cast<void*>(address);
+}
+
+std::size_t size_of_bound(const Api& gl, GLenum target) {
+    GLint64 size = 0;
+    gl.GetBufferParameteri64v(target, GL_BUFFER_SIZE, &size);
+    return static_cast<std::size_t>(size);
+}
+
+/// Returns the address of the first byte.
+std::uintptr_t bind_source(const Api& gl, const Pixels& pixels) {
+    const auto* buffer = std::get_if<Buffer>(&pixels);
+    gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer != nullptr ? buffer->name : 0);
+    if (buffer == nullptr) {
+        return std::bit_cast<std::uintptr_t>(std::get_if<0>(&pixels)->data());
+    }
+    if (gl.ES_VERSION_3_1 != 0) {
+        gl.MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT); // A model's compute shader may have written it.
+    }
+    return buffer->offset;
+}
+
+Result<void> bind_pixel_buffer(const Driver& driver, Texture& texture) {
+    const auto& gl = driver.gl;
+    if (texture.pixel_buffer) {
+        gl.BindBuffer(GL_PIXEL_PACK_BUFFER, texture.pixel_buffer.name());
+        return {};
+    }
+    const auto bytes = texture.spec.bytes();
+    if (auto buffer = driver.generate(ObjectKind::buffer)) {
+        gl.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer.name());
+        gl.BufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_READ);
+        if (size_of_bound(gl, GL_PIXEL_PACK_BUFFER) == bytes) {
+            texture.pixel_buffer = std::move(buffer);
+            return {};
+        }
+    }
+    return allocation_failure(gl, cat("a pixel buffer of ", bytes, " bytes"));
+}
+
+} // namespace
+
+Result<void> check_buffer(const Api& gl, const Buffer& buffer, std::size_t bytes) {
+    if (gl.IsBuffer(buffer.name) == GL_FALSE) {
+        return invalid("buffer ", buffer.name, " is not a buffer in the backend's context");
+    }
+    gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name);
+    GLint mapped = GL_FALSE;
+    gl.GetBufferParameteriv(GL_PIXEL_UNPACK_BUFFER, GL_BUFFER_MAPPED, &mapped);
+    if (mapped != GL_FALSE) {
+        return invalid("buffer ", buffer.name, " is mapped: unmap it first");
+    }
+    const auto size = size_of_bound(gl, GL_PIXEL_UNPACK_BUFFER);
+    if (buffer.offset > size || bytes > size - buffer.offset) {
+        return invalid("buffer ", buffer.name, " has ", size, " bytes, too few for ", bytes,
+                       " at offset ", buffer.offset);
+    }
+    return {};
+}
+
+void write_texels(const Api& gl, const Texture& texture, std::int64_t count, const Pixels& pixels) {
+    const auto& spec = texture.spec;
+    const auto format = transfer_format(spec.format);
+    const auto type = transfer_type(spec.format);
+    const auto source = bind_source(gl, pixels);
+    texture.bind(gl);
+
+    // Each call takes the whole rows that are left in a layer, or else the last, partial row.
+    for (std::int64_t done = 0; done < count;) {
+        const auto row = done / spec.width;
+        const auto y = static_cast<GLint>(row % spec.height);
+        const auto width = static_cast<GLsizei>(std::min<std::int64_t>(count - done, spec.width));
+        const auto height =
+            static_cast<GLsizei>(std::min<std::int64_t>((count - done) / width, spec.height - y));
+        const void* data = as_pointer(source + static_cast<std::size_t>(done) * spec.format.bytes());
+        if (spec.sampler == SamplerKind::array) {
+            gl.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, y, static_cast<GLint>(row / spec.height),
+                             width, height, 1, format, type, data);
+        } else {
+            gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, y, width, height, format, type, data);
+        }
+        done += std::int64_t{width} * height;
+    }
+}
+
+Result<Download> Download::start(const Driver& driver, TexturePtr texture) {
+    const auto& gl = driver.gl;
+    auto ready = make_renderable(driver, *texture);
+    if (ready = ready ? bind_pixel_buffer(driver, *texture) : ready; !ready) {
+        return ready.error();
+    }
+    const auto& spec = texture->spec;
+    const auto layer_bytes = spec.bytes() / static_cast<std::size_t>(spec.layers);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer.name());
+    for (int layer = 0; layer < spec.layers; ++layer) {
+        attach(gl, GL_COLOR_ATTACHMENT0, *texture, layer);
+        gl.ReadPixels(0, 0, spec.width, spec.height, GL_RGBA_INTEGER, GL_INT,
+                      as_pointer(static_cast<std::size_t>(layer) * layer_bytes));
+    }
+    auto fence = driver.create_fence();
+    if (!fence) {
+        return allocation_failure(gl, "a fence");
+    }
+    gl.Flush(); // Or a poll could wait for ever on work that was never submitted.
+    return Download(std::move(texture), std::move(fence));
+}
+
+Result<bool> Download::arrived(const Api& gl, GLuint64 nanoseconds) const {
+    const auto status = gl.ClientWaitSync(fence_.fence(), 0, nanoseconds);
+    if (status == GL_WAIT_FAILED || is_lost(gl)) {
+        return allocation_failure(gl, "waiting on a fence");
+    }
+    return status != GL_TIMEOUT_EXPIRED;
+}
+
+Result<void> Download::copy_to(const Api& gl, std::span<std::byte> out) const {
+    constexpr GLuint64 second = 1'000'000'000;
+    for (Result<bool> done = false; !*done;) {
+        if (done = arrived(gl, second); !done) {
+            return done.error();
+        }
+    }
+    gl.BindBuffer(GL_PIXEL_PACK_BUFFER, texture_->pixel_buffer.name());
+    const void* mapped = gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0,
+                                           static_cast<GLsizeiptr>(out.size()), GL_MAP_READ_BIT);
+    if (mapped == nullptr) {
+        return allocation_failure(gl, "mapping a pixel buffer");
+    }
+    std::memcpy(out.data(), mapped, out.size());
+    // Unmapping fails if the driver dropped the contents meanwhile.
+    if (gl.UnmapBuffer(GL_PIXEL_PACK_BUFFER) == GL_FALSE) {
+        return allocation_failure(gl, "keeping a pixel buffer");
+    }
+    return {};
+}
+
+} // namespace fragpool::gl

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "gl/texture.hpp"
+
+#include <fragpool/interop.hpp>
+
+#include <span>
+#include <variant>
+
+// Everything here needs a state guard.
+
+namespace fragpool::gl {
+
+/// Dense data in host memory, or in the app's buffer object.
+using Pixels = std::variant<std::span<const std::byte>, Buffer>;
+
+/// Whether `buffer` is an unmapped buffer object with `bytes` bytes after its offset.
+Result<void> check_buffer(const Api& gl, const Buffer& buffer, std::size_t bytes);
+
+/// Fills the first `count` texels, in order of rows and then layers.
+void write_texels(const Api& gl, const Texture& texture, std::int64_t count, const Pixels& pixels);
+
+/// An `rgba32i` texture on its way to host memory.
+class Download {
+public:
+    static Result<Download> start(const Driver& driver, TexturePtr texture);
+
+    /// Waits for at most `nanoseconds`.
+    Result<bool> arrived(const Api& gl, GLuint64 nanoseconds) const;
+
+    /// Waits, then copies the first `out.size()` bytes.
+    Result<void> copy_to(const Api& gl, std::span<std::byte> out) const;
+
+private:
+    Download(TexturePtr texture, Object fence)
+        : texture_(std::move(texture)), fence_(std::move(fence)) {}
+
+    TexturePtr texture_;
+    Object fence_;
+};
+
+} // namespace fragpool::gl

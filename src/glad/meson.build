@@ -1,0 +1,26 @@
+glad_extensions = [
+  'GL_EXT_color_buffer_float',
+  'GL_EXT_color_buffer_half_float',
+  'GL_EXT_draw_buffers_indexed',
+  'GL_OES_EGL_image_external',
+  'GL_OES_EGL_image_external_essl3',
+  'GL_OES_draw_buffers_indexed',
+]
+
+glad_files = custom_target(
+  output: ['gles2.h', 'gles2.c'],
+  command: [
+    find_program('generate.py'), find_program('glad', native: true), '@OUTPUT@',
+    '--quiet', '--reproducible', '--api', 'gles2=3.2', '--extensions', ','.join(glad_extensions),
+    'c', '--mx',
+  ],
+)
+
+# Under their own names, a static build would silently bind to the app's copy of GLAD.
+glad_renames = []
+foreach symbol : ['GladGLES2Context', 'gladLoadGLES2Context', 'gladLoadGLES2ContextUserPtr']
+  glad_renames += '-D@0@=fragpool_@0@'.format(symbol)
+endforeach
+
+glad = declare_dependency(sources: glad_files[0], compile_args: glad_renames)
+glad_source = glad_files[1]
