@@ -1,0 +1,40 @@
+project(
+  'fragpool', 'c', 'cpp',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3', 'default_library=both'],
+)
+
+cpp = meson.get_compiler('cpp')
+public_include = include_directories('include')
+egl = dependency('egl')
+threads = dependency('threads')
+# Header-only, and not every distribution gives it a pkg-config or CMake file.
+glm = (
+  cpp.has_header('glm/vec4.hpp') ? declare_dependency()
+  : dependency('glm', fallback: ['glm', 'glm_dep'], include_type: 'system')
+)
+
+project_warnings = cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wold-style-cast')
+
+subdir('glsl')
+subdir('include')
+subdir('src')
+
+# As a subproject, only the library is built.
+if not meson.is_subproject()
+  subdir('examples')
+  if get_option('demo').allowed()
+    # Declared here, so that it lands at the top of the build folder.
+    demo = executable(
+      'fragpool', demo_main,
+      dependencies: demo_parts,
+      cpp_args: project_warnings,
+      install: true,
+    )
+  endif
+  if get_option('tests').allowed()
+    subdir('tests')
+  endif
+endif

@@ -1,0 +1,93 @@
+subdir('glad')
+
+sources = files(
+  'core/axes.cpp',
+  'core/check_options.cpp',
+  'core/dtype.cpp',
+  'core/problem.cpp',
+  'core/reduction.cpp',
+  'core/resolve_windows.cpp',
+  'core/storage.cpp',
+  'core/texel.cpp',
+  'core/text.cpp',
+  'core/window.cpp',
+  'gl/api.cpp',
+  'gl/capabilities.cpp',
+  'gl/context.cpp',
+  'gl/device.cpp',
+  'gl/draw.cpp',
+  'gl/format.cpp',
+  'gl/headless.cpp',
+  'gl/object.cpp',
+  'gl/program.cpp',
+  'gl/program_binary.cpp',
+  'gl/program_cache.cpp',
+  'gl/state_guard.cpp',
+  'gl/texture.cpp',
+  'gl/texture_manager.cpp',
+  'gl/transfer.cpp',
+  'ops/backend.cpp',
+  'ops/borrow.cpp',
+  'ops/download.cpp',
+  'ops/draws.cpp',
+  'ops/explain.cpp',
+  'ops/one_shot.cpp',
+  'ops/operator.cpp',
+  'ops/pipeline.cpp',
+  'ops/reshape.cpp',
+  'ops/self_test.cpp',
+  'ops/tensor.cpp',
+  'ops/upload.cpp',
+  'plan/backward.cpp',
+  'plan/cost_model.cpp',
+  'plan/factoring.cpp',
+  'plan/fold_chain.cpp',
+  'plan/peaks.cpp',
+  'plan/plan.cpp',
+  'plan/planner.cpp',
+  'plan/pool.cpp',
+  'plan/scratch.cpp',
+  'shader/accessors.cpp',
+  'shader/compose.cpp',
+  'shader/description.cpp',
+  'shader/fold_kernel.cpp',
+  'shader/gather.cpp',
+  'shader/glsl_files.cpp',
+  'shader/order_kernels.cpp',
+  'shader/pass_kernel.cpp',
+  'shader/peak_kernels.cpp',
+  'shader/spans.cpp',
+)
+
+private_include = [public_include, glsl_include, include_directories('.')]
+private_dependencies = [egl, glad, glm, threads]
+exports = files('package/exports.map')
+
+libfragpool = library(
+  'fragpool', sources, glad_source, glsl_table,
+  include_directories: private_include,
+  dependencies: private_dependencies,
+  cpp_args: project_warnings,
+  gnu_symbol_visibility: 'inlineshidden',
+  link_args: [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'package/exports.map',
+    '-Wl,-z,max-page-size=16384',
+  ],
+  link_depends: exports,
+  # A parent project may build with an older standard.
+  override_options: ['cpp_std=c++20'],
+  version: meson.project_version(),
+  install: not meson.is_subproject() or get_option('default_library') != 'static',
+)
+
+fragpool_dep = declare_dependency(include_directories: public_include, link_with: libfragpool)
+meson.override_dependency('fragpool', fragpool_dep)
+
+if not meson.is_subproject()
+  # The tests reach inside, and the demo should run from wherever it is copied to.
+  fragpool_static = declare_dependency(
+    include_directories: public_include,
+    link_with: get_option('default_library') == 'both' ? libfragpool.get_static_lib() : libfragpool,
+  )
+  subdir('package')
+endif
