@@ -1,0 +1,174 @@
+#include "arguments.hpp"
+
+#include "failure.hpp"
+#include "option_values.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <map>
+
+namespace demo {
+namespace {
+
+using namespace fragpool;
+using Command = Arguments::Command;
+
+constexpr const char* examples = R"(Examples:
+  fragpool avg photo.jpg --window 8 -o small.png
+  fragpool max mask.png --window 11 --stride 1 --pad same -o grown.png
+  fragpool max x.npy --layout nchw --window 3 --stride 2 --pad 1 -o y.npy --indices i.npy
+  fragpool unpool y.npy --at i.npy --size 56,56 --layout nchw --window 3 --stride 2 --pad 1 -o z.npy
+  fragpool avg x.npy --global --explain --repeat 100
+  fragpool peaks heat.npy --window 3 --top 10 --threshold 0.5
+
+'fragpool max --help' lists a command's options.)";
+
+template <class Enum>
+using Names = std::map<std::string, Enum>;
+
+template <class Enum>
+Names<Enum> library_names() {
+    Names<Enum> names;
+    for (int value = 0; !name_of(static_cast<Enum>(value)).empty(); ++value) {
+        names.emplace(name_of(static_cast<Enum>(value)), static_cast<Enum>(value));
+    }
+    return names;
+}
+
+template <class Target, class Enum>
+CLI::Option* add_choice(CLI::App& app, const std::string& flag, Target& target,
+                        const Names<Enum>& names, const std::string& help) {
+    const auto assign = [&target, names](const std::string& name) { target = names.at(name); };
+    return app.add_option_function<std::string>(flag, assign, help)
+        ->check(CLI::IsMember(names))
+        ->type_name("");
+}
+
+template <class Target>
+CLI::Option* add_parsed(CLI::App& app, const std::string& flag, Target& target,
+                        Target (*parse)(const std::string&, const std::string&),
+                        const std::string& notation, const std::string& help) {
+    const auto assign = [&target, parse, flag](const std::string& text) { target = parse(flag, text); };
+    return app.add_option_function<std::string>(flag, assign, help)->type_name(notation);
+}
+
+template <class Number>
+void add_optional(CLI::App& app, const std::string& flag, std::optional<Number>& target,
+                  const std::string& help) {
+    app.add_option_function<Number>(flag, [&target](const Number& value) { target = value; }, help);
+}
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
+                      const std::string& help) {
+    auto& sub = *app.add_subcommand(name, help);
+    sub.preparse_callback([&arguments, command](std::size_t) { arguments.command = command; });
+    if (command != Command::info) {
+        sub.add_option("input", arguments.input, "A .npy, PNG or JPEG file")->required();
+        sub.add_option("-o,--output", arguments.output, "A .npy, PNG or JPEG file; else it is printed");
+
+        add_choice(sub, "--layout", arguments.layout, library_names<Layout>(),
+                   "Of every file; by rank, hw, hwc, nhwc or ndhwc");
+        sub.add_option("--repeat", arguments.repeat, "Time this many runs and print the median")
+            ->check(CLI::Range(1, 1'000'000));
+        sub.add_flag("--explain", arguments.explain, "Print the plan, its textures and its GLSL");
+    }
+    add_optional(sub, "--max-texture-size", arguments.backend.max_texture_size,
+                 "Lower the driver's limit (64 at least)");
+    add_choice(sub, "--dispatch", arguments.backend.dispatch,
+               Names<Dispatch>{{"fragment", Dispatch::fragment}, {"compute", Dispatch::compute}},
+               "compute needs OpenGL ES 3.1");
+    return sub;
+}
+
+void add_window_options(CLI::App& app, PoolOptions& options) {
+    add_parsed(app, "--window", options.window, parse_sizes, "K", "One size, or one per axis: 3,5");
+    add_parsed(app, "--stride", options.stride, parse_sizes, "S", "Defaults to the window");
+    add_parsed(app, "--dilation", options.dilation, parse_sizes, "D", "Defaults to 1");
+    add_parsed(app, "--pad", options.pad, parse_padding, "PAD",
+               "valid, same, same-lower, 1, per axis 1,2, or before:after 0:1,0:1");
+    add_choice(app, "--round", options.round,
+               Names<Rounding>{{"floor", Rounding::floor}, {"ceil", Rounding::ceil}, {"round", Rounding::round}},
+               "Of the output size");
+}
+
+CLI::Option* add_index_kind(CLI::App& app, PoolOptions& options) {
+    return add_choice(app, "--index", options.indices,
+                      Names<IndexKind>{{"plane", IndexKind::plane},
+                                       {"image", IndexKind::image},
+                                       {"batch", IndexKind::batch},
+                                       {"nchw", IndexKind::nchw},
+                                       {"window", IndexKind::window}},
+                      "How indices count; defaults to plane");
+}
+
+void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Reduction reduction) {
+    auto& sub = add_command(app, arguments, Command::pool, name, "Pool with " + name);
+    sub.final_callback([&arguments, reduction] { arguments.reduction = reduction; });
+    auto& options = arguments.options;
+    add_window_options(sub, options);
+    sub.add_flag("--count-pad", options.count_pad, "avg also divides by the taps in the padding");
+    sub.add_flag("--global", options.global, "Instead of a window: all of every spatial axis");
+    add_parsed(sub, "--size", options.size, parse_sizes, "H,W", "Instead of a window: adaptive");
+    add_parsed(sub, "--axes", options.axes, parse_sizes, "0,3", "Instead of a window: these axes");
+    add_optional(sub, "--p", options.p, "The exponent of lp; defaults to 2");
+    add_parsed(sub, "--clamp", options.clamp, parse_clamp, "LO,HI", "Bounds on the result");
+    add_choice(sub, "--out-dtype", options.out_dtype,
+               Names<DType>{{"f32", DType::f32}, {"f16", DType::f16}}, "Instead of the input's");
+    auto* indices = sub.add_option("--indices", arguments.indices, "max and min also write these");
+    add_index_kind(sub, options)->needs(indices);
+    add_choice(sub, "--ties", options.ties, Names<Ties>{{"first", Ties::first}, {"last", Ties::last}},
+               "Which of equal elements max and min pick");
+    sub.add_option("--grad", arguments.grad,
+                   "The output's gradient: avg and max then write the input's gradient");
+}
+
+void add_unpool(CLI::App& app, Arguments& arguments) {
+    auto& sub = add_command(app, arguments, Command::unpool, "unpool",
+                            "Put a max pool's values back where they came from");
+    sub.add_option("--at", arguments.at, "The pool's indices, as .npy")->required();
+    add_parsed(sub, "--size", arguments.options.size, parse_sizes, "H,W", "Of the pool's input")
+        ->required();
+    add_window_options(sub, arguments.options);
+    add_index_kind(sub, arguments.options);
+}
+
+void add_peaks(CLI::App& app, Arguments& arguments) {
+    auto& sub = add_command(app, arguments, Command::peaks, "peaks", "Find the highest local maxima");
+    auto& peaks = arguments.peaks;
+    add_parsed(sub, "--window", peaks.window, parse_sizes, "K", "A peak is the maximum of this")
+        ->required();
+    sub.add_option("--top", peaks.top, "How many for each image, 256 at most")->required();
+    sub.add_option("--threshold", peaks.threshold, "A peak is strictly above this");
+    sub.add_option("--indices", arguments.indices, "Where to write the indices");
+}
+
+} // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+    Arguments arguments;
+    CLI::App app("Pools tensors and images on an OpenGL ES 3.0 GPU.", "fragpool");
+    app.footer(examples)->require_subcommand(1);
+    for (const auto& [name, reduction] : library_names<Reduction>()) {
+        add_pool(app, arguments, name, reduction);
+    }
+    add_unpool(app, arguments);
+    add_peaks(app, arguments);
+    add_command(app, arguments, Command::info, "info", "Describe and test the GPU's driver");
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& help) {
+        app.exit(help);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const bool no_command = app.get_subcommands().empty() && argc > 1;
+        throw BadInput((no_command ? "'" + std::string(argv[1]) + "' is not a command" : error.what()) +
+                       " (see --help)");
+    }
+    if (arguments.command == Command::pool && !arguments.indices.empty()) {
+        arguments.options.indices = arguments.options.indices.value_or(IndexKind::plane);
+    }
+    return arguments;
+}
+
+} // namespace demo

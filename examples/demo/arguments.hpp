@@ -1,0 +1,35 @@
+#pragma once
+
+#include <fragpool/backend_options.hpp>
+#include <fragpool/options.hpp>
+
+#include <optional>
+#include <string>
+
+namespace demo {
+
+struct Arguments {
+    enum class Command { pool, unpool, peaks, info };
+
+    Command command = Command::info;
+    fragpool::Reduction reduction{};
+    fragpool::PoolOptions options;
+    fragpool::PeakOptions peaks;
+    fragpool::BackendOptions backend;
+    std::optional<fragpool::Layout> layout;
+
+    // Empty when not given.
+    std::string input;
+    std::string output;
+    std::string indices;
+    std::string at;
+    std::string grad;
+
+    int repeat = 0;
+    bool explain = false;
+};
+
+/// Nothing if the arguments asked for help, which has then been printed.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+} // namespace demo

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "array.hpp"
+#include "npy.hpp"
+
+#include <filesystem>
+#include <optional>
+#include <span>
+
+// A `.npy` extension, in either case, means NumPy's format. Errors name the file.
+
+namespace demo {
+
+Array read_file(const std::filesystem::path& file, std::optional<fragpool::Layout> layout,
+                Holds holds = Holds::values);
+
+/// Refuses a result that could not be written there, before it is computed.
+void check_destination(const std::filesystem::path& file, const fragpool::Shape& shape,
+                       fragpool::DType dtype);
+
+struct Output {
+    std::filesystem::path file;
+    Array array;
+};
+
+/// No file is replaced until all of them are on disk.
+void write_files(std::span<const Output> outputs);
+
+} // namespace demo

@@ -1,0 +1,22 @@
+#include "commands.hpp"
+#include "failure.hpp"
+
+#include <csignal>
+#include <iostream>
+
+int main(int argc, char** argv) try {
+    // Past a file size limit, a write should fail and be cleaned up, not kill the process.
+    std::signal(SIGXFSZ, SIG_IGN);
+
+    if (const auto arguments = demo::parse_arguments(argc, argv)) {
+        if (arguments->command == demo::Arguments::Command::info) {
+            demo::show_info(*arguments);
+        } else {
+            demo::run_operator(*arguments);
+        }
+    }
+    return 0;
+} catch (const std::exception& failure) {
+    std::cerr << "fragpool: " << failure.what() << '\n';
+    return dynamic_cast<const demo::BadInput*>(&failure) != nullptr ? 2 : 1;
+}

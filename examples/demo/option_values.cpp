@@ -1,0 +1,86 @@
+#include "option_values.hpp"
+
+#include "failure.hpp"
+
+#include <charconv>
+#include <string_view>
+#include <vector>
+
+namespace demo {
+namespace {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+/// Reads the numbers of one option, and says what the option takes if one is no number.
+struct Reader {
+    const std::string& flag;
+    const std::string& text;
+    const char* notation;
+
+    [[noreturn]] void refuse() const {
+        throw BadInput(flag + " '" + text + "' is not " + notation);
+    }
+
+    template <class Number>
+    Number number(std::string_view part) const {
+        part.remove_prefix(std::min(part.find_first_not_of(" +"), part.size()));
+        Number value{};
+        const auto [end, error] = std::from_chars(part.begin(), part.end(), value);
+        if (error != std::errc{} || end != part.end()) {
+            refuse();
+        }
+        return value;
+    }
+};
+
+} // namespace
+
+fragpool::Sizes parse_sizes(const std::string& flag, const std::string& text) {
+    const Reader reader{flag, text, "a whole number or a list such as 3,5"};
+    std::vector<std::int64_t> sizes;
+    for (const auto part : split(text, ',')) {
+        sizes.push_back(reader.number<std::int64_t>(part));
+    }
+    return sizes;
+}
+
+fragpool::Padding parse_padding(const std::string& flag, const std::string& text) {
+    using fragpool::Padding;
+    if (text == "valid") {
+        return {};
+    }
+    if (text == "same" || text == "same-lower") {
+        return text == "same" ? Padding::same() : Padding::same_lower();
+    }
+    const Reader reader{flag, text, "valid, same, same-lower, or pads such as 1 or 1,2 or 0:1,0:1"};
+    std::vector<std::int64_t> before;
+    std::vector<std::int64_t> after;
+    for (const auto axis : split(text, ',')) {
+        const auto sides = split(axis, ':');
+        if (sides.size() > 2) {
+            reader.refuse();
+        }
+        before.push_back(reader.number<std::int64_t>(sides.front()));
+        after.push_back(reader.number<std::int64_t>(sides.back()));
+    }
+    return Padding::uneven(before, after);
+}
+
+fragpool::Clamp parse_clamp(const std::string& flag, const std::string& text) {
+    const Reader reader{flag, text, "two f32 bounds such as 0,6 or -inf,1.5"};
+    const auto bounds = split(text, ',');
+    if (bounds.size() != 2) {
+        reader.refuse();
+    }
+    return {reader.number<float>(bounds[0]), reader.number<float>(bounds[1])};
+}
+
+} // namespace demo

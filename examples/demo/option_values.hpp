@@ -1,0 +1,20 @@
+#pragma once
+
+#include <fragpool/options.hpp>
+
+#include <string>
+
+// The demo's own notations. `flag` names the option in an error.
+
+namespace demo {
+
+/// `3` or `3,5`.
+fragpool::Sizes parse_sizes(const std::string& flag, const std::string& text);
+
+/// `valid`, `same`, `same-lower`, `1`, `1,2` or `0:1,0:1`.
+fragpool::Padding parse_padding(const std::string& flag, const std::string& text);
+
+/// `LO,HI`.
+fragpool::Clamp parse_clamp(const std::string& flag, const std::string& text);
+
+} // namespace demo

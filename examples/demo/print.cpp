@@ -1,0 +1,77 @@
+#include "print.hpp"
+
+#include <glm/gtc/packing.hpp>
+
+#include <array>
+#include <charconv>
+#include <cstring>
+#include <utility>
+
+namespace demo {
+namespace {
+
+using fragpool::DType;
+
+constexpr std::int64_t most_in_full = 1000;
+constexpr std::int64_t kept_at_each_end = 3;
+
+template <class T>
+T element(const Array& array, std::int64_t index) {
+    T value{};
+    std::memcpy(&value, &array.data[static_cast<std::size_t>(index) * sizeof value], sizeof value);
+    return value;
+}
+
+template <class T>
+std::string shortest(T number) {
+    std::array<char, 32> digits{};
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
+}
+
+std::string text_of(const Array& array, std::int64_t index) {
+    switch (array.dtype) {
+    case DType::f32: return shortest(element<float>(array, index));
+    case DType::f16: return shortest(glm::unpackHalf1x16(element<std::uint16_t>(array, index)));
+    case DType::u8: return shortest(element<std::uint8_t>(array, index));
+    case DType::i8: return shortest(element<std::int8_t>(array, index));
+    case DType::u16: return shortest(element<std::uint16_t>(array, index));
+    case DType::i16: return shortest(element<std::int16_t>(array, index));
+    case DType::i32: break;
+    }
+    return shortest(element<std::int32_t>(array, index));
+}
+
+void print_axis(std::ostream& out, const Array& array, std::size_t axis, std::int64_t outer) {
+    if (axis == array.shape.rank()) {
+        out << text_of(array, outer);
+        return;
+    }
+    const auto size = array.shape[axis];
+    const bool abridged = array.shape.elements() > most_in_full && size > 2 * kept_at_each_end;
+    const auto separator = axis + 1 == array.shape.rank() ? ", " : ",\n" + std::string(axis + 1, ' ');
+    out << '[';
+    for (std::int64_t i = 0; i < size; ++i) {
+        if (abridged && i == kept_at_each_end) {
+            out << separator << "...";
+            i = size - kept_at_each_end;
+        }
+        out << (i > 0 ? separator : "");
+        print_axis(out, array, axis + 1, outer * size + i);
+    }
+    out << ']';
+}
+
+} // namespace
+
+void print(std::ostream& out, const Array& array) {
+    out << name_of(array.dtype) << ' ' << name_of(array.shape.layout());
+    char separator = ' ';
+    for (const auto size : array.shape.sizes()) {
+        out << std::exchange(separator, 'x') << size;
+    }
+    out << '\n';
+    print_axis(out, array, 0, 0);
+    out << '\n';
+}
+
+} // namespace demo
