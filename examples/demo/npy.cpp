@@ -143,8 +143,8 @@ NpyArray read_npy(std::istream& stream, std::uintmax_t file_size, Holds holds) {
 std::string encode_npy(const Array& array) {
     const auto& type = *std::find_if(element_types.begin(), element_types.end(),
                                      [&](const auto& row) { return row.dtype == array.dtype; });
-    auto file = encode_npy_header(
-        {(type.size == 1 ? "|" : "<") + std::string(type.code), false, array.shape});
+    const auto descr = std::string(1, type.size == 1 ? '|' : '<').append(type.code);
+    auto file = encode_npy_header({descr, false, array.shape});
     return file.append(reinterpret_cast<const char*>(array.data.data()), array.data.size());
 }
 

@@ -2,7 +2,7 @@
 
 ivec2 entry(int image, int list, int rank) {
     if (list >= lists.x || rank >= lists.y) { return no_peak(); }
-    return read_x(Cell(0, 0, image, list * lists.y + rank, 0)).xy;
+    return read_x(Cell(image, 0, 0, list * lists.y + rank, 0)).xy;
 }
 
 // Each cell finds its own entry, by bisecting for how many before it come from the left list.
@@ -13,13 +13,14 @@ void kernel(Cell cell) {
     int high = min(rank, lists.y);
     while (low < high) {
         int middle = (low + high) >> 1;
-        if (ranks_before(entry(cell.h, 2 * pair + 1, rank - 1 - middle), entry(cell.h, 2 * pair, middle))) {
+        ivec2 rival = entry(cell.n, 2 * pair + 1, rank - 1 - middle);
+        if (ranks_before(rival, entry(cell.n, 2 * pair, middle))) {
             high = middle;
         } else {
             low = middle + 1;
         }
     }
-    ivec2 left = entry(cell.h, 2 * pair, low);
-    ivec2 right = entry(cell.h, 2 * pair + 1, rank - low);
+    ivec2 left = entry(cell.n, 2 * pair, low);
+    ivec2 right = entry(cell.n, 2 * pair + 1, rank - low);
     write_entry(ranks_before(right, left) ? right : left);
 }

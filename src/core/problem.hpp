@@ -27,6 +27,8 @@ struct Problem {
     DType input_dtype{};
     DType output_dtype{};
     Windows windows;
+    /// The options give the windows' lengths, rather than the input's size.
+    bool sliding = false;
     /// The product of these windows' real taps is the count that `finish` receives.
     Windows counted;
     float p = 2;

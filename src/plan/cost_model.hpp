@@ -21,9 +21,9 @@ struct CostModel {
     std::int64_t max_taps = 256;
     /// Longer unrolled runs cost compile time and gain little.
     std::int64_t max_unrolled = 32;
-    /// A window that spans its axis is not factored up to this length, since more programs for
-    /// small inputs cost more than the taps they save.
-    std::int64_t max_unfactored_span = 64;
+    /// A window that covers an axis of up to this length is one loop, since more programs for small
+    /// inputs would cost more than the taps that they save.
+    std::int64_t short_axis = 64;
 
     double cost(double texels, double taps) const;
 };

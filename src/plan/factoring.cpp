@@ -55,17 +55,14 @@ Sweeps along(Axis a, const Window& window, bool unrolled) {
 } // namespace
 
 Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model) {
-    Factoring best{{}, model.write + static_cast<double>(sweep.taps())};
+    Factoring whole{{}, model.write + static_cast<double>(sweep.taps())};
     if (sweep.window.adaptive || sweep.window.outputs == 1 ||
-        (!sweep.unrolled && sweep.taps() <= model.max_unfactored_span)) {
-        return best;
+        (!sweep.unrolled && sweep.taps() <= model.short_axis)) { return whole;
     }
-    constexpr int most_passes = 8;
-    for (int passes = 2; passes <= most_passes; ++passes) {
-        const auto factoring = factor_into(sweep.window, passes, model);
-        best = factoring && factoring->cost < best.cost ? *factoring : best;
-    }
-    return best;
+    // More passes than the bound on taps calls for save little, and each needs a texture.
+    const auto needed = std::log(static_cast<double>(sweep.window.taps)) / std::log(static_cast<double>(model.max_taps) / 2);
+    const auto factoring = factor_into(sweep.window, std::max(2, static_cast<int>(std::ceil(needed))), model);
+    return factoring && factoring->cost < whole.cost ? *factoring : whole;
 }
 
 Stage fold_factored(FoldChain& chain, const Stage& input, Axis a, const Sweep& sweep,

@@ -33,14 +33,6 @@ Sweeps limit_unrolling(Sweeps sweeps, std::int64_t budget) {
     return sweeps;
 }
 
-/// A loop counts as full whatever the sizes, so that a new size does not change a dtype and with
-/// it a program.
-double most_taps(const Sweeps& sweeps, const CostModel& model) {
-    const auto loops = [](const auto& sweep) { return sweep && !sweep->unrolled; };
-    const bool any_loop = std::any_of(sweeps.begin(), sweeps.end(), loops);
-    return static_cast<double>(any_loop ? model.max_taps : taps_of(sweeps));
-}
-
 struct TreeLevel {
     std::int64_t taps; ///< For each fragment of the next pass.
     double cost;       ///< Of that pass and all after it.
@@ -96,6 +88,19 @@ Stage FoldChain::start(std::vector<SlotId> slots) const {
     return {std::move(slots), extent};
 }
 
+/// A bound on the elements that a cell sums. It is loose on purpose: were it to move with the input's
+/// size, so would the dtypes, and with them the programs.
+double FoldChain::most_terms(const Stage& stage) const {
+    if (!arithmetic_.lengths) {
+        return std::pow(static_cast<double>(model_.max_taps), stage.passes);
+    }
+    double terms = 1;
+    for (const Axis a : axis::all) {
+        terms *= stage.swept[a] ? static_cast<double>((*arithmetic_.lengths)[a]) : 1;
+    }
+    return terms;
+}
+
 Accumulator FoldChain::accumulator_for(double terms) const {
     if (arithmetic_.indexed) {
         return Accumulator::indexed;
@@ -126,15 +131,15 @@ std::vector<DType> FoldChain::dtypes_for(Accumulator accumulator, double terms) 
 }
 
 Stage FoldChain::fold(std::span<const Reading> readings) {
-    Stage result{.slots = {},
-                 .extent = extent_after(readings.front().stage.extent, readings.front().sweeps),
-                 .terms = 0};
-    for (const auto& [stage, sweeps] : readings) {
-        result.terms += stage.terms * most_taps(sweeps, model_);
+    const auto& first = readings.front();
+    Stage result{.slots = {}, .extent = extent_after(first.stage.extent, first.sweeps), .passes = first.stage.passes + 1};
+    for (const Axis a : axis::all) {
+        result.swept[a] = first.stage.swept[a] || first.sweeps[a];
     }
-    const auto accumulator = accumulator_for(result.terms);
+    const auto terms = most_terms(result);
+    const auto accumulator = accumulator_for(terms);
     result.accumulator = accumulator;
-    for (const auto dtype : dtypes_for(accumulator, result.terms)) {
+    for (const auto dtype : dtypes_for(accumulator, terms)) {
         result.slots.push_back(plan_.add_scratch(result.extent, dtype));
     }
 

@@ -12,7 +12,8 @@ struct Stage {
     std::vector<SlotId> slots;
     Extent extent{};
     std::optional<Accumulator> accumulator{}; ///< Unset while it still holds elements.
-    double terms = 1;                         ///< No cell sums more elements than this.
+    PerAxis<bool> swept{};
+    int passes = 0;
 };
 
 struct Reading {
@@ -44,6 +45,7 @@ public:
     void finish(const Finish& finish, std::vector<SlotId> outputs);
 
 private:
+    double most_terms(const Stage& stage) const;
     Accumulator accumulator_for(double terms) const;
     std::vector<DType> dtypes_for(Accumulator accumulator, double terms) const;
 

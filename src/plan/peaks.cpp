@@ -10,14 +10,14 @@ namespace fragpool::plan {
 Plan plan_peaks(const Problem& pool, const PeakOptions& options, const CostModel& model) {
     const auto extent = extent_of(pool.input);
     const auto images = extent[axis::n];
-    const Shape result{images, options.top};
+    const Shape result{Layout::nw, {images, options.top}};
 
     Plan plan;
     const auto input = plan.add_slot(Slot::Role::input, pool.input, pool.input_dtype);
     const auto values = plan.add_slot(Slot::Role::output, result, DType::f32);
     const auto indices = plan.add_slot(Slot::Role::indices, result, DType::i32);
     const auto add_entries = [&](std::int64_t count) {
-        return plan.add_scratch({1, 1, images, count, 2}, DType::i32);
+        return plan.add_scratch({images, 1, 1, count, 2}, DType::i32);
     };
 
     const auto maxima = plan.add_scratch(extent, pool.input_dtype);

@@ -69,6 +69,8 @@ struct Arithmetic {
     Ties ties = Ties::first;
     Numbering numbering{}; ///< Of the elements that are read.
     Numbering matching{};  ///< Of the cells that `Reads::matches` compares with.
+    /// The windows' lengths, where the options fix them.
+    std::optional<Extent> lengths{};
 };
 
 /// What only the last pass does: divide, root, round and clamp.

@@ -8,7 +8,23 @@
 namespace fragpool::plan {
 namespace {
 
-Sweeps sweeps_over(const Windows& windows) {
+/// Unrolling puts a window's length into its programs. That pays only if the length is the same for
+/// every input, which it is not once the window is cropped to a short axis.
+bool unrolls(const Window& window, const CostModel& model) {
+    const bool fits = window.taps < window.inputs || window.inputs > model.short_axis;
+    return fits && window.taps <= 2 * model.short_axis + 1;
+}
+
+std::optional<Extent> fixed_lengths(const Problem& problem) {
+    Extent lengths{};
+    for (const Axis a : axis::all) {
+        lengths[a] = problem.windows[a].value_or(Window{}).taps;
+    }
+    return problem.sliding ? std::optional(lengths) : std::nullopt;
+}
+
+Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
+    const auto& windows = problem.windows;
     Sweeps sweeps;
     for (const Axis a : axis::all) {
         if (!windows[a]) {
@@ -16,9 +32,7 @@ Sweeps sweeps_over(const Windows& windows) {
         }
         const auto window =
             a == axis::c ? Window::tiling(1, groups_of(windows[a]->inputs)) : *windows[a];
-        // A window that spans its axis takes its length from the input, so it stays a loop.
-        const bool sized_by_input = window.adaptive || window.taps >= window.inputs;
-        sweeps[a] = sized_by_input ? Sweep{window.cropped()} : Sweep{window, true};
+        sweeps[a] = problem.sliding && unrolls(window, model) ? Sweep{window, true} : Sweep{window.cropped()};
     }
     return sweeps;
 }
@@ -70,8 +84,8 @@ void add_pool(Plan& plan, const Problem& problem, const CostModel& model, SlotId
                      .p = problem.p,
                      .indexed = problem.indexed,
                      .ties = problem.ties,
-                     .numbering = problem.numbering});
-    fold_windows(chain, chain.start({input}), sweeps_over(problem.windows));
+                     .numbering = problem.numbering, .lengths = fixed_lengths(problem)});
+    fold_windows(chain, chain.start({input}), sweeps_over(problem, model));
     chain.finish({problem.counted, problem.clamp}, std::move(outputs));
 }
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <fragpool/options.hpp>
+
+#include <string>
+#include <vector>
+
+namespace bench {
+
+struct Case {
+    std::string name;
+    fragpool::Shape shape;
+    fragpool::DType dtype;
+    fragpool::Reduction reduction;
+    fragpool::PoolOptions options;
+};
+
+std::vector<Case> all_cases();
+
+/// For the contenders that run in other languages.
+std::string as_json(const std::vector<Case>& cases);
+
+} // namespace bench

@@ -1,0 +1,56 @@
+#include "support/gpu.hpp"
+
+#include <cstdlib>
+#include <new>
+
+// Replaces the global allocator, so it is an executable of its own.
+
+namespace {
+thread_local int allocations = 0;
+} // namespace
+
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    ++allocations;
+    return std::malloc(size);
+}
+
+void* operator new(std::size_t size) {
+    void* memory = operator new(size, std::nothrow);
+    return memory != nullptr ? memory : throw std::bad_alloc();
+}
+
+[[gnu::noinline]] void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+
+void operator delete(void* memory, std::size_t /*size*/) noexcept {
+    operator delete(memory);
+}
+
+using namespace fragpool;
+using namespace test;
+
+TEST_CASE("running a prepared operator allocates nothing on the heap") {
+    auto backend = headless();
+    const auto x = must(backend.allocate({1, 80, 80, 4}, DType::f32));
+    const PoolOptions options{.window = 41, .stride = 1, .indices = IndexKind::plane};
+
+    // The driver compiles machine code at a program's first draw, so another operator goes first.
+    auto op = must(backend.create_pool(Reduction::max, options));
+    run(op, {x});
+    op = must(backend.create_pool(Reduction::max, options));
+    const int at_creation = allocations;
+    must(op.reshape(x.shape(), x.dtype()));
+    must(op.setup({x}));
+    REQUIRE(allocations > at_creation);
+
+    const auto counters = backend.counters();
+    const int before = allocations;
+    const bool ran = op.run() && op.run();
+    const int after = allocations;
+    CHECK(ran);
+    CHECK(after == before);
+    CHECK(backend.counters().passes > counters.passes);
+    CHECK(backend.counters().programs_compiled == counters.programs_compiled);
+    CHECK(backend.counters().textures_allocated == counters.textures_allocated);
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <fragpool/options.hpp>
+
+#include <optional>
+#include <vector>
+
+// Every window spelled out tap by tap. Slow and plain, and sharing no arithmetic with the library.
+
+namespace test::reference {
+
+struct Tap {
+    std::size_t element;      ///< In the input's host order.
+    std::int64_t index;       ///< Of the kind that the options ask for.
+};
+
+struct Box {
+    std::vector<Tap> taps; ///< The real ones, in row-major order.
+    double padded_count;
+};
+
+struct Geometry {
+    fragpool::Shape output;
+    std::vector<Box> boxes; ///< In the output's host order.
+};
+
+/// Nothing if there is no output, or if a window has no real element.
+std::optional<Geometry> geometry(const fragpool::Shape& input, const fragpool::PoolOptions& options);
+
+/// The coordinates of an element, outermost first.
+std::vector<std::int64_t> coordinates(std::size_t element, const fragpool::Sizes& sizes);
+
+/// Row-major position over the axes with these letters, in this order.
+std::int64_t position(const fragpool::Shape& shape, const std::vector<std::int64_t>& at,
+                      std::string_view letters);
+
+} // namespace test::reference

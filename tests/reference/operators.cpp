@@ -1,0 +1,130 @@
+#include "reference/operators.hpp"
+
+#include "reference/geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace test::reference {
+namespace {
+
+using namespace fragpool;
+
+bool selects(Reduction reduction) {
+    return reduction == Reduction::max || reduction == Reduction::min;
+}
+
+Tap winner(Reduction reduction, const Values& x, const Box& box, Ties ties) {
+    const auto beats = [&](const Tap& a, const Tap& b) {
+        const double ours = x.data[a.element];
+        const double theirs = x.data[b.element];
+        return (std::isnan(ours) && !std::isnan(theirs)) ||
+               (reduction == Reduction::min ? ours < theirs : ours > theirs);
+    };
+    Tap best = box.taps.front();
+    for (const auto& tap : box.taps) {
+        best = (ties == Ties::first ? beats(tap, best) : !beats(best, tap)) ? tap : best;
+    }
+    return best;
+}
+
+double divisor(const Box& box, const PoolOptions& options) {
+    return options.count_pad ? box.padded_count : static_cast<double>(box.taps.size());
+}
+
+double accumulate(Reduction reduction, const Values& x, const Box& box, const PoolOptions& options) {
+    const bool powers = reduction == Reduction::rms || reduction == Reduction::lp;
+    const double p = options.p.value_or(2);
+    double sum = 0;
+    for (const auto& tap : box.taps) {
+        sum += powers ? std::pow(std::abs(x.data[tap.element]), p) : x.data[tap.element];
+    }
+    sum /= reduction == Reduction::avg || reduction == Reduction::rms ? divisor(box, options) : 1;
+    return powers ? std::pow(sum, 1 / p) : sum;
+}
+
+double finish(double value, DType dtype, const Clamp& clamp) {
+    if (is_float(dtype)) {
+        return nearest(std::clamp<double>(value, clamp.lo, clamp.hi), dtype);
+    }
+    return std::clamp<double>(std::round(value), std::ceil(clamp.lo), std::floor(clamp.hi));
+}
+
+Values zeros(const Shape& shape, DType dtype) {
+    return {shape, dtype, std::vector<double>(static_cast<std::size_t>(shape.elements()))};
+}
+
+} // namespace
+
+Pooled pool(Reduction reduction, const Values& x, const PoolOptions& options) {
+    const auto [shape, boxes] = geometry(x.shape, options).value();
+    const bool keeps_dtype = is_float(x.dtype) || selects(reduction) || reduction == Reduction::avg;
+    const auto dtype = options.out_dtype.value_or(keeps_dtype ? x.dtype : DType::f32);
+    Pooled pooled{{shape, dtype, {}}, {shape, DType::i32, {}}};
+    for (const auto& box : boxes) {
+        const auto best = winner(reduction, x, box, options.ties);
+        const double value =
+            selects(reduction) ? x.data[best.element] : accumulate(reduction, x, box, options);
+        pooled.values.data.push_back(finish(value, dtype, options.clamp));
+        pooled.indices.data.push_back(static_cast<double>(best.index));
+    }
+    return pooled;
+}
+
+Values gradient(Reduction reduction, const Values& x, const Values& dy, const PoolOptions& options) {
+    auto dx = zeros(x.shape, options.out_dtype.value_or(x.dtype == DType::f16 ? x.dtype : DType::f32));
+    const auto boxes = geometry(x.shape, options).value().boxes;
+    for (std::size_t o = 0; o < boxes.size(); ++o) {
+        if (selects(reduction)) {
+            dx.data[winner(reduction, x, boxes[o], options.ties).element] += dy.data[o];
+            continue;
+        }
+        for (const auto& tap : boxes[o].taps) {
+            dx.data[tap.element] += dy.data[o] / divisor(boxes[o], options);
+        }
+    }
+    for (auto& value : dx.data) {
+        value = nearest(value, dx.dtype);
+    }
+    return dx;
+}
+
+Values unpool(const Pooled& pooled, const Shape& input, const PoolOptions& options) {
+    auto result = zeros(input, pooled.values.dtype);
+    const auto boxes = geometry(input, options).value().boxes;
+    for (std::size_t o = 0; o < boxes.size(); ++o) {
+        for (const auto& tap : boxes[o].taps) {
+            if (static_cast<double>(tap.index) == pooled.indices.data[o]) {
+                result.data[tap.element] = pooled.values.data[o];
+            }
+        }
+    }
+    return result;
+}
+
+Pooled peaks(const Values& x, const PeakOptions& options) {
+    const auto maxima =
+        pool(Reduction::max, x, {.window = options.window, .stride = 1, .pad = Padding::same()});
+    std::map<std::int64_t, std::vector<std::pair<double, std::int64_t>>> by_image;
+    for (std::size_t i = 0; i < x.data.size(); ++i) {
+        const auto at = coordinates(i, x.shape.sizes());
+        auto& found = by_image[position(x.shape, at, "n")];
+        if (x.data[i] == maxima.values.data[i] && x.data[i] > options.threshold) {
+            found.emplace_back(-x.data[i], position(x.shape, at, "dhwc"));
+        }
+    }
+    const Shape shape{Layout::nw, {std::ssize(by_image), options.top}};
+    Pooled result{{shape, DType::f32, {}}, {shape, DType::i32, {}}};
+    for (auto& [image, found] : by_image) {
+        std::sort(found.begin(), found.end());
+        found.resize(static_cast<std::size_t>(options.top), {INFINITY, -1});
+        for (const auto& [negated, index] : found) {
+            result.values.data.push_back(-negated);
+            result.indices.data.push_back(static_cast<double>(index));
+        }
+    }
+    return result;
+}
+
+} // namespace test::reference

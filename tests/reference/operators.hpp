@@ -1,0 +1,27 @@
+#pragma once
+
+#include "reference/values.hpp"
+
+#include <fragpool/options.hpp>
+
+// The operators on the CPU, in double. The options must give a valid geometry.
+
+namespace test::reference {
+
+struct Pooled {
+    Values values;
+    Values indices; ///< Meaningful for max, min and peaks.
+};
+
+Pooled pool(fragpool::Reduction reduction, const Values& x, const fragpool::PoolOptions& options);
+
+Values gradient(fragpool::Reduction reduction, const Values& x, const Values& dy,
+                const fragpool::PoolOptions& options);
+
+/// Undoes the pool of an input of shape `input` with `options`.
+Values unpool(const Pooled& pooled, const fragpool::Shape& input,
+              const fragpool::PoolOptions& options);
+
+Pooled peaks(const Values& x, const fragpool::PeakOptions& options);
+
+} // namespace test::reference

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <fragpool/dtype.hpp>
+#include <fragpool/shape.hpp>
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace test {
+
+/// A host tensor whose elements are doubles, which hold every dtype exactly.
+struct Values {
+    fragpool::Shape shape;
+    fragpool::DType dtype{};
+    std::vector<double> data;
+
+    std::vector<std::byte> bytes() const;
+    static Values from_bytes(const fragpool::Shape& shape, fragpool::DType dtype,
+                             std::span<const std::byte> bytes);
+};
+
+bool is_float(fragpool::DType dtype);
+
+/// The nearest value of the dtype. Halves go to even for floats, and away from zero for integers.
+double nearest(double value, fragpool::DType dtype);
+
+} // namespace test

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <fragpool/backend_options.hpp>
+
+#include <cstdint>
+
+namespace test {
+
+/// Watches and sabotages a backend's GL calls through its function loader. One at a time.
+struct Spy {
+    Spy();
+    Spy(const Spy&) = delete;
+    Spy& operator=(const Spy&) = delete;
+    ~Spy();
+
+    /// The tests' default options, with the spying loader.
+    static fragpool::BackendOptions options();
+
+    int live_objects = 0;
+    int deletions = 0;
+    int queries = 0;     ///< Of `glGetIntegerv`, which every state guard calls.
+    int error_reads = 0; ///< Of `glGetError`.
+    int waits = 0;       ///< Calls that may block until the GPU is done.
+    int reads = 0;       ///< Of `glReadPixels`.
+    int allocations = 0;
+
+    int failing_allocation = -1; ///< The value of `allocations` at which one fails.
+    bool context_lost = false;
+    bool fences_pending = false;
+    bool compiler_broken = false;
+};
+
+} // namespace test
