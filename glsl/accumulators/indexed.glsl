@@ -9,9 +9,8 @@ Acc single(vec4 x, ivec4 position) { return Acc(x, position); }
 
 // Whether a is at least as good as b. NaNs tie with each other.
 bvec4 holds(vec4 a, vec4 b) {
-    vec4 best = combine(a, b);
-    if (!HAS_NAN) { return equal(best, a); }
-    return either(is_nan(a), both(equal(best, a), not(is_nan(best))));
+    bvec4 is_best = equal(combine(a, b), a);
+    return NAN_WINS ? either(is_nan(a), both(is_best, not(is_nan(b)))) : either(is_best, is_nan(a));
 }
 
 Acc merge(Acc a, Acc b) {

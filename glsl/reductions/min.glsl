@@ -1,8 +1,4 @@
 vec4 neutral() { return vec4(infinity()); }
 vec4 load(vec4 x) { return x; }
+vec4 combine(vec4 a, vec4 b) { return min(a, b); }
 vec4 finish(vec4 total, float count) { return total; }
-
-// min() drops NaN. A tie keeps a.
-vec4 combine(vec4 a, vec4 b) {
-    return HAS_NAN ? mix(a, b, either(lessThan(b, a), is_nan(b))) : min(a, b);
-}

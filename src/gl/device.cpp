@@ -35,7 +35,8 @@ Result<std::unique_ptr<Device>> Device::create(Context context, const BackendOpt
 
 Result<void> Device::initialise(const BackendOptions& options, std::string_view vertex_source) {
     const auto guard = enter();
-    auto capabilities = guard ? query_capabilities(driver_, options.max_texture_size) : guard.error();
+    auto capabilities =
+        guard ? query_capabilities(driver_, options.max_texture_size) : guard.error();
     if (!capabilities) {
         return capabilities.error();
     }
@@ -98,7 +99,7 @@ void Device::leave() {
 }
 
 void Device::run(const Draw& draw) {
-    execute(gl(), draw);
+    execute(gl(), draw, capabilities_.device_class);
     ++passes_;
 }
 

@@ -15,7 +15,8 @@ class Device;
 class Guard {
 public:
     Guard(Guard&& other) noexcept
-        : device_(std::exchange(other.device_, nullptr)), activation_(std::move(other.activation_)) {}
+        : device_(std::exchange(other.device_, nullptr)),
+          activation_(std::move(other.activation_)) {}
     Guard& operator=(Guard&&) = delete;
     ~Guard();
 
@@ -53,7 +54,9 @@ public:
                                TextureManager::Use use = TextureManager::Use::tensor) {
         return textures_->acquire(driver_, spec, use);
     }
-    Result<Program*> program(const ProgramSource& source) { return programs_->get(driver_, source); }
+    Result<Program*> program(const ProgramSource& source) {
+        return programs_->get(driver_, source);
+    }
     void run(const Draw& draw);
     void trim();
 

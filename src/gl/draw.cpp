@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::array<GLenum, max_outputs> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
 
-void rasterise(const Api& gl, const Draw& draw) {
+void rasterise(const Api& gl, const Draw& draw, DeviceClass device) {
     const auto& first = *draw.outputs.front();
     const auto count = static_cast<GLsizei>(draw.outputs.size());
     gl.BindFramebuffer(GL_FRAMEBUFFER, first.framebuffer.name());
@@ -26,7 +26,10 @@ void rasterise(const Api& gl, const Draw& draw) {
             attach(gl, attachments[1], *draw.outputs[1], layer);
         }
         // Spares a tiling GPU loading texels that are all about to be replaced.
-        gl.InvalidateFramebuffer(GL_FRAMEBUFFER, count, attachments.data());
+        // A desktop GPU gains nothing, and NVIDIA's spends 4 microseconds on it.
+        if (device != DeviceClass::desktop) {
+            gl.InvalidateFramebuffer(GL_FRAMEBUFFER, count, attachments.data());
+        }
         draw.program->set_layer(gl, layer);
         gl.DrawArrays(GL_TRIANGLES, 0, 3);
     }
@@ -54,7 +57,7 @@ void dispatch(const Api& gl, const Draw& draw) {
 
 } // namespace
 
-void execute(const Api& gl, const Draw& draw) {
+void execute(const Api& gl, const Draw& draw, DeviceClass device) {
     // Destroyed in reverse, which restores a texture that is listed twice correctly.
     std::array<std::optional<PlainView>, max_outputs + max_inputs> views;
     std::size_t viewed = 0;
@@ -73,7 +76,7 @@ void execute(const Api& gl, const Draw& draw) {
     if (draw.program->stage() == Dispatch::compute) {
         dispatch(gl, draw);
     } else {
-        rasterise(gl, draw);
+        rasterise(gl, draw, device);
     }
 }
 

@@ -3,6 +3,8 @@
 #include "gl/program.hpp"
 #include "gl/texture.hpp"
 
+#include <fragpool/diagnostics.hpp>
+
 namespace fragpool::gl {
 
 /// One pass with nothing left to decide.
@@ -17,6 +19,6 @@ struct Draw {
 };
 
 /// Needs a state guard. Allocates nothing.
-void execute(const Api& gl, const Draw& draw);
+void execute(const Api& gl, const Draw& draw, DeviceClass device);
 
 } // namespace fragpool::gl

@@ -108,7 +108,8 @@ std::optional<Binding> create_anywhere() {
         }
     }
     if (client_has("EGL_MESA_platform_surfaceless")) {
-        if (const auto binding = create_on(platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr))) {
+        if (const auto binding =
+                create_on(platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr))) {
             return binding;
         }
     }

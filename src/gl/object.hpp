@@ -10,7 +10,16 @@
 
 namespace fragpool::gl {
 
-enum class ObjectKind { texture, framebuffer, buffer, sampler, vertex_array, shader, program, fence };
+enum class ObjectKind {
+    texture,
+    framebuffer,
+    buffer,
+    sampler,
+    vertex_array,
+    shader,
+    program,
+    fence
+};
 
 /// Every GL object that one backend has made and not yet deleted.
 ///

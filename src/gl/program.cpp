@@ -5,15 +5,17 @@
 namespace fragpool::gl {
 
 Program::Program(const Api& gl, Object linked, const ProgramSource& source)
-    : object_(std::move(linked)), stage_(source.stage),
-      layer_{gl.GetUniformLocation(object_.name(), layer_uniform), glm::ivec4(0)} {
+    : object_(std::move(linked)),
+      stage_(source.stage), layer_{gl.GetUniformLocation(object_.name(), layer_uniform),
+                                   glm::ivec4(0)} {
     gl.UseProgram(object_.name());
     GLint unit = 0;
     for (const auto& sampler : source.samplers) {
         gl.Uniform1i(gl.GetUniformLocation(object_.name(), sampler.c_str()), unit++);
     }
     for (const auto& uniform : source.uniforms) {
-        uniforms_.push_back({gl.GetUniformLocation(object_.name(), uniform.name.c_str()), glm::ivec4(0)});
+        uniforms_.push_back(
+            {gl.GetUniformLocation(object_.name(), uniform.name.c_str()), glm::ivec4(0)});
     }
 }
 

@@ -42,7 +42,8 @@ Result<void> check_host_state(const Api& gl) {
         get_integer(gl, GL_TRANSFORM_FEEDBACK_PAUSED) == 0) {
         return fail(ErrorCode::host_state, "transform feedback is active: pause or end it first");
     }
-    for (const GLenum target : {GLenum{GL_ANY_SAMPLES_PASSED}, GLenum{GL_ANY_SAMPLES_PASSED_CONSERVATIVE}}) {
+    for (const GLenum target :
+         {GLenum{GL_ANY_SAMPLES_PASSED}, GLenum{GL_ANY_SAMPLES_PASSED_CONSERVATIVE}}) {
         GLint query = 0;
         gl.GetQueryiv(target, GL_CURRENT_QUERY, &query);
         if (query != 0) {
@@ -154,7 +155,8 @@ void HostState::save_units() {
         gl_.ActiveTexture(GL_TEXTURE0 + i);
         units_[i].sampler = get_name(gl_, GL_SAMPLER_BINDING);
         for (std::size_t kind = 0; kind < sampler_kinds(); ++kind) {
-            units_[i].textures[kind] = get_name(gl_, texture_binding(static_cast<SamplerKind>(kind)));
+            units_[i].textures[kind] =
+                get_name(gl_, texture_binding(static_cast<SamplerKind>(kind)));
         }
     }
     for (GLuint i = 0; i < image_count_; ++i) {

@@ -42,9 +42,8 @@ std::unique_ptr<Texture> TextureManager::take_unused(const TextureSpec& spec, Us
     return texture;
 }
 
-Result<std::unique_ptr<Texture>> TextureManager::allocate(const Driver& driver,
-                                                          const TextureSpec& spec,
-                                                          std::size_t bytes) {
+Result<std::unique_ptr<Texture>>
+TextureManager::allocate(const Driver& driver, const TextureSpec& spec, std::size_t bytes) {
     const std::lock_guard lock(mutex_);
     if (bytes > memory_limit_ - bytes_in_use_) {
         return fail(ErrorCode::out_of_memory, "a ", spec.describe(), " texture needs ", bytes,

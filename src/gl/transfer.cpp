@@ -29,7 +29,8 @@ std::uintptr_t bind_source(const Api& gl, const Pixels& pixels) {
         return std::bit_cast<std::uintptr_t>(std::get_if<0>(&pixels)->data());
     }
     if (gl.ES_VERSION_3_1 != 0) {
-        gl.MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT); // A model's compute shader may have written it.
+        gl.MemoryBarrier(
+            GL_PIXEL_BUFFER_BARRIER_BIT); // A model's compute shader may have written it.
     }
     return buffer->offset;
 }
@@ -43,7 +44,8 @@ Result<void> bind_pixel_buffer(const Driver& driver, Texture& texture) {
     const auto bytes = texture.spec.bytes();
     if (auto buffer = driver.generate(ObjectKind::buffer)) {
         gl.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer.name());
-        gl.BufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_READ);
+        gl.BufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr,
+                      GL_STREAM_READ);
         if (size_of_bound(gl, GL_PIXEL_PACK_BUFFER) == bytes) {
             texture.pixel_buffer = std::move(buffer);
             return {};
@@ -86,7 +88,8 @@ void write_texels(const Api& gl, const Texture& texture, std::int64_t count, con
         const auto width = static_cast<GLsizei>(std::min<std::int64_t>(count - done, spec.width));
         const auto height =
             static_cast<GLsizei>(std::min<std::int64_t>((count - done) / width, spec.height - y));
-        const void* data = as_pointer(source + static_cast<std::size_t>(done) * spec.format.bytes());
+        const void* data =
+            as_pointer(source + static_cast<std::size_t>(done) * spec.format.bytes());
         if (spec.sampler == SamplerKind::array) {
             gl.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, y, static_cast<GLint>(row / spec.height),
                              width, height, 1, format, type, data);

@@ -58,9 +58,10 @@ Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model) {
     const auto dx = plan.add_slot(Slot::Role::output, pool.input, dtype);
 
     const auto sweeps = transposed(pool.windows);
-    FoldChain chain(
-        plan, model,
-        {.reduction = traits_of(Reduction::sum), .element = DType::f32, .matching = pool.numbering});
+    FoldChain chain(plan, model,
+                    {.reduction = traits_of(Reduction::sum),
+                     .element = DType::f32,
+                     .matching = pool.numbering});
     if (pool.reduction->selects()) {
         chain.tree(chain.start({dy, add_winners(plan, pool, model, x)}), sweeps);
     } else if (const auto shares = chain.start({add_shares(plan, pool, model, dy)});

@@ -10,7 +10,7 @@ double CostModel::cost(double texels, double taps) const {
 
 CostModel cost_model_for(DeviceClass device, Dispatch dispatch) {
     switch (device) {
-    case DeviceClass::software: return {.write = 3, .pass = 2e4, .parallel_texels = 1024};
+    case DeviceClass::software: return {.write = 3, .pass = 2e5, .parallel_texels = 256};
     case DeviceClass::desktop:
         return dispatch == Dispatch::compute
                    ? CostModel{.write = 12, .pass = 2e6, .parallel_texels = 32768}

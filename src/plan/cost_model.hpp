@@ -15,6 +15,8 @@ struct CostModel {
     double pass = 0;
     /// A pass with fewer texels than this takes no less time.
     double parallel_texels = 1;
+    /// The taps that an innermost loop asks for at once, so that their latencies overlap.
+    std::int64_t loop_batch = 4;
 
     /// The bound on one fragment's taps. It keeps draws short enough for a phone's watchdog and
     /// llvmpipe's loop limit, keeps `f32` sums accurate, and keeps a sum of 16-bit codes exact.

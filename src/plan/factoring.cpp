@@ -18,11 +18,13 @@ std::optional<Split> best_split(const Window& window, int passes, std::int64_t m
 
     std::optional<Split> best;
     double fewest = 0;
-    for (auto blocks = std::max<std::int64_t>(2, even - leeway); blocks <= even + leeway; ++blocks) {
+    for (auto blocks = std::max<std::int64_t>(2, even - leeway); blocks <= even + leeway;
+         ++blocks) {
         const auto block_taps = window.taps / blocks / unit * unit;
         const auto leftover = window.taps - blocks * block_taps;
-        const auto taps = static_cast<double>(blocks + leftover) +
-                          (passes - 1) * std::pow(static_cast<double>(block_taps), 1.0 / (passes - 1));
+        const auto taps =
+            static_cast<double>(blocks + leftover) +
+            (passes - 1) * std::pow(static_cast<double>(block_taps), 1.0 / (passes - 1));
         if (block_taps >= 2 * unit && blocks + leftover <= max_taps && (!best || taps < fewest)) {
             best = Split{blocks, block_taps, leftover};
             fewest = taps;
@@ -57,11 +59,14 @@ Sweeps along(Axis a, const Window& window, bool unrolled) {
 Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model) {
     Factoring whole{{}, model.write + static_cast<double>(sweep.taps())};
     if (sweep.window.adaptive || sweep.window.outputs == 1 ||
-        (!sweep.unrolled && sweep.taps() <= model.short_axis)) { return whole;
+        (!sweep.unrolled && sweep.taps() <= model.short_axis)) {
+        return whole;
     }
     // More passes than the bound on taps calls for save little, and each needs a texture.
-    const auto needed = std::log(static_cast<double>(sweep.window.taps)) / std::log(static_cast<double>(model.max_taps) / 2);
-    const auto factoring = factor_into(sweep.window, std::max(2, static_cast<int>(std::ceil(needed))), model);
+    const auto needed = std::log(static_cast<double>(sweep.window.taps)) /
+                        std::log(static_cast<double>(model.max_taps) / 2);
+    const auto factoring =
+        factor_into(sweep.window, std::max(2, static_cast<int>(std::ceil(needed))), model);
     return factoring && factoring->cost < whole.cost ? *factoring : whole;
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace fragpool::plan {
 namespace {
@@ -23,11 +24,16 @@ Extent extent_after(Extent extent, const Sweeps& sweeps) {
 }
 
 /// Keeps unrolling from the innermost axis outwards while the program stays small.
-Sweeps limit_unrolling(Sweeps sweeps, std::int64_t budget) {
+Sweeps shape_loops(Sweeps sweeps, const CostModel& model) {
+    auto budget = model.max_unrolled;
+    bool innermost = true;
     for (const Axis a : axis::innermost_first) {
         if (auto& sweep = sweeps[a]) {
             sweep->unrolled = sweep->unrolled && sweep->window.taps <= budget;
             budget = sweep->unrolled ? budget / sweep->window.taps : 0;
+            // Adaptive and transposed loops are mostly too short to fill a batch.
+            const bool is_long = sweep->chunks || !(sweep->window.adaptive || sweep->transposed);
+            sweep->batch = std::exchange(innermost, false) && is_long ? model.loop_batch : 1;
         }
     }
     return sweeps;
@@ -64,11 +70,10 @@ Sweeps chunked(Sweeps sweeps, std::int64_t budget) {
         }
     }
     while (!pending.empty()) {
-        const auto shortest = std::min_element(pending.begin(), pending.end(), [](auto* a, auto* b) {
-            return a->taps() < b->taps();
-        });
-        const auto even = std::pow(static_cast<double>(budget) + 0.5,
-                                   1.0 / static_cast<double>(pending.size()));
+        const auto shortest = std::min_element(
+            pending.begin(), pending.end(), [](auto* a, auto* b) { return a->taps() < b->taps(); });
+        const auto even =
+            std::pow(static_cast<double>(budget) + 0.5, 1.0 / static_cast<double>(pending.size()));
         auto& sweep = **shortest;
         sweep.chunks = ceil_div(sweep.taps(), static_cast<std::int64_t>(even));
         budget /= sweep.taps();
@@ -88,8 +93,8 @@ Stage FoldChain::start(std::vector<SlotId> slots) const {
     return {std::move(slots), extent};
 }
 
-/// A bound on the elements that a cell sums. It is loose on purpose: were it to move with the input's
-/// size, so would the dtypes, and with them the programs.
+/// A bound on the elements that a cell sums. It is loose on purpose: were it to move with the
+/// input's size, so would the dtypes, and with them the programs.
 double FoldChain::most_terms(const Stage& stage) const {
     if (!arithmetic_.lengths) {
         return std::pow(static_cast<double>(model_.max_taps), stage.passes);
@@ -132,7 +137,9 @@ std::vector<DType> FoldChain::dtypes_for(Accumulator accumulator, double terms) 
 
 Stage FoldChain::fold(std::span<const Reading> readings) {
     const auto& first = readings.front();
-    Stage result{.slots = {}, .extent = extent_after(first.stage.extent, first.sweeps), .passes = first.stage.passes + 1};
+    Stage result{.slots = {},
+                 .extent = extent_after(first.stage.extent, first.sweeps),
+                 .passes = first.stage.passes + 1};
     for (const Axis a : axis::all) {
         result.swept[a] = first.stage.swept[a] || first.sweeps[a];
     }
@@ -149,7 +156,7 @@ Stage FoldChain::fold(std::span<const Reading> readings) {
         // To a wide accumulator, the exact sums of a plain one are just more elements.
         auto reads = stage.slots.size() == 1 ? Source::Reads::elements : Source::Reads::matches;
         reads = stage.accumulator == accumulator ? Source::Reads::partials : reads;
-        fold.sources.push_back({reads, stage.slots, limit_unrolling(sweeps, model_.max_unrolled)});
+        fold.sources.push_back({reads, stage.slots, shape_loops(sweeps, model_)});
         inputs.insert(inputs.end(), stage.slots.begin(), stage.slots.end());
     }
     plan_.passes.push_back({std::move(fold), std::move(inputs), result.slots});

@@ -10,7 +10,8 @@ namespace {
 
 std::string describe(Axis a, const Sweep& sweep) {
     const auto& window = sweep.window;
-    return cat(" ", axis::letters.substr(a, 1), ":", sweep.taps(), window.adaptive ? " adaptive" : "",
+    return cat(" ", axis::letters.substr(a, 1), ":", sweep.taps(),
+               window.adaptive ? " adaptive" : "",
                window.stride > 1 && window.outputs > 1 ? cat(" stride ", window.stride) : "",
                window.dilation > 1 ? cat(" dilation ", window.dilation) : "",
                sweep.transposed ? " transposed" : "",

@@ -29,6 +29,8 @@ struct Sweep {
     bool transposed = false;
     /// Deals each window's taps out to this many adjacent cells, for a later pass to gather.
     std::optional<std::int64_t> chunks{};
+    /// How many taps each turn of the loop reads.
+    std::int64_t batch = 1;
 
     std::int64_t destinations() const { return transposed ? window.inputs : window.outputs; }
     std::int64_t cells() const { return destinations() * chunks.value_or(1); }

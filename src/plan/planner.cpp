@@ -34,7 +34,8 @@ struct Planner {
 
     Result<Plan> operator()(const GradientRequest& request) const {
         const auto pool = resolve(request.reduction, request.options, input, dtype);
-        const auto result = request.options.out_dtype.value_or(dtype == DType::f16 ? dtype : DType::f32);
+        const auto result =
+            request.options.out_dtype.value_or(dtype == DType::f16 ? dtype : DType::f32);
         return pool ? Result(plan_gradient(*pool, result, model)) : pool.error();
     }
 

@@ -32,7 +32,8 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
         }
         const auto window =
             a == axis::c ? Window::tiling(1, groups_of(windows[a]->inputs)) : *windows[a];
-        sweeps[a] = problem.sliding && unrolls(window, model) ? Sweep{window, true} : Sweep{window.cropped()};
+        sweeps[a] = problem.sliding && unrolls(window, model) ? Sweep{window, true}
+                                                              : Sweep{window.cropped()};
     }
     return sweeps;
 }
@@ -49,8 +50,8 @@ void fold_windows(FoldChain& chain, Stage stage, const Sweeps& sweeps) {
         if (const auto& sweep = sweeps[a]) {
             factorings[a] = cheapest_factoring(*sweep, model);
             // Earlier passes still hold the rows that this axis will stride over.
-            separate_cost = separate_cost * static_cast<double>(sweep->window.stride) +
-                            factorings[a].cost;
+            separate_cost =
+                separate_cost * static_cast<double>(sweep->window.stride) + factorings[a].cost;
             overlaps = overlaps || (!sweep->window.adaptive && sweep->window.coverage() > 1);
             ++axes;
         }
@@ -84,7 +85,8 @@ void add_pool(Plan& plan, const Problem& problem, const CostModel& model, SlotId
                      .p = problem.p,
                      .indexed = problem.indexed,
                      .ties = problem.ties,
-                     .numbering = problem.numbering, .lengths = fixed_lengths(problem)});
+                     .numbering = problem.numbering,
+                     .lengths = fixed_lengths(problem)});
     fold_windows(chain, chain.start({input}), sweeps_over(problem, model));
     chain.finish({problem.counted, problem.clamp}, std::move(outputs));
 }

@@ -33,9 +33,10 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
                 continue;
             }
             const auto& wanted = storages[slot].texture;
-            const auto free = std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {
-                return last_use[texture.slots.back()] < i && merged(texture.spec, wanted);
-            });
+            const auto free =
+                std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {
+                    return last_use[texture.slots.back()] < i && merged(texture.spec, wanted);
+                });
             if (free == textures.end()) {
                 textures.push_back({wanted, {slot}});
             } else {

@@ -94,8 +94,7 @@ std::string encode(const Storage& storage) {
     }
     // Saturating turns the infinity that stands for "no element" into the neutral code.
     const auto codes = codes_of(storage.dtype);
-    const auto code =
-        cat("clamp(values, float(", codes.lowest, "), float(", codes.highest, "))");
+    const auto code = cat("clamp(values, float(", codes.lowest, "), float(", codes.highest, "))");
     return storage.texture.format.component == Component::unorm8
                ? cat(code, " * (1.0 / 255.0)")
                : cat(prefix_of(storage.texture.format), "vec4(", code, ")");
@@ -123,9 +122,9 @@ std::string reader(Description& program, const Operand& input) {
     const auto& storage = input.storage;
     const auto prefix = prefix_of(storage.texture.format);
     return cat("\nuniform highp ", prefix, "sampler", dimensions_of(storage.texture), " ",
-               input.name, ";\n",                                                //
+               input.name, ";\n",                                                 //
                values_type(storage.dtype), " read_", input.name, "(Cell at) {\n", //
-               "    ", prefix, "vec4 stored = ", fetch(program, input), ";\n",   //
+               "    ", prefix, "vec4 stored = ", fetch(program, input), ";\n",    //
                "    return ", decode(storage), ";\n}\n");
 }
 
@@ -137,11 +136,11 @@ std::string writer(const Operand& output, std::size_t index, Dispatch stage) {
         compute ? cat("layout(binding = ", index, ", ", storage.texture.format.name(),
                       ") uniform writeonly highp ", prefix, "image", dimensions_of(storage.texture))
                 : cat("layout(location = ", index, ") out highp ", prefix, "vec4");
-    const auto store = compute ? cat("imageStore(", output.name, ", ",
-                                     storage.is_folded() ? "texel" : "texel.xy", ", ",
-                                     encode(storage), ")")
-                               : cat(output.name, " = ", encode(storage));
-    return cat("\n", declaration, " ", output.name, ";\n",                             //
+    const auto store =
+        compute ? cat("imageStore(", output.name, ", ", storage.is_folded() ? "texel" : "texel.xy",
+                      ", ", encode(storage), ")")
+                : cat(output.name, " = ", encode(storage));
+    return cat("\n", declaration, " ", output.name, ";\n",                                  //
                "void write_", output.name, "(", values_type(storage.dtype), " values) {\n", //
                fill_spare_lanes(storage), "    ", store, ";\n}\n");
 }

@@ -1,6 +1,5 @@
 #include "shader/compose.hpp"
 
-#include "core/dtype.hpp"
 #include "core/text.hpp"
 #include "shader/accessors.hpp"
 #include "shader/glsl_files.hpp"
@@ -17,9 +16,10 @@ bool any(const std::vector<Operand>& operands, Predicate predicate) {
 }
 
 std::string preamble(const Description& program, Dispatch stage) {
-    const auto external = [](const Storage& s) { return s.texture.sampler == SamplerKind::external; };
+    const auto external = [](const Storage& s) {
+        return s.texture.sampler == SamplerKind::external;
+    };
     const auto half = [](const Storage& s) { return s.dtype == DType::f16; };
-    const auto floating = [](const Storage& s) { return is_float(s.dtype); };
 
     std::string text = stage == Dispatch::compute ? "#version 310 es\n" : "#version 300 es\n";
     if (any(program.inputs, external)) {
@@ -30,8 +30,7 @@ std::string preamble(const Description& program, Dispatch stage) {
     if (any(program.inputs, half) || any(program.outputs, half)) {
         text += cat(glsl_file("half.glsl"), "\n");
     }
-    return cat(text, "const bool HAS_NAN = ", any(program.inputs, floating) ? "true" : "false",
-               ";\nivec3 texel;\n");
+    return text + "ivec3 texel;\n";
 }
 
 std::string entry_point(Description& program, Dispatch stage) {
@@ -44,7 +43,7 @@ std::string entry_point(Description& program, Dispatch stage) {
     const auto& texture = output.storage.texture;
     const auto bounds = program.uniform("bounds", ints(texture.width, texture.height));
     return cat("\nlayout(local_size_x = ", group_width, ", local_size_y = ", group_height,
-               ") in;\nvoid main() {\n",                       //
+               ") in;\nvoid main() {\n",                      //
                "    texel = ivec3(gl_GlobalInvocationID);\n", //
                "    if (any(greaterThanEqual(texel.xy, ", bounds, ".xy))) { return; }\n",
                call_kernel(program, output), "}\n");

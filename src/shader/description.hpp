@@ -17,8 +17,7 @@ struct Operand {
 ///
 /// The body defines `void kernel(Cell cell)`, which runs once for each texel of the outputs. For an
 /// operand `x` it may call `read_x(Cell)` or `write_x(values)`. Values are `vec4` whatever the
-/// dtype, integer codes included, except that `i32` is `ivec4`. `HAS_NAN` says whether any input is
-/// floating-point.
+/// dtype, integer codes included, except that `i32` is `ivec4`.
 struct Description {
     std::vector<Operand> inputs;
     std::vector<Operand> outputs; ///< All of one extent.

@@ -26,6 +26,9 @@ void add_definitions(Description& program, const Fold& fold) {
     if (arithmetic.reduction->takes_p) {
         program.uniform("p", glm::vec4(arithmetic.p, 1 / arithmetic.p, 0, 0));
     }
+    program.constant("NAN_WINS", arithmetic.reduction->selects() &&
+                                     arithmetic.reduction != &overwrite &&
+                                     is_float(arithmetic.element));
     if (arithmetic.indexed) {
         program.constant("TIES_LAST", arithmetic.ties == Ties::last);
     }
@@ -48,8 +51,9 @@ std::string count_of(Description& program, const Windows& counted) {
         const auto window = counted[a].value_or(Window{});
         if (window.adaptive || window.overhangs()) {
             const auto field = field_of(a);
-            varying += cat(" * ", span_of(program, cat("count_", field), {window}, cat("cell.", field)),
-                           ".count");
+            varying +=
+                cat(" * ", span_of(program, cat("count_", field), {window}, cat("cell.", field)),
+                    ".count");
         } else {
             constant *= window.taps;
         }
@@ -65,8 +69,9 @@ std::string finish_statements(Description& program, const Fold& fold) {
         program.include("kernels/merge_lanes.glsl");
         text += "    acc = merge_lanes(acc);\n";
     }
-    text += cat("    int count = ", reduction.divides ? count_of(program, fold.finish->counted) : "1",
-                ";\n    vec4 result = finish(total(acc), float(count));\n");
+    text +=
+        cat("    int count = ", reduction.divides ? count_of(program, fold.finish->counted) : "1",
+            ";\n    vec4 result = finish(total(acc), float(count));\n");
     if (reduction.averages() && !is_float(program.outputs.front().storage.dtype)) {
         program.include("kernels/round_quotient.glsl");
         text += "    result = round_quotient(result, low_word(acc), count);\n";
@@ -109,11 +114,12 @@ Description describe_kernel(const Fold& fold, std::span<const Storage> inputs,
         operands = operands.subspan(source.slots.size());
     }
 
-    const auto ending =
-        fold.finish ? finish_statements(program, fold)
-                    : cat("    write_y0(acc.first);\n",
-                          outputs.size() == 2 ? "    write_y1(acc.second);\n" : "");
-    program.body += cat("\nvoid kernel(Cell cell) {\n    Acc acc = ", gathered, ";\n", ending, "}\n");
+    const auto* store = outputs.size() == 2
+                            ? "    write_y0(acc.first);\n    write_y1(acc.second);\n"
+                            : "    write_y0(total(acc));\n";
+    const auto ending = fold.finish ? finish_statements(program, fold) : store;
+    program.body +=
+        cat("\nvoid kernel(Cell cell) {\n    Acc acc = ", gathered, ";\n", ending, "}\n");
     return program;
 }
 

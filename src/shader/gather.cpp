@@ -8,6 +8,10 @@ namespace {
 
 using plan::Source;
 
+std::string also(const std::string& conditions, const std::string& condition) {
+    return conditions.empty() ? condition : cat(conditions, " && ", condition);
+}
+
 class GatherWriter {
 public:
     GatherWriter(Description& program, const plan::Fold& fold, const Source& source,
@@ -45,7 +49,8 @@ private:
 
     std::string accumulator_at_tap() {
         if (source_.reads == Source::Reads::partials) {
-            return cat("Acc(", read(0), operands_.size() == 2 ? ", " + read(1) : "", ")");
+            return operands_.size() == 2 ? cat("Acc(", read(0), ", ", read(1), ")")
+                                         : cat("single(", read(0), ", ivec4(0))");
         }
         const auto& arithmetic = fold_.arithmetic;
         const auto positions = arithmetic.indexed
@@ -64,8 +69,8 @@ private:
             line(1, cat("acc = keep(acc, equal(", read(1), ", ", own, "));"));
         }
         if (const auto& sweep = source_.sweeps[axis::c]; sweep && !sweep->transposed) {
-            const auto channels = program_.uniform(name_ + "_channels",
-                                                   ints(operands_[0].storage.extent[axis::c]));
+            const auto channels =
+                program_.uniform(name_ + "_channels", ints(operands_[0].storage.extent[axis::c]));
             line(1, cat("acc = keep(acc, lessThan(LANES, ivec4(", channels, ".x - 4 * at.g)));"));
         }
         line(1, "return acc;");
@@ -101,10 +106,21 @@ private:
     void write_loop(Axis a, std::size_t depth, const std::string& conditions) {
         const auto field = field_of(a);
         const auto i = cat("i_", field);
-        line(depth, cat("for (int ", i, " = 0; ", i, " < ", field, ".count; ++", i, ") {"));
-        line(depth + 1, cat("at.", field, " = tap(", field, ", ", i, ");"));
+        const auto batch = source_.sweeps[a]->batch;
+        line(depth,
+             cat("for (int ", i, " = 0; ", i, " < ", field, ".count; ", i, " += ", batch, ") {"));
         started_ = true;
+        line(depth + 1, cat("at.", field, " = tap(", field, ", ", i, ");"));
         write_taps(a + 1, depth + 1, conditions);
+        // Past the end, a batch repeats the last tap.
+        for (std::int64_t next = 1; next < batch; ++next) {
+            line(depth + 1, cat("at.", field, " = tap(", field, ", min(", i, " + ", next, ", ",
+                                field, ".count - 1));"));
+            write_taps(a + 1, depth + 1,
+                       fold_.arithmetic.reduction->selects()
+                           ? conditions
+                           : also(conditions, cat(i, " + ", next, " < ", field, ".count")));
+        }
         line(depth, "}");
     }
 
@@ -117,10 +133,9 @@ private:
             window.overhangs() && !(fold_.arithmetic.reduction->selects() && window.dilation == 1);
         for (std::int64_t i = 0; i < window.taps; ++i) {
             const auto arguments = cat("(", field, ", ", i, ")");
-            line(depth, cat("at.", field, " = ", window.overhangs() ? "nearest" : "tap", arguments, ";"));
-            write_taps(a + 1, depth,
-                       masked ? cat(conditions, conditions.empty() ? "" : " && ", "inside", arguments)
-                              : conditions);
+            line(depth,
+                 cat("at.", field, " = ", window.overhangs() ? "nearest" : "tap", arguments, ";"));
+            write_taps(a + 1, depth, masked ? also(conditions, "inside" + arguments) : conditions);
         }
     }
 

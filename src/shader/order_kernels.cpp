@@ -44,9 +44,9 @@ Description describe_pack_bytes(const Ordered& from, const Storage& words) {
     auto program = reading(from, words);
     program.uniform("x_images", ints(storage.extent[axis::n]));
     program.constant("X_HAS_WHOLE_GROUPS", from.channels_last && storage.extent[axis::c] % 4 == 0);
-    program.body += cat("const int ELEMENT_BYTES = ", size_of(storage.dtype), ";\n",
-                        "uvec4 bits_of(VALUES values) { return ", bits_of_values(storage.dtype),
-                        "; }\n");
+    program.body +=
+        cat("const int ELEMENT_BYTES = ", size_of(storage.dtype), ";\n",
+            "uvec4 bits_of(VALUES values) { return ", bits_of_values(storage.dtype), "; }\n");
     program.include("kernels/pack_bytes.glsl");
     return program;
 }

@@ -15,7 +15,9 @@ Description describe_pass(const plan::Pass& pass, std::span<const Storage> stora
         return selected;
     };
     return std::visit(
-        [&](const auto& kernel) { return describe_kernel(kernel, of(pass.inputs), of(pass.outputs)); },
+        [&](const auto& kernel) {
+            return describe_kernel(kernel, of(pass.inputs), of(pass.outputs));
+        },
         pass.kernel);
 }
 

@@ -46,9 +46,9 @@ std::string span_of(Description& program, const std::string& name, const plan::S
     // Having no dilation is structure: it folds the divisions away.
     const auto shape = program.uniform(
         name + "_window", ints(window.taps, window.stride, window.dilation, window.before));
-    const auto literal = cat("Window(", shape, ".x, ", shape, ".y, ",
-                             window.dilation == 1 ? "1" : shape + ".z", ", ", shape, ".w, ", sizes,
-                             ".x, ", sizes, ".y)");
+    const auto literal =
+        cat("Window(", shape, ".x, ", shape, ".y, ", window.dilation == 1 ? "1" : shape + ".z",
+            ", ", shape, ".w, ", sizes, ".x, ", sizes, ".y)");
     if (!sweep.transposed) {
         return cat(sweep.unrolled ? "all_taps(" : "real_taps(", literal, ", ", destination, ")");
     }

@@ -41,9 +41,9 @@ std::vector<Case> all_cases() {
 std::string as_json(const std::vector<Case>& cases) {
     std::string json;
     for (const auto& [name, shape, dtype, reduction, options] : cases) {
-        json += cat(json.empty() ? "[" : ",", R"({"name": ")", name, R"(", "shape": [)", shape.sizes(),
-                    R"(], "dtype": ")", dtype, R"(", "reduction": ")", reduction, R"(", "window": )",
-                    options.global ? 0 : options.window[0], R"(, "stride": )",
+        json += cat(json.empty() ? "[" : ",", R"({"name": ")", name, R"(", "shape": [)",
+                    shape.sizes(), R"(], "dtype": ")", dtype, R"(", "reduction": ")", reduction,
+                    R"(", "window": )", options.global ? 0 : options.window[0], R"(, "stride": )",
                     options.global ? 0 : options.stride[0], R"(, "pad": ")",
                     options.pad.mode == Padding::Mode::same ? "same" : "valid", "\"}\n");
     }

@@ -27,7 +27,8 @@ struct Prepared {
         must(op.run());
         const auto after = backend.counters();
         facts = {{"passes", static_cast<double>(after.passes - before.passes)},
-                 {"scratch_bytes", static_cast<double>(after.bytes_in_use - before.bytes_in_use - op.output().bytes())},
+                 {"scratch_bytes", static_cast<double>(after.bytes_in_use - before.bytes_in_use -
+                                                       op.output().bytes())},
                  {"input_elements", static_cast<double>(input.shape().elements())}};
         host_output.resize(op.output().bytes());
         must(backend.download(op.output(), host_output));
@@ -69,7 +70,8 @@ Contender xnnpack([[maybe_unused]] const Workload& workload) {
     if (!options.global && options.window[0] > longest) {
         throw std::runtime_error("not run: its table of pointers would take gigabytes");
     }
-    if (dtype == DType::u8 && reduction == Reduction::avg && options.pad.mode == Padding::Mode::same) {
+    if (dtype == DType::u8 && reduction == Reduction::avg &&
+        options.pad.mode == Padding::Mode::same) {
         throw std::runtime_error("not comparable: its u8 average counts the padding");
     }
     const auto input = std::make_shared<std::vector<std::byte>>(workload.input.bytes());

@@ -49,11 +49,13 @@ public:
             state.SkipWithError(failure_.c_str());
         }
         for ([[maybe_unused]] auto iteration : state) {
-            time_batch(*contender_, std::min(runs_ / 4, 20)); // Another contender ran last.
+            time_batch(*contender_, (runs_ + 1) / 2); // Another contender ran last.
+            // A short batch never fills the driver's queue, so its calls do not wait for the GPU.
+            const auto issue = time_batch(*contender_, std::min(runs_, 20));
             const auto timing = time_batch(*contender_, runs_);
             state.SetIterationTime(timing.done / contender_->share);
             state.counters.insert(contender_->facts.begin(), contender_->facts.end());
-            state.counters["host_us"] = timing.issued * 1e6;
+            state.counters["host_us"] = issue.issued * 1e6;
             state.counters["share"] = contender_->share;
         }
     }
@@ -64,7 +66,8 @@ private:
             contender_ = make_();
             constexpr double batch_seconds = 0.03;
             time_batch(*contender_, 1);
-            runs_ = std::clamp(static_cast<int>(batch_seconds / time_batch(*contender_, 1).done), 1, 250);
+            runs_ = std::clamp(static_cast<int>(batch_seconds / time_batch(*contender_, 1).done), 1,
+                               250);
         }
     } catch (const std::exception& reason) {
         failure_ = reason.what();
@@ -93,7 +96,8 @@ int main(int argc, char** argv) try {
     auto fragment = Backend::attach();
     auto compute = Backend::attach({.dispatch = Dispatch::compute});
     const bool software = usable(fragment).info().device_class == DeviceClass::software;
-    benchmark::AddCustomContext("renderer", fragment->info().renderer + ", " + fragment->info().version);
+    benchmark::AddCustomContext("renderer",
+                                fragment->info().renderer + ", " + fragment->info().version);
     benchmark::AddCustomContext("device", software ? "software" : "gpu");
 
     using Maker = std::function<Contender(const Workload&)>;
@@ -109,7 +113,8 @@ int main(int argc, char** argv) try {
     for (const auto& spec : all_cases()) {
         const auto& workload = workloads.emplace_back(spec);
         // The scaling cases compare the library only with itself.
-        for (const auto& maker : std::span(makers).first(spec.name.starts_with("scale") ? 1 : makers.size())) {
+        for (const auto& maker :
+             std::span(makers).first(spec.name.starts_with("scale") ? 1 : makers.size())) {
             const auto entry = std::make_shared<Entry>([&] { return maker.second(workload); });
             benchmark::RegisterBenchmark((spec.name + "/" + maker.first).c_str(),
                                          [entry](benchmark::State& state) { (*entry)(state); })

@@ -16,8 +16,9 @@ void main() {
 
 RawPass::RawPass(const std::string& fragment_source, GLuint target, GLsizei width, GLsizei height)
     : program_(glCreateProgram()), width_(width), height_(height), rows_(height) {
-    for (const auto& [stage, source] : {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, vertex_source},
-                                        {GL_FRAGMENT_SHADER, fragment_source.c_str()}}) {
+    for (const auto& [stage, source] :
+         {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, vertex_source},
+          {GL_FRAGMENT_SHADER, fragment_source.c_str()}}) {
         const GLuint shader = glCreateShader(stage);
         glShaderSource(shader, 1, &source, nullptr);
         glCompileShader(shader);
@@ -28,13 +29,15 @@ RawPass::RawPass(const std::string& fragment_source, GLuint target, GLsizei widt
     glGenFramebuffers(1, &framebuffer_);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target, 0);
-    if (glGetError() != GL_NO_ERROR || glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
+    if (glGetError() != GL_NO_ERROR ||
+        glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         throw std::runtime_error("missing: this driver cannot run the shader or render its target");
     }
 }
 
 void RawPass::sample(const std::string& sampler, GLuint texture) {
-    glUniform1i(glGetUniformLocation(program_, sampler.c_str()), static_cast<GLint>(inputs_.size()));
+    glUniform1i(glGetUniformLocation(program_, sampler.c_str()),
+                static_cast<GLint>(inputs_.size()));
     inputs_.push_back(texture);
 }
 
@@ -85,7 +88,8 @@ GLuint make_texture(GLenum format, GLsizei width, GLsizei height, const void* te
     if (texels != nullptr) {
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height,
                         format == GL_R32F || format == GL_R8 ? GL_RED : GL_RGBA,
-                        format == GL_R8 || format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT, texels);
+                        format == GL_R8 || format == GL_RGBA8 ? GL_UNSIGNED_BYTE : GL_FLOAT,
+                        texels);
     }
     return texture;
 }

@@ -47,6 +47,14 @@ def cell(entry):
     return f"{entry['ms']:.{decimals}f}" + ("*" if entry.get("share", 1) < 1 else "")
 
 
+def host_rows(results):
+    for case, entries in results.items():
+        ours, theirs = entries["fragment"], entries["tfjs"]
+        if "ms" in ours and "ms" in theirs:
+            yield [case, f"{ours['passes']:.0f} and {theirs['passes']:.0f}",
+                   *(f"{entry['host_us'] / entry['passes']:.1f}" for entry in (ours, theirs))]
+
+
 def print_gaps(results):
     gaps = defaultdict(list)
     for case, entries in results.items():
@@ -97,6 +105,7 @@ def main():
     print_table([["case", *COLUMNS],
                  *([case, *(cell(entries[column]) for column in COLUMNS)] for case, entries in results.items())])
     print_table([("target", "measured", "verdict"), *verdicts])
+    print_table([["case", "passes", "host us a pass", "tfjs replayed in plain GL"], *host_rows(results)])
     print_gaps(results)
     if not torch_times:
         print("pytorch, missing: there is no PyTorch with CUDA")

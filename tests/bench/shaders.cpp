@@ -23,12 +23,14 @@ std::istream& operator>>(std::istream& in, Captured& texture) {
 GLuint tfjs_input(const test::Values& input, const Captured& texture) {
     const bool packed = texture.format == GL_RGBA32F;
     const auto columns = static_cast<std::size_t>(input.shape[3]);
-    std::vector<float> texels(static_cast<std::size_t>(texture.width * texture.height) * (packed ? 4 : 1));
+    std::vector<float> texels(static_cast<std::size_t>(texture.width * texture.height) *
+                              (packed ? 4 : 1));
     for (std::size_t i = 0; i < input.data.size(); ++i) {
         const auto row = i / columns;
         const auto column = i % columns;
         const auto block = row / 2 * (columns / 2) + column / 2;
-        texels.at(packed ? 4 * block + row % 2 * 2 + column % 2 : i) = static_cast<float>(input.data[i]);
+        texels.at(packed ? 4 * block + row % 2 * 2 + column % 2 : i) =
+            static_cast<float>(input.data[i]);
     }
     return make_texture(texture.format, texture.width, texture.height, texels.data());
 }
@@ -56,11 +58,13 @@ std::vector<RawPass> load_capture(std::istream& in, const test::Values& input) {
             in >> texture >> length;
             std::string source(length, '\0');
             in.ignore().read(source.data(), static_cast<std::streamsize>(length));
-            written[texture.id] = make_texture(texture.format, texture.width, texture.height, nullptr);
+            written[texture.id] =
+                make_texture(texture.format, texture.width, texture.height, nullptr);
             passes.emplace_back(source, written[texture.id], texture.width, texture.height);
         } else if (word == "sampler") {
             in >> word >> texture;
-            passes.back().sample(word, written.contains(texture.id) ? written[texture.id] : tfjs_input(input, texture));
+            passes.back().sample(word, written.contains(texture.id) ? written[texture.id]
+                                                                    : tfjs_input(input, texture));
         } else {
             set_uniform(in, word == "int", passes.back().program());
         }
@@ -89,22 +93,30 @@ Contender tfjs(const Workload& workload, const std::filesystem::path& captures, 
     // Its f32 sums lose a little over a whole frame.
     workload.check(passes.back().read(), test::is_float(workload.spec.dtype) ? 0 : 0.01,
                    slow ? 0.5 - share / 8 : 0, slow ? 0.5 : 1);
-    return {.run = run, .share = share};
+    return {.run = run, .share = share, .facts = {{"passes", static_cast<double>(passes.size())}}};
 }
 
 Contender copy_floor(const Workload& workload) {
     const auto& input = workload.input;
     const auto groups = (input.shape[3] + 3) / 4;
-    const GLenum format = test::is_float(input.dtype) ? GL_RGBA32F : input.shape[3] == 1 ? GL_R8 : GL_RGBA8;
-    const auto width = [&](const fragpool::Shape& shape) { return static_cast<GLsizei>(shape[2] * groups); };
-    const auto height = [](const fragpool::Shape& shape) { return static_cast<GLsizei>(shape[0] * shape[1]); };
+    const GLenum format = test::is_float(input.dtype) ? GL_RGBA32F
+                          : input.shape[3] == 1       ? GL_R8
+                                                      : GL_RGBA8;
+    const auto width = [&](const fragpool::Shape& shape) {
+        return static_cast<GLsizei>(shape[2] * groups);
+    };
+    const auto height = [](const fragpool::Shape& shape) {
+        return static_cast<GLsizei>(shape[0] * shape[1]);
+    };
     const auto& output = workload.output;
     RawPass pass(R"(#version 300 es
         uniform highp sampler2D x;
         out highp vec4 y;
         void main() { y = texelFetch(x, ivec2(gl_FragCoord.xy), 0); })",
-                 make_texture(format, width(output), height(output), nullptr), width(output), height(output));
-    pass.sample("x", make_texture(format, width(input.shape), height(input.shape), input.bytes().data()));
+                 make_texture(format, width(output), height(output), nullptr), width(output),
+                 height(output));
+    pass.sample(
+        "x", make_texture(format, width(input.shape), height(input.shape), input.bytes().data()));
     return {[pass] { pass.run(); }};
 }
 

@@ -33,7 +33,8 @@ Workload::Workload(Case benchmark)
     output = {spec.shape[0], size(1), size(2), spec.shape[3]};
 }
 
-void Workload::check(const std::vector<double>& result, double slack, double first, double last) const {
+void Workload::check(const std::vector<double>& result, double slack, double first,
+                     double last) const {
     const auto& shape = spec.shape;
     const auto elements = static_cast<double>(output.elements());
     test::Random random(2);
@@ -57,7 +58,8 @@ void Workload::check(const std::vector<double>& result, double slack, double fir
                                     : sum / static_cast<double>((bottom - top) * (right - left));
         if (!(std::abs(result.at(element) - expected) <= slack + 1e-5 * (1 + std::abs(expected)))) {
             throw std::runtime_error("WRONG: element " + std::to_string(element) + " is " +
-                                     std::to_string(result[element]) + ", not " + std::to_string(expected));
+                                     std::to_string(result[element]) + ", not " +
+                                     std::to_string(expected));
         }
     }
 }

@@ -14,7 +14,8 @@ struct Workload {
     explicit Workload(Case benchmark);
 
     /// Throws unless a sample of the elements from `first` to `last` is right, within `slack`.
-    void check(const std::vector<double>& result, double slack, double first = 0, double last = 1) const;
+    void check(const std::vector<double>& result, double slack, double first = 0,
+               double last = 1) const;
 
     Case spec;
     test::Values input;

@@ -18,7 +18,8 @@ TEST_CASE("a thousand frames in an awkward host leave no trace") {
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, picture.name, 0);
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, picture.name,
+                           0);
     Host::make_awkward();
     const auto state = Host::snapshot();
     {
@@ -43,7 +44,8 @@ TEST_CASE("a thousand frames in an awkward host leave no trace") {
             REQUIRE((Host::snapshot() == state));
         }
         CHECK(fullest > options.pool_budget / 10 * 9);
-        check_pool(backend, must(backend.avg_pool(must(backend.borrow(picture)), window)), Reduction::avg, picture_values, window);
+        check_pool(backend, must(backend.avg_pool(must(backend.borrow(picture)), window)),
+                   Reduction::avg, picture_values, window);
     }
     CHECK(spy.live_objects == 0);
     CHECK((Host::snapshot() == state));
@@ -76,7 +78,8 @@ TEST_CASE("the host's pending error is neither taken nor cleared") {
     glEnable(0);
     auto backend = must(Backend::attach(Spy::options()));
     const auto values = Random(3).values({4, 4}, DType::f32);
-    check_pool(backend, must(backend.max_pool(upload(backend, values), {.window = 2})), Reduction::max, values, {.window = 2});
+    check_pool(backend, must(backend.max_pool(upload(backend, values), {.window = 2})),
+               Reduction::max, values, {.window = 2});
     CHECK(spy.error_reads == 0);
     CHECK(glGetError() == GL_INVALID_ENUM);
 }
@@ -140,15 +143,16 @@ TEST_CASE("stored programs are loaded, and stale or damaged ones recompiled") {
     const Host host;
     std::map<std::string, std::vector<std::byte>> blobs;
     auto options = default_options();
-    options.programs = {
-        .load = [&](std::string_view key) { return blobs[std::string(key)]; },
-        .store = [&](std::string_view key, std::span<const std::byte> blob) {
-            blobs[std::string(key)].assign(blob.begin(), blob.end());
-        }};
+    options.programs = {.load = [&](std::string_view key) { return blobs[std::string(key)]; },
+                        .store =
+                            [&](std::string_view key, std::span<const std::byte> blob) {
+                                blobs[std::string(key)].assign(blob.begin(), blob.end());
+                            }};
     const auto values = Random(5).values({6, 6, 4}, DType::u8);
     const auto launch = [&] {
         auto backend = must(Backend::attach(options));
-        check_pool(backend, must(backend.avg_pool(upload(backend, values), {.window = 2})), Reduction::avg, values, {.window = 2});
+        check_pool(backend, must(backend.avg_pool(upload(backend, values), {.window = 2})),
+                   Reduction::avg, values, {.window = 2});
         return backend.counters();
     };
     CHECK(launch().programs_compiled == 2);

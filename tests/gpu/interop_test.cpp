@@ -1,3 +1,4 @@
+#include "app_textures.hpp"
 #include "support/gpu.hpp"
 #include "support/host.hpp"
 #include "support/random.hpp"
@@ -20,17 +21,6 @@ Backend attach() {
 
 std::vector<double> as_doubles(const std::vector<std::uint8_t>& bytes) {
     return {bytes.begin(), bytes.end()};
-}
-
-Values gradient_frame() {
-    Values frame{{1080, 1920, 4}, DType::u8, {}};
-    for (int y = 0; y < 1080; ++y) {
-        for (int x = 0; x < 1920; ++x) {
-            const int grey = (x * 255 / 1919 + y * 255 / 1079) / 2;
-            frame.data.insert(frame.data.end(), 4, grey);
-        }
-    }
-    return frame;
 }
 
 Values mask_with_hole_and_speck() {
@@ -95,14 +85,16 @@ TEST_CASE("spare lanes of MediaPipe's layout take no part") {
 TEST_CASE("a camera frame's zone averages are the same from a 2D and an external texture") {
     const Host host;
     auto backend = attach();
-    const auto texture = Host::texture(GL_RGBA8, gradient_frame());
-    const auto external = Host::external(texture);
+    const auto texture =
+        Host::texture(GL_RGBA8, {{1080, 1920, 4}, DType::u8, as_doubles(Camera::ramp(1920, 1080))});
+    const auto external = make_external(texture.name);
     const auto zones = [&](const Tensor& frame) {
         return download(backend, must(backend.avg_pool(frame, {.window = {360, 480}}))).data;
     };
     const std::vector<double> expected{36, 68, 100, 132, 79, 111, 143, 175, 121, 153, 185, 217};
     ExternalTexture camera{.name = external, .width = 1920, .height = 1080, .channels = 1};
-    for (const auto& frame : {must(backend.borrow(texture, {1080, 1920})), must(backend.borrow_external(camera))}) {
+    for (const auto& frame :
+         {must(backend.borrow(texture, {1080, 1920})), must(backend.borrow_external(camera))}) {
         CHECK(zones(frame) == expected);
         const auto mean = must(backend.avg_pool(frame, {.global = true, .out_dtype = DType::f32}));
         CHECK(std::abs(download(backend, mean).data[0] - 126.7507) < 5e-5);
@@ -110,7 +102,8 @@ TEST_CASE("a camera frame's zone averages are the same from a 2D and an external
 
     // A quarter turn: the picture's x runs down the texture, and its y runs from right to left.
     camera = {external, 1080, 1920, 1, {0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0, 1}};
-    const auto turned = must(backend.avg_pool(must(backend.borrow_external(camera)), {.window = {480, 360}}));
+    const auto turned =
+        must(backend.avg_pool(must(backend.borrow_external(camera)), {.window = {480, 360}}));
     CHECK(download(backend, turned).data ==
           std::vector<double>{132, 175, 217, 100, 143, 185, 68, 111, 153, 36, 79, 121});
     CHECK(host.debug_errors().empty());
@@ -120,7 +113,8 @@ TEST_CASE("a mask is closed, opened and dilated from texture to texture") {
     const Host host;
     const Spy spy;
     auto backend = must(Backend::attach(Spy::options()));
-    const auto pool_into = [&](Reduction reduction, const Tensor& x, const PoolOptions& options, const Texture& target) {
+    const auto pool_into = [&](Reduction reduction, const Tensor& x, const PoolOptions& options,
+                               const Texture& target) {
         auto op = must(backend.create_pool(reduction, options));
         run(op, {x, must(backend.borrow(target))});
         return op.output();
@@ -192,7 +186,8 @@ TEST_CASE("an ordinary sampler shows a result, and its swizzle does not outlive 
 TEST_CASE("a dense tensor is imported from a buffer") {
     const Host host;
     auto backend = attach();
-    const auto values = Random(4).values(GENERATE(Shape{1, 5, 7, 8}, Shape{1, 5, 7, 3}, Shape{Layout::chw, {5, 3, 3}}), DType::f16);
+    const auto values = Random(4).values(
+        GENERATE(Shape{1, 5, 7, 8}, Shape{1, 5, 7, 3}, Shape{Layout::chw, {5, 3, 3}}), DType::f16);
     auto bytes = values.bytes();
     bytes.insert(bytes.begin(), 6, std::byte{0xff});
     GLuint buffer = 0;
@@ -222,7 +217,8 @@ TEST_CASE("textures that cannot serve are refused by name") {
         refused(backend.borrow(srgb), ErrorCode::unsupported, "sRGB");
         refused(backend.borrow({grey.name, GL_R8, 8, 4}), ErrorCode::invalid_argument, "is 4x4 r8");
     }
-    refused(must(backend.allocate({1, 100'000}, DType::u8)).texture(), ErrorCode::unsupported, "folded");
+    refused(must(backend.allocate({1, 100'000}, DType::u8)).texture(), ErrorCode::unsupported,
+            "folded");
 
     const auto x = must(backend.allocate({4, 4}, DType::f32));
     auto op = must(backend.create_pool(Reduction::max, three));

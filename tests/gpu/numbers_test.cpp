@@ -36,8 +36,9 @@ TEST_CASE("an integer mean one part in 160,000 from a half rounds the right way"
         Values x{{400, 400}, dtype, std::vector(160'000, low)};
         std::fill_n(x.data.begin(), 80'000 + excess, low + 1);
         const bool up = excess > 0 || (excess == 0 && low > 0);
-        CHECK(download(backend, must(backend.avg_pool(upload(backend, x), {.global = true}))).data ==
-              std::vector{up ? low + 1 : low});
+        CHECK(
+            download(backend, must(backend.avg_pool(upload(backend, x), {.global = true}))).data ==
+            std::vector{up ? low + 1 : low});
     }
 }
 
@@ -46,7 +47,8 @@ TEST_CASE("long windows, and ratios past 32 bits, agree with the reference") {
     Random random(7);
     const auto check = [&](Reduction reduction, const Shape& shape, const PoolOptions& options) {
         const auto x = random.values(shape, DType::i16);
-        check_pool(backend, must(backend.pool(reduction, upload(backend, x), options)), reduction, x, options);
+        check_pool(backend, must(backend.pool(reduction, upload(backend, x), options)), reduction,
+                   x, options);
     };
     check(Reduction::avg, {1, 1500}, {.window = {1, 1201}, .stride = 1, .pad = Padding::same()});
     check(Reduction::avg, {1, 100'003}, {.size = {1, 70'001}});
@@ -60,8 +62,11 @@ TEST_CASE("positions near 2^31 do not overflow") {
     const auto mean = [&](const PoolOptions& options) {
         return download(backend, must(backend.avg_pool(x, options))).data;
     };
-    CHECK(mean({.window = {1, 2'000'000'001}, .stride = 1, .pad = Padding::same()}) == std::vector{3.0, 3.0, 3.0});
-    CHECK(mean({.window = {1, 2}, .stride = 1, .dilation = 2'000'000'000,
+    CHECK(mean({.window = {1, 2'000'000'001}, .stride = 1, .pad = Padding::same()}) ==
+          std::vector{3.0, 3.0, 3.0});
+    CHECK(mean({.window = {1, 2},
+                .stride = 1,
+                .dilation = 2'000'000'000,
                 .pad = Padding::uneven({0, 2'000'000'000}, 0)}) == std::vector{1.0, 2.0, 6.0});
     CHECK(mean({.window = {1, 2}, .stride = 2'147'483'647}) == std::vector{1.5});
 }

@@ -32,7 +32,8 @@ TEST_CASE("a repeated call compiles and allocates nothing") {
     auto backend = headless();
     const auto values = Random(2).values({1, 30, 40, 3}, DType::f32);
     const auto frame = [&] {
-        check_pool(backend, must(backend.avg_pool(upload(backend, values), blur)), Reduction::avg, values, blur);
+        check_pool(backend, must(backend.avg_pool(upload(backend, values), blur)), Reduction::avg,
+                   values, blur);
         return backend.counters();
     };
     const auto first = frame();
@@ -43,11 +44,12 @@ TEST_CASE("a repeated call compiles and allocates nothing") {
 }
 
 TEST_CASE("a hundred input sizes compile at most eight programs") {
-    const auto options = GENERATE(PoolOptions{.window = 3, .stride = 2, .pad = Padding::same()}, blur,
-                                  PoolOptions{.global = true});
+    const auto options = GENERATE(PoolOptions{.window = 3, .stride = 2, .pad = Padding::same()},
+                                  blur, PoolOptions{.global = true});
     auto backend = headless();
     for (std::int64_t size = 1; size <= 100; ++size) {
-        must(backend.avg_pool(must(backend.allocate({1, size, 1 + size * 37 % 120, 8}, DType::f32)), options));
+        must(backend.avg_pool(must(backend.allocate({1, size, 1 + size * 37 % 120, 8}, DType::f32)),
+                              options));
     }
     CHECK(backend.counters().programs_compiled <= 8);
 }
@@ -77,7 +79,8 @@ TEST_CASE("an operator goes from reshape to setup to run") {
     }
     SECTION("a failed call leaves it as it was") {
         refused(op.reshape({0, 0}, DType::f32), ErrorCode::invalid_argument, "size of 0");
-        refused(op.setup({must(backend.allocate({3, 3}, DType::f16))}), ErrorCode::invalid_argument, "[3,3]");
+        refused(op.setup({must(backend.allocate({3, 3}, DType::f16))}), ErrorCode::invalid_argument,
+                "[3,3]");
         refused(op.setup({x, x}), ErrorCode::invalid_argument, "same texture");
         refused(op.setup({.input = x, .indices = x}), ErrorCode::invalid_argument, "indices");
         refused(op.setup({}), ErrorCode::invalid_argument, "input");
@@ -105,7 +108,8 @@ TEST_CASE("batch 0 is an empty result and no draw") {
     const auto y = must(backend.pool_with_indices(Reduction::max, x, {.window = 2}));
     CHECK(y.indices.shape() == Shape{0, 2, 2, 3});
     CHECK(must(backend.download<float>(y.values)).empty());
-    CHECK(must(backend.peaks(x, {.window = 3, .top = 5})).values.shape() == Shape{Layout::nw, {0, 5}});
+    CHECK(must(backend.peaks(x, {.window = 3, .top = 5})).values.shape() ==
+          Shape{Layout::nw, {0, 5}});
     CHECK(backend.counters().passes == 0);
     CHECK(backend.counters().textures_allocated == 0);
 }
@@ -149,7 +153,8 @@ TEST_CASE("the memory limit counts pooled textures, and gives them up first") {
     must(backend.allocate({10, 200}, DType::u8));
     const auto kept = must(backend.allocate({10, 250}, DType::u8));
     CHECK(backend.counters().bytes_pooled == 0);
-    refused(backend.allocate({10, 51}, DType::u8), ErrorCode::out_of_memory, "memory_limit of 3000");
+    refused(backend.allocate({10, 51}, DType::u8), ErrorCode::out_of_memory,
+            "memory_limit of 3000");
     CHECK(backend.allocate({10, 50}, DType::u8));
 }
 

@@ -27,7 +27,7 @@ const std::array forcings{
     Forcing{"direct", {.write = 1e9, .max_unrolled = 12}, 5},
     Forcing{"separable", {.write = 0}, 5},
     Forcing{"factored", {.write = 0, .short_axis = 12}, 26},
-    Forcing{"tree", {.write = 1e9, .max_taps = 4}, 7},
+    Forcing{"tree", {.write = 1e9, .loop_batch = 2, .max_taps = 4}, 7},
 };
 
 /// `FRAGPOOL_TEST_SEED` in the environment gives other cases.
@@ -49,7 +49,8 @@ Shape any_shape(Random& random, std::int64_t longest_window) {
 }
 
 std::optional<IndexKind> any_index_kind(Random& random, const PoolOptions& options) {
-    return static_cast<IndexKind>(options.axes.empty() ? random.between(0, options.size.empty() ? 4 : 3) : 0);
+    return static_cast<IndexKind>(
+        options.axes.empty() ? random.between(0, options.size.empty() ? 4 : 3) : 0);
 }
 
 void add_arithmetic(Random& random, Reduction reduction, PoolOptions& options) {
@@ -77,17 +78,21 @@ void check_forced_pool(Backend& backend, Random& random, const Forcing& forcing,
         const auto shape = any_shape(random, forcing.longest_window);
         auto options = random.region(shape, forcing.longest_window);
         add_arithmetic(random, reduction, options);
-        if (name_of(must(plan::make_plan(plan::PoolRequest{reduction, options}, shape, dtype, forcing.model)).kind) != forcing.plan) {
+        if (name_of(must(plan::make_plan(plan::PoolRequest{reduction, options}, shape, dtype,
+                                         forcing.model))
+                        .kind) != forcing.plan) {
             continue;
         }
-        const auto x = random.one_in(2) ? random.awkward_values(shape, dtype) : random.values(shape, dtype);
+        const auto x =
+            random.one_in(2) ? random.awkward_values(shape, dtype) : random.values(shape, dtype);
         auto op = must(backend.create_pool(reduction, options));
         run(op, {upload(backend, x)});
         INFO(op.explain().substr(0, op.explain().find("GLSL")));
         REQUIRE(plan_of(op) == forcing.plan);
         check_pool(backend, op.output(), reduction, x, options);
         if (options.indices) {
-            check_equal(download(backend, op.indices()), reference::pool(reduction, x, options).indices);
+            check_equal(download(backend, op.indices()),
+                        reference::pool(reduction, x, options).indices);
         }
         return;
     }
@@ -104,7 +109,8 @@ void for_random_cases(std::uint64_t salt, std::size_t count, Check check) {
         auto& backend = both.at(trial % 2);
         const auto scope = must(backend.scope());
         set_cost_model(backend, forcings.at(1 + trial / 2 % 4).model);
-        check(backend, random, random.awkward_values(any_shape(random, 7), dtypes.at(trial % 7 % 6)));
+        check(backend, random,
+              random.awkward_values(any_shape(random, 7), dtypes.at(trial % 7 % 6)));
     }
 }
 
@@ -117,7 +123,8 @@ TEST_CASE("every reduction, dtype and plan agrees with the reference") {
         for (const auto reduction : reductions) {
             for (const auto dtype : dtypes) {
                 CAPTURE(forcing.plan, reduction, dtype);
-                check_forced_pool(both.at(random.one_in(3) ? 1 : 0), random, forcing, reduction, dtype);
+                check_forced_pool(both.at(random.one_in(3) ? 1 : 0), random, forcing, reduction,
+                                  dtype);
             }
         }
     }
@@ -137,11 +144,13 @@ TEST_CASE("gradients agree with the reference") {
     for_random_cases(2, 48, [](Backend& backend, Random& random, const Values& x) {
         const auto reduction = random.among({Reduction::avg, Reduction::max});
         auto options = random.region(x.shape, 7);
-        options.count_pad = reduction == Reduction::avg && !options.window.empty() && random.one_in(2);
+        options.count_pad =
+            reduction == Reduction::avg && !options.window.empty() && random.one_in(2);
         options.ties = reduction == Reduction::max && random.one_in(2) ? Ties::last : Ties::first;
         const auto dy = random.values(reference::geometry(x.shape, options)->output,
                                       random.among({DType::f32, DType::f16}));
-        const auto dx = must(backend.gradient(reduction, upload(backend, x), upload(backend, dy), options));
+        const auto dx =
+            must(backend.gradient(reduction, upload(backend, x), upload(backend, dy), options));
         check_equal(download(backend, dx), reference::gradient(reduction, x, dy, options),
                     tolerance_for(Reduction::sum, dy, dx.dtype()));
     });
@@ -185,6 +194,7 @@ TEST_CASE("reshaping keeps the host order") {
         std::vector sizes(x.shape.sizes().begin(), x.shape.sizes().end());
         std::rotate(sizes.begin(), sizes.begin() + random.between(0, 2), sizes.end());
         const Shape shape(sizes, random.one_in(2) ? std::optional(x.shape.layout()) : std::nullopt);
-        check_equal(download(backend, must(backend.reshape(upload(backend, x), shape))), {shape, x.dtype, x.data});
+        check_equal(download(backend, must(backend.reshape(upload(backend, x), shape))),
+                    {shape, x.dtype, x.data});
     });
 }

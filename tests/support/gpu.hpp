@@ -34,7 +34,8 @@ void check_equal(const Values& got, const Values& expected, Tolerance tolerance 
 
 /// Compares `result` with the reference pool of `x`.
 void check_pool(fragpool::Backend& backend, const fragpool::Tensor& result,
-                fragpool::Reduction reduction, const Values& x, const fragpool::PoolOptions& options);
+                fragpool::Reduction reduction, const Values& x,
+                const fragpool::PoolOptions& options);
 
 /// Reshapes, sets up and runs.
 void run(fragpool::Operator& op, const fragpool::Bindings& bindings);

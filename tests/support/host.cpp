@@ -5,7 +5,6 @@
 #include <GLES2/gl2ext.h>
 
 #include <array>
-#include <bit>
 
 namespace test {
 namespace {
@@ -41,7 +40,8 @@ Host::Host() {
     if (has_extension("GL_KHR_debug")) {
         glEnable(GL_DEBUG_OUTPUT);
         glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        find<PFNGLDEBUGMESSAGECALLBACKKHRPROC>("glDebugMessageCallbackKHR")(collect_error, &debug_errors_);
+        find<PFNGLDEBUGMESSAGECALLBACKKHRPROC>("glDebugMessageCallbackKHR")(collect_error,
+                                                                            &debug_errors_);
     }
 }
 
@@ -53,10 +53,11 @@ fragpool::Texture Host::texture(GLenum internal_format, int width, int height) {
 }
 
 fragpool::Texture Host::texture(GLenum internal_format, const Values& texels) {
-    constexpr std::array<GLenum, 7> types{GL_FLOAT, GL_HALF_FLOAT, GL_UNSIGNED_BYTE, GL_BYTE,
-                                          GL_UNSIGNED_SHORT, GL_SHORT, GL_INT};
+    constexpr std::array<GLenum, 7> types{
+        GL_FLOAT, GL_HALF_FLOAT, GL_UNSIGNED_BYTE, GL_BYTE, GL_UNSIGNED_SHORT, GL_SHORT, GL_INT};
     constexpr std::array<GLenum, 4> real{GL_RED, GL_RG, GL_RGB, GL_RGBA};
-    constexpr std::array<GLenum, 4> integer{GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER};
+    constexpr std::array<GLenum, 4> integer{GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER,
+                                            GL_RGBA_INTEGER};
     const bool normalised = internal_format == GL_R8 || internal_format == GL_RG8 ||
                             internal_format == GL_RGB8 || internal_format == GL_RGBA8;
     const auto& formats = normalised || is_float(texels.dtype) ? real : integer;
@@ -68,21 +69,6 @@ fragpool::Texture Host::texture(GLenum internal_format, const Values& texels) {
                     formats.at(static_cast<std::size_t>(texels.shape[2] - 1)),
                     types.at(static_cast<std::size_t>(texels.dtype)), texels.bytes().data());
     return made;
-}
-
-GLuint Host::external(const fragpool::Texture& source) {
-    glBindTexture(GL_TEXTURE_2D, source.name);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    const std::array<EGLint, 3> preserved{EGL_IMAGE_PRESERVED_KHR, EGL_TRUE, EGL_NONE};
-    auto* image = find<PFNEGLCREATEIMAGEKHRPROC>("eglCreateImageKHR")(
-        eglGetCurrentDisplay(), eglGetCurrentContext(), EGL_GL_TEXTURE_2D_KHR,
-        std::bit_cast<EGLClientBuffer>(std::uintptr_t{source.name}), preserved.data());
-    REQUIRE(image != nullptr);
-    const GLuint name = generate(glGenTextures);
-    glBindTexture(GL_TEXTURE_EXTERNAL_OES, name);
-    find<PFNGLEGLIMAGETARGETTEXTURE2DOESPROC>("glEGLImageTargetTexture2DOES")(GL_TEXTURE_EXTERNAL_OES, image);
-    find<PFNEGLDESTROYIMAGEKHRPROC>("eglDestroyImageKHR")(eglGetCurrentDisplay(), image);
-    return name;
 }
 
 GLuint Host::program(const char* fragment_source, const char* captured) {
@@ -100,10 +86,12 @@ GLuint Host::program(const char* fragment_source, const char* captured) {
 std::vector<std::uint8_t> Host::read(const fragpool::Texture& texture) {
     const GLuint framebuffer = generate(glGenFramebuffers);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.name, 0);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture.name,
+                           0);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glPixelStorei(GL_PACK_ALIGNMENT, 4);
-    for (const GLenum name : std::array<GLenum, 3>{GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS}) {
+    for (const GLenum name :
+         std::array<GLenum, 3>{GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS}) {
         glPixelStorei(name, 0);
     }
     std::vector<std::uint8_t> texels(static_cast<std::size_t>(texture.width * texture.height) * 4);

@@ -29,9 +29,6 @@ public:
     /// The same, filled from `[height, width, lanes]` values.
     static fragpool::Texture texture(GLenum internal_format, const Values& texels);
 
-    /// An external texture that shows `source`, through an EGLImage.
-    static GLuint external(const fragpool::Texture& source);
-
     static GLuint program(const char* fragment_source, const char* captured = nullptr);
 
     /// An 8-bit normalised texture's texels, as RGBA.

@@ -10,21 +10,31 @@ namespace {
 constexpr GLuint units = 6;
 
 constexpr std::array<GLenum, 10> switches{
-    GL_BLEND, GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_DEPTH_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD,
-    GL_DITHER, GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_COVERAGE};
+    GL_BLEND,          GL_SCISSOR_TEST,        GL_STENCIL_TEST,
+    GL_DEPTH_TEST,     GL_CULL_FACE,           GL_RASTERIZER_DISCARD,
+    GL_DITHER,         GL_POLYGON_OFFSET_FILL, GL_SAMPLE_ALPHA_TO_COVERAGE,
+    GL_SAMPLE_COVERAGE};
 
 constexpr std::array<GLenum, 10> pixel_store{
-    GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
-    GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH,
+    GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,  GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
+    GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_PACK_ALIGNMENT,      GL_PACK_ROW_LENGTH,
     GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS};
 
-constexpr std::array<GLenum, 11> others{
-    GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING, GL_DRAW_FRAMEBUFFER_BINDING,
-    GL_READ_FRAMEBUFFER_BINDING, GL_PIXEL_PACK_BUFFER_BINDING, GL_PIXEL_UNPACK_BUFFER_BINDING,
-    GL_ARRAY_BUFFER_BINDING, GL_ACTIVE_TEXTURE, GL_VIEWPORT, GL_SCISSOR_BOX, GL_COLOR_WRITEMASK};
+constexpr std::array<GLenum, 11> others{GL_CURRENT_PROGRAM,
+                                        GL_VERTEX_ARRAY_BINDING,
+                                        GL_DRAW_FRAMEBUFFER_BINDING,
+                                        GL_READ_FRAMEBUFFER_BINDING,
+                                        GL_PIXEL_PACK_BUFFER_BINDING,
+                                        GL_PIXEL_UNPACK_BUFFER_BINDING,
+                                        GL_ARRAY_BUFFER_BINDING,
+                                        GL_ACTIVE_TEXTURE,
+                                        GL_VIEWPORT,
+                                        GL_SCISSOR_BOX,
+                                        GL_COLOR_WRITEMASK};
 
 std::vector<GLenum> texture_bindings() {
-    std::vector<GLenum> bindings{GL_SAMPLER_BINDING, GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_2D_ARRAY};
+    std::vector<GLenum> bindings{GL_SAMPLER_BINDING, GL_TEXTURE_BINDING_2D,
+                                 GL_TEXTURE_BINDING_2D_ARRAY};
     if (has_extension("GL_OES_EGL_image_external")) {
         bindings.push_back(GL_TEXTURE_BINDING_EXTERNAL_OES);
     }
@@ -49,7 +59,8 @@ void bind_awkward_objects() {
             glBindImageTexture(unit, texture.name, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
         }
     }
-    for (const GLenum target : std::array<GLenum, 3>{GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_ARRAY_BUFFER}) {
+    for (const GLenum target :
+         std::array<GLenum, 3>{GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, GL_ARRAY_BUFFER}) {
         glGenBuffers(1, &name);
         glBindBuffer(target, name);
         glBufferData(target, 16, nullptr, GL_STREAM_DRAW);
@@ -121,9 +132,9 @@ std::vector<GLint> Host::parameters_of(const fragpool::Texture& texture) {
     glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
     glBindTexture(GL_TEXTURE_2D, texture.name);
     std::vector<GLint> values;
-    for (const GLenum name : std::array<GLenum, 7>{GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_WRAP_S,
-                              GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_SWIZZLE_R, GL_TEXTURE_SWIZZLE_G,
-                              GL_TEXTURE_SWIZZLE_A}) {
+    for (const GLenum name : std::array<GLenum, 7>{
+             GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_WRAP_S, GL_TEXTURE_BASE_LEVEL,
+             GL_TEXTURE_SWIZZLE_R, GL_TEXTURE_SWIZZLE_G, GL_TEXTURE_SWIZZLE_A}) {
         glGetTexParameteriv(GL_TEXTURE_2D, name, &values.emplace_back());
     }
     glBindTexture(GL_TEXTURE_2D, static_cast<GLuint>(bound));

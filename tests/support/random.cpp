@@ -19,9 +19,10 @@ Values Random::values(const Shape& shape, DType dtype) {
     const auto lowest = dtype == DType::u8 || dtype == DType::u16 ? 0 : -codes / 2;
     Values result{shape, dtype, std::vector<double>(static_cast<std::size_t>(shape.elements()))};
     for (auto& value : result.data) {
-        value = is_float(dtype)
-                    ? nearest(static_cast<double>(between(-2'000'000'000, 2'000'000'000)) / 1e9, dtype)
-                    : static_cast<double>(between(lowest, lowest + codes - 1));
+        value =
+            is_float(dtype)
+                ? nearest(static_cast<double>(between(-2'000'000'000, 2'000'000'000)) / 1e9, dtype)
+                : static_cast<double>(between(lowest, lowest + codes - 1));
     }
     return result;
 }

@@ -105,7 +105,8 @@ void* load(const char* name) {
         {"glShaderSource", as(glShaderSource, set_source)},
     };
     const auto found = wrappers.find(name);
-    return found != wrappers.end() ? found->second : reinterpret_cast<void*>(eglGetProcAddress(name));
+    return found != wrappers.end() ? found->second
+                                   : reinterpret_cast<void*>(eglGetProcAddress(name));
 }
 
 } // namespace

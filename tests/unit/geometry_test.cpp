@@ -82,7 +82,8 @@ TEST_CASE("bad options are refused with their name and value") {
 TEST_CASE("options that conflict are refused") {
     refused(try_pool(max, {.window = 2, .global = true}), bad, "window 2 conflicts with global");
     refused(try_pool(max, {.stride = 2, .global = true}), bad, "stride");
-    refused(try_pool(max, {.window = 2, .pad = Padding::same(), .round = Rounding::ceil}), bad, "round ceil");
+    refused(try_pool(max, {.window = 2, .pad = Padding::same(), .round = Rounding::ceil}), bad,
+            "round ceil");
     refused(try_pool(max, {.window = 2, .count_pad = true}), bad, "count-pad");
     refused(try_pool(max, {.window = 2, .p = 3.0F}), bad, "p 3");
     refused(try_pool(avg, {.window = 2, .indices = IndexKind::plane}), bad, "indices");
@@ -110,7 +111,12 @@ TEST_CASE("bad shapes and sizes past the limit are refused") {
 }
 
 TEST_CASE("a tensor is a picture until a side is too long") {
-    const Capabilities driver{.vendor = "", .renderer = "", .version = "", .max_texture_size = 100, .max_layers = 256, .f32_targets = true};
+    const Capabilities driver{.vendor = "",
+                              .renderer = "",
+                              .version = "",
+                              .max_texture_size = 100,
+                              .max_layers = 256,
+                              .f32_targets = true};
     const auto texture = [&](const Extent& extent, DType dtype) {
         return must(choose_storage(extent, dtype, driver)).texture.describe();
     };

@@ -21,7 +21,8 @@ plan::CostModel model_of(DeviceClass device) {
 
 plan::Plan plan_pool(Reduction reduction, const PoolOptions& options, const Shape& shape,
                      DType dtype = DType::f32, DeviceClass device = DeviceClass::desktop) {
-    return must(plan::make_plan(plan::PoolRequest{reduction, options}, shape, dtype, model_of(device)));
+    return must(
+        plan::make_plan(plan::PoolRequest{reduction, options}, shape, dtype, model_of(device)));
 }
 
 std::vector<Storage> storages_of(const plan::Plan& plan) {
@@ -92,8 +93,9 @@ TEST_CASE("no fragment reads more taps than the bound") {
         const auto spatial = static_cast<std::size_t>(random.between(1, 2));
         const auto shape = random.shape(spatial, spatial == 1 ? 1'000'000 : 2000);
         const auto options = random.window(spatial, random.among({9, 300, 200'000}));
-        const auto request = random.one_in(4) ? plan::Request(plan::GradientRequest{Reduction::avg, options})
-                                              : plan::PoolRequest{Reduction::avg, options};
+        const auto request = random.one_in(4)
+                                 ? plan::Request(plan::GradientRequest{Reduction::avg, options})
+                                 : plan::PoolRequest{Reduction::avg, options};
         if (const auto plan = plan::make_plan(request, shape, DType::u16, model)) {
             ++planned;
             for (const auto& pass : plan->passes) {
@@ -107,7 +109,8 @@ TEST_CASE("no fragment reads more taps than the bound") {
 TEST_CASE("a window far larger than the input costs no more than one that covers it") {
     const auto side = GENERATE(2, 30, 500);
     const auto fetches = [&](std::int64_t window) {
-        return fetches_of(plan_pool(Reduction::avg, {.window = window, .stride = 1, .pad = same}, {side, side}));
+        return fetches_of(
+            plan_pool(Reduction::avg, {.window = window, .stride = 1, .pad = same}, {side, side}));
     };
     CHECK(fetches(1'000'000'001) <= fetches(2 * side - 1));
 }
@@ -140,17 +143,20 @@ TEST_CASE("a hundred input sizes need at most eight programs") {
         {.window = 31, .stride = 1, .pad = same},
         {.window = 101, .stride = 1, .pad = same},
         {.window = 201, .stride = 1, .pad = same},
-{.window = 1001, .stride = 1, .pad = same},
-{.global = true},
-{.size = 7},
+        {.window = 1001, .stride = 1, .pad = same},
+        {.global = true},
+        {.size = 7},
     };
     for (std::size_t i = 0; i < cases.size(); ++i) {
         std::set<std::string> programs;
         for (std::int64_t size = 1; size <= 100; ++size) {
-            const auto plan = plan_pool(reduction, cases[i], {1, 3 * size, 1 + size * 37 % 250, 8}, dtype, device);
+            const auto plan = plan_pool(reduction, cases[i], {1, 3 * size, 1 + size * 37 % 250, 8},
+                                        dtype, device);
             const auto storages = storages_of(plan);
             for (const auto& pass : plan.passes) {
-                programs.insert(shader::compose(shader::describe_pass(pass, storages), Dispatch::fragment).text);
+                programs.insert(
+                    shader::compose(shader::describe_pass(pass, storages), Dispatch::fragment)
+                        .text);
             }
         }
         CAPTURE(i, device, dtype, reduction);
