@@ -8,7 +8,7 @@ project(
 
 cpp = meson.get_compiler('cpp')
 public_include = include_directories('include')
-egl = dependency('egl')
+egl = host_machine.system() == 'android' ? cpp.find_library('EGL') : dependency('egl')
 threads = dependency('threads')
 # Header-only, and not every distribution gives it a pkg-config or CMake file.
 glm = (
@@ -17,6 +17,10 @@ glm = (
 )
 
 project_warnings = cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wold-style-cast')
+
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+endif
 
 subdir('glsl')
 subdir('include')
@@ -33,6 +37,9 @@ if not meson.is_subproject()
       cpp_args: project_warnings,
       install: true,
     )
+  endif
+  if get_option('fuzzers')
+    subdir('tests/fuzz')
   endif
   if get_option('tests').allowed()
     subdir('tests')

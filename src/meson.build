@@ -63,6 +63,13 @@ private_include = [public_include, glsl_include, include_directories('.')]
 private_dependencies = [egl, glad, glm, threads]
 exports = files('package/exports.map')
 
+# A parent project may build with an older standard.
+library_options = ['cpp_std=c++20']
+# The library's time is spent in the driver, so optimising it means making it small.
+if get_option('optimization') in ['2', '3']
+  library_options += 'optimization=s'
+endif
+
 libfragpool = library(
   'fragpool', sources, glad_source, glsl_table,
   include_directories: private_include,
@@ -74,8 +81,7 @@ libfragpool = library(
     '-Wl,-z,max-page-size=16384',
   ],
   link_depends: exports,
-  # A parent project may build with an older standard.
-  override_options: ['cpp_std=c++20'],
+  override_options: library_options,
   version: meson.project_version(),
   install: not meson.is_subproject() or get_option('default_library') != 'static',
 )

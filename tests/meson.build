@@ -1,17 +1,18 @@
 catch2 = dependency('catch2-with-main', required: false, include_type: 'system')
-if not catch2.found()
-  catch2_header = dependency('catch2', required: get_option('tests'), include_type: 'system')
-  if not catch2_header.found()
-    subdir_done()
-  endif
+catch2_v2 = dependency('catch2', version: '<3', required: false, include_type: 'system')
+if not catch2.found() and catch2_v2.found()
   catch2 = declare_dependency(
     link_with: static_library(
       'catch_main', 'support/catch_main.cpp',
-      dependencies: catch2_header,
+      dependencies: catch2_v2,
       override_options: ['optimization=0'],
     ),
-    dependencies: catch2_header,
+    dependencies: catch2_v2,
   )
+elif not catch2.found() and get_option('tests').enabled()
+  catch2 = subproject('catch2', default_options: 'tests=false').get_variable('catch2_with_main_dep')
+elif not catch2.found()
+  subdir_done()
 endif
 if not gles.found()
   assert(not get_option('tests').enabled(), 'the tests need the GLES headers (glesv2)')
@@ -91,5 +92,27 @@ foreach name, test_sources : suites
     timeout: 1800,
   )
 endforeach
+
+expected_output = {
+  'exposure_meter': '36 68 100 132\n79 111 143 175\n121 153 185 217\n',
+  'keypoints': 'joint 0 at 8,40: 0.90\njoint 1 at 15,34: 0.75\njoint 2 at 22,28: 0.60\n',
+  'render_loop_filter': '255 204 153 102 51 0\n',
+}
+foreach name, example : examples
+  test(
+    name, find_program('prints.py'),
+    args: [expected_output[name], example],
+    suite: 'examples',
+    timeout: 300,
+  )
+endforeach
+
+if get_option('demo').allowed()
+  # Meson's own interpreter, which has the distribution's packages.
+  python = import('python').find_installation(modules: ['numpy', 'PIL'], required: get_option('tests'))
+  if python.found()
+    test('demo', python, args: [files('demo/demo_test.py'), demo], suite: 'demo', timeout: 600)
+  endif
+endif
 
 subdir('bench')

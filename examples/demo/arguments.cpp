@@ -48,14 +48,17 @@ template <class Target>
 CLI::Option* add_parsed(CLI::App& app, const std::string& flag, Target& target,
                         Target (*parse)(const std::string&, const std::string&),
                         const std::string& notation, const std::string& help) {
-    const auto assign = [&target, parse, flag](const std::string& text) { target = parse(flag, text); };
+    const auto assign = [&target, parse, flag](const std::string& text) {
+        target = parse(flag, text);
+    };
     return app.add_option_function<std::string>(flag, assign, help)->type_name(notation);
 }
 
 template <class Number>
 void add_optional(CLI::App& app, const std::string& flag, std::optional<Number>& target,
                   const std::string& help) {
-    app.add_option_function<Number>(flag, [&target](const Number& value) { target = value; }, help);
+    app.add_option_function<Number>(
+        flag, [&target](const Number& value) { target = value; }, help);
 }
 
 CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
@@ -64,7 +67,8 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
     sub.preparse_callback([&arguments, command](std::size_t) { arguments.command = command; });
     if (command != Command::info) {
         sub.add_option("input", arguments.input, "A .npy, PNG or JPEG file")->required();
-        sub.add_option("-o,--output", arguments.output, "A .npy, PNG or JPEG file; else it is printed");
+        sub.add_option("-o,--output", arguments.output,
+                       "A .npy, PNG or JPEG file; else it is printed");
 
         add_choice(sub, "--layout", arguments.layout, library_names<Layout>(),
                    "Of every file; by rank, hw, hwc, nhwc or ndhwc");
@@ -87,7 +91,9 @@ void add_window_options(CLI::App& app, PoolOptions& options) {
     add_parsed(app, "--pad", options.pad, parse_padding, "PAD",
                "valid, same, same-lower, 1, per axis 1,2, or before:after 0:1,0:1");
     add_choice(app, "--round", options.round,
-               Names<Rounding>{{"floor", Rounding::floor}, {"ceil", Rounding::ceil}, {"round", Rounding::round}},
+               Names<Rounding>{{"floor", Rounding::floor},
+                               {"ceil", Rounding::ceil},
+                               {"round", Rounding::round}},
                "Of the output size");
 }
 
@@ -116,7 +122,8 @@ void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Redu
                Names<DType>{{"f32", DType::f32}, {"f16", DType::f16}}, "Instead of the input's");
     auto* indices = sub.add_option("--indices", arguments.indices, "max and min also write these");
     add_index_kind(sub, options)->needs(indices);
-    add_choice(sub, "--ties", options.ties, Names<Ties>{{"first", Ties::first}, {"last", Ties::last}},
+    add_choice(sub, "--ties", options.ties,
+               Names<Ties>{{"first", Ties::first}, {"last", Ties::last}},
                "Which of equal elements max and min pick");
     sub.add_option("--grad", arguments.grad,
                    "The output's gradient: avg and max then write the input's gradient");
@@ -133,7 +140,8 @@ void add_unpool(CLI::App& app, Arguments& arguments) {
 }
 
 void add_peaks(CLI::App& app, Arguments& arguments) {
-    auto& sub = add_command(app, arguments, Command::peaks, "peaks", "Find the highest local maxima");
+    auto& sub =
+        add_command(app, arguments, Command::peaks, "peaks", "Find the highest local maxima");
     auto& peaks = arguments.peaks;
     add_parsed(sub, "--window", peaks.window, parse_sizes, "K", "A peak is the maximum of this")
         ->required();
@@ -162,8 +170,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
         const bool no_command = app.get_subcommands().empty() && argc > 1;
-        throw BadInput((no_command ? "'" + std::string(argv[1]) + "' is not a command" : error.what()) +
-                       " (see --help)");
+        throw BadInput(
+            (no_command ? "'" + std::string(argv[1]) + "' is not a command" : error.what()) +
+            " (see --help)");
     }
     if (arguments.command == Command::pool && !arguments.indices.empty()) {
         arguments.options.indices = arguments.options.indices.value_or(IndexKind::plane);

@@ -98,7 +98,9 @@ void check_image(ImageFormat format, const fragpool::Shape& shape, DType dtype) 
 
 std::string encode_image(ImageFormat format, const Array& array) try {
     start_vips();
-    const auto size = [&](char letter) { return static_cast<int>(size_along(array.shape, letter)); };
+    const auto size = [&](char letter) {
+        return static_cast<int>(size_along(array.shape, letter));
+    };
     const bool deep = array.dtype == DType::u16;
     const auto grey = deep ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
     const auto colour = deep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;

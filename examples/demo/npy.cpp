@@ -113,7 +113,8 @@ NpyArray read_npy(std::istream& stream, std::uintmax_t file_size, Holds holds) {
         throw BadInput("its dtype '" + header.descr + "' is not an integer, as indices must be");
     }
     if (header.shape.elements() > max_elements) {
-        throw BadInput("its shape is over the limit of " + std::to_string(max_elements) + " elements");
+        throw BadInput("its shape is over the limit of " + std::to_string(max_elements) +
+                       " elements");
     }
     const auto bytes = static_cast<std::uintmax_t>(header.shape.elements()) * type.size;
     const auto present = file_size - static_cast<std::uintmax_t>(stream.tellg());

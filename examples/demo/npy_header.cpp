@@ -85,7 +85,8 @@ NpyHeader read_npy_header(std::istream& stream, std::uintmax_t file_size) {
         length = length * 256 + static_cast<unsigned char>(*byte);
     }
     if (length > file_size) {
-        throw BadInput("its header claims " + std::to_string(length) + " bytes, more than the file");
+        throw BadInput("its header claims " + std::to_string(length) +
+                       " bytes, more than the file");
     }
     const auto header = read_text(stream, length);
     return {parse_descr(value_of(header, "descr")), parse_flag(value_of(header, "fortran_order")),
@@ -93,8 +94,9 @@ NpyHeader read_npy_header(std::istream& stream, std::uintmax_t file_size) {
 }
 
 std::string encode_npy_header(const NpyHeader& header) {
-    std::string text = "{'descr': '" + header.descr + "', 'fortran_order': " +
-                       (header.fortran_order ? "True" : "False") + ", 'shape': (";
+    std::string text = "{'descr': '" + header.descr +
+                       "', 'fortran_order': " + (header.fortran_order ? "True" : "False") +
+                       ", 'shape': (";
     for (const auto size : header.shape.sizes()) {
         text += std::to_string(size) + ", ";
     }

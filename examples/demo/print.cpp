@@ -48,7 +48,8 @@ void print_axis(std::ostream& out, const Array& array, std::size_t axis, std::in
     }
     const auto size = array.shape[axis];
     const bool abridged = array.shape.elements() > most_in_full && size > 2 * kept_at_each_end;
-    const auto separator = axis + 1 == array.shape.rank() ? ", " : ",\n" + std::string(axis + 1, ' ');
+    const auto separator =
+        axis + 1 == array.shape.rank() ? ", " : ",\n" + std::string(axis + 1, ' ');
     out << '[';
     for (std::int64_t i = 0; i < size; ++i) {
         if (abridged && i == kept_at_each_end) {

@@ -20,8 +20,9 @@ StagedFile::StagedFile(const fs::path& target, std::string_view contents)
     if (file == nullptr) {
         throw std::system_error(errno, std::generic_category(), target.string());
     }
-    const bool written = std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
-                         std::fflush(file) == 0 && fsync(fileno(file)) == 0;
+    const bool written =
+        std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
+        std::fflush(file) == 0 && fsync(fileno(file)) == 0;
     const int cause = errno;
     if (std::fclose(file) != 0 || !written) {
         fs::remove(temporary_);

@@ -123,7 +123,7 @@ Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const S
         .input_dtype = dtype,
         .output_dtype = options.out_dtype.value_or(natural_dtype(*traits, dtype)),
         .windows = *windows,
-.sliding = !options.window.empty(),
+        .sliding = !options.window.empty(),
         .counted = options.count_pad ? counting_pads(*windows) : *windows,
         .p = options.p.value_or(2),
         .clamp = {},

@@ -15,18 +15,21 @@ namespace {
 Result<Backend> create(Result<gl::Context> (*make_context)(), const BackendOptions& options) {
     constexpr int least_texture_size = 64;
     if (options.max_texture_size.value_or(least_texture_size) < least_texture_size) {
-        return invalid("max-texture-size ", *options.max_texture_size, " is below ", least_texture_size);
+        return invalid("max-texture-size ", *options.max_texture_size, " is below ",
+                       least_texture_size);
     }
     if (options.dispatch != Dispatch::fragment && options.dispatch != Dispatch::compute) {
         return invalid("dispatch ", static_cast<int>(options.dispatch), " is unknown");
     }
     auto context = make_context();
-    auto device = context ? gl::Device::create(std::move(*context), options, shader::vertex_source())
-                          : context.error();
+    auto device = context
+                      ? gl::Device::create(std::move(*context), options, shader::vertex_source())
+                      : context.error();
     if (!device) {
         return device.error();
     }
-    const auto model = plan::cost_model_for((*device)->capabilities().device_class, options.dispatch);
+    const auto model =
+        plan::cost_model_for((*device)->capabilities().device_class, options.dispatch);
     return ops::Access::make<Backend>(
         std::make_shared<detail::BackendState>(detail::BackendState{std::move(*device), model}));
 }

@@ -25,7 +25,8 @@ Result<TexelFormat> format_of(const Texture& texture) {
 Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, const Shape& shape,
                     const TextureSpec& spec, const std::array<float, 16>& transform) {
     const auto dtype = spec.format.dtype();
-    if (auto checked = backend ? check_tensor(shape, dtype, "texture") : ops::backend_gone(); !checked) {
+    if (auto checked = backend ? check_tensor(shape, dtype, "texture") : ops::backend_gone();
+        !checked) {
         return checked.error();
     }
     const Storage storage{extent_of(shape), dtype, spec, transform};
@@ -42,7 +43,8 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, const Shape& sh
     }
     return ops::guarded(backend, [&]() -> Result<Tensor> {
         const auto texture = gl::wrap_texture(backend->device->gl(), name, spec);
-        return texture ? Result(ops::make_tensor(backend, shape, storage, *texture)) : texture.error();
+        return texture ? Result(ops::make_tensor(backend, shape, storage, *texture))
+                       : texture.error();
     });
 }
 
@@ -50,7 +52,8 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, const Shape& sh
 
 Result<Tensor> Backend::borrow(const Texture& texture) {
     const auto format = format_of(texture);
-    return format ? borrow(texture, {texture.height, texture.width, format->lanes}) : format.error();
+    return format ? borrow(texture, {texture.height, texture.width, format->lanes})
+                  : format.error();
 }
 
 Result<Tensor> Backend::borrow(const Texture& texture, const Shape& shape) {

@@ -25,8 +25,9 @@ Result<void> check_room(std::span<std::byte> out, std::size_t bytes) {
 Result<gl::Download> start_download(gl::Device& device, const Tensor& tensor) {
     constexpr std::int64_t texel_bytes = 16;
     const auto& state = *ops::Access::state(tensor);
-    const auto words = dense_storage(ceil_div(static_cast<std::int64_t>(tensor.bytes()), texel_bytes),
-                                     4, DType::i32, device.capabilities());
+    const auto words =
+        dense_storage(ceil_div(static_cast<std::int64_t>(tensor.bytes()), texel_bytes), 4,
+                      DType::i32, device.capabilities());
     const auto staging =
         words ? device.acquire(words->texture, gl::TextureManager::Use::readback) : words.error();
     const auto packed =

@@ -11,9 +11,12 @@ Dispatch stage_for(const gl::Device& device, const shader::Description& program,
     const auto image_format = [](const shader::Operand& output) {
         return output.storage.texture.format.is_image_format();
     };
-    const auto immutable = [](const gl::TexturePtr& texture) { return !texture || texture->immutable; };
-    const bool storable = std::all_of(program.outputs.begin(), program.outputs.end(), image_format) &&
-                          std::all_of(textures.begin(), textures.end(), immutable);
+    const auto immutable = [](const gl::TexturePtr& texture) {
+        return !texture || texture->immutable;
+    };
+    const bool storable =
+        std::all_of(program.outputs.begin(), program.outputs.end(), image_format) &&
+        std::all_of(textures.begin(), textures.end(), immutable);
     return storable ? device.dispatch() : Dispatch::fragment;
 }
 
@@ -21,7 +24,10 @@ Result<gl::Draw> prepare_draw(gl::Device& device, shader::Description program,
                               std::vector<gl::TexturePtr> inputs,
                               std::vector<gl::TexturePtr> outputs) {
     const auto stage = stage_for(device, program, outputs);
-    gl::Draw draw{nullptr, {}, std::move(inputs), std::move(outputs),
+    gl::Draw draw{nullptr,
+                  {},
+                  std::move(inputs),
+                  std::move(outputs),
                   program.outputs.front().storage.texture};
     if (stage == Dispatch::fragment) {
         for (const auto& output : draw.outputs) {
@@ -44,7 +50,8 @@ Result<gl::Draw> prepare_draw(gl::Device& device, shader::Description program,
 
 Result<void> draw_once(gl::Device& device, shader::Description program, gl::TexturePtr input,
                        gl::TexturePtr output) {
-    const auto draw = prepare_draw(device, std::move(program), {std::move(input)}, {std::move(output)});
+    const auto draw =
+        prepare_draw(device, std::move(program), {std::move(input)}, {std::move(output)});
     if (!draw) {
         return draw.error();
     }

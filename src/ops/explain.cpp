@@ -19,7 +19,8 @@ std::string Pipeline::explain(const gl::Device& device) const {
     }
 
     const auto count = plan_->passes.size();
-    auto summary = cat("plan: ", name_of(plan_->kind), ", ", count, count == 1 ? " pass\n" : " passes\n");
+    auto summary =
+        cat("plan: ", name_of(plan_->kind), ", ", count, count == 1 ? " pass\n" : " passes\n");
     std::string listings;
     for (std::size_t i = 0; i < count; ++i) {
         const auto& pass = plan_->passes[i];

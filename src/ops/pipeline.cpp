@@ -53,8 +53,8 @@ Result<void> check_unshared(const Bindings& bindings, Role written) {
 
 Result<Pipeline> Pipeline::plan(const BackendPtr& backend, const plan::Request& request,
                                 const Shape& input, DType dtype) {
-    auto planned = backend ? plan::make_plan(request, input, dtype, backend->cost_model)
-                           : backend_gone();
+    auto planned =
+        backend ? plan::make_plan(request, input, dtype, backend->cost_model) : backend_gone();
     if (!planned) {
         return planned.error();
     }
@@ -88,7 +88,8 @@ Result<void> Pipeline::warm_up(const BackendPtr& backend) {
         for (const auto& pass : plan_->passes) {
             auto description = shader::describe_pass(pass, storages_);
             const auto stage = stage_for(device, description, {});
-            if (auto program = device.program(shader::compose(std::move(description), stage)); !program) {
+            if (auto program = device.program(shader::compose(std::move(description), stage));
+                !program) {
                 return program.error();
             }
         }

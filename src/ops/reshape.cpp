@@ -10,8 +10,8 @@ Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
         return checked.error();
     }
     if (shape.elements() != x.shape().elements()) {
-        return invalid("new shape ", shape, " has ", shape.elements(), " elements, but input shape ",
-                       x.shape(), " has ", x.shape().elements());
+        return invalid("new shape ", shape, " has ", shape.elements(),
+                       " elements, but input shape ", x.shape(), " has ", x.shape().elements());
     }
     const auto& from = **input;
     if (!from.texture) {

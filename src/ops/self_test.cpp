@@ -30,15 +30,16 @@ Result<bool> keeps_f32(Backend& backend) {
 
 Result<bool> propagates_nan(Backend& backend) {
     constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-    const auto got =
-        pooled<float>(backend, Reduction::max, std::vector{1.0F, nan, nan, 1.0F}, {.window = {1, 2}});
+    const auto got = pooled<float>(backend, Reduction::max, std::vector{1.0F, nan, nan, 1.0F},
+                                   {.window = {1, 2}});
     return got ? Result(std::isnan((*got)[0]) && std::isnan((*got)[1])) : got.error();
 }
 
 Result<bool> rounds_f16(Backend& backend) {
     const std::vector row{2049.0F, 2051.0F, 0.7F, 65520.0F};
-    return equals(pooled<Half>(backend, Reduction::max, row, {.window = 1, .out_dtype = DType::f16}),
-                  {{0x6800}, {0x6802}, {0x399a}, {0x7c00}});
+    return equals(
+        pooled<Half>(backend, Reduction::max, row, {.window = 1, .out_dtype = DType::f16}),
+        {{0x6800}, {0x6802}, {0x399a}, {0x7c00}});
 }
 
 Result<bool> rounds_bytes(Backend& backend) {

@@ -44,14 +44,15 @@ Result<Texture> Tensor::texture() const {
 namespace ops {
 
 Error backend_gone() {
-    return fail(ErrorCode::invalid_state,
-                "the object has no backend: it is empty or moved from, or the backend is destroyed");
+    return fail(
+        ErrorCode::invalid_state,
+        "the object has no backend: it is empty or moved from, or the backend is destroyed");
 }
 
 Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
                    gl::TexturePtr texture) {
-    return Access::make<Tensor>(
-        std::make_shared<const TensorState>(TensorState{backend, shape, storage, std::move(texture)}));
+    return Access::make<Tensor>(std::make_shared<const TensorState>(
+        TensorState{backend, shape, storage, std::move(texture)}));
 }
 
 Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
@@ -73,7 +74,8 @@ Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& t
 
 Result<void> check_writable(const TensorState& tensor, std::string_view role) {
     if (tensor.storage.texture.sampler == SamplerKind::external) {
-        return fail(ErrorCode::unsupported, role, " is an external texture, which cannot be written");
+        return fail(ErrorCode::unsupported, role,
+                    " is an external texture, which cannot be written");
     }
     return {};
 }

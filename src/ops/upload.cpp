@@ -19,7 +19,8 @@ Result<void> check_source(const Shape& shape, DType dtype, const gl::Pixels& pix
     }
     if (const auto* buffer = std::get_if<Buffer>(&pixels);
         buffer != nullptr && buffer->offset % size_of(dtype) != 0) {
-        return invalid("buffer offset ", buffer->offset, " is not a multiple of the size of ", dtype);
+        return invalid("buffer offset ", buffer->offset, " is not a multiple of the size of ",
+                       dtype);
     }
     return {};
 }
@@ -59,7 +60,8 @@ Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType 
     }
     return ops::guarded(backend, [&]() -> Result<Tensor> {
         auto tensor = ops::allocate(backend, shape, dtype);
-        if (auto filled = tensor ? fill(*backend->device, *tensor, pixels) : tensor.error(); !filled) {
+        if (auto filled = tensor ? fill(*backend->device, *tensor, pixels) : tensor.error();
+            !filled) {
             return filled.error();
         }
         return tensor;

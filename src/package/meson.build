@@ -1,0 +1,24 @@
+import('pkgconfig').generate(
+  libfragpool,
+  description: 'Tensor pooling on any OpenGL ES 3.0 GPU',
+)
+
+cmake_dir = get_option('libdir') / 'cmake/fragpool'
+prefix_from_cmake_dir = '.'
+foreach folder : cmake_dir.split('/')
+  prefix_from_cmake_dir = prefix_from_cmake_dir / '..'
+endforeach
+configure_file(
+  input: 'fragpool-config.cmake.in',
+  output: 'fragpool-config.cmake',
+  format: 'cmake@',
+  configuration: {'INCLUDE_FROM_HERE': prefix_from_cmake_dir / get_option('includedir')},
+  install_dir: cmake_dir,
+)
+configure_file(
+  input: 'fragpool-config-version.cmake.in',
+  output: 'fragpool-config-version.cmake',
+  format: 'cmake@',
+  configuration: {'VERSION': meson.project_version()},
+  install_dir: cmake_dir,
+)

@@ -46,13 +46,15 @@ std::vector<Line> sliding(Int n, const PoolOptions& options, std::size_t spatial
     Int b = pick(options.pad.after, spatial, 0);
     // One cell at a time, until the last window that starts inside fits.
     for (bool after = options.pad.mode == Padding::Mode::same;
-         options.pad.mode != Padding::Mode::given && (n - 1) / s * s + e > n + a + b; after = !after) {
+         options.pad.mode != Padding::Mode::given && (n - 1) / s * s + e > n + a + b;
+         after = !after) {
         ++(after ? b : a);
     }
 
     const double steps = static_cast<double>(n + a + b - e) / static_cast<double>(s);
     const double bias = options.round == Rounding::round ? 0.5 : 0;
-    const double rounded = options.round == Rounding::ceil ? std::ceil(steps) : std::floor(steps + bias);
+    const double rounded =
+        options.round == Rounding::ceil ? std::ceil(steps) : std::floor(steps + bias);
     Int count = static_cast<Int>(rounded) + 1;
     count -= rounded > steps && (count - 1) * s - a >= n ? 1 : 0;
 
@@ -100,7 +102,8 @@ std::string counted_letters(const Shape& input, const PoolOptions& options) {
     return letters.empty() ? by_kind[kind] : letters;
 }
 
-Box make_box(const Shape& input, const std::vector<const Line*>& lines, const std::string& letters) {
+Box make_box(const Shape& input, const std::vector<const Line*>& lines,
+             const std::string& letters) {
     Box box{{}, 1};
     std::vector<Int> counts;
     for (const auto* line : lines) {

@@ -10,8 +10,8 @@
 namespace test::reference {
 
 struct Tap {
-    std::size_t element;      ///< In the input's host order.
-    std::int64_t index;       ///< Of the kind that the options ask for.
+    std::size_t element; ///< In the input's host order.
+    std::int64_t index;  ///< Of the kind that the options ask for.
 };
 
 struct Box {
@@ -25,7 +25,8 @@ struct Geometry {
 };
 
 /// Nothing if there is no output, or if a window has no real element.
-std::optional<Geometry> geometry(const fragpool::Shape& input, const fragpool::PoolOptions& options);
+std::optional<Geometry> geometry(const fragpool::Shape& input,
+                                 const fragpool::PoolOptions& options);
 
 /// The coordinates of an element, outermost first.
 std::vector<std::int64_t> coordinates(std::size_t element, const fragpool::Sizes& sizes);

@@ -33,7 +33,8 @@ double divisor(const Box& box, const PoolOptions& options) {
     return options.count_pad ? box.padded_count : static_cast<double>(box.taps.size());
 }
 
-double accumulate(Reduction reduction, const Values& x, const Box& box, const PoolOptions& options) {
+double accumulate(Reduction reduction, const Values& x, const Box& box,
+                  const PoolOptions& options) {
     const bool powers = reduction == Reduction::rms || reduction == Reduction::lp;
     const double p = options.p.value_or(2);
     double sum = 0;
@@ -72,8 +73,10 @@ Pooled pool(Reduction reduction, const Values& x, const PoolOptions& options) {
     return pooled;
 }
 
-Values gradient(Reduction reduction, const Values& x, const Values& dy, const PoolOptions& options) {
-    auto dx = zeros(x.shape, options.out_dtype.value_or(x.dtype == DType::f16 ? x.dtype : DType::f32));
+Values gradient(Reduction reduction, const Values& x, const Values& dy,
+                const PoolOptions& options) {
+    auto dx =
+        zeros(x.shape, options.out_dtype.value_or(x.dtype == DType::f16 ? x.dtype : DType::f32));
     const auto boxes = geometry(x.shape, options).value().boxes;
     for (std::size_t o = 0; o < boxes.size(); ++o) {
         if (selects(reduction)) {

@@ -1,0 +1,171 @@
+"""demo_test.py FRAGPOOL: runs the executable on files as NumPy, cameras and editors save them."""
+import os
+import resource
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+import zlib
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+FRAGPOOL = Path(sys.argv.pop(1)).resolve()
+RANDOM = np.random.default_rng(1)
+ADAM7 = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2), (1, 0, 2, 1)]
+
+
+def png(pixels, interlaced=False, claimed=None):
+    """Pillow writes neither interlaced nor 16-bit colour PNGs."""
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    height, width = claimed or pixels.shape[:2]
+    colour = {1: 0, 2: 4, 3: 2, 4: 6}[pixels.shape[2]]
+    header = struct.pack(">IIBBBBB", width, height, 8 * pixels.itemsize, colour, 0, 0, interlaced)
+    big_endian = pixels.astype(pixels.dtype.newbyteorder(">"))
+    passes = [big_endian[y::dy, x::dx] for y, x, dy, dx in ADAM7] if interlaced else [big_endian]
+    rows = b"".join(b"\0" + row.tobytes() for part in passes for row in part if row.size)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+
+
+def noise(shape, dtype=np.uint8):
+    return RANDOM.integers(0, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+
+
+class Demo(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        os.chdir(folder.name)
+        np.save("x.npy", np.arange(16, dtype=np.float32).reshape(4, 4))
+
+    def call(self, line, *more, status=0, **options):
+        done = subprocess.run([FRAGPOOL, *line.split(), *more], capture_output=True, text=True, **options)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def read(self, file):
+        self.call("max --window 1 -o read.npy", file)
+        return np.load("read.npy")
+
+    def assert_same(self, got, expected):
+        self.assertEqual((got.dtype, got.shape), (expected.dtype, expected.shape))
+        np.testing.assert_array_equal(got, expected)
+
+    def assert_refused(self, line, words, status=2, **options):
+        Path("y.npy").write_text("earlier")
+        before = sorted(os.listdir())
+        self.assertIn(words, self.call(line, status=status, **options).stderr)
+        self.assertEqual((sorted(os.listdir()), Path("y.npy").read_text()), (before, "earlier"))
+
+    def test_npy_as_numpy_saves_it(self):
+        values = RANDOM.integers(0, 100, (2, 3, 4, 5))
+        for dtype, result, order, version in [(">f4", "f4", "F", 1), (">f2", "f2", "C", 2), (">i2", "i2", "F", 3),
+                                              ("f8", "f4", "C", 1), ("u8", "f4", "C", 1), ("?", "u1", "F", 1)]:
+            with self.subTest(dtype), open("Ünï code.NPY", "wb", buffering=0) as file:
+                saved = values.astype(dtype, order)
+                np.lib.format.write_array(file, saved, (version, 0))
+                self.assert_same(self.read(file.name), saved.astype(result))
+
+    def test_wide_dtypes_get_a_note(self):
+        np.save("wide.npy", np.ones((2, 2), np.int32))
+        self.assertIn("i32, which is computed as f32", self.call("max wide.npy --global").stderr)
+
+    def test_png_of_every_depth_goes_in_and_out(self):
+        for channels in 1, 2, 3, 4:
+            for dtype in np.uint8, np.uint16:
+                with self.subTest((channels, dtype)):
+                    pixels = noise((9, 11, channels), dtype)
+                    Path("in [1].PNG").write_bytes(png(pixels, interlaced=channels % 2))
+                    self.call("max --window 1", "in [1].PNG", "-o", "été out.PNG")
+                    self.assert_same(self.read("été out.PNG"), pixels)
+
+    def test_palette_and_one_bit_png(self):
+        palette = Image.fromarray(noise((8, 8, 3))).quantize(16)
+        palette.save("palette.png", transparency=3)
+        self.assert_same(self.read("palette.png"), np.asarray(Image.open("palette.png").convert("RGBA")))
+        bits = noise((5, 13)) > 127
+        Image.fromarray(bits).save("bits.png")
+        self.assert_same(self.read("bits.png"), bits[..., None] * np.uint8(255))
+
+    def test_jpeg_comes_out_upright(self):
+        for orientation in range(1, 9):
+            with self.subTest(orientation):
+                exif = Image.Exif()
+                exif[0x0112] = orientation
+                image = Image.fromarray(noise((16, 24, 3))).convert("L" if orientation % 3 == 0 else "RGB")
+                image.save("IMG.JPG", exif=exif, progressive=orientation % 2)
+                upright = np.atleast_3d(ImageOps.exif_transpose(Image.open("IMG.JPG")))
+                self.assert_same(self.read("IMG.JPG"), upright)
+
+    def test_jpeg_output(self):
+        np.save("grey.npy", np.full((16, 32), 77, np.uint8))
+        self.call("avg grey.npy --window 2 -o out.jpeg")
+        self.assert_same(np.asarray(Image.open("out.jpeg")), np.full((8, 16), 77, np.uint8))
+
+    def test_indices_unpool_and_gradient(self):
+        self.call("max x.npy --window 2 -o y.npy --indices i.npy")
+        self.assert_same(np.load("i.npy"), np.array([[5, 7], [13, 15]], np.int32))
+        np.save("i.npy", np.load("i.npy").astype(np.int64))
+        self.call("unpool y.npy --at i.npy --size 4,4 --window 2 -o z.npy")
+        self.call("max x.npy --window 2 --grad y.npy -o dx.npy")
+        expected = np.load("x.npy") * np.tile(np.float32([[0, 0], [0, 1]]), (2, 2))
+        self.assert_same(np.load("z.npy"), expected)
+        self.assert_same(np.load("dx.npy"), expected)
+
+    def test_printing(self):
+        printed = self.call("avg x.npy --window 2 --explain --repeat 3").stdout
+        for words in "plan: direct", "#version 300 es", "median of 3 runs", "[[2.5, 4.5],\n [10.5, 12.5]]":
+            self.assertIn(words, printed)
+        np.save("long.npy", np.arange(2000, dtype=np.int16)[None])
+        self.assertIn("[[0, 1, 2, ..., 1997, 1998, 1999]]", self.call("max long.npy --window 1").stdout)
+        self.assertIn("self-test, f16 rounding: passed", self.call("info").stdout)
+        self.assertIn("Examples:", self.call("--help").stdout)
+
+    def test_bad_arguments(self):
+        for line, words in [("median x.npy", "'median' is not a command"),
+                            ("max x.npy --window 2x2 -o y.npy", "--window '2x2'"),
+                            ("max x.npy --window 2 --layout nchw -o y.npy", "x.npy"),
+                            ("max x.npy --window 2 -o y.npy --indices ./y.npy", "both"),
+                            ("max x.npy --window 2 -o y.npy --indices i.png", "i32: write .npy"),
+                            ("max x.npy --window 2 -o y.png", "f32: write .npy"),
+                            ("max x.npy --window 2 -o y.txt", "must end in"),
+                            ("max x.npy --window 2 -o nowhere/y.npy", "folder does not exist"),
+                            ("max x.npy --window 2 --grad x.npy -o y.npy", "needs f32 of shape [2,2]")]:
+            with self.subTest(line):
+                self.assert_refused(line, words)
+
+    def test_bad_files(self):
+        whole = Path("x.npy").read_bytes()
+        Image.fromarray(noise((64, 64, 3))).save("whole.jpg")
+        dot = noise((1, 1, 1))
+        for name, contents, words in [
+                ("short.npy", whole[:-1], "cut short"),
+                ("huge.npy", whole.replace(b"(4, 4), }         ", b"(99999, 99999), } "), "over the limit"),
+                ("header.npy", b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "more than the file"),
+                ("text.npy", b"1,2,3\n4,5,6\n", "not a .npy"),
+                ("text.png", b"1,2,3\n4,5,6\n", "not a readable PNG or JPEG"),
+                ("short.png", png(noise((64, 64, 3)))[:6000], "not a readable"),
+                ("short.jpg", Path("whole.jpg").read_bytes()[:1500], "not a readable"),
+                ("claims.png", png(dot, claimed=(40000, 40000)), "more than the file can hold"),
+                ("huge.png", png(dot, claimed=(50000, 50000)), "over the limit")]:
+            with self.subTest(name):
+                Path(name).write_bytes(contents)
+                self.assert_refused(f"max {name} --global -o y.npy", f"{name}: ")
+                self.assert_refused(f"max {name} --global -o y.npy", words)
+        self.assert_refused("max absent.npy --global -o y.npy", "absent.npy: No such file")
+
+    def test_a_full_disk_leaves_the_old_file(self):
+        limit = 4 << 20
+        self.assert_refused("avg x.npy --size 1100 -o y.npy", "y.npy: File too large", status=1,
+                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+
+    def test_no_driver_says_what_to_install(self):
+        no_vendors = {**os.environ, "__EGL_VENDOR_LIBRARY_FILENAMES": "none"}
+        self.assert_refused("max x.npy --global -o y.npy", "apt install", status=1, env=no_vendors)
+
+
+unittest.main()

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.16)
+project(consumer C CXX)
+find_package(fragpool 0.1 REQUIRED)
+
+foreach(kind fragpool static)
+  add_executable(with_${kind} main.cpp own_glad.c)
+  target_include_directories(with_${kind} PRIVATE glad/include)
+  target_compile_options(with_${kind} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions -fno-rtti>)
+  target_link_libraries(with_${kind} PRIVATE fragpool::${kind} EGL GLESv2)
+endforeach()
