@@ -8,8 +8,8 @@ struct File {
     std::string_view text;
 };
 
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): the build decides the length.
 constexpr File files[] = {
-    // NOLINT(modernize-avoid-c-arrays): the build decides the length.
 #include "glsl_files.inc"
 };
 
