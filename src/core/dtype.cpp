@@ -6,25 +6,25 @@
 namespace fragpool {
 namespace {
 
-struct Traits {
+struct DTypeTraits {
     std::string_view name;
     std::size_t bytes;
     CodeRange codes;
 };
 
 template <class T>
-constexpr Traits integer(std::string_view name) {
+constexpr DTypeTraits integer(std::string_view name) {
     return {name, sizeof(T), {std::numeric_limits<T>::min(), std::numeric_limits<T>::max()}};
 }
 
-Traits traits_of(DType dtype) {
+DTypeTraits traits_of(DType dtype) {
     static constexpr std::array table{
-        Traits{"f32", 4, {}},         Traits{"f16", 2, {}},          integer<std::uint8_t>("u8"),
+        DTypeTraits{"f32", 4, {}},    DTypeTraits{"f16", 2, {}},     integer<std::uint8_t>("u8"),
         integer<std::int8_t>("i8"),   integer<std::uint16_t>("u16"), integer<std::int16_t>("i16"),
         integer<std::int32_t>("i32"),
     };
     const auto row = static_cast<std::size_t>(dtype);
-    return row < table.size() ? table[row] : Traits{};
+    return row < table.size() ? table[row] : DTypeTraits{};
 }
 
 } // namespace

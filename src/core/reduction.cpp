@@ -8,7 +8,7 @@ namespace {
 using Kind = ReductionTraits::Kind;
 
 // In the order of `Reduction`.
-constexpr std::array table{
+constexpr std::array reductions{
     ReductionTraits{.name = "avg", .kind = Kind::adds, .divides = true},
     ReductionTraits{.name = "max", .kind = Kind::selects},
     ReductionTraits{.name = "min", .kind = Kind::selects},
@@ -21,7 +21,7 @@ constexpr std::array table{
 
 const ReductionTraits* traits_of(Reduction reduction) {
     const auto row = static_cast<std::size_t>(reduction);
-    return row < table.size() ? &table[row] : nullptr;
+    return row < reductions.size() ? &reductions[row] : nullptr;
 }
 
 std::string_view name_of(Reduction reduction) {

@@ -9,23 +9,23 @@
 namespace fragpool {
 namespace {
 
-struct Traits {
+struct ComponentTraits {
     std::string_view suffix;
     ScalarKind scalar;
     DType dtype;
 };
 
-const Traits& traits_of(Component component) {
+const ComponentTraits& traits_of(Component component) {
     static constexpr std::array table{
-        Traits{"32f", ScalarKind::real, DType::f32},
-        Traits{"16f", ScalarKind::real, DType::f16},
-        Traits{"8", ScalarKind::real, DType::u8},
-        Traits{"8ui", ScalarKind::unsigned_integer, DType::u8},
-        Traits{"8i", ScalarKind::signed_integer, DType::i8},
-        Traits{"16ui", ScalarKind::unsigned_integer, DType::u16},
-        Traits{"16i", ScalarKind::signed_integer, DType::i16},
-        Traits{"32ui", ScalarKind::unsigned_integer, DType::i32},
-        Traits{"32i", ScalarKind::signed_integer, DType::i32},
+        ComponentTraits{"32f", ScalarKind::real, DType::f32},
+        ComponentTraits{"16f", ScalarKind::real, DType::f16},
+        ComponentTraits{"8", ScalarKind::real, DType::u8},
+        ComponentTraits{"8ui", ScalarKind::unsigned_integer, DType::u8},
+        ComponentTraits{"8i", ScalarKind::signed_integer, DType::i8},
+        ComponentTraits{"16ui", ScalarKind::unsigned_integer, DType::u16},
+        ComponentTraits{"16i", ScalarKind::signed_integer, DType::i16},
+        ComponentTraits{"32ui", ScalarKind::unsigned_integer, DType::i32},
+        ComponentTraits{"32i", ScalarKind::signed_integer, DType::i32},
     };
     return table[static_cast<std::size_t>(component)];
 }

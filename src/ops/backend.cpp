@@ -12,7 +12,8 @@ struct detail::ScopeState {
 
 namespace {
 
-Result<Backend> create(Result<gl::Context> (*make_context)(), const BackendOptions& options) {
+Result<Backend> create_backend(Result<gl::Context> (*make_context)(),
+                               const BackendOptions& options) {
     constexpr int least_texture_size = 64;
     if (options.max_texture_size.value_or(least_texture_size) < least_texture_size) {
         return invalid("max-texture-size ", *options.max_texture_size, " is below ",
@@ -37,11 +38,11 @@ Result<Backend> create(Result<gl::Context> (*make_context)(), const BackendOptio
 } // namespace
 
 Result<Backend> Backend::headless(const BackendOptions& options) {
-    return create(gl::create_headless_context, options);
+    return create_backend(gl::create_headless_context, options);
 }
 
 Result<Backend> Backend::attach(const BackendOptions& options) {
-    return create(gl::Context::current, options);
+    return create_backend(gl::Context::current, options);
 }
 
 Scope::Scope() = default;

@@ -35,12 +35,12 @@ glm::ivec4 sizes_of(const Storage& storage) {
 }
 
 /// A single group is structure, not size: it takes a multiplication out of every tap.
-std::string size_of(Description& program, const Operand& operand) {
+std::string size_uniform(Description& program, const Operand& operand) {
     const auto size = program.uniform(operand.name + "_size", sizes_of(operand.storage));
     return operand.storage.groups() == 1 ? cat("ivec4(1, ", size, ".yzw)") : size;
 }
 
-std::string fold_of(Description& program, const Operand& operand) {
+std::string fold_uniform(Description& program, const Operand& operand) {
     const auto bits = [](int side) { return std::bit_width(static_cast<unsigned>(side - 1)); };
     const auto& texture = operand.storage.texture;
     return program.uniform(operand.name + "_fold", ints(bits(texture.width), bits(texture.height),
@@ -65,9 +65,9 @@ std::string fetch(Description& program, const Operand& input) {
     if (input.storage.texture.sampler == SamplerKind::external) {
         return sample_external(program, input);
     }
-    const auto size = size_of(program, input);
+    const auto size = size_uniform(program, input);
     const auto texel = input.storage.is_folded()
-                           ? cat("folded_texel(at, ", size, ", ", fold_of(program, input), ")")
+                           ? cat("folded_texel(at, ", size, ", ", fold_uniform(program, input), ")")
                            : cat("picture_texel(at, ", size, ")");
     return cat("texelFetch(", input.name, ", ", texel, ", 0)");
 }
@@ -146,9 +146,9 @@ std::string writer(const Operand& output, std::size_t index, Dispatch stage) {
 }
 
 std::string call_kernel(Description& program, const Operand& output) {
-    const auto size = size_of(program, output);
+    const auto size = size_uniform(program, output);
     if (output.storage.is_folded()) {
-        const auto fold = fold_of(program, output);
+        const auto fold = fold_uniform(program, output);
         return cat("    uint serial = folded_serial(texel, ", fold, ");\n", //
                    "    if (serial < uint(", fold, ".z)) { kernel(serial_cell(int(serial), ", size,
                    ")); }\n");

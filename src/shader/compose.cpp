@@ -10,7 +10,7 @@ namespace fragpool::shader {
 namespace {
 
 template <class Predicate>
-bool any(const std::vector<Operand>& operands, Predicate predicate) {
+bool any_stored(const std::vector<Operand>& operands, Predicate predicate) {
     return std::any_of(operands.begin(), operands.end(),
                        [&](const Operand& operand) { return predicate(operand.storage); });
 }
@@ -22,12 +22,12 @@ std::string preamble(const Description& program, Dispatch stage) {
     const auto half = [](const Storage& s) { return s.dtype == DType::f16; };
 
     std::string text = stage == Dispatch::compute ? "#version 310 es\n" : "#version 300 es\n";
-    if (any(program.inputs, external)) {
+    if (any_stored(program.inputs, external)) {
         text += "#extension GL_OES_EGL_image_external_essl3 : require\n";
     }
     text += cat("precision highp float;\nprecision highp int;\n\n", //
                 glsl_file("common.glsl"), "\n", glsl_file("packing.glsl"), "\n");
-    if (any(program.inputs, half) || any(program.outputs, half)) {
+    if (any_stored(program.inputs, half) || any_stored(program.outputs, half)) {
         text += cat(glsl_file("half.glsl"), "\n");
     }
     return text + "ivec3 texel;\n";
@@ -45,7 +45,7 @@ std::string entry_point(Description& program, Dispatch stage) {
     return cat("\nlayout(local_size_x = ", group_width, ", local_size_y = ", group_height,
                ") in;\nvoid main() {\n",                      //
                "    texel = ivec3(gl_GlobalInvocationID);\n", //
-               "    if (any(greaterThanEqual(texel.xy, ", bounds, ".xy))) { return; }\n",
+               "    if (any_stored(greaterThanEqual(texel.xy, ", bounds, ".xy))) { return; }\n",
                call_kernel(program, output), "}\n");
 }
 

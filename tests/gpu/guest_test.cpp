@@ -50,7 +50,8 @@ TEST_CASE("a thousand frames in an awkward host leave no trace") {
     CHECK(spy.live_objects == 0);
     CHECK((Host::snapshot() == state));
     CHECK(Host::read(picture) == picture_before);
-    CHECK(host.debug_errors() == std::vector<std::string>{});
+    CAPTURE(host.debug_errors());
+    CHECK(host.debug_errors().empty());
     CHECK(glGetError() == GL_NO_ERROR);
 }
 
