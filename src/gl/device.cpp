@@ -68,6 +68,7 @@ Result<Guard> Device::enter() {
     if (!activation) {
         return activation.error();
     }
+    driver_.registry->delete_released(gl());
     if (guards_ == 0) {
         if (is_lost(gl())) {
             return lost_context();
@@ -75,7 +76,6 @@ Result<Guard> Device::enter() {
         if (auto workable = check_host_state(gl()); !workable) {
             return workable.error();
         }
-        driver_.registry->delete_released(gl());
         host_.emplace(gl(), dispatch_);
         bind_fixed_objects();
     }

@@ -45,7 +45,7 @@ std::string entry_point(Description& program, Dispatch stage) {
     return cat("\nlayout(local_size_x = ", group_width, ", local_size_y = ", group_height,
                ") in;\nvoid main() {\n",                      //
                "    texel = ivec3(gl_GlobalInvocationID);\n", //
-               "    if (any_stored(greaterThanEqual(texel.xy, ", bounds, ".xy))) { return; }\n",
+               "    if (any(greaterThanEqual(texel.xy, ", bounds, ".xy))) { return; }\n",
                call_kernel(program, output), "}\n");
 }
 

@@ -130,6 +130,12 @@ TEST_CASE("nothing is deleted under a foreign context") {
         must(backend->finish());
         CHECK(spy.deletions == deletions + 1);
     }
+    SECTION("a long scope does not put deletion off") {
+        const auto scope = must(backend->scope());
+        x = {};
+        must(backend->finish());
+        CHECK(spy.deletions == deletions + 1);
+    }
     SECTION("a backend destroyed under another context touches nothing") {
         const Host other;
         backend.reset();
