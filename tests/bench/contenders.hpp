@@ -16,6 +16,9 @@ Contender fragpool_resident(fragpool::Backend& backend, const Workload& workload
 /// The same with an upload before each run and a download after it.
 Contender fragpool_with_transfers(fragpool::Backend& backend, const Workload& workload);
 
+/// The same with the GL calls of a draw skipped, which leaves the library's own host time.
+Contender fragpool_muted(const Workload& workload);
+
 /// A pass that fetches one texel for each one of the same output: no pool can be faster.
 Contender copy_floor(const Workload& workload);
 

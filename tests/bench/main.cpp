@@ -104,6 +104,7 @@ int main(int argc, char** argv) try {
     const std::vector<std::pair<std::string, Maker>> makers{
         {"fragment", [&](const auto& load) { return fragpool_resident(*fragment, load); }},
         {"compute", [&](const auto& load) { return fragpool_resident(usable(compute), load); }},
+        {"muted", fragpool_muted},
         {"floor", copy_floor},
         {"tfjs", [&](const auto& load) { return tfjs(load, argument, software); }},
         {"transfers", [&](const auto& load) { return fragpool_with_transfers(*fragment, load); }},

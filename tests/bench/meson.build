@@ -5,6 +5,7 @@ if google_benchmark.found()
     'cases.cpp',
     'libraries.cpp',
     'main.cpp',
+    'muted_driver.cpp',
     'raw_pass.cpp',
     'shaders.cpp',
     'workload.cpp',

@@ -49,10 +49,10 @@ def cell(entry):
 
 def host_rows(results):
     for case, entries in results.items():
-        ours, theirs = entries["fragment"], entries["tfjs"]
-        if "ms" in ours and "ms" in theirs:
-            yield [case, f"{ours['passes']:.0f} and {theirs['passes']:.0f}",
-                   *(f"{entry['host_us'] / entry['passes']:.1f}" for entry in (ours, theirs))]
+        contenders = [entries[name] for name in ("fragment", "muted", "tfjs")]
+        if all("ms" in entry for entry in contenders):
+            yield [case, *(f"{entry['host_us'] / entry['passes']:.2f}" for entry in contenders),
+                   f"{contenders[0]['passes']:.0f}, {contenders[2]['passes']:.0f}"]
 
 
 def print_gaps(results):
@@ -105,7 +105,7 @@ def main():
     print_table([["case", *COLUMNS],
                  *([case, *(cell(entries[column]) for column in COLUMNS)] for case, entries in results.items())])
     print_table([("target", "measured", "verdict"), *verdicts])
-    print_table([["case", "passes", "host us a pass", "tfjs replayed in plain GL"], *host_rows(results)])
+    print_table([["host microseconds a pass", "fragment", "without GL", "tfjs", "passes"], *host_rows(results)])
     print_gaps(results)
     if not torch_times:
         print("pytorch, missing: there is no PyTorch with CUDA")

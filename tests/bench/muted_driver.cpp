@@ -1,0 +1,56 @@
+#include "contenders.hpp"
+
+#include <EGL/egl.h>
+#include <GLES3/gl3.h>
+
+namespace bench {
+namespace {
+
+bool muted = false;
+
+template <auto Real, class... Arguments>
+void unless_muted(Arguments... arguments) {
+    if (!muted) {
+        Real(arguments...);
+    }
+}
+
+template <auto Real>
+void* mutable_call() {
+    const decltype(Real) wrapper = unless_muted<Real>;
+    return reinterpret_cast<void*>(wrapper);
+}
+
+void* load(const char* name) {
+    static const std::map<std::string, void*> draw_calls{
+        {"glActiveTexture", mutable_call<glActiveTexture>()},
+        {"glBindFramebuffer", mutable_call<glBindFramebuffer>()},
+        {"glBindTexture", mutable_call<glBindTexture>()},
+        {"glDrawArrays", mutable_call<glDrawArrays>()},
+        {"glInvalidateFramebuffer", mutable_call<glInvalidateFramebuffer>()},
+        {"glUniform4fv", mutable_call<glUniform4fv>()},
+        {"glUniform4iv", mutable_call<glUniform4iv>()},
+        {"glUseProgram", mutable_call<glUseProgram>()},
+        {"glViewport", mutable_call<glViewport>()},
+    };
+    const auto found = draw_calls.find(name);
+    return found != draw_calls.end() ? found->second
+                                     : reinterpret_cast<void*>(eglGetProcAddress(name));
+}
+
+} // namespace
+
+Contender fragpool_muted(const Workload& workload) {
+    // A backend of its own, as its programs lose track of their uniforms.
+    const auto backend =
+        std::make_shared<fragpool::Backend>(fragpool::Backend::attach({.loader = load}).value());
+    auto contender = fragpool_resident(*backend, workload);
+    contender.run = [backend, run = contender.run] {
+        muted = true;
+        run();
+        muted = false;
+    };
+    return contender;
+}
+
+} // namespace bench
