@@ -19,7 +19,7 @@ glm = (
 project_warnings = cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wold-style-cast')
 
 if get_option('fuzzers')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'cpp')
+  add_project_arguments('-fsanitize-coverage=inline-8bit-counters,pc-table', language: 'cpp')
 endif
 
 subdir('glsl')

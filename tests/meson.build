@@ -5,7 +5,7 @@ if not catch2.found() and catch2_v2.found()
     link_with: static_library(
       'catch_main', 'support/catch_main.cpp',
       dependencies: catch2_v2,
-      override_options: ['optimization=0'],
+      override_options: ['optimization=0', 'b_sanitize=none'],
     ),
     dependencies: catch2_v2,
   )
@@ -32,6 +32,7 @@ reference = declare_dependency(
     'reference/values.cpp',
     'support/random.cpp',
     dependencies: internals,
+    override_options: ['optimization=2'],
   ),
   dependencies: internals,
 )

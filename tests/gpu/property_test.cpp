@@ -22,11 +22,12 @@ struct Forcing {
     std::int64_t longest_window;
 };
 
+// Short batches and little unrolling keep the programs quick to compile.
 const std::array forcings{
-    Forcing{"subsample", {.write = 1e9}, 1},
-    Forcing{"direct", {.write = 1e9, .max_unrolled = 12}, 5},
-    Forcing{"separable", {.write = 0}, 5},
-    Forcing{"factored", {.write = 0, .short_axis = 12}, 26},
+    Forcing{"subsample", {.write = 1e9, .loop_batch = 1}, 1},
+    Forcing{"direct", {.write = 1e9, .loop_batch = 2, .max_unrolled = 8}, 5},
+    Forcing{"separable", {.write = 0, .loop_batch = 3}, 5},
+    Forcing{"factored", {.write = 0, .loop_batch = 1, .short_axis = 12}, 26},
     Forcing{"tree", {.write = 1e9, .loop_batch = 2, .max_taps = 4}, 7},
 };
 
@@ -133,7 +134,8 @@ TEST_CASE("every reduction, dtype and plan agrees with the reference") {
 TEST_CASE("windows factored over several levels agree with the reference") {
     auto backend = headless();
     auto random = seeded(6);
-    const Forcing deep{"factored", {.write = 0, .max_taps = 8, .short_axis = 4}, 60};
+    const Forcing deep{
+        "factored", {.write = 0, .loop_batch = 1, .max_taps = 8, .short_axis = 4}, 60};
     for (const auto dtype : dtypes) {
         check_forced_pool(backend, random, deep, Reduction::avg, dtype);
         check_forced_pool(backend, random, deep, Reduction::max, dtype);

@@ -145,14 +145,22 @@ Int position(const Shape& shape, const std::vector<Int>& at, std::string_view le
     return result;
 }
 
+bool fits(const Shape& input, const PoolOptions& options) {
+    const auto axes = lines_by_axis(input, options);
+    return std::none_of(axes.begin(), axes.end(), [](const auto& lines) {
+        const auto hollow = [](const Line& line) { return line.real.empty(); };
+        return lines.empty() || std::any_of(lines.begin(), lines.end(), hollow);
+    });
+}
+
 std::optional<Geometry> geometry(const Shape& input, const PoolOptions& options) {
+    if (!fits(input, options)) {
+        return std::nullopt;
+    }
     const auto axes = lines_by_axis(input, options);
     std::vector<Int> sizes;
+    sizes.reserve(axes.size());
     for (const auto& lines : axes) {
-        const auto hollow = [](const Line& line) { return line.real.empty(); };
-        if (lines.empty() || std::any_of(lines.begin(), lines.end(), hollow)) {
-            return std::nullopt;
-        }
         sizes.push_back(std::ssize(lines));
     }
     Geometry result{{input.layout(), sizes}, {}};

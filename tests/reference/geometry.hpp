@@ -24,7 +24,10 @@ struct Geometry {
     std::vector<Box> boxes; ///< In the output's host order.
 };
 
-/// Nothing if there is no output, or if a window has no real element.
+/// Whether there is an output, and each window has a real element.
+bool fits(const fragpool::Shape& input, const fragpool::PoolOptions& options);
+
+/// Nothing unless the options fit.
 std::optional<Geometry> geometry(const fragpool::Shape& input,
                                  const fragpool::PoolOptions& options);
 

@@ -91,7 +91,7 @@ PoolOptions Random::region(const Shape& shape, std::int64_t longest) {
         return {.axes = axes};
     }
     for (;;) {
-        if (auto options = window(spatial, longest); reference::geometry(shape, options)) {
+        if (auto options = window(spatial, longest); reference::fits(shape, options)) {
             return options;
         }
     }
