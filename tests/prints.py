@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""prints.py EXPECTED PROGRAM: fails unless the program succeeds and prints exactly that."""
+"""prints.py EXPECTED PROGRAM: fails unless the program succeeds and ends with those lines."""
 import os
 import shlex
 import subprocess
@@ -8,5 +8,6 @@ import sys
 expected, program = sys.argv[1:]
 emulator = shlex.split(os.environ.get("MESON_EXE_WRAPPER", ""))
 printed = subprocess.check_output([*emulator, program], text=True)
-if printed != expected:
+# Mesa may print warnings of its own first.
+if not ("\n" + printed).endswith("\n" + expected):
     sys.exit(f"expected:\n{expected}printed:\n{printed}")
