@@ -1,10 +1,25 @@
 #include "ops/draws.hpp"
 
+#include "core/text.hpp"
 #include "shader/compose.hpp"
 
 #include <algorithm>
 
 namespace fragpool::ops {
+namespace {
+
+/// A complete framebuffer is not enough: a driver can report one for a format that it disowns.
+Result<void> make_target(gl::Device& device, gl::Texture& texture) {
+    const auto component = texture.spec.format.component;
+    if ((component == Component::f32 && !device.capabilities().f32_targets) ||
+        (component == Component::f16 && !device.capabilities().f16_targets)) {
+        return fail(ErrorCode::unsupported, "this driver cannot render to ",
+                    texture.spec.format.name());
+    }
+    return gl::make_renderable(device.driver(), texture);
+}
+
+} // namespace
 
 Dispatch stage_for(const gl::Device& device, const shader::Description& program,
                    std::span<const gl::TexturePtr> textures) {
@@ -31,7 +46,7 @@ Result<gl::Draw> prepare_draw(gl::Device& device, shader::Description program,
                   program.outputs.front().storage.texture};
     if (stage == Dispatch::fragment) {
         for (const auto& output : draw.outputs) {
-            if (auto renderable = gl::make_renderable(device.driver(), *output); !renderable) {
+            if (auto renderable = make_target(device, *output); !renderable) {
                 return renderable.error();
             }
         }
