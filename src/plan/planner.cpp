@@ -77,7 +77,7 @@ Result<Plan> make_plan(const Request& request, const Shape& input, DType dtype,
         return plan;
     }
     for (const auto& slot : plan->slots) {
-        if (slot.shape.elements() > count_limit) {
+        if (!check_tensor(slot.shape, slot.dtype, "scratch")) {
             return fail(ErrorCode::too_large, "input shape ", input, " needs a tensor of shape ",
                         slot.shape, " on the way, over the limit of ", count_limit, " elements");
         }

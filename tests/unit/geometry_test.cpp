@@ -103,6 +103,7 @@ TEST_CASE("bad shapes and sizes past the limit are refused") {
     refused(try_pool(max, {.size = 50000}), large, "output shape [50000,50000]");
     refused(try_pool(max, {.window = 1 << 30, .dilation = 3}), large, "spans more");
     refused(try_pool(max, {.window = 2, .pad = 1 << 30}), large, "pads it");
+    refused(try_plan(PeakOptions{.window = 3}, {0, 40000, 40000, 1}), large, "on the way");
     PoolOptions wide{.window = 50000, .pad = Padding::same(), .count_pad = true};
     refused(try_pool(avg, wide), large, "count-pad");
     wide.count_pad = false;
