@@ -29,7 +29,7 @@ int main() {
             meter.setup({.input = backend.borrow_external(frame).value()}).value();
             meter.run().value();
             pending = backend.download_async(meter.output()).value();
-        } else if (pending->ready().value()) {
+        } else if (pending->ready()) {
             zones = pending->read<std::uint8_t>().value();
             pending.reset();
         }

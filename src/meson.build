@@ -3,30 +3,36 @@ subdir('glad')
 sources = files(
   'core/axes.cpp',
   'core/check_options.cpp',
+  'core/check_tensor.cpp',
   'core/dtype.cpp',
   'core/problem.cpp',
   'core/reduction.cpp',
   'core/resolve_windows.cpp',
+  'core/shape.cpp',
   'core/storage.cpp',
   'core/texel.cpp',
   'core/text.cpp',
   'core/window.cpp',
   'gl/api.cpp',
   'gl/capabilities.cpp',
+  'gl/compiler.cpp',
   'gl/context.cpp',
   'gl/device.cpp',
   'gl/draw.cpp',
   'gl/format.cpp',
+  'gl/framebuffer.cpp',
   'gl/headless.cpp',
+  'gl/host_state.cpp',
   'gl/object.cpp',
   'gl/program.cpp',
   'gl/program_binary.cpp',
   'gl/program_cache.cpp',
-  'gl/state_guard.cpp',
   'gl/texture.cpp',
   'gl/texture_manager.cpp',
+  'gl/texture_parameters.cpp',
   'gl/transfer.cpp',
   'ops/backend.cpp',
+  'ops/bindings.cpp',
   'ops/borrow.cpp',
   'ops/download.cpp',
   'ops/draws.cpp',
@@ -37,9 +43,11 @@ sources = files(
   'ops/reshape.cpp',
   'ops/self_test.cpp',
   'ops/tensor.cpp',
+  'ops/tensor_state.cpp',
   'ops/upload.cpp',
   'plan/backward.cpp',
   'plan/cost_model.cpp',
+  'plan/describe.cpp',
   'plan/factoring.cpp',
   'plan/fold_chain.cpp',
   'plan/peaks.cpp',
@@ -70,6 +78,7 @@ if get_option('optimization') in ['2', '3']
   library_options += 'optimization=s'
 endif
 
+version_parts = meson.project_version().split('.')
 libfragpool = library(
   'fragpool', sources, glad_source, glsl_table,
   include_directories: private_include,
@@ -83,6 +92,8 @@ libfragpool = library(
   link_depends: exports,
   override_options: library_options,
   version: meson.project_version(),
+  # Option structs grow from one minor release to the next, so each has an ABI of its own.
+  soversion: '@0@.@1@'.format(version_parts[0], version_parts[1]),
   install: not meson.is_subproject() or get_option('default_library') != 'static',
 )
 

@@ -49,7 +49,7 @@ support = declare_dependency(
     dependencies: [reference, catch2],
     override_options: quick_build,
   ),
-  dependencies: [reference, catch2],
+  dependencies: [reference, catch2, dependency('dl')],
 )
 
 xnnpack = cpp.find_library('XNNPACK', has_headers: 'xnnpack.h', required: false)
@@ -71,6 +71,7 @@ suites = {
   'backend': files(
     'gpu/fault_test.cpp',
     'gpu/guest_test.cpp',
+    'gpu/headless_test.cpp',
     'gpu/interop_test.cpp',
     'gpu/numbers_test.cpp',
     'gpu/operator_test.cpp',

@@ -58,7 +58,7 @@ Array read_file(const fs::path& file, std::optional<fragpool::Layout> layout, Ho
         std::cerr << "note: " << file.string() << " holds " << converted_from
                   << ", which is computed as f32\n";
     }
-    array.shape = fragpool::Shape(array.shape.sizes(), layout);
+    array.shape = {layout.value_or(array.shape.layout()), array.shape.sizes()};
     return std::move(array);
 } catch (const BadInput& problem) {
     throw BadInput(file, problem.what());

@@ -35,7 +35,9 @@ void advance(inout Cell element, int channels, ivec4 size, int images, bool chan
     count_up(element.n, carry, images);
 }
 
-Cell cell_of(Cell element) { return Cell(element.n, element.d, element.h, element.w, element.g >> 2); }
+Cell cell_of(Cell element) {
+    return Cell(element.n, element.d, element.h, element.w, element.g >> 2);
+}
 
 float lane_of(vec4 v, Cell element) {
     vec2 pair = (element.g & 2) == 0 ? v.xy : v.zw;

@@ -20,10 +20,10 @@
 
 namespace fragpool {
 
-/// Lets many calls share one save and restore of the app's GL state.
+/// Lets many calls share one save and restore of the app's GL state. Scopes nest.
 ///
 /// While it lives, the GL state is the backend's: the app must not change it, draw with it, or
-/// switch contexts. End it on the thread that began it.
+/// switch contexts. End it on the thread that began it. It keeps its backend's resources alive.
 class FRAGPOOL_API Scope {
 public:
     Scope(Scope&&) noexcept;
@@ -39,17 +39,22 @@ private:
 /// One GL context's programs and textures, and the operators that run there.
 ///
 /// A backend, its operators and its readbacks serve one thread at a time; separate backends are
-/// independent. Every call leaves GL state as it found it. After any error but `context_lost` the
-/// backend stays usable.
+/// independent. Every call leaves GL state as it found it, and only queues work unless it says that
+/// it waits. Arguments are not kept, unless it says so.
+///
+/// Besides refusing its arguments, a call that reaches GL may give `wrong_context`, `host_state`,
+/// `out_of_memory`, `compile_failed` or `context_lost`. After any error but the last the backend
+/// stays usable. One that was moved from gives `invalid_state`.
 class FRAGPOOL_API Backend {
 public:
     /// Makes a private EGL context, on a hardware GPU if there is one. Each call makes it current
-    /// and then puts back the context that was.
+    /// and then puts back the context that was. Gives `no_driver` if none can be made.
     static Result<Backend> headless(const BackendOptions& options = {});
 
     /// Works in the EGL context that is current now, which must be current for every later call.
     /// Destroy the backend while it is current, too: otherwise the backend touches nothing, and
-    /// its GL objects last as long as the context.
+    /// its GL objects last as long as the context. Gives `wrong_context` if none is current, and
+    /// `unsupported` if it is not OpenGL ES 3.0 or later.
     static Result<Backend> attach(const BackendOptions& options = {});
 
     Backend(Backend&&) noexcept = default;
@@ -69,6 +74,7 @@ public:
     }
 
     /// Overwrites a tensor in place, so operators that are bound to it need no new `setup`.
+    /// Whatever shares its texture changes too, a borrowed texture included.
     Result<void> refill(const Tensor& tensor, DType dtype, std::span<const std::byte> data);
 
     template <std::ranges::contiguous_range Elements>
@@ -76,7 +82,7 @@ public:
         return refill(tensor, dtype_in<Elements>, std::as_bytes(std::span(elements)));
     }
 
-    /// Copies from the app's buffer object, on the GPU.
+    /// Copies from the app's unmapped buffer object, on the GPU. The app may reuse it at once.
     Result<Tensor> upload(const Shape& shape, DType dtype, const Buffer& buffer);
     Result<void> refill(const Tensor& tensor, const Buffer& buffer);
 
@@ -84,12 +90,14 @@ public:
     ///
     /// The app keeps the texture alive and unresized for as long as it uses the tensor, or a result
     /// that shares its texture (an identity, a reshape). The backend never deletes it.
+    /// sRGB, packed and compressed formats are `unsupported`.
     Result<Tensor> borrow(const Texture& texture);
 
     /// The same for a packed tensor: the texture is `W * ceil(C/4)` wide and `N*D*H` high.
     Result<Tensor> borrow(const Texture& texture, const Shape& shape);
 
-    /// The same for a camera or video frame. It can only be read.
+    /// The same for a camera or video frame. It can only be read, and is `unsupported` without
+    /// `Capabilities::external_textures`.
     Result<Tensor> borrow_external(const ExternalTexture& texture);
 
     // Tensors out.
@@ -97,7 +105,7 @@ public:
     /// Waits for the GPU. `out` must be exactly `tensor.bytes()` long.
     Result<void> download(const Tensor& tensor, std::span<std::byte> out);
 
-    /// `T` must be the tensor's element type.
+    /// Waits too. `T` must be the tensor's element type.
     template <class T>
     Result<std::vector<T>> download(const Tensor& tensor) {
         const auto readback = download_async(tensor);
@@ -107,9 +115,10 @@ public:
         return readback->template read<T>();
     }
 
+    /// Queues a copy. The tensor may be overwritten or released straight afterwards.
     Result<Readback> download_async(const Tensor& tensor);
 
-    // Prepared operators. Creation checks the options and makes no GL call.
+    // Prepared operators. Creation checks and copies the options, and makes no GL call.
 
     Result<Operator> create_pool(Reduction reduction, const PoolOptions& options);
     /// The gradient of `avg` or `max` with respect to its input.
@@ -117,9 +126,10 @@ public:
     Result<Operator> create_unpool(const UnpoolOptions& options);
     Result<Operator> create_peaks(const PeakOptions& options);
 
-    // One-shot operators: create, reshape, setup and run in one call.
+    // One-shot operators: create, reshape, setup and run in one call, which compiles the first
+    // time. Results are new tensors. An input of another backend gives `wrong_backend`.
 
-    /// An identity returns `x` itself. `options.indices` must be unset.
+    /// An identity shares `x`'s texture. `options.indices` must be unset.
     Result<Tensor> pool(Reduction reduction, const Tensor& x, const PoolOptions& options);
 
     Result<Tensor> avg_pool(const Tensor& x, const PoolOptions& options) {
@@ -140,6 +150,7 @@ public:
     Result<Tensor> gradient(Reduction reduction, const Tensor& x, const Tensor& dy,
                             const PoolOptions& options);
 
+    /// Zeros of `options.size`, with each value at its `i32` index.
     Result<Tensor> unpool(const Tensor& values, const Tensor& indices,
                           const UnpoolOptions& options);
 
@@ -151,6 +162,7 @@ public:
 
     // Housekeeping.
 
+    /// Saves the app's GL state, until the scope ends.
     Result<Scope> scope();
 
     /// Waits until the GPU has done everything queued in the context.
@@ -163,6 +175,7 @@ public:
     /// It compiles and waits, so call it at start-up.
     Result<std::vector<Check>> self_test();
 
+    /// Neither needs the context. The reference is good while the backend lives.
     const Capabilities& info() const;
     Counters counters() const;
 

@@ -15,7 +15,8 @@ enum class Dispatch {
 };
 
 /// Keeps compiled programs between launches. Either callback may be empty. They run on the calling
-/// thread inside a backend call, and must not call GL or the backend, or throw.
+/// thread inside a backend call, and must not call GL or the backend, or throw. The backend keeps
+/// copies of them, so what they capture must outlive it.
 struct ProgramStore {
     /// Returns what `store` was given for `key`, or nothing. A stale or damaged blob is harmless.
     std::function<std::vector<std::byte>(std::string_view key)> load{};
@@ -29,7 +30,8 @@ struct BackendOptions {
     /// Bytes of unused textures kept for reuse. The least recently used go first.
     std::size_t pool_budget = std::size_t{128} << 20U;
 
-    /// A cap on all texture memory that the backend owns, used and unused.
+    /// A cap on all texture memory that the backend owns, used and unused. Past it, calls give
+    /// `out_of_memory`.
     std::optional<std::size_t> memory_limit{};
 
     /// Lowers the driver's limit on a texture's side (64 at least), and its layer limit to 256.

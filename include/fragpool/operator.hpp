@@ -34,21 +34,25 @@ public:
     Operator& operator=(Operator&&) noexcept;
     ~Operator();
 
-    /// Fixes the input's shape and dtype: plans, compiles and reserves textures.
+    /// Fixes the input's shape and dtype: plans, compiles and reserves textures. It drops the
+    /// bindings, so `setup` must follow.
     Result<void> reshape(const Shape& shape, DType dtype);
 
-    /// Binds tensors. Compiles only for a kind of storage that it has not met.
+    /// Binds tensors of the sizes and dtypes that `reshape` fixed; their layouts may differ.
+    /// Compiles only for a kind of storage that it has not met. An output that the driver cannot
+    /// render to is `unsupported`.
     Result<void> setup(const Bindings& bindings);
 
     /// Queues the draws and returns. It overwrites the last result, and neither allocates, compiles
     /// nor waits.
     Result<void> run();
 
-    /// Known after `reshape`.
+    /// Known after `reshape`. The reference is good until the next one.
     const Shape& output_shape() const;
     DType output_dtype() const;
 
-    /// Known after `setup`. An identity with no output bound gives the input itself.
+    /// Known after `setup`, and empty before. An identity with no output bound shares the input's
+    /// texture. `indices` is empty for an operator that has none.
     Tensor output() const;
     Tensor indices() const;
 

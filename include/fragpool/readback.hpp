@@ -20,10 +20,11 @@ public:
     Readback& operator=(Readback&&) noexcept;
     ~Readback();
 
-    /// Whether `read` would return without waiting. Never blocks.
-    Result<bool> ready() const;
+    /// Whether `read` would return without waiting, be it with an error. Never blocks.
+    bool ready() const;
 
     /// Copies the elements out, waiting if they have not arrived. `out` must fit them exactly.
+    /// It may be called again.
     Result<void> read(std::span<std::byte> out) const;
 
     /// `T` must be the tensor's element type.

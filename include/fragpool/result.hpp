@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdlib>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <variant>
@@ -23,13 +25,28 @@ enum class ErrorCode {
 
 struct Error {
     ErrorCode code{};
-    std::string message;
+    std::string message; ///< For people: the wording may change.
 };
+
+namespace detail {
+
+/// Inline, so that the calling code's own choice of exceptions decides.
+inline void expect_no(const Error* error) {
+    if (error != nullptr) {
+#ifdef __cpp_exceptions
+        throw std::runtime_error(error->message);
+#else
+        std::abort();
+#endif
+    }
+}
+
+} // namespace detail
 
 /// A value or an `Error`, spelled like `std::expected`.
 ///
-/// Test it before use. Asking for the side it does not hold throws `std::bad_variant_access`
-/// from the calling code, or aborts there under `-fno-exceptions`.
+/// Test it before use. On an error, `value`, `*` and `->` throw a `std::runtime_error` with its
+/// message, or abort under `-fno-exceptions`. `error` must only be called on an error.
 template <class T>
 class [[nodiscard]] Result {
 public:
@@ -39,10 +56,10 @@ public:
     bool has_value() const { return state_.index() == 0; }
     explicit operator bool() const { return has_value(); }
 
-    T& value() & { return std::get<0>(state_); }
-    const T& value() const& { return std::get<0>(state_); }
+    T& value() & { return checked(state_); }
+    const T& value() const& { return checked(state_); }
     /// By value, so that `for (auto v : *backend.download<float>(t))` does not dangle.
-    T value() && { return std::get<0>(std::move(state_)); }
+    T value() && { return std::move(checked(state_)); }
 
     T& operator*() & { return value(); }
     const T& operator*() const& { return value(); }
@@ -54,6 +71,11 @@ public:
     const Error& error() const { return std::get<1>(state_); }
 
 private:
+    static auto& checked(auto& state) {
+        detail::expect_no(std::get_if<1>(&state));
+        return std::get<0>(state);
+    }
+
     std::variant<T, Error> state_;
 };
 
@@ -66,7 +88,7 @@ public:
     bool has_value() const { return state_.index() == 0; }
     explicit operator bool() const { return has_value(); }
 
-    void value() const { static_cast<void>(std::get<0>(state_)); }
+    void value() const { detail::expect_no(std::get_if<1>(&state_)); }
     const Error& error() const { return std::get<1>(state_); }
 
 private:

@@ -5,14 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 namespace fragpool {
 
-/// A short list of integers, written `3` or `{3, 5}`.
+/// A short list of integers, written `3` or `{3, 5}`. `[]` is unchecked, here and in `Shape`.
 class Sizes {
 public:
     Sizes() = default;
@@ -44,9 +43,9 @@ public:
     Shape() = default;
 
     /// Without a layout, ranks 2 to 5 are `hw`, `hwc`, `nhwc` and `ndhwc`.
-    explicit Shape(Sizes sizes, std::optional<Layout> layout = {});
+    explicit Shape(Sizes sizes);
     Shape(std::initializer_list<std::int64_t> sizes) : Shape(Sizes(sizes)) {}
-    Shape(Layout layout, Sizes sizes) : Shape(std::move(sizes), layout) {}
+    Shape(Layout layout, Sizes sizes) : sizes_(std::move(sizes)), layout_(layout) {}
 
     Layout layout() const { return layout_; }
     const Sizes& sizes() const { return sizes_; }

@@ -20,6 +20,7 @@ public:
     Tensor() = default;
     explicit operator bool() const { return state_ != nullptr; }
 
+    /// The reference is good while a handle to this tensor lives.
     const Shape& shape() const;
     DType dtype() const;
 

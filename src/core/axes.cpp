@@ -1,42 +1,11 @@
 #include "core/axes.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 namespace fragpool {
-namespace {
-
-Layout default_layout(std::size_t rank) {
-    switch (rank) {
-    case 3: return Layout::hwc;
-    case 4: return Layout::nhwc;
-    case 5: return Layout::ndhwc;
-    default: return Layout::hw;
-    }
-}
-
-} // namespace
-
-Shape::Shape(Sizes sizes, std::optional<Layout> layout)
-    : sizes_(std::move(sizes)), layout_(layout.value_or(default_layout(sizes_.size()))) {}
-
-std::int64_t Shape::elements() const {
-    std::int64_t product = sizes_.empty() ? 0 : 1;
-    for (const auto size : sizes_) {
-        product = saturating_mul(product, std::max<std::int64_t>(size, 0));
-    }
-    return product;
-}
-
-std::string_view name_of(Layout layout) {
-    static constexpr std::array names{"hw",  "hwc",  "chw",  "nc",    "nw",   "nwc",
-                                      "ncw", "nhwc", "nchw", "ndhwc", "ncdhw"};
-    const auto row = static_cast<std::size_t>(layout);
-    return row < names.size() ? names[row] : "";
-}
 
 std::vector<Axis> axes_of(Layout layout) {
     std::vector<Axis> axes;
@@ -88,36 +57,6 @@ bool is_channels_last(const Shape& shape) {
     auto axes = axes_of(shape.layout());
     std::erase_if(axes, [&](Axis a) { return extent[a] == 1; });
     return std::is_sorted(axes.begin(), axes.end());
-}
-
-Result<void> check_tensor(const Shape& shape, DType dtype, std::string_view role) {
-    if (size_of(dtype) == 0) {
-        return invalid(role, " dtype ", static_cast<int>(dtype), " is unknown");
-    }
-    const auto axes = axes_of(shape.layout());
-    if (shape.rank() < 2 || shape.rank() > axis::all.size()) {
-        return invalid(role, " shape [", shape.sizes(), "] has rank ", shape.rank(),
-                       "; the rank must be 2 to 5");
-    }
-    if (shape.rank() != axes.size()) {
-        return invalid(role, " shape [", shape.sizes(), "] has ", shape.rank(),
-                       " axes, but layout '", name_of(shape.layout()), "' has ", axes.size());
-    }
-    // The limit binds each image of an empty batch too, which keeps later products in range.
-    std::int64_t elements = 1;
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-        if (shape[i] < (axes[i] == axis::n ? 0 : 1)) {
-            return invalid(role, " shape ", shape, " has ",
-                           axes[i] == axis::c ? "a channel count of " : "a size of ", shape[i],
-                           "; only the batch may be empty");
-        }
-        elements = saturating_mul(elements, std::max<std::int64_t>(shape[i], 1));
-    }
-    if (elements > count_limit) {
-        return fail(ErrorCode::too_large, role, " shape ", shape, " is over the limit of ",
-                    count_limit, " elements");
-    }
-    return {};
 }
 
 } // namespace fragpool

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fragpool/dtype.hpp>
-#include <fragpool/result.hpp>
 #include <fragpool/shape.hpp>
 
 #include <array>
@@ -48,8 +46,5 @@ Extent row_major_steps(const Extent& extent, const std::vector<Axis>& order);
 
 /// Whether host memory holds the elements in `ndhwc` order.
 bool is_channels_last(const Shape& shape);
-
-/// `role` names the tensor in the message.
-Result<void> check_tensor(const Shape& shape, DType dtype, std::string_view role);
 
 } // namespace fragpool

@@ -2,8 +2,8 @@
 
 #include "core/arithmetic.hpp"
 #include "core/dtype.hpp"
+#include "core/error.hpp"
 #include "core/reduction.hpp"
-#include "core/text.hpp"
 
 #include <algorithm>
 #include <cmath>

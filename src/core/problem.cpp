@@ -2,9 +2,10 @@
 
 #include "core/arithmetic.hpp"
 #include "core/check_options.hpp"
+#include "core/check_tensor.hpp"
 #include "core/dtype.hpp"
+#include "core/error.hpp"
 #include "core/resolve_windows.hpp"
-#include "core/text.hpp"
 
 #include <algorithm>
 #include <cmath>

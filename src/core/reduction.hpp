@@ -18,6 +18,7 @@ struct ReductionTraits {
     Kind kind;
     bool divides = false; ///< Its `finish` uses the count.
     bool takes_p = false;
+    bool ranks_values = true; ///< If not, a selecting reduction gives NaN no precedence.
 
     bool selects() const { return kind == Kind::selects; }
     bool averages() const { return kind == Kind::adds && divides; }
@@ -27,6 +28,7 @@ struct ReductionTraits {
 const ReductionTraits* traits_of(Reduction reduction);
 
 /// Unpooling's reduction: all values tie, so the order of arrival decides.
-inline constexpr ReductionTraits overwrite{"overwrite", ReductionTraits::Kind::selects};
+inline constexpr ReductionTraits overwrite{
+    .name = "overwrite", .kind = ReductionTraits::Kind::selects, .ranks_values = false};
 
 } // namespace fragpool

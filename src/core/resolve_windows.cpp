@@ -1,7 +1,7 @@
 #include "core/resolve_windows.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
+#include "core/error.hpp"
 
 #include <algorithm>
 

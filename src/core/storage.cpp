@@ -1,7 +1,7 @@
 #include "core/storage.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
+#include "core/error.hpp"
 
 #include <algorithm>
 #include <bit>

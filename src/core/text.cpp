@@ -5,11 +5,17 @@
 #include <charconv>
 
 namespace fragpool {
+namespace {
 
-Piece::Piece(float number) {
-    std::array<char, 32> digits{};
-    owned_.assign(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+template <class... Arguments>
+std::string digits_of(Arguments... arguments) {
+    std::array<char, 32> room{};
+    return {room.data(), std::to_chars(room.data(), room.data() + room.size(), arguments...).ptr};
 }
+
+} // namespace
+
+Piece::Piece(float number) : owned_(digits_of(number)) {}
 
 Piece::Piece(const Sizes& sizes) {
     for (const auto size : sizes) {
@@ -29,6 +35,10 @@ std::string join(std::initializer_list<Piece> pieces) {
         text += piece.text();
     }
     return text;
+}
+
+std::string hex(std::uint64_t number) {
+    return digits_of(number, 16);
 }
 
 std::string numbered(std::string_view source) {

@@ -2,14 +2,13 @@
 
 #include <fragpool/dtype.hpp>
 #include <fragpool/options.hpp>
-#include <fragpool/result.hpp>
 #include <fragpool/shape.hpp>
 
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
-#include <type_traits>
 
 namespace fragpool {
 
@@ -25,8 +24,7 @@ public:
     Piece(DType dtype) : borrowed_(name_of(dtype)) {}
     Piece(Reduction reduction) : borrowed_(name_of(reduction)) {}
 
-    template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
-    Piece(Integer number) : owned_(decimal(static_cast<std::int64_t>(number))) {}
+    Piece(std::integral auto number) : owned_(decimal(static_cast<std::int64_t>(number))) {}
 
     std::string_view text() const { return owned_.empty() ? borrowed_ : owned_; }
 
@@ -44,15 +42,8 @@ std::string cat(const Pieces&... pieces) {
     return join({Piece(pieces)...});
 }
 
-template <class... Pieces>
-Error fail(ErrorCode code, const Pieces&... pieces) {
-    return {code, cat(pieces...)};
-}
-
-template <class... Pieces>
-Error invalid(const Pieces&... pieces) {
-    return fail(ErrorCode::invalid_argument, pieces...);
-}
+/// Lower case, with no prefix.
+std::string hex(std::uint64_t number);
 
 /// Each line behind its number, as compiler logs count them.
 std::string numbered(std::string_view source);

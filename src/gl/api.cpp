@@ -1,6 +1,6 @@
 #include "gl/api.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
 
 #include <EGL/egl.h>
 

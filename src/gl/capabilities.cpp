@@ -1,6 +1,6 @@
 #include "gl/capabilities.hpp"
 
-#include "gl/texture.hpp"
+#include "gl/framebuffer.hpp"
 
 #include <algorithm>
 

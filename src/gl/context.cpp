@@ -1,6 +1,6 @@
 #include "gl/context.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
 #include "gl/api.hpp"
 
 namespace fragpool::gl {
@@ -33,11 +33,10 @@ Result<Context> Context::current() {
 }
 
 Context::~Context() {
-    if (!owned_) {
-        return;
+    if (owned_ && binding_.context != EGL_NO_CONTEXT) {
+        eglDestroyContext(binding_.display, binding_.context);
     }
-    eglDestroyContext(binding_.display, binding_.context);
-    if (binding_.draw != EGL_NO_SURFACE) {
+    if (owned_ && binding_.draw != EGL_NO_SURFACE) {
         eglDestroySurface(binding_.display, binding_.draw);
     }
 }
@@ -59,8 +58,8 @@ Result<Activation> Context::activate() const {
         return lost_context();
     }
     return fail(error == EGL_BAD_ALLOC ? ErrorCode::out_of_memory : ErrorCode::wrong_context,
-                "the backend's context cannot be made current (EGL error ", error,
-                "): is another thread using the backend?");
+                "the backend's context cannot be made current (EGL error 0x",
+                hex(static_cast<unsigned>(error)), "): is another thread using the backend?");
 }
 
 } // namespace fragpool::gl

@@ -1,7 +1,8 @@
 #include "gl/device.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
 #include "gl/capabilities.hpp"
+#include "gl/texture_parameters.hpp"
 
 namespace fragpool::gl {
 
@@ -48,12 +49,7 @@ Result<void> Device::initialise(const BackendOptions& options, std::string_view 
     if (!vertex_array_ || !nearest_sampler_) {
         return allocation_failure(gl(), "a vertex array and a sampler");
     }
-    // Overrides whatever filter a borrowed texture has. External textures insist on this wrap.
-    const auto sampler = nearest_sampler_.name();
-    gl().SamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl().SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    gl().SamplerParameteri(sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    gl().SamplerParameteri(sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    set_plain_sampling(gl(), nearest_sampler_.name());
     return {};
 }
 

@@ -2,8 +2,8 @@
 
 #include "gl/context.hpp"
 #include "gl/draw.hpp"
+#include "gl/host_state.hpp"
 #include "gl/program_cache.hpp"
-#include "gl/state_guard.hpp"
 #include "gl/texture_manager.hpp"
 
 namespace fragpool::gl {

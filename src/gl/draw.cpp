@@ -2,6 +2,8 @@
 
 #include "core/arithmetic.hpp"
 #include "gl/format.hpp"
+#include "gl/framebuffer.hpp"
+#include "gl/texture_parameters.hpp"
 
 #include <optional>
 

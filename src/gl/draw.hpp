@@ -10,12 +10,12 @@ namespace fragpool::gl {
 /// One pass with nothing left to decide.
 struct Draw {
     Program* program = nullptr;
-    std::vector<UniformValue> uniforms;
-    std::vector<TexturePtr> inputs;
+    std::vector<UniformValue> uniforms{};
+    std::vector<TexturePtr> inputs{};
     /// For a fragment program, each has passed `make_renderable`.
-    std::vector<TexturePtr> outputs;
+    std::vector<TexturePtr> outputs{};
     /// The part of the outputs to fill. The rest of them is left undefined.
-    TextureSpec area;
+    TextureSpec area{};
 };
 
 /// Needs a state guard. Allocates nothing.

@@ -15,6 +15,10 @@ GLenum transfer_type(const TexelFormat& format);
 
 std::optional<TexelFormat> texel_format(GLenum internal_format);
 
+constexpr bool is_srgb(GLenum internal_format) {
+    return internal_format == GL_SRGB8 || internal_format == GL_SRGB8_ALPHA8;
+}
+
 GLenum texture_target(SamplerKind sampler);
 
 /// The query for what is bound to `texture_target(sampler)`.

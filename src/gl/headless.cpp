@@ -1,6 +1,6 @@
 #include "gl/headless.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
 
 #include <EGL/eglext.h>
 
@@ -72,7 +72,7 @@ EGLContext create_context(EGLDisplay display, EGLConfig config, const char* exte
     return context;
 }
 
-std::optional<Binding> create_on(EGLDisplay display) {
+std::optional<Context> create_on(EGLDisplay display) {
     if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE) {
         return std::nullopt;
     }
@@ -86,31 +86,26 @@ std::optional<Binding> create_on(EGLDisplay display) {
         return std::nullopt;
     }
 
-    Binding binding{.display = display, .context = create_context(display, config, extensions)};
-    if (binding.context == EGL_NO_CONTEXT) {
+    constexpr std::array one_pixel{EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
+    auto* surface =
+        surfaceless ? EGL_NO_SURFACE : eglCreatePbufferSurface(display, config, one_pixel.data());
+    const Binding binding{display, surface, surface, create_context(display, config, extensions)};
+    auto context = Context::own(binding);
+    if (binding.context == EGL_NO_CONTEXT || (!surfaceless && surface == EGL_NO_SURFACE)) {
         return std::nullopt;
     }
-    if (!surfaceless) {
-        constexpr std::array one_pixel{EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
-        binding.draw = binding.read = eglCreatePbufferSurface(display, config, one_pixel.data());
-        if (binding.draw == EGL_NO_SURFACE) {
-            eglDestroyContext(display, binding.context);
-            return std::nullopt;
-        }
-    }
-    return binding;
+    return context;
 }
 
-std::optional<Binding> create_anywhere() {
+std::optional<Context> create_anywhere() {
     for (auto* display : device_displays()) {
-        if (const auto binding = create_on(display)) {
-            return binding;
+        if (auto context = create_on(display)) {
+            return context;
         }
     }
     if (client_has("EGL_MESA_platform_surfaceless")) {
-        if (const auto binding =
-                create_on(platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr))) {
-            return binding;
+        if (auto context = create_on(platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr))) {
+            return context;
         }
     }
     return create_on(eglGetDisplay(EGL_DEFAULT_DISPLAY));
@@ -122,8 +117,8 @@ Result<Context> create_headless_context() {
     // Backends made on two threads share a display, and must not race to initialise it.
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
-    if (const auto binding = create_anywhere()) {
-        return Context::own(*binding);
+    if (auto context = create_anywhere()) {
+        return std::move(*context);
     }
     return fail(ErrorCode::no_driver,
                 "no EGL driver offers OpenGL ES 3.0: install your GPU's driver, or Mesa's software "

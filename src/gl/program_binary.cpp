@@ -1,8 +1,9 @@
 #include "gl/program_binary.hpp"
 
+#include "core/text.hpp"
+#include "gl/compiler.hpp"
+
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <cstring>
 
 namespace fragpool::gl {
@@ -34,9 +35,7 @@ bool accepts_format(const Api& gl, GLenum format) {
 } // namespace
 
 std::string binary_key(std::string_view driver, std::string_view source) {
-    std::array<char, 2 * sizeof(Checksum)> digits{};
-    const auto hash = checksum(driver, std::as_bytes(std::span(source)));
-    return {digits.data(), std::to_chars(digits.begin(), digits.end(), hash, 16).ptr};
+    return hex(checksum(driver, std::as_bytes(std::span(source))));
 }
 
 std::vector<std::byte> save_binary(const Api& gl, GLuint program, std::string_view key) {
@@ -71,12 +70,6 @@ bool load_binary(const Api& gl, GLuint program, std::string_view key,
     gl.ProgramBinary(program, format, &blob[header_size],
                      static_cast<GLsizei>(blob.size() - header_size));
     return is_linked(gl, program);
-}
-
-bool is_linked(const Api& gl, GLuint program) {
-    GLint linked = GL_FALSE;
-    gl.GetProgramiv(program, GL_LINK_STATUS, &linked);
-    return linked != GL_FALSE;
 }
 
 } // namespace fragpool::gl

@@ -21,6 +21,4 @@ std::vector<std::byte> save_binary(const Api& gl, GLuint program, std::string_vi
 bool load_binary(const Api& gl, GLuint program, std::string_view key,
                  std::span<const std::byte> blob);
 
-bool is_linked(const Api& gl, GLuint program);
-
 } // namespace fragpool::gl

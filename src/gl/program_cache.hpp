@@ -22,8 +22,6 @@ public:
 
 private:
     Result<Object> load_or_compile(const Driver& driver, const ProgramSource& source);
-    Result<void> compile_into(const Driver& driver, GLuint program,
-                              const ProgramSource& source) const;
 
     std::string_view vertex_source_;
     ProgramStore store_;

@@ -1,27 +1,11 @@
 #include "gl/texture.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
 #include "gl/format.hpp"
+#include "gl/texture_parameters.hpp"
 
 namespace fragpool::gl {
 namespace {
-
-struct Parameter {
-    GLenum name;
-    GLint value;
-};
-
-constexpr std::array<Parameter, 5> plain_view{{{GL_TEXTURE_SWIZZLE_R, GL_RED},
-                                               {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
-                                               {GL_TEXTURE_SWIZZLE_B, GL_BLUE},
-                                               {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
-                                               {GL_TEXTURE_BASE_LEVEL, 0}}};
-
-// With any other filter a float or integer texture is incomplete in the app's own shaders.
-constexpr std::array<Parameter, 4> plain_sampling{{{GL_TEXTURE_MIN_FILTER, GL_NEAREST},
-                                                   {GL_TEXTURE_MAG_FILTER, GL_NEAREST},
-                                                   {GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE},
-                                                   {GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE}}};
 
 bool is_immutable(const Api& gl, GLenum target) {
     GLint immutable = GL_FALSE;
@@ -37,7 +21,7 @@ Result<void> check_level_zero(const Api& gl, GLuint name, const TextureSpec& spe
         return value;
     };
     const auto internal = static_cast<GLenum>(query(GL_TEXTURE_INTERNAL_FORMAT));
-    if (internal == GL_SRGB8 || internal == GL_SRGB8_ALPHA8) {
+    if (is_srgb(internal)) {
         return fail(ErrorCode::unsupported, "texture ", name, " is sRGB, not ", spec.format.name());
     }
     const TextureSpec actual{texel_format(internal).value_or(spec.format), SamplerKind::plain,
@@ -99,68 +83,6 @@ Result<TexturePtr> wrap_texture(const Api& gl, GLuint name, const TextureSpec& s
     texture->shared = plain;
     texture->immutable = plain && is_immutable(gl, GL_TEXTURE_2D);
     return texture;
-}
-
-void reset_parameters(const Api& gl, const Texture& texture) {
-    const auto target = texture_target(texture.spec.sampler);
-    for (const auto& [name, value] : plain_view) {
-        gl.TexParameteri(target, name, value);
-    }
-    for (const auto& [name, value] : plain_sampling) {
-        gl.TexParameteri(target, name, value);
-    }
-}
-
-void attach(const Api& gl, GLenum attachment, const Texture& texture, int layer) {
-    if (texture.spec.sampler == SamplerKind::array) {
-        gl.FramebufferTextureLayer(GL_FRAMEBUFFER, attachment, texture.name, 0, layer);
-    } else {
-        gl.FramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture.name, 0);
-    }
-}
-
-Result<void> make_renderable(const Driver& driver, Texture& texture) {
-    if (texture.framebuffer) {
-        return {};
-    }
-    const auto& gl = driver.gl;
-    auto framebuffer = driver.generate(ObjectKind::framebuffer);
-    if (!framebuffer) {
-        return allocation_failure(gl, "a framebuffer");
-    }
-    const PlainView view(gl, texture);
-    gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer.name());
-    attach(gl, GL_COLOR_ATTACHMENT0, texture, 0);
-    if (gl.CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-        return is_lost(gl) ? lost_context()
-                           : fail(ErrorCode::unsupported, "this driver cannot render to a ",
-                                  texture.spec.describe(), " texture");
-    }
-    texture.framebuffer = std::move(framebuffer);
-    return {};
-}
-
-PlainView::PlainView(const Api& gl, const Texture& texture) : gl_(gl), texture_(texture) {
-    if (!texture.shared) {
-        return;
-    }
-    texture.bind(gl);
-    for (std::size_t i = 0; i < plain_view.size(); ++i) {
-        gl.GetTexParameteriv(GL_TEXTURE_2D, plain_view[i].name, &saved_[i]);
-        if (saved_[i] != plain_view[i].value) {
-            gl.TexParameteri(GL_TEXTURE_2D, plain_view[i].name, plain_view[i].value);
-            changed_ = true;
-        }
-    }
-}
-
-PlainView::~PlainView() {
-    if (changed_) {
-        texture_.bind(gl_);
-        for (std::size_t i = 0; i < plain_view.size(); ++i) {
-            gl_.TexParameteri(GL_TEXTURE_2D, plain_view[i].name, saved_[i]);
-        }
-    }
 }
 
 } // namespace fragpool::gl

@@ -1,6 +1,7 @@
 #include "gl/texture_manager.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
+#include "gl/texture_parameters.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,8 @@
 #include "gl/transfer.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
 #include "gl/format.hpp"
+#include "gl/framebuffer.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -28,9 +29,9 @@ std::uintptr_t bind_source(const Api& gl, const Pixels& pixels) {
     if (buffer == nullptr) {
         return std::bit_cast<std::uintptr_t>(std::get_if<0>(&pixels)->data());
     }
+    // A model's compute shader may have written it.
     if (gl.ES_VERSION_3_1 != 0) {
-        gl.MemoryBarrier(
-            GL_PIXEL_BUFFER_BARRIER_BIT); // A model's compute shader may have written it.
+        gl.MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT);
     }
     return buffer->offset;
 }
@@ -102,9 +103,11 @@ void write_texels(const Api& gl, const Texture& texture, std::int64_t count, con
 
 Result<Download> Download::start(const Driver& driver, TexturePtr texture) {
     const auto& gl = driver.gl;
-    auto ready = make_renderable(driver, *texture);
-    if (ready = ready ? bind_pixel_buffer(driver, *texture) : ready; !ready) {
-        return ready.error();
+    if (auto renderable = make_renderable(driver, *texture); !renderable) {
+        return renderable.error();
+    }
+    if (auto bound = bind_pixel_buffer(driver, *texture); !bound) {
+        return bound.error();
     }
     const auto& spec = texture->spec;
     const auto layer_bytes = spec.bytes() / static_cast<std::size_t>(spec.layers);
@@ -132,10 +135,12 @@ Result<bool> Download::arrived(const Api& gl, GLuint64 nanoseconds) const {
 
 Result<void> Download::copy_to(const Api& gl, std::span<std::byte> out) const {
     constexpr GLuint64 second = 1'000'000'000;
-    for (Result<bool> done = false; !*done;) {
-        if (done = arrived(gl, second); !done) {
-            return done.error();
-        }
+    auto done = arrived(gl, second);
+    while (done && !*done) {
+        done = arrived(gl, second);
+    }
+    if (!done) {
+        return done.error();
     }
     gl.BindBuffer(GL_PIXEL_PACK_BUFFER, texture_->pixel_buffer.name());
     const void* mapped = gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0,

@@ -1,6 +1,6 @@
-#include "core/text.hpp"
+#include "core/error.hpp"
 #include "gl/headless.hpp"
-#include "ops/state.hpp"
+#include "ops/backend_state.hpp"
 #include "shader/compose.hpp"
 
 namespace fragpool {
@@ -23,9 +23,10 @@ Result<Backend> create_backend(Result<gl::Context> (*make_context)(),
         return invalid("dispatch ", static_cast<int>(options.dispatch), " is unknown");
     }
     auto context = make_context();
-    auto device = context
-                      ? gl::Device::create(std::move(*context), options, shader::vertex_source())
-                      : context.error();
+    if (!context) {
+        return context.error();
+    }
+    auto device = gl::Device::create(std::move(*context), options, shader::vertex_source());
     if (!device) {
         return device.error();
     }
@@ -36,6 +37,12 @@ Result<Backend> create_backend(Result<gl::Context> (*make_context)(),
 }
 
 } // namespace
+
+Error ops::backend_gone() {
+    return fail(
+        ErrorCode::invalid_state,
+        "the object has no backend: it is empty or moved from, or the backend is destroyed");
+}
 
 Result<Backend> Backend::headless(const BackendOptions& options) {
     return create_backend(gl::create_headless_context, options);

@@ -1,6 +1,7 @@
-#include "core/text.hpp"
+#include "core/check_tensor.hpp"
+#include "core/error.hpp"
 #include "gl/format.hpp"
-#include "ops/state.hpp"
+#include "ops/tensor_state.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,13 +10,13 @@ namespace fragpool {
 namespace {
 
 Result<TexelFormat> format_of(const Texture& texture) {
-    if (texture.format == GL_SRGB8 || texture.format == GL_SRGB8_ALPHA8) {
+    if (gl::is_srgb(texture.format)) {
         return fail(ErrorCode::unsupported, "texture ", texture.name,
                     " is sRGB, which the driver would decode: copy it to a linear format first");
     }
     const auto format = gl::texel_format(texture.format);
     if (!format || format->component == Component::u32) {
-        return fail(ErrorCode::unsupported, "texture format ", texture.format,
+        return fail(ErrorCode::unsupported, "texture format 0x", hex(texture.format),
                     " is not a sized R, RG, RGB or RGBA format of 8, 16F, 32F, 8I, 8UI, 16I, 16UI "
                     "or 32I");
     }

@@ -1,8 +1,8 @@
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
+#include "core/error.hpp"
 #include "gl/transfer.hpp"
 #include "ops/draws.hpp"
-#include "ops/upload.hpp"
+#include "ops/tensor_state.hpp"
 
 namespace fragpool {
 
@@ -30,10 +30,11 @@ Result<gl::Download> start_download(gl::Device& device, const Tensor& tensor) {
                       DType::i32, device.capabilities());
     const auto staging =
         words ? device.acquire(words->texture, gl::TextureManager::Use::readback) : words.error();
-    const auto packed =
-        staging ? ops::draw_once(device, shader::describe_pack_bytes(ops::ordered(state), *words),
-                                 state.texture, *staging)
-                : staging.error();
+    if (!staging) {
+        return staging.error();
+    }
+    const auto packed = ops::draw_once(device, shader::describe_pack_bytes(state.ordered(), *words),
+                                       state.texture, *staging);
     return packed ? gl::Download::start(device.driver(), *staging) : packed.error();
 }
 
@@ -73,11 +74,12 @@ Readback::Readback(Readback&&) noexcept = default;
 Readback& Readback::operator=(Readback&&) noexcept = default;
 Readback::~Readback() = default;
 
-Result<bool> Readback::ready() const {
+bool Readback::ready() const {
     const auto backend = state_ ? state_->backend.lock() : nullptr;
-    return ops::guarded(backend, [&] {
+    const auto arrived = ops::guarded(backend, [&] {
         return state_->download ? state_->download->arrived(backend->device->gl(), 0) : true;
     });
+    return arrived.value_or(true); // `read` reports the error.
 }
 
 Result<void> Readback::read(std::span<std::byte> out) const {

@@ -1,6 +1,7 @@
 #include "ops/draws.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
+#include "gl/framebuffer.hpp"
 #include "shader/compose.hpp"
 
 #include <algorithm>
@@ -21,57 +22,47 @@ Result<void> make_target(gl::Device& device, gl::Texture& texture) {
 
 } // namespace
 
-Dispatch stage_for(const gl::Device& device, const shader::Description& program,
-                   std::span<const gl::TexturePtr> textures) {
-    const auto image_format = [](const shader::Operand& output) {
-        return output.storage.texture.format.is_image_format();
+Result<Dispatch> choose_stage(gl::Device& device, const gl::Draw& draw) {
+    const auto storable = [](const gl::TexturePtr& texture) {
+        return texture->immutable && texture->spec.format.is_image_format();
     };
-    const auto immutable = [](const gl::TexturePtr& texture) {
-        return !texture || texture->immutable;
-    };
-    const bool storable =
-        std::all_of(program.outputs.begin(), program.outputs.end(), image_format) &&
-        std::all_of(textures.begin(), textures.end(), immutable);
-    return storable ? device.dispatch() : Dispatch::fragment;
-}
-
-Result<gl::Draw> prepare_draw(gl::Device& device, shader::Description program,
-                              std::vector<gl::TexturePtr> inputs,
-                              std::vector<gl::TexturePtr> outputs) {
-    const auto stage = stage_for(device, program, outputs);
-    gl::Draw draw{nullptr,
-                  {},
-                  std::move(inputs),
-                  std::move(outputs),
-                  program.outputs.front().storage.texture};
-    if (stage == Dispatch::fragment) {
-        for (const auto& output : draw.outputs) {
-            if (auto renderable = make_target(device, *output); !renderable) {
-                return renderable.error();
-            }
+    if (device.dispatch() == Dispatch::compute &&
+        std::all_of(draw.outputs.begin(), draw.outputs.end(), storable)) {
+        return Dispatch::compute;
+    }
+    for (const auto& output : draw.outputs) {
+        if (auto renderable = make_target(device, *output); !renderable) {
+            return renderable.error();
         }
     }
+    return Dispatch::fragment;
+}
+
+Result<void> set_program(gl::Device& device, gl::Draw& draw, shader::Description program,
+                         Dispatch stage) {
+    draw.area = program.outputs.front().storage.texture;
     const auto source = shader::compose(std::move(program), stage);
     const auto compiled = device.program(source);
     if (!compiled) {
         return compiled.error();
     }
     draw.program = *compiled;
+    draw.uniforms.clear();
     for (const auto& uniform : source.uniforms) {
         draw.uniforms.push_back(uniform.value);
     }
-    return draw;
+    return {};
 }
 
 Result<void> draw_once(gl::Device& device, shader::Description program, gl::TexturePtr input,
                        gl::TexturePtr output) {
-    const auto draw =
-        prepare_draw(device, std::move(program), {std::move(input)}, {std::move(output)});
-    if (!draw) {
-        return draw.error();
+    gl::Draw draw{.inputs = {std::move(input)}, .outputs = {std::move(output)}};
+    const auto stage = choose_stage(device, draw);
+    auto ready = stage ? set_program(device, draw, std::move(program), *stage) : stage.error();
+    if (ready) {
+        device.run(draw);
     }
-    device.run(*draw);
-    return {};
+    return ready;
 }
 
 } // namespace fragpool::ops

@@ -7,14 +7,13 @@
 
 namespace fragpool::ops {
 
-/// Compute if it was asked for and can store to every output. `textures` may be empty, or hold
-/// nulls, for textures that the backend has yet to supply.
-Dispatch stage_for(const gl::Device& device, const shader::Description& program,
-                   std::span<const gl::TexturePtr> textures);
+/// Compute, if it was asked for and can store to all of the draw's outputs. Otherwise fragment,
+/// with the outputs made renderable.
+Result<Dispatch> choose_stage(gl::Device& device, const gl::Draw& draw);
 
-Result<gl::Draw> prepare_draw(gl::Device& device, shader::Description program,
-                              std::vector<gl::TexturePtr> inputs,
-                              std::vector<gl::TexturePtr> outputs);
+/// Gives `draw` everything but its textures.
+Result<void> set_program(gl::Device& device, gl::Draw& draw, shader::Description program,
+                         Dispatch stage);
 
 /// Prepares and runs a program with one input and one output.
 Result<void> draw_once(gl::Device& device, shader::Description program, gl::TexturePtr input,

@@ -1,5 +1,7 @@
-#include "core/text.hpp"
+#include "core/error.hpp"
+#include "ops/bindings.hpp"
 #include "ops/pipeline.hpp"
+#include "ops/tensor_state.hpp"
 
 namespace fragpool {
 namespace {
@@ -7,14 +9,19 @@ namespace {
 /// An operator's whole life. With the tensors at hand, it need not compile for any other storage.
 Result<Indexed> run_once(const ops::BackendPtr& backend, const plan::Request& request,
                          const Bindings& bindings) {
-    const auto input = ops::own_tensor(backend, bindings.input, "input");
-    const auto checked = input ? plan::check(request) : input.error();
-    auto pipeline = checked ? ops::Pipeline::plan(backend, request, bindings.input.shape(),
-                                                  bindings.input.dtype())
-                            : checked.error();
-    const auto fits = pipeline ? pipeline->check(backend, bindings) : pipeline.error();
-    if (!fits) {
-        return fits.error();
+    const auto& x = bindings.input;
+    if (auto own = ops::own_tensor(backend, x, "input"); !own) {
+        return own.error();
+    }
+    if (auto checked = plan::check(request); !checked) {
+        return checked.error();
+    }
+    auto pipeline = ops::Pipeline::create(backend, request, x.shape(), x.dtype());
+    if (!pipeline) {
+        return pipeline.error();
+    }
+    if (auto checked = ops::check_bindings(backend, pipeline->plan(), bindings); !checked) {
+        return checked.error();
     }
     return ops::guarded(backend, [&]() -> Result<Indexed> {
         const auto bound = pipeline->bind(backend, bindings);

@@ -1,4 +1,6 @@
-#include "core/text.hpp"
+#include "core/error.hpp"
+#include "ops/bindings.hpp"
+#include "ops/explain.hpp"
 #include "ops/pipeline.hpp"
 
 namespace fragpool {
@@ -54,8 +56,10 @@ Operator::~Operator() = default;
 
 Result<void> Operator::reshape(const Shape& shape, DType dtype) {
     const auto backend = backend_of(state_);
-    auto pipeline =
-        backend ? ops::Pipeline::plan(backend, state_->request, shape, dtype) : ops::backend_gone();
+    if (!backend) {
+        return ops::backend_gone();
+    }
+    auto pipeline = ops::Pipeline::create(backend, state_->request, shape, dtype);
     auto warmed = pipeline ? pipeline->warm_up(backend) : pipeline.error();
     if (warmed) {
         state_->pipeline = std::move(*pipeline);
@@ -71,7 +75,7 @@ Result<void> Operator::setup(const Bindings& bindings) {
     if (!state_->pipeline) {
         return fail(ErrorCode::invalid_state, "setup was called before reshape");
     }
-    if (auto checked = state_->pipeline->check(backend, bindings); !checked) {
+    if (auto checked = ops::check_bindings(backend, state_->pipeline->plan(), bindings); !checked) {
         return checked;
     }
     auto pipeline = *state_->pipeline;
@@ -97,12 +101,12 @@ Result<void> Operator::run() {
 const Shape& Operator::output_shape() const {
     static const Shape none;
     const auto* pipeline = pipeline_of(state_);
-    return pipeline != nullptr ? pipeline->slot(Role::output).shape : none;
+    return pipeline != nullptr ? pipeline->output_slot().shape : none;
 }
 
 DType Operator::output_dtype() const {
     const auto* pipeline = pipeline_of(state_);
-    return pipeline != nullptr ? pipeline->slot(Role::output).dtype : DType{};
+    return pipeline != nullptr ? pipeline->output_slot().dtype : DType{};
 }
 
 Tensor Operator::output() const {
@@ -118,7 +122,8 @@ Tensor Operator::indices() const {
 std::string Operator::explain() const {
     const auto backend = backend_of(state_);
     const auto* pipeline = pipeline_of(state_);
-    return backend && pipeline != nullptr ? pipeline->explain(*backend->device) : "no plan\n";
+    return backend && pipeline != nullptr ? ops::explain(*pipeline, backend->device->dispatch())
+                                          : "no plan\n";
 }
 
 } // namespace fragpool

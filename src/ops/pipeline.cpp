@@ -1,60 +1,20 @@
 #include "ops/pipeline.hpp"
 
-#include "core/text.hpp"
+#include "ops/bindings.hpp"
 #include "ops/draws.hpp"
-#include "ops/upload.hpp"
+#include "ops/tensor_state.hpp"
 #include "plan/scratch.hpp"
-#include "shader/compose.hpp"
 #include "shader/pass_kernel.hpp"
 
+#include <algorithm>
+
 namespace fragpool::ops {
-namespace {
 
 using plan::SlotId;
-using Role = plan::Slot::Role;
 
-constexpr std::array bindable{Role::input, Role::output_gradient, Role::indices, Role::output};
-
-const Tensor& given_for(Role role, const Bindings& bindings) {
-    switch (role) {
-    case Role::output: return bindings.output;
-    case Role::indices: return bindings.indices;
-    case Role::output_gradient: return bindings.output_gradient;
-    default: return bindings.input;
-    }
-}
-
-Result<void> check_fit(const TensorState& tensor, const plan::Slot& slot) {
-    // A gradient is summed in f32 whatever it arrives as.
-    const auto dtype = tensor.storage.dtype;
-    const bool converts = slot.role == Role::output_gradient && dtype != DType::i32;
-    // The axis order matters only to host memory, so a borrowed hwc frame fits an nhwc slot.
-    if (tensor.storage.extent != extent_of(slot.shape) || (dtype != slot.dtype && !converts)) {
-        return invalid(name_of(slot.role), " is ", dtype, " of shape ", tensor.shape,
-                       ", but the operator needs ", slot.dtype, " of shape ", slot.shape);
-    }
-    return {};
-}
-
-Result<void> check_unshared(const Bindings& bindings, Role written) {
-    const auto& texture = Access::state(given_for(written, bindings))->texture;
-    for (const auto role : bindable) {
-        const auto& other = Access::state(given_for(role, bindings));
-        if (role != written && texture && other && other->texture &&
-            other->texture->name == texture->name) {
-            return invalid(name_of(role), " and ", name_of(written), " are the same texture, ",
-                           texture->name, ": pooling cannot work in place");
-        }
-    }
-    return {};
-}
-
-} // namespace
-
-Result<Pipeline> Pipeline::plan(const BackendPtr& backend, const plan::Request& request,
-                                const Shape& input, DType dtype) {
-    auto planned =
-        backend ? plan::make_plan(request, input, dtype, backend->cost_model) : backend_gone();
+Result<Pipeline> Pipeline::create(const BackendPtr& backend, const plan::Request& request,
+                                  const Shape& input, DType dtype) {
+    auto planned = plan::make_plan(request, input, dtype, backend->cost_model);
     if (!planned) {
         return planned.error();
     }
@@ -67,155 +27,125 @@ Result<Pipeline> Pipeline::plan(const BackendPtr& backend, const plan::Request& 
         }
         pipeline.storages_.push_back(*storage);
     }
-    pipeline.textures_.resize(planned->slots.size());
-    pipeline.tensors_.resize(planned->slots.size());
-    pipeline.reserved_.resize(planned->slots.size());
+    pipeline.places_.resize(planned->slots.size());
     pipeline.plan_ = std::make_shared<const plan::Plan>(std::move(*planned));
     return pipeline;
 }
 
-bool Pipeline::is_idle() const {
-    return plan_->kind == plan::Kind::empty ||
-           (plan_->kind == plan::Kind::identity && !output_given_);
-}
-
 Result<void> Pipeline::warm_up(const BackendPtr& backend) {
-    if (is_idle()) {
+    if (plan_->kind == plan::Kind::identity) {
         return {};
     }
-    return guarded(backend, [&]() -> Result<void> {
-        auto& device = *backend->device;
-        for (const auto& pass : plan_->passes) {
-            auto description = shader::describe_pass(pass, storages_);
-            const auto stage = stage_for(device, description, {});
-            if (auto program = device.program(shader::compose(std::move(description), stage));
-                !program) {
-                return program.error();
-            }
-        }
-        for (const auto id : plan_->passes.back().outputs) {
-            if (auto reserved = reserve_output(backend, id); !reserved) {
-                return reserved;
-            }
-        }
-        return reserve_scratch(device);
-    });
-}
-
-Result<void> Pipeline::check(const BackendPtr& backend, const Bindings& bindings) const {
-    for (const auto role : bindable) {
-        const auto& given = given_for(role, bindings);
-        const auto id = plan_->find(role);
-        if (!id && given) {
-            return invalid(name_of(role), " is bound, but this operator has none");
-        }
-        if (!id || (!given && plan_->writes(*id))) {
-            continue;
-        }
-        const auto tensor = own_tensor(backend, given, name_of(role));
-        auto checked = tensor ? check_fit(**tensor, plan_->slots[*id]) : tensor.error();
-        if (checked && plan_->writes(*id)) {
-            checked = check_writable(**tensor, name_of(role));
-            checked = checked ? check_unshared(bindings, role) : checked;
-        }
-        if (!checked) {
-            return checked;
-        }
-    }
-    return {};
+    return guarded(backend, [&] { return prepare_draws(backend, {}); });
 }
 
 Result<void> Pipeline::bind(const BackendPtr& backend, const Bindings& bindings) {
-    output_given_ = static_cast<bool>(bindings.output);
-    draws_.clear();
     bound_ = true;
-    return guarded(backend, [&]() -> Result<void> {
-        for (const auto role : bindable) {
-            const auto id = plan_->find(role);
-            const auto& given = given_for(role, bindings);
-            if (!id) {
-                continue;
-            }
-            if (given) {
-                reserved_[*id] = {};
-                assign(*id, given);
-            } else if (plan_->kind == plan::Kind::identity) {
-                const auto& input = *Access::state(bindings.input);
-                assign(*id, make_tensor(backend, slot(role).shape, input.storage, input.texture));
-            } else if (auto reserved = reserve_output(backend, *id); reserved) {
-                assign(*id, reserved_[*id]);
-            } else {
-                return reserved;
-            }
+    for (const auto role : bindable) {
+        const auto id = plan_->find(role);
+        if (id && given_for(role, bindings)) {
+            assign(*id, given_for(role, bindings));
         }
-        return is_idle() ? Result<void>{} : prepare_draws(*backend->device);
-    });
+    }
+    if (plan_->kind == plan::Kind::identity && !bindings.output) {
+        const auto& input = *Access::state(bindings.input);
+        assign(plan_->results().front(),
+               make_tensor(backend, output_slot().shape, input.storage, input.texture));
+        draws_.clear();
+        return {};
+    }
+    return guarded(backend, [&] { return prepare_draws(backend, bindings); });
 }
 
 void Pipeline::assign(SlotId id, const Tensor& tensor) {
-    tensors_[id] = tensor;
     storages_[id] = Access::state(tensor)->storage;
-    textures_[id] = Access::state(tensor)->texture;
+    places_[id] = {Access::state(tensor)->texture, tensor};
 }
 
-Result<void> Pipeline::reserve_output(const BackendPtr& backend, SlotId id) {
-    // A result that is fed back as an input can no longer be written.
-    const auto& state = Access::state(reserved_[id]);
-    const auto is_read = [&](SlotId other) {
-        return !plan_->writes(other) && textures_[other] && textures_[other] == state->texture;
+/// Gives an output a tensor, unless the caller has. The last one serves again, if it is not fed
+/// back.
+Result<void> Pipeline::supply(const BackendPtr& backend, SlotId id, const Bindings& bindings) {
+    const auto& slot = plan_->slots[id];
+    const auto fed_back = [&](auto role) {
+        return share_texture(given_for(role, bindings), places_[id].tensor);
     };
-    bool usable = state != nullptr;
-    for (SlotId other = 0; usable && other < textures_.size(); ++other) {
-        usable = !is_read(other);
-    }
-    if (usable) {
+    if (given_for(slot.role, bindings) ||
+        (places_[id].supplied && std::none_of(bindable.begin(), bindable.end(), fed_back))) {
         return {};
     }
-    auto tensor = allocate(backend, plan_->slots[id].shape, plan_->slots[id].dtype);
+    const auto tensor = allocate_tensor(backend, slot.shape, slot.dtype);
     if (!tensor) {
         return tensor.error();
     }
-    reserved_[id] = std::move(*tensor);
+    assign(id, *tensor);
+    places_[id].supplied = true;
     return {};
 }
 
 Result<void> Pipeline::reserve_scratch(gl::Device& device) {
     for (const auto& shared : plan::share_scratch(*plan_, storages_)) {
-        if (textures_[shared.slots.front()]) {
-            continue;
-        }
         const auto texture = device.acquire(shared.spec);
         if (!texture) {
             return texture.error();
         }
         for (const auto id : shared.slots) {
-            textures_[id] = *texture;
+            places_[id].texture = *texture;
         }
     }
     return {};
 }
 
-std::vector<gl::TexturePtr> Pipeline::textures_of(const std::vector<SlotId>& slots) const {
+std::vector<gl::TexturePtr> Pipeline::textures_of(std::span<const SlotId> slots) const {
     std::vector<gl::TexturePtr> textures;
     textures.reserve(slots.size());
     for (const auto id : slots) {
-        textures.push_back(textures_[id]);
+        textures.push_back(places_[id].texture);
     }
     return textures;
 }
 
-Result<void> Pipeline::prepare_draws(gl::Device& device) {
-    if (auto reserved = reserve_scratch(device); !reserved) {
-        return reserved;
-    }
-    for (const auto& pass : plan_->passes) {
-        auto draw = prepare_draw(device, shader::describe_pass(pass, storages_),
-                                 textures_of(pass.inputs), textures_of(pass.outputs));
-        if (!draw) {
-            return draw.error();
+bool Pipeline::is_stored_as_before(const plan::Pass& pass) const {
+    const auto same = [&](SlotId id) { return storages_[id] == storages_of_draws_[id]; };
+    return std::all_of(pass.inputs.begin(), pass.inputs.end(), same) &&
+           std::all_of(pass.outputs.begin(), pass.outputs.end(), same);
+}
+
+Result<void> Pipeline::prepare_draws(const BackendPtr& backend, const Bindings& bindings) {
+    auto& device = *backend->device;
+    for (const auto id : plan_->results()) {
+        if (auto supplied = supply(backend, id, bindings); !supplied) {
+            return supplied;
         }
-        draws_.push_back(std::move(*draw));
     }
+    if (plan_->kind == plan::Kind::empty) {
+        return {};
+    }
+    if (draws_.empty()) {
+        if (auto reserved = reserve_scratch(device); !reserved) {
+            return reserved;
+        }
+        draws_.resize(plan_->passes.size());
+    }
+    for (std::size_t i = 0; i < draws_.size(); ++i) {
+        const auto& pass = plan_->passes[i];
+        auto& draw = draws_[i];
+        draw.inputs = textures_of(pass.inputs);
+        draw.outputs = textures_of(pass.outputs);
+        const auto stage = choose_stage(device, draw);
+        if (!stage) {
+            return stage.error();
+        }
+        // Apps bind a new texture every frame, and that must not generate the GLSL again.
+        if (draw.program != nullptr && draw.program->stage() == *stage &&
+            is_stored_as_before(pass)) {
+            continue;
+        }
+        if (auto set = set_program(device, draw, shader::describe_pass(pass, storages_), *stage);
+            !set) {
+            return set;
+        }
+    }
+    storages_of_draws_ = storages_;
     return {};
 }
 
@@ -228,13 +158,13 @@ Result<void> Pipeline::run(const BackendPtr& backend) const {
     });
 }
 
-const plan::Slot& Pipeline::slot(Role role) const {
-    return plan_->slots[plan_->find(role).value_or(0)];
+const plan::Slot& Pipeline::output_slot() const {
+    return plan_->slots[plan_->results().front()];
 }
 
-Tensor Pipeline::tensor(Role role) const {
+Tensor Pipeline::tensor(plan::Slot::Role role) const {
     const auto id = plan_->find(role);
-    return id ? tensors_[*id] : Tensor{};
+    return id && bound_ ? places_[*id].tensor : Tensor{};
 }
 
 } // namespace fragpool::ops

@@ -1,6 +1,7 @@
-#include "core/text.hpp"
+#include "core/check_tensor.hpp"
+#include "core/error.hpp"
 #include "ops/draws.hpp"
-#include "ops/upload.hpp"
+#include "ops/tensor_state.hpp"
 
 namespace fragpool {
 
@@ -26,9 +27,9 @@ Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
             return result;
         }
         const auto& to = *ops::Access::state(*result);
-        const auto drawn = ops::draw_once(
-            *state_->device, shader::describe_repack(ops::ordered(from), ops::ordered(to)),
-            from.texture, to.texture);
+        const auto drawn =
+            ops::draw_once(*state_->device, shader::describe_repack(from.ordered(), to.ordered()),
+                           from.texture, to.texture);
         return drawn ? result : drawn.error();
     });
 }

@@ -1,4 +1,4 @@
-#include "ops/state.hpp"
+#include "ops/backend_state.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
-#include "core/text.hpp"
+#include "core/error.hpp"
 #include "gl/format.hpp"
-#include "ops/state.hpp"
+#include "ops/tensor_state.hpp"
 
 namespace fragpool {
 
@@ -41,44 +41,4 @@ Result<Texture> Tensor::texture() const {
                    storage.texture.width, storage.texture.height};
 }
 
-namespace ops {
-
-Error backend_gone() {
-    return fail(
-        ErrorCode::invalid_state,
-        "the object has no backend: it is empty or moved from, or the backend is destroyed");
-}
-
-Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
-                   gl::TexturePtr texture) {
-    return Access::make<Tensor>(std::make_shared<const TensorState>(
-        TensorState{backend, shape, storage, std::move(texture)}));
-}
-
-Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
-                                      std::string_view role) {
-    if (!backend) {
-        return backend_gone();
-    }
-    const auto& state = Access::state(tensor);
-    if (!state) {
-        return invalid(role, " is an empty handle, not a tensor");
-    }
-    // Without locking, which could make this thread the one that destroys the other backend.
-    if (state->backend.owner_before(backend) || backend.owner_before(state->backend)) {
-        return fail(ErrorCode::wrong_backend, role, " of shape ", state->shape,
-                    " belongs to another backend");
-    }
-    return state.get();
-}
-
-Result<void> check_writable(const TensorState& tensor, std::string_view role) {
-    if (tensor.storage.texture.sampler == SamplerKind::external) {
-        return fail(ErrorCode::unsupported, role,
-                    " is an external texture, which cannot be written");
-    }
-    return {};
-}
-
-} // namespace ops
 } // namespace fragpool

@@ -1,14 +1,13 @@
-#include "ops/upload.hpp"
-
-#include "core/text.hpp"
+#include "core/check_tensor.hpp"
+#include "core/error.hpp"
 #include "gl/transfer.hpp"
 #include "ops/draws.hpp"
+#include "ops/tensor_state.hpp"
 
 namespace fragpool {
 namespace {
 
 using ops::BackendPtr;
-using ops::TensorState;
 
 /// Makes no GL call.
 Result<void> check_source(const Shape& shape, DType dtype, const gl::Pixels& pixels) {
@@ -48,18 +47,20 @@ Result<void> fill(gl::Device& device, const Tensor& tensor, const gl::Pixels& pi
         return staging.error();
     }
     gl::write_texels(device.gl(), **staging, elements, pixels);
-    return ops::draw_once(device, shader::describe_repack({*dense}, ops::ordered(state)), *staging,
+    return ops::draw_once(device, shader::describe_repack({*dense}, state.ordered()), *staging,
                           state.texture);
 }
 
 Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType dtype,
                            const gl::Pixels& pixels) {
-    auto checked = check_tensor(shape, dtype, "tensor");
-    if (checked = checked ? check_source(shape, dtype, pixels) : checked; !checked) {
+    if (auto checked = check_tensor(shape, dtype, "tensor"); !checked) {
+        return checked.error();
+    }
+    if (auto checked = check_source(shape, dtype, pixels); !checked) {
         return checked.error();
     }
     return ops::guarded(backend, [&]() -> Result<Tensor> {
-        auto tensor = ops::allocate(backend, shape, dtype);
+        auto tensor = ops::allocate_tensor(backend, shape, dtype);
         if (auto filled = tensor ? fill(*backend->device, *tensor, pixels) : tensor.error();
             !filled) {
             return filled.error();
@@ -71,11 +72,16 @@ Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType 
 Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType dtype,
                          const gl::Pixels& pixels) {
     const auto state = ops::own_tensor(backend, tensor, "tensor");
-    if (state && dtype != tensor.dtype()) {
+    if (!state) {
+        return state.error();
+    }
+    if (dtype != tensor.dtype()) {
         return invalid("data is ", dtype, ", but the tensor is ", tensor.dtype());
     }
-    auto checked = state ? ops::check_writable(**state, "tensor") : state.error();
-    if (checked = checked ? check_source(tensor.shape(), dtype, pixels) : checked; !checked) {
+    if (auto checked = ops::check_writable(**state, "tensor"); !checked) {
+        return checked;
+    }
+    if (auto checked = check_source(tensor.shape(), dtype, pixels); !checked) {
         return checked;
     }
     return ops::guarded(backend, [&] { return fill(*backend->device, tensor, pixels); });
@@ -83,27 +89,8 @@ Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType 
 
 } // namespace
 
-shader::Ordered ops::ordered(const TensorState& tensor) {
-    return {tensor.storage, is_channels_last(tensor.shape)};
-}
-
-Result<Tensor> ops::allocate(const BackendPtr& backend, const Shape& shape, DType dtype) {
-    const auto checked = backend ? check_tensor(shape, dtype, "tensor") : backend_gone();
-    const auto storage =
-        checked ? choose_storage(extent_of(shape), dtype, backend->device->capabilities())
-                : checked.error();
-    if (!storage) {
-        return storage.error();
-    }
-    return guarded(backend, [&]() -> Result<Tensor> {
-        const auto texture =
-            storage->texels() == 0 ? gl::TexturePtr() : backend->device->acquire(storage->texture);
-        return texture ? Result(make_tensor(backend, shape, *storage, *texture)) : texture.error();
-    });
-}
-
 Result<Tensor> Backend::allocate(const Shape& shape, DType dtype) {
-    return ops::allocate(state_, shape, dtype);
+    return ops::allocate_tensor(state_, shape, dtype);
 }
 
 Result<Tensor> Backend::upload(const Shape& shape, DType dtype, std::span<const std::byte> data) {

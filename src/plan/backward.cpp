@@ -1,19 +1,17 @@
 #include "plan/backward.hpp"
 
-#include "core/storage.hpp"
 #include "plan/fold_chain.hpp"
 #include "plan/pool.hpp"
 
 namespace fragpool::plan {
 namespace {
 
-Sweeps transposed(const Windows& windows) {
+Sweeps transposed(const Problem& pool) {
+    const auto windows = in_texels(pool.windows);
     Sweeps sweeps;
     for (const Axis a : axis::all) {
-        if (windows[a]) {
-            const auto window =
-                a == axis::c ? Window::tiling(1, groups_of(windows[a]->inputs)) : *windows[a];
-            sweeps[a] = Sweep{.window = window, .transposed = true};
+        if (const auto& window = windows[a]) {
+            sweeps[a] = Sweep{.window = *window, .transposed = true};
         }
     }
     return sweeps;
@@ -42,9 +40,7 @@ void sum_by_axis(FoldChain& chain, Stage stage, const Sweeps& sweeps) {
     chain.uses(Kind::separable);
     for (const Axis a : axis::innermost_first) {
         if (sweeps[a]) {
-            Sweeps one;
-            one[a] = sweeps[a];
-            stage = chain.tree(stage, one);
+            stage = chain.tree(stage, along(a, *sweeps[a]));
         }
     }
 }
@@ -57,7 +53,7 @@ Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model) {
     const auto dy = plan.add_slot(Slot::Role::output_gradient, pool.output, dtype);
     const auto dx = plan.add_slot(Slot::Role::output, pool.input, dtype);
 
-    const auto sweeps = transposed(pool.windows);
+    const auto sweeps = transposed(pool);
     FoldChain chain(plan, model,
                     {.reduction = traits_of(Reduction::sum),
                      .element = DType::f32,
@@ -88,7 +84,7 @@ Plan plan_unpool(const Problem& pool, const CostModel& model) {
                      .ties = Ties::last,
                      .numbering = arrival,
                      .matching = pool.numbering});
-    chain.tree(chain.start({values, indices}), transposed(pool.windows));
+    chain.tree(chain.start({values, indices}), transposed(pool));
     chain.finish({}, {output});
     return plan;
 }

@@ -48,12 +48,6 @@ std::optional<Factoring> factor_into(Window window, int passes, const CostModel&
     return factoring;
 }
 
-Sweeps along(Axis a, const Window& window, bool unrolled) {
-    Sweeps sweeps;
-    sweeps[a] = Sweep{window, unrolled};
-    return sweeps;
-}
-
 } // namespace
 
 Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model) {
@@ -74,7 +68,7 @@ Stage fold_factored(FoldChain& chain, const Stage& input, Axis a, const Sweep& s
                     std::span<const Split> splits) {
     const auto& window = sweep.window;
     if (splits.empty()) {
-        return chain.tree(input, along(a, window, sweep.unrolled));
+        return chain.tree(input, along(a, sweep));
     }
     chain.uses(Kind::factored);
     const auto& split = splits.front();
@@ -98,12 +92,12 @@ Stage fold_factored(FoldChain& chain, const Stage& input, Axis a, const Sweep& s
                      .before = first};
     std::vector<Reading> readings{
         {fold_factored(chain, input, a, {blocks, sweep.unrolled}, splits.subspan(1)),
-         along(a, run, sweep.unrolled)}};
+         along(a, {run, sweep.unrolled})}};
     if (split.leftover > 0) {
         Window rest = window;
         rest.taps = split.leftover;
         rest.before -= split.blocks * block_length;
-        readings.push_back({input, along(a, rest, sweep.unrolled)});
+        readings.push_back({input, along(a, {rest, sweep.unrolled})});
     }
     return chain.fold(readings);
 }

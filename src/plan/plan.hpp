@@ -3,7 +3,7 @@
 #include "core/problem.hpp"
 
 #include <optional>
-#include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -40,6 +40,12 @@ struct Sweep {
 };
 
 using Sweeps = PerAxis<std::optional<Sweep>>;
+
+/// Sweeps one axis and lets the others pass through.
+Sweeps along(Axis a, const Sweep& sweep);
+
+/// The windows as sweeps count them: over the channels, in texels.
+Windows in_texels(Windows windows);
 
 std::int64_t taps_of(const Sweeps& sweeps);
 
@@ -119,12 +125,14 @@ struct Plan {
     SlotId add_slot(Slot::Role role, const Shape& shape, DType dtype);
     SlotId add_scratch(const Extent& extent, DType dtype);
     std::optional<SlotId> find(Slot::Role role) const;
-    bool writes(SlotId slot) const;
+
+    /// The values and, if there are any, the indices. Every other slot that is written is scratch.
+    const std::vector<SlotId>& results() const { return passes.back().outputs; }
+    bool is_result(SlotId slot) const;
 };
 
 std::string_view name_of(Kind kind);
 std::string_view name_of(Slot::Role role);
 std::string_view name_of(Accumulator accumulator);
-std::string describe(const Pass& pass);
 
 } // namespace fragpool::plan

@@ -2,8 +2,9 @@
 
 #include "core/arithmetic.hpp"
 #include "core/check_options.hpp"
+#include "core/check_tensor.hpp"
+#include "core/error.hpp"
 #include "core/resolve_windows.hpp"
-#include "core/text.hpp"
 #include "plan/backward.hpp"
 #include "plan/peaks.hpp"
 #include "plan/pool.hpp"

@@ -1,6 +1,5 @@
 #include "plan/pool.hpp"
 
-#include "core/storage.hpp"
 #include "plan/factoring.hpp"
 
 #include <algorithm>
@@ -24,16 +23,13 @@ std::optional<Extent> fixed_lengths(const Problem& problem) {
 }
 
 Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
-    const auto& windows = problem.windows;
+    const auto windows = in_texels(problem.windows);
     Sweeps sweeps;
     for (const Axis a : axis::all) {
-        if (!windows[a]) {
-            continue;
+        if (const auto& window = windows[a]) {
+            sweeps[a] = problem.sliding && unrolls(*window, model) ? Sweep{*window, true}
+                                                                   : Sweep{window->cropped()};
         }
-        const auto window =
-            a == axis::c ? Window::tiling(1, groups_of(windows[a]->inputs)) : *windows[a];
-        sweeps[a] = problem.sliding && unrolls(window, model) ? Sweep{window, true}
-                                                              : Sweep{window.cropped()};
     }
     return sweeps;
 }

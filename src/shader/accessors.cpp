@@ -47,29 +47,26 @@ std::string fold_uniform(Description& program, const Operand& operand) {
                                                         operand.storage.texels()));
 }
 
-std::string sample_external(Description& program, const Operand& input) {
+std::string sample_external(Description& program, const Operand& input, const std::string& texel) {
     const auto& texture = input.storage.texture;
     const glm::vec3 texel_size = 1.0F / glm::vec3(texture.width, texture.height, 1);
     const auto to_unit = glm::translate(glm::scale(glm::mat4(1), texel_size), {0.5F, 0.5F, 0});
     const auto rows = glm::transpose(glm::make_mat4(input.storage.transform.data()) * to_unit);
-    const auto row = [&](const char* name, int index) {
-        return cat("dot(", program.uniform(input.name + name, rows[index]),
-                   ", vec4(at.w, at.h, 0, 1))");
-    };
-    const auto s = row("_s", 0);
-    const auto t = row("_t", 1);
-    return cat("texture(", input.name, ", vec2(", s, ", ", t, ") / ", row("_q", 3), ")");
+    const auto s = program.uniform(input.name + "_s", rows[0]);
+    const auto t = program.uniform(input.name + "_t", rows[1]);
+    const auto q = program.uniform(input.name + "_q", rows[3]);
+    return cat("texture(", input.name, ", external_coordinates(", texel, ", ", s, ", ", t, ", ", q,
+               "))");
 }
 
 std::string fetch(Description& program, const Operand& input) {
-    if (input.storage.texture.sampler == SamplerKind::external) {
-        return sample_external(program, input);
-    }
     const auto size = size_uniform(program, input);
     const auto texel = input.storage.is_folded()
                            ? cat("folded_texel(at, ", size, ", ", fold_uniform(program, input), ")")
                            : cat("picture_texel(at, ", size, ")");
-    return cat("texelFetch(", input.name, ", ", texel, ", 0)");
+    return input.storage.texture.sampler == SamplerKind::external
+               ? sample_external(program, input, texel)
+               : cat("texelFetch(", input.name, ", ", texel, ", 0)");
 }
 
 /// From `stored`, a texel, to values.

@@ -27,7 +27,7 @@ void add_definitions(Description& program, const Fold& fold) {
         program.uniform("p", glm::vec4(arithmetic.p, 1 / arithmetic.p, 0, 0));
     }
     program.constant("NAN_WINS", arithmetic.reduction->selects() &&
-                                     arithmetic.reduction != &overwrite &&
+                                     arithmetic.reduction->ranks_values &&
                                      is_float(arithmetic.element));
     if (arithmetic.indexed) {
         program.constant("TIES_LAST", arithmetic.ties == Ties::last);

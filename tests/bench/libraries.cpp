@@ -8,30 +8,22 @@ namespace {
 
 using namespace fragpool;
 
-template <class T>
-T must(Result<T> result) {
-    if (!result) {
-        throw std::runtime_error(result.error().message);
-    }
-    return std::move(result).value();
-}
-
 struct Prepared {
     Prepared(Backend& backend, const Workload& workload)
         : host_input(workload.input.bytes()),
-          input(must(backend.upload(workload.spec.shape, workload.spec.dtype, host_input))),
-          op(must(backend.create_pool(workload.spec.reduction, workload.spec.options))) {
+          input(backend.upload(workload.spec.shape, workload.spec.dtype, host_input).value()),
+          op(backend.create_pool(workload.spec.reduction, workload.spec.options).value()) {
         const auto before = backend.counters();
-        must(op.reshape(input.shape(), input.dtype()));
-        must(op.setup({input}));
-        must(op.run());
+        op.reshape(input.shape(), input.dtype()).value();
+        op.setup({input}).value();
+        op.run().value();
         const auto after = backend.counters();
         facts = {{"passes", static_cast<double>(after.passes - before.passes)},
                  {"scratch_bytes", static_cast<double>(after.bytes_in_use - before.bytes_in_use -
                                                        op.output().bytes())},
                  {"input_elements", static_cast<double>(input.shape().elements())}};
         host_output.resize(op.output().bytes());
-        must(backend.download(op.output(), host_output));
+        backend.download(op.output(), host_output).value();
         workload.check(test::Values::from_bytes(workload.output, input.dtype(), host_output).data,
                        test::is_float(input.dtype()) ? 0 : 0.5);
     }
@@ -44,21 +36,21 @@ struct Prepared {
 };
 
 auto scope_of(Backend& backend) {
-    return [&backend] { return std::make_shared<Scope>(must(backend.scope())); };
+    return [&backend] { return std::make_shared<Scope>(backend.scope().value()); };
 }
 
 } // namespace
 
 Contender fragpool_resident(Backend& backend, const Workload& workload) {
     const auto prepared = std::make_shared<Prepared>(backend, workload);
-    return {[prepared] { must(prepared->op.run()); }, scope_of(backend), 1, prepared->facts};
+    return {[prepared] { prepared->op.run().value(); }, scope_of(backend), 1, prepared->facts};
 }
 
 Contender fragpool_with_transfers(Backend& backend, const Workload& workload) {
     const auto run = [&backend, prepared = std::make_shared<Prepared>(backend, workload)] {
-        must(backend.refill(prepared->input, prepared->input.dtype(), prepared->host_input));
-        must(prepared->op.run());
-        must(backend.download(prepared->op.output(), prepared->host_output));
+        backend.refill(prepared->input, prepared->input.dtype(), prepared->host_input).value();
+        prepared->op.run().value();
+        backend.download(prepared->op.output(), prepared->host_output).value();
     };
     return {run, scope_of(backend)};
 }

@@ -149,7 +149,8 @@ TEST_CASE("nothing is deleted under a foreign context") {
         CHECK(x.shape() == Shape{4, 4});
         refused(x.texture(), ErrorCode::invalid_state, "destroyed");
         refused(op.reshape({4, 4}, DType::u8), ErrorCode::invalid_state, "destroyed");
-        refused(readback.ready(), ErrorCode::invalid_state, "destroyed");
+        CHECK(readback.ready());
+        refused(readback.read<std::uint8_t>(), ErrorCode::invalid_state, "destroyed");
     }
 }
 

@@ -132,11 +132,11 @@ TEST_CASE("polling a readback never waits, and it holds the tensor as it was") {
     const auto readback = must(backend.download_async(x));
     must(backend.refill(x, std::vector<std::int16_t>{7, 7, 7}));
     spy.fences_pending = true;
-    CHECK_FALSE(must(readback.ready()));
+    CHECK_FALSE(readback.ready());
     CHECK(spy.waits == 0);
     spy.fences_pending = false;
     must(backend.finish());
-    CHECK(must(readback.ready()));
+    CHECK(readback.ready());
     CHECK(must(readback.read<std::int16_t>()) == first);
 }
 

@@ -54,3 +54,17 @@ TEST_CASE("running a prepared operator allocates nothing on the heap") {
     CHECK(backend.counters().programs_compiled == counters.programs_compiled);
     CHECK(backend.counters().textures_allocated == counters.textures_allocated);
 }
+
+TEST_CASE("binding another tensor of the same storage generates no GLSL") {
+    auto backend = headless();
+    const auto x = must(backend.allocate({80, 80, 4}, DType::u8));
+    const auto other = must(backend.allocate(x.shape(), x.dtype()));
+    auto op = must(backend.create_pool(Reduction::avg, {.window = 41, .stride = 1}));
+    run(op, {x});
+
+    const int start = allocations;
+    must(op.setup({other}));
+    const int for_setup = allocations - start;
+    CHECK_FALSE(op.explain().empty()); // It does generate them all.
+    CHECK(10 * for_setup < allocations - start);
+}

@@ -109,6 +109,52 @@ TEST_CASE("a camera frame's zone averages are the same from a 2D and an external
     CHECK(host.debug_errors().empty());
 }
 
+TEST_CASE("an external texture keeps its elements under a reshape that shares it") {
+    const Host host;
+    auto backend = attach();
+    const auto values = Random(5).values({4, 6, 4}, DType::u8);
+    const auto external = make_external(Host::texture(GL_RGBA8, values).name);
+    const auto frame = must(backend.borrow_external({.name = external, .width = 6, .height = 4}));
+    const auto shape = GENERATE(Shape{4, 3, 8}, Shape{2, 2, 6, 4}, Shape{1, 2, 2, 6, 4});
+    const auto view = must(backend.reshape(frame, shape));
+    CHECK(backend.counters().passes == 0);
+    check_equal(download(backend, view), {shape, DType::u8, values.data});
+}
+
+TEST_CASE("an operator's output can come back as its input through a borrow") {
+    const Host host;
+    auto backend = attach();
+    auto op = must(backend.create_pool(Reduction::avg, three));
+    run(op, {upload(backend, Random(6).values({9, 9, 4}, DType::u8))});
+    const auto first = op.output();
+    const auto once = download(backend, first);
+    must(op.setup({must(backend.borrow(must(first.texture())))}));
+    must(op.run());
+    check_pool(backend, op.output(), Reduction::avg, once, three);
+    check_equal(download(backend, first), once);
+}
+
+TEST_CASE("each setup follows the storage and the transform of its input") {
+    const Host host;
+    auto backend = attach();
+    const Values values{{1, 4, 4}, DType::u8, {1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4}};
+    const auto external = make_external(Host::texture(GL_RGBA8, values).name);
+    ExternalTexture camera{.name = external, .width = 4, .height = 1, .channels = 1};
+    auto op = must(backend.create_pool(Reduction::max, {.window = {1, 2}}));
+    must(op.reshape({1, 4, 1}, DType::u8));
+    const auto pooled = [&](const Result<Tensor>& x) {
+        must(op.setup({must(x)}));
+        must(op.run());
+        return download(backend, op.output()).data;
+    };
+    CHECK(pooled(backend.borrow_external(camera)) == std::vector{2.0, 4.0});
+    camera.transform[0] = -1; // A mirror.
+    camera.transform[12] = 1;
+    CHECK(pooled(backend.borrow_external(camera)) == std::vector{4.0, 2.0});
+    CHECK(pooled(backend.upload({1, 4}, std::vector<std::uint8_t>{5, 6, 7, 8})) ==
+          std::vector{6.0, 8.0});
+}
+
 TEST_CASE("a mask is closed, opened and dilated from texture to texture") {
     const Host host;
     const Spy spy;

@@ -125,6 +125,29 @@ TEST_CASE("transfers refuse data that does not fit") {
     refused(Backend::headless({.max_texture_size = 63}), ErrorCode::invalid_argument, "63");
 }
 
+TEST_CASE("an error that is not tested for keeps its message") {
+    auto backend = headless();
+    const auto made = backend.create_pool(Reduction::max, {.window = 0});
+    CHECK_THROWS_WITH(made.value(), made.error().message);
+    const auto filled = backend.refill({}, Buffer{});
+    CHECK_THROWS_WITH(filled.value(), filled.error().message);
+}
+
+TEST_CASE("an identity operator goes back and forth between sharing and copying") {
+    auto backend = headless();
+    const auto values = Random(4).values({3, 5, 4}, DType::u8);
+    const auto x = upload(backend, values);
+    auto op = must(backend.create_pool(Reduction::max, {.window = 1}));
+    must(op.reshape(x.shape(), x.dtype()));
+    for (const bool copies : {true, false, true}) {
+        must(op.setup({x, copies ? must(backend.allocate(x.shape(), x.dtype())) : Tensor{}}));
+        const auto passes = backend.counters().passes;
+        must(op.run());
+        CHECK(backend.counters().passes - passes == (copies ? 1 : 0));
+        check_equal(download(backend, op.output()), values);
+    }
+}
+
 TEST_CASE("the pool keeps to its budget by dropping the least recently used") {
     auto options = default_options();
     options.pool_budget = 2500;

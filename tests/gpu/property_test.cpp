@@ -195,7 +195,7 @@ TEST_CASE("reshaping keeps the host order") {
     for_random_cases(5, 24, [](Backend& backend, Random& random, const Values& x) {
         std::vector sizes(x.shape.sizes().begin(), x.shape.sizes().end());
         std::rotate(sizes.begin(), sizes.begin() + random.between(0, 2), sizes.end());
-        const Shape shape(sizes, random.one_in(2) ? std::optional(x.shape.layout()) : std::nullopt);
+        const auto shape = random.one_in(2) ? Shape(x.shape.layout(), sizes) : Shape(sizes);
         check_equal(download(backend, must(backend.reshape(upload(backend, x), shape))),
                     {shape, x.dtype, x.data});
     });

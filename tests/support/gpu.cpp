@@ -1,6 +1,6 @@
 #include "support/gpu.hpp"
 
-#include "ops/state.hpp"
+#include "ops/backend_state.hpp"
 
 #include <cmath>
 #include <cstdlib>

@@ -1,6 +1,6 @@
-#include "gl/state_guard.hpp"
+#include "gl/host_state.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
 #include "gl/format.hpp"
 
 namespace fragpool::gl {

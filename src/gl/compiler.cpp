@@ -1,0 +1,77 @@
+#include "gl/compiler.hpp"
+
+#include "core/error.hpp"
+
+namespace fragpool::gl {
+namespace {
+
+std::string info_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
+    constexpr GLsizei capacity = 4096;
+    std::string log(capacity, '\0');
+    GLsizei length = 0;
+    get_log(object, capacity, &length, log.data());
+    log.resize(static_cast<std::size_t>(length));
+    return log;
+}
+
+Error compile_failure(const Api& gl, std::string_view log, std::string_view source) {
+    return is_lost(gl) ? lost_context()
+                       : fail(ErrorCode::compile_failed, "the driver rejected a program: ", log,
+                              "\n", numbered(source));
+}
+
+Result<Object> compile_shader(const Driver& driver, GLenum stage, std::string_view source) {
+    const auto& gl = driver.gl;
+    auto shader = driver.create_shader(stage);
+    if (!shader) {
+        return allocation_failure(gl, "a shader");
+    }
+    const char* text = source.data();
+    const auto length = static_cast<GLint>(source.size());
+    gl.ShaderSource(shader.name(), 1, &text, &length);
+    gl.CompileShader(shader.name());
+    GLint compiled = GL_FALSE;
+    gl.GetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
+    if (compiled == GL_FALSE) {
+        return compile_failure(gl, info_log(gl.GetShaderInfoLog, shader.name()), source);
+    }
+    return shader;
+}
+
+} // namespace
+
+Result<void> compile_into(const Driver& driver, GLuint program, const ProgramSource& source,
+                          std::string_view vertex_source) {
+    using Stages = std::vector<std::pair<GLenum, std::string_view>>;
+    const auto stages =
+        source.stage == Dispatch::compute
+            ? Stages{{GL_COMPUTE_SHADER, source.text}}
+            : Stages{{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, source.text}};
+
+    const auto& gl = driver.gl;
+    std::vector<Object> shaders;
+    for (const auto& [stage, text] : stages) {
+        auto shader = compile_shader(driver, stage, text);
+        if (!shader) {
+            return shader.error();
+        }
+        gl.AttachShader(program, shader->name());
+        shaders.push_back(std::move(*shader));
+    }
+    gl.LinkProgram(program);
+    for (const auto& shader : shaders) {
+        gl.DetachShader(program, shader.name());
+    }
+    if (!is_linked(gl, program)) {
+        return compile_failure(gl, info_log(gl.GetProgramInfoLog, program), source.text);
+    }
+    return {};
+}
+
+bool is_linked(const Api& gl, GLuint program) {
+    GLint linked = GL_FALSE;
+    gl.GetProgramiv(program, GL_LINK_STATUS, &linked);
+    return linked != GL_FALSE;
+}
+
+} // namespace fragpool::gl

@@ -1,0 +1,66 @@
+#include "gl/texture_parameters.hpp"
+
+#include "gl/format.hpp"
+
+namespace fragpool::gl {
+namespace {
+
+struct Parameter {
+    GLenum name;
+    GLint value;
+};
+
+constexpr std::array<Parameter, 5> plain_view{{{GL_TEXTURE_SWIZZLE_R, GL_RED},
+                                               {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
+                                               {GL_TEXTURE_SWIZZLE_B, GL_BLUE},
+                                               {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
+                                               {GL_TEXTURE_BASE_LEVEL, 0}}};
+
+// Any other filter makes a float or integer texture incomplete. External ones insist on this wrap.
+constexpr std::array<Parameter, 4> plain_sampling{{{GL_TEXTURE_MIN_FILTER, GL_NEAREST},
+                                                   {GL_TEXTURE_MAG_FILTER, GL_NEAREST},
+                                                   {GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE},
+                                                   {GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE}}};
+
+} // namespace
+
+void reset_parameters(const Api& gl, const Texture& texture) {
+    const auto target = texture_target(texture.spec.sampler);
+    for (const auto& [name, value] : plain_view) {
+        gl.TexParameteri(target, name, value);
+    }
+    for (const auto& [name, value] : plain_sampling) {
+        gl.TexParameteri(target, name, value);
+    }
+}
+
+void set_plain_sampling(const Api& gl, GLuint sampler) {
+    for (const auto& [name, value] : plain_sampling) {
+        gl.SamplerParameteri(sampler, name, value);
+    }
+}
+
+PlainView::PlainView(const Api& gl, const Texture& texture) : gl_(gl), texture_(texture) {
+    if (!texture.shared) {
+        return;
+    }
+    texture.bind(gl);
+    for (std::size_t i = 0; i < plain_view.size(); ++i) {
+        gl.GetTexParameteriv(GL_TEXTURE_2D, plain_view[i].name, &saved_[i]);
+        if (saved_[i] != plain_view[i].value) {
+            gl.TexParameteri(GL_TEXTURE_2D, plain_view[i].name, plain_view[i].value);
+            changed_ = true;
+        }
+    }
+}
+
+PlainView::~PlainView() {
+    if (changed_) {
+        texture_.bind(gl_);
+        for (std::size_t i = 0; i < plain_view.size(); ++i) {
+            gl_.TexParameteri(GL_TEXTURE_2D, plain_view[i].name, saved_[i]);
+        }
+    }
+}
+
+} // namespace fragpool::gl

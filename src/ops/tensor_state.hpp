@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/storage.hpp"
+#include "ops/backend_state.hpp"
+#include "shader/order_kernels.hpp"
+
+namespace fragpool::detail {
+
+struct TensorState {
+    std::weak_ptr<BackendState> backend;
+    Shape shape;
+    Storage storage;
+    gl::TexturePtr texture; ///< Null for an empty tensor.
+
+    shader::Ordered ordered() const { return {storage, is_channels_last(shape)}; }
+};
+
+} // namespace fragpool::detail
+
+namespace fragpool::ops {
+
+using detail::TensorState;
+
+Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
+                   gl::TexturePtr texture);
+
+Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype);
+
+/// The tensor's state, if it is one of this backend's. `role` names it in the message.
+Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
+                                      std::string_view role);
+
+/// Refuses a tensor that can only be read.
+Result<void> check_writable(const TensorState& tensor, std::string_view role);
+
+/// By GL name, since a borrow can wrap a texture that another tensor already holds.
+bool share_texture(const Tensor& a, const Tensor& b);
+
+} // namespace fragpool::ops

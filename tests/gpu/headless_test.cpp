@@ -1,0 +1,72 @@
+#include "support/gpu.hpp"
+
+#include <EGL/egl.h>
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+// Stands between the library and EGL, to play a system with fewer extensions.
+
+namespace {
+
+/// Extensions that EGL does not list while this lives.
+struct Hidden {
+    explicit Hidden(std::vector<std::string> extensions) { names = std::move(extensions); }
+    Hidden(const Hidden&) = delete;
+    Hidden& operator=(const Hidden&) = delete;
+    ~Hidden() { names.clear(); }
+
+    static inline std::vector<std::string> names;
+};
+
+} // namespace
+
+extern "C" const char* eglQueryString(EGLDisplay dpy, EGLint name) {
+    const auto real =
+        reinterpret_cast<decltype(&eglQueryString)>(dlsym(RTLD_NEXT, "eglQueryString"));
+    const char* text = real(dpy, name);
+    if (text == nullptr || Hidden::names.empty()) {
+        return text;
+    }
+    static std::string listed;
+    listed = text;
+    for (const auto& extension : Hidden::names) {
+        if (const auto at = listed.find(extension); at != std::string::npos) {
+            listed.erase(at, extension.size());
+        }
+    }
+    return listed.c_str();
+}
+
+using namespace fragpool;
+using namespace test;
+
+namespace {
+
+/// What was current while a headless backend pooled rightly.
+std::pair<EGLDisplay, EGLSurface> binding_of_working_backend() {
+    auto backend = headless();
+    const auto scope = must(backend.scope());
+    const auto x = must(backend.upload({1, 2}, std::vector<std::uint8_t>{3, 7}));
+    CHECK(download(backend, must(backend.avg_pool(x, {.global = true}))).data == std::vector{5.0});
+    return {eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW)};
+}
+
+} // namespace
+
+TEST_CASE("without EGL devices, a headless backend uses the surfaceless platform") {
+    const auto on_a_device = binding_of_working_backend();
+    const Hidden hidden({"EGL_EXT_platform_device"});
+    const auto [display, surface] = binding_of_working_backend();
+    CHECK(display != on_a_device.first);
+    CHECK(surface == EGL_NO_SURFACE);
+}
+
+TEST_CASE("with no extension at all, a headless backend uses a pbuffer on the default display") {
+    setenv("EGL_PLATFORM", "surfaceless", 0); // Or Mesa's default display would need X11.
+    const Hidden hidden({"EGL_EXT_platform_device", "EGL_MESA_platform_surfaceless",
+                         "EGL_KHR_surfaceless_context", "EGL_EXT_create_context_robustness"});
+    const auto [display, surface] = binding_of_working_backend();
+    CHECK(display == eglGetDisplay(EGL_DEFAULT_DISPLAY));
+    CHECK(surface != EGL_NO_SURFACE);
+}
