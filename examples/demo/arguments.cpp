@@ -155,6 +155,7 @@ void add_peaks(CLI::App& app, Arguments& arguments) {
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     Arguments arguments;
     CLI::App app("Pools tensors and images on an OpenGL ES 3.0 GPU.", "fragpool");
+    app.set_version_flag("--version", "fragpool " FRAGPOOL_VERSION);
     app.footer(examples)->require_subcommand(1);
     for (const auto& [name, reduction] : library_names<Reduction>()) {
         add_pool(app, arguments, name, reduction);

@@ -29,7 +29,7 @@ struct Arguments {
     bool explain = false;
 };
 
-/// Nothing if the arguments asked for help, which has then been printed.
+/// Nothing if the arguments asked for help or the version, which has then been printed.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
 
 } // namespace demo

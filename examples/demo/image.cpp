@@ -17,13 +17,40 @@ void start_vips() {
     if (VIPS_INIT("fragpool") != 0) {
         throw std::runtime_error(vips_error_buffer());
     }
+    // The decoders give their reasons as warnings, which would otherwise go to the terminal.
+    const auto keep = [](const char*, GLogLevelFlags, const char* message, void*) {
+        vips_error(nullptr, "%s", message);
+    };
+    g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, keep, nullptr);
+    vips_error_clear();
 }
 
 /// libvips appends to one global message, a line for each layer that failed.
-std::string take_cause() {
+std::string first_cause() {
     const std::string lines = vips_error_buffer();
-    vips_error_clear();
     return lines.substr(0, lines.find('\n'));
+}
+
+/// libjpeg makes up the pixels that it cannot decode, and so does libvips for a decoder that fails
+/// in the last rows. Both only warn. Failing on every warning would refuse the stray bytes and odd
+/// markers that cameras write.
+void check_nothing_made_up() {
+    const std::string_view warnings = vips_error_buffer();
+    for (const auto* loss :
+         {"error in tile", "premature end of data", "bad Huffman code", "instead of RST"}) {
+        if (warnings.find(loss) != std::string_view::npos) {
+            throw BadInput("it is cut short or damaged (" + first_cause() + ")");
+        }
+    }
+}
+
+ImageFormat format_of(const vips::VSource& source) {
+    const char* found = vips_foreign_find_load_source(source.get_source());
+    const std::string_view loader = found != nullptr ? found : "";
+    if (loader != "VipsForeignLoadPngSource" && loader != "VipsForeignLoadJpegSource") {
+        throw BadInput("it is not a PNG or a JPEG, and its name does not end in .npy");
+    }
+    return loader == "VipsForeignLoadPngSource" ? ImageFormat::png : ImageFormat::jpeg;
 }
 
 std::int64_t size_along(const fragpool::Shape& shape, char letter) {
@@ -31,9 +58,10 @@ std::int64_t size_along(const fragpool::Shape& shape, char letter) {
     return axis == std::string_view::npos ? 1 : shape[axis];
 }
 
-void check_claims(const VImage& image, std::uintmax_t file_size) {
-    // Deflate shrinks by 1032 to 1 at most, and a pixel takes at least a bit.
-    constexpr std::uintmax_t most_pixels_per_byte = std::uintmax_t{1032} * 8;
+void check_claims(ImageFormat format, const VImage& image, std::uintmax_t file_size) {
+    // A PNG's pixel takes at least a bit, which deflate shrinks by 1032 to 1 at most.
+    // A JPEG's 8x8 block takes at least a bit.
+    const std::uintmax_t most_pixels_per_byte = format == ImageFormat::png ? 1032 * 8 : 64 * 8;
     const auto pixels = std::int64_t{image.width()} * image.height();
     const auto claim = "its header claims " + std::to_string(image.width()) + "x" +
                        std::to_string(image.height()) + " pixels, ";
@@ -49,24 +77,24 @@ void check_claims(const VImage& image, std::uintmax_t file_size) {
 
 Array read_image(const std::filesystem::path& file) try {
     start_vips();
-    auto image = VImage::new_from_source(vips::VSource::new_from_file(file.c_str()), "",
-                                         VImage::option()->set("fail_on", VIPS_FAIL_ON_TRUNCATED));
-    check_claims(image, std::filesystem::file_size(file));
+    const auto source = vips::VSource::new_from_file(file.c_str());
+    const auto format = format_of(source);
+    auto image =
+        VImage::new_from_source(source, "", VImage::option()->set("fail_on", VIPS_FAIL_ON_ERROR));
+    check_claims(format, image, std::filesystem::file_size(file));
     if (image.interpretation() == VIPS_INTERPRETATION_CMYK) {
         image = image.colourspace(VIPS_INTERPRETATION_sRGB);
-    }
-    if (image.format() != VIPS_FORMAT_UCHAR && image.format() != VIPS_FORMAT_USHORT) {
-        throw BadInput("its samples are not 8 or 16 bits");
     }
     image = image.autorot();
     std::size_t size = 0;
     const GlibMemory pixels(image.write_to_memory(&size), g_free);
+    check_nothing_made_up();
     const auto* first = static_cast<const std::byte*>(pixels.get());
     return {{image.height(), image.width(), image.bands()},
             image.format() == VIPS_FORMAT_UCHAR ? DType::u8 : DType::u16,
             {first, first + size}};
 } catch (const vips::VError&) {
-    throw BadInput("it is not a readable PNG or JPEG (" + take_cause() + ")");
+    throw BadInput("it is cut short or damaged (" + first_cause() + ")");
 }
 
 void check_image(ImageFormat format, const fragpool::Shape& shape, DType dtype) {
@@ -116,7 +144,7 @@ std::string encode_image(ImageFormat format, const Array& array) try {
     const GlibMemory encoded(buffer, g_free);
     return {static_cast<const char*>(encoded.get()), length};
 } catch (const vips::VError&) {
-    throw std::runtime_error("the image could not be encoded: " + take_cause());
+    throw std::runtime_error("the image could not be encoded: " + first_cause());
 }
 
 } // namespace demo

@@ -23,7 +23,7 @@ if get_option('demo').allowed()
       'run_operator.cpp',
       'staged_file.cpp',
       dependencies: [demo_dependencies, npy_reader],
-      cpp_args: project_warnings,
+      cpp_args: [project_warnings, '-DFRAGPOOL_VERSION="@0@"'.format(meson.project_version())],
     ),
     include_directories: '.',
     dependencies: demo_dependencies,

@@ -1,4 +1,5 @@
 """demo_test.py FRAGPOOL: runs the executable on files as NumPy, cameras and editors save them."""
+import io
 import os
 import resource
 import struct
@@ -14,13 +15,24 @@ from PIL import Image, ImageOps
 
 FRAGPOOL = Path(sys.argv.pop(1)).resolve()
 RANDOM = np.random.default_rng(1)
-ADAM7 = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2), (1, 0, 2, 1)]
+ADAM7 = [
+    (0, 0, 8, 8),
+    (0, 4, 8, 8),
+    (4, 0, 8, 4),
+    (0, 2, 4, 4),
+    (2, 0, 4, 2),
+    (0, 1, 2, 2),
+    (1, 0, 2, 1),
+]
 
 
 def png(pixels, interlaced=False, claimed=None):
     """Pillow writes neither interlaced nor 16-bit colour PNGs."""
+
     def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
     height, width = claimed or pixels.shape[:2]
     colour = {1: 0, 2: 4, 3: 2, 4: 6}[pixels.shape[2]]
@@ -28,7 +40,22 @@ def png(pixels, interlaced=False, claimed=None):
     big_endian = pixels.astype(pixels.dtype.newbyteorder(">"))
     passes = [big_endian[y::dy, x::dx] for y, x, dy, dx in ADAM7] if interlaced else [big_endian]
     rows = b"".join(b"\0" + row.tobytes() for part in passes for row in part if row.size)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR", header)
+        + chunk(b"IDAT", zlib.compress(rows))
+        + chunk(b"IEND", b"")
+    )
+
+
+def jpeg(pixels, claimed=None):
+    stream = io.BytesIO()
+    Image.fromarray(pixels).save(stream, "JPEG")
+    size = pixels.shape[:2]
+    frame = b"\xff\xc0\0\x11\x08"
+    return stream.getvalue().replace(
+        frame + struct.pack(">HH", *size), frame + struct.pack(">HH", *(claimed or size))
+    )
 
 
 def noise(shape, dtype=np.uint8):
@@ -43,7 +70,9 @@ class Demo(unittest.TestCase):
         np.save("x.npy", np.arange(16, dtype=np.float32).reshape(4, 4))
 
     def call(self, line, *more, status=0, **options):
-        done = subprocess.run([FRAGPOOL, *line.split(), *more], capture_output=True, text=True, **options)
+        done = subprocess.run(
+            [FRAGPOOL, *line.split(), *more], capture_output=True, text=True, **options
+        )
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 
@@ -55,16 +84,22 @@ class Demo(unittest.TestCase):
         self.assertEqual((got.dtype, got.shape), (expected.dtype, expected.shape))
         np.testing.assert_array_equal(got, expected)
 
-    def assert_refused(self, line, words, status=2, **options):
+    def assert_refused(self, line, pattern, status=2, **options):
         Path("y.npy").write_text("earlier")
         before = sorted(os.listdir())
-        self.assertIn(words, self.call(line, status=status, **options).stderr)
+        self.assertRegex(self.call(line, status=status, **options).stderr, pattern)
         self.assertEqual((sorted(os.listdir()), Path("y.npy").read_text()), (before, "earlier"))
 
     def test_npy_as_numpy_saves_it(self):
         values = RANDOM.integers(0, 100, (2, 3, 4, 5))
-        for dtype, result, order, version in [(">f4", "f4", "F", 1), (">f2", "f2", "C", 2), (">i2", "i2", "F", 3),
-                                              ("f8", "f4", "C", 1), ("u8", "f4", "C", 1), ("?", "u1", "F", 1)]:
+        for dtype, result, order, version in [
+            (">f4", "f4", "F", 1),
+            (">f2", "f2", "C", 2),
+            (">i2", "i2", "F", 3),
+            ("f8", "f4", "C", 1),
+            ("u8", "f4", "C", 1),
+            ("?", "u1", "F", 1),
+        ]:
             with self.subTest(dtype), open("Ünï code.NPY", "wb", buffering=0) as file:
                 saved = values.astype(dtype, order)
                 np.lib.format.write_array(file, saved, (version, 0))
@@ -86,7 +121,9 @@ class Demo(unittest.TestCase):
     def test_palette_and_one_bit_png(self):
         palette = Image.fromarray(noise((8, 8, 3))).quantize(16)
         palette.save("palette.png", transparency=3)
-        self.assert_same(self.read("palette.png"), np.asarray(Image.open("palette.png").convert("RGBA")))
+        self.assert_same(
+            self.read("palette.png"), np.asarray(Image.open("palette.png").convert("RGBA"))
+        )
         bits = noise((5, 13)) > 127
         Image.fromarray(bits).save("bits.png")
         self.assert_same(self.read("bits.png"), bits[..., None] * np.uint8(255))
@@ -96,7 +133,9 @@ class Demo(unittest.TestCase):
             with self.subTest(orientation):
                 exif = Image.Exif()
                 exif[0x0112] = orientation
-                image = Image.fromarray(noise((16, 24, 3))).convert("L" if orientation % 3 == 0 else "RGB")
+                image = Image.fromarray(noise((16, 24, 3))).convert(
+                    "L" if orientation % 3 == 0 else "RGB"
+                )
                 image.save("IMG.JPG", exif=exif, progressive=orientation % 2)
                 upright = np.atleast_3d(ImageOps.exif_transpose(Image.open("IMG.JPG")))
                 self.assert_same(self.read("IMG.JPG"), upright)
@@ -118,50 +157,100 @@ class Demo(unittest.TestCase):
 
     def test_printing(self):
         printed = self.call("avg x.npy --window 2 --explain --repeat 3").stdout
-        for words in "plan: direct", "#version 300 es", "median of 3 runs", "[[2.5, 4.5],\n [10.5, 12.5]]":
+        for words in (
+            "plan: direct",
+            "#version 300 es",
+            "median of 3 runs",
+            "[[2.5, 4.5],\n [10.5, 12.5]]",
+        ):
             self.assertIn(words, printed)
         np.save("long.npy", np.arange(2000, dtype=np.int16)[None])
-        self.assertIn("[[0, 1, 2, ..., 1997, 1998, 1999]]", self.call("max long.npy --window 1").stdout)
+        self.assertIn(
+            "[[0, 1, 2, ..., 1997, 1998, 1999]]", self.call("max long.npy --window 1").stdout
+        )
         self.assertIn("self-test, f16 rounding: passed", self.call("info").stdout)
+        self.assertRegex(self.call("--version").stdout, r"^fragpool \d+\.\d+\.\d+\n$")
         self.assertIn("Examples:", self.call("--help").stdout)
 
     def test_bad_arguments(self):
-        for line, words in [("median x.npy", "'median' is not a command"),
-                            ("max x.npy --window 2x2 -o y.npy", "--window '2x2'"),
-                            ("max x.npy --window 2 --layout nchw -o y.npy", "x.npy"),
-                            ("max x.npy --window 2 -o y.npy --indices ./y.npy", "both"),
-                            ("max x.npy --window 2 -o y.npy --indices i.png", "i32: write .npy"),
-                            ("max x.npy --window 2 -o y.png", "f32: write .npy"),
-                            ("max x.npy --window 2 -o y.txt", "must end in"),
-                            ("max x.npy --window 2 -o nowhere/y.npy", "folder does not exist"),
-                            ("max x.npy --window 2 --grad x.npy -o y.npy", "needs f32 of shape [2,2]")]:
+        for line, words in [
+            ("median x.npy", "'median' is not a command"),
+            ("max x.npy --window 2x2 -o y.npy", "--window '2x2'"),
+            ("max x.npy --window 2 --layout nchw -o y.npy", "x.npy"),
+            ("max x.npy --window 2 -o y.npy --indices ./y.npy", "both"),
+            ("max x.npy --window 2 -o y.npy --indices i.png", "i32: write .npy"),
+            ("max x.npy --window 2 -o y.png", "f32: write .npy"),
+            ("max x.npy --window 2 -o y.txt", "must end in"),
+            ("max x.npy --window 2 -o nowhere/y.npy", "folder does not exist"),
+            ("max x.npy --window 2 --grad x.npy -o y.npy", r"needs f32 of shape \[2,2\]"),
+        ]:
             with self.subTest(line):
                 self.assert_refused(line, words)
 
     def test_bad_files(self):
         whole = Path("x.npy").read_bytes()
-        Image.fromarray(noise((64, 64, 3))).save("whole.jpg")
         dot = noise((1, 1, 1))
         for name, contents, words in [
-                ("short.npy", whole[:-1], "cut short"),
-                ("huge.npy", whole.replace(b"(4, 4), }         ", b"(99999, 99999), } "), "over the limit"),
-                ("header.npy", b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "more than the file"),
-                ("text.npy", b"1,2,3\n4,5,6\n", "not a .npy"),
-                ("text.png", b"1,2,3\n4,5,6\n", "not a readable PNG or JPEG"),
-                ("short.png", png(noise((64, 64, 3)))[:6000], "not a readable"),
-                ("short.jpg", Path("whole.jpg").read_bytes()[:1500], "not a readable"),
-                ("claims.png", png(dot, claimed=(40000, 40000)), "more than the file can hold"),
-                ("huge.png", png(dot, claimed=(50000, 50000)), "over the limit")]:
+            ("short.npy", whole[:-1], "cut short"),
+            (
+                "huge.npy",
+                whole.replace(b"(4, 4), }         ", b"(99999, 99999), } "),
+                "over the limit",
+            ),
+            ("header.npy", b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "more than the file"),
+            ("text.npy", b"1,2,3\n4,5,6\n", "not a .npy"),
+            ("text.png", b"1,2,3\n4,5,6\n", "not a PNG or a JPEG"),
+            ("short.png", png(noise((64, 64, 3)))[:6000], "cut short"),
+            ("short.jpg", jpeg(noise((64, 64, 3)))[:1500], "cut short"),
+            ("claims.png", png(dot, claimed=(40000, 40000)), "more than the file can hold"),
+            (
+                "claims.jpg",
+                jpeg(noise((400, 400, 3)), claimed=(25000, 25000)),
+                "more than the file can hold",
+            ),
+            ("huge.png", png(dot, claimed=(50000, 50000)), "over the limit"),
+        ]:
             with self.subTest(name):
                 Path(name).write_bytes(contents)
-                self.assert_refused(f"max {name} --global -o y.npy", f"{name}: ")
-                self.assert_refused(f"max {name} --global -o y.npy", words)
+                self.assert_refused(
+                    f"max {name} --global -o y.npy", f"^fragpool: {name}: .*{words}.*\n$"
+                )
         self.assert_refused("max absent.npy --global -o y.npy", "absent.npy: No such file")
+
+    def test_damage_in_the_last_rows_is_not_painted_over(self):
+        pixels = noise((10, 40, 3))
+        flipped = bytearray(png(pixels))
+        flipped[-40] ^= 4
+        for name, contents in [
+            ("flipped.png", flipped),
+            ("cut.png", png(pixels)[:-30]),
+            ("cut.jpg", jpeg(pixels)[:-30]),
+            ("tall.jpg", jpeg(pixels, claimed=(40, 40))),
+        ]:
+            with self.subTest(name):
+                Path(name).write_bytes(contents)
+                self.assert_refused(f"max {name} --global -o y.npy", "cut short or damaged")
+
+    def test_jpeg_with_a_cameras_quirks_reads_like_a_clean_one(self):
+        clean = jpeg(noise((16, 24, 3)))
+        scan = clean.index(b"\xff\xda")
+        for name, contents in [
+            ("stray bytes.jpg", clean[:scan] + bytes(3) + clean[scan:]),
+            ("odd scan header.jpg", clean[: scan + 12] + b"\0" + clean[scan + 13 :]),
+            ("motion photo.jpg", clean + b"ftypmp42" * 100),
+        ]:
+            with self.subTest(name):
+                Path(name).write_bytes(contents)
+                self.assert_same(self.read(name), np.asarray(Image.open(io.BytesIO(clean))))
 
     def test_a_full_disk_leaves_the_old_file(self):
         limit = 4 << 20
-        self.assert_refused("avg x.npy --size 1100 -o y.npy", "y.npy: File too large", status=1,
-                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+        self.assert_refused(
+            "avg x.npy --size 1100 -o y.npy",
+            "y.npy: File too large",
+            status=1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        )
 
     def test_no_driver_says_what_to_install(self):
         no_vendors = {**os.environ, "__EGL_VENDOR_LIBRARY_FILENAMES": "none"}
