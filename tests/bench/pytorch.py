@@ -12,8 +12,12 @@ def pooling(case):
         return lambda x: functional.adaptive_avg_pool2d(x, 1)
     # On these shapes, `same` at stride 2 pads only after the input, which is what ceil mode does.
     same = case["pad"] == "same"
-    window = dict(kernel_size=case["window"], stride=case["stride"], ceil_mode=same,
-                  padding=case["window"] // 2 if same and case["stride"] == 1 else 0)
+    window = dict(
+        kernel_size=case["window"],
+        stride=case["stride"],
+        ceil_mode=same,
+        padding=case["window"] // 2 if same and case["stride"] == 1 else 0,
+    )
     if case["reduction"] == "max":
         return lambda x: functional.max_pool2d(x, **window)
     return lambda x: functional.avg_pool2d(x, count_include_pad=False, **window)

@@ -27,8 +27,11 @@ def collect(cases, runs):
         if "error_message" in repeats[0]:
             results[case][contender] = {"error": repeats[0]["error_message"]}
             continue
-        medians = {key: statistics.median(run[key] for run in repeats)
-                   for key in ["real_time", *FACTS] if key in repeats[0]}
+        medians = {
+            key: statistics.median(run[key] for run in repeats)
+            for key in ["real_time", *FACTS]
+            if key in repeats[0]
+        }
         results[case][contender] = {"ms": medians.pop("real_time"), **medians}
     return results
 
@@ -51,8 +54,11 @@ def host_rows(results):
     for case, entries in results.items():
         contenders = [entries[name] for name in ("fragment", "muted", "tfjs")]
         if all("ms" in entry for entry in contenders):
-            yield [case, *(f"{entry['host_us'] / entry['passes']:.2f}" for entry in contenders),
-                   f"{contenders[0]['passes']:.0f}, {contenders[2]['passes']:.0f}"]
+            yield [
+                case,
+                *(f"{entry['host_us'] / entry['passes']:.2f}" for entry in contenders),
+                f"{contenders[0]['passes']:.0f}, {contenders[2]['passes']:.0f}",
+            ]
 
 
 def print_gaps(results):
@@ -67,17 +73,24 @@ def print_gaps(results):
 
 def chart(results, title):
     """The lead over tfjs, as an SVG of bars on a logarithmic scale."""
-    leads = {case: entries["tfjs"]["ms"] / entries["fragment"]["ms"]
-             for case, entries in results.items() if "ms" in entries["tfjs"] and "ms" in entries["fragment"]}
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="680" height="{20 * len(leads) + 40}" '
-             'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="white"/>',
-             f'<text x="8" y="18" font-weight="bold">Times as fast as tfjs (log scale), {title}</text>']
+    leads = {
+        case: entries["tfjs"]["ms"] / entries["fragment"]["ms"]
+        for case, entries in results.items()
+        if "ms" in entries["tfjs"] and "ms" in entries["fragment"]
+    }
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="680" height="{20 * len(leads) + 40}" '
+        'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="white"/>',
+        f'<text x="8" y="18" font-weight="bold">Times as fast as tfjs (log scale), {title}</text>',
+    ]
     for row, (case, lead) in enumerate(leads.items()):
         y, length = 30 + 20 * row, 130 * math.log10(lead)
-        parts.append(f'<text x="170" y="{y + 12}" text-anchor="end">{case}</text>'
-                     f'<rect x="{210 + min(length, 0):.0f}" y="{y}" width="{abs(length):.0f}" height="15" '
-                     f'fill="{"#3b78b5" if lead >= 1 else "#c5523f"}"/>'
-                     f'<text x="{215 + max(length, 0):.0f}" y="{y + 12}">{lead:.1f}</text>')
+        parts.append(
+            f'<text x="170" y="{y + 12}" text-anchor="end">{case}</text>'
+            f'<rect x="{210 + min(length, 0):.0f}" y="{y}" width="{abs(length):.0f}" height="15" '
+            f'fill="{"#3b78b5" if lead >= 1 else "#c5523f"}"/>'
+            f'<text x="{215 + max(length, 0):.0f}" y="{y + 12}">{lead:.1f}</text>'
+        )
     return "\n".join([*parts, "</svg>\n"])
 
 
@@ -91,9 +104,18 @@ def main():
     options = parser.parse_args()
 
     cases = json.loads(subprocess.check_output([options.bench, "--cases"]))
-    raw = json.loads(subprocess.check_output([
-        options.bench, options.captures, "--benchmark_format=json", f"--benchmark_filter={options.only}",
-        f"--benchmark_repetitions={options.rounds}", "--benchmark_enable_random_interleaving=true"]))
+    raw = json.loads(
+        subprocess.check_output(
+            [
+                options.bench,
+                options.captures,
+                "--benchmark_format=json",
+                f"--benchmark_filter={options.only}",
+                f"--benchmark_repetitions={options.rounds}",
+                "--benchmark_enable_random_interleaving=true",
+            ]
+        )
+    )
     results = collect(cases, raw["benchmarks"])
     torch_times = pytorch.measure(cases, options.rounds)
     for case, milliseconds in torch_times.items():
@@ -101,11 +123,25 @@ def main():
 
     renderer = raw["context"]["renderer"]
     verdicts = list(targets.evaluate(results, raw["context"]["device"]))
-    print(f"{renderer}\nMilliseconds, median of {options.rounds} rounds. * is scaled up from a band of rows.\n")
-    print_table([["case", *COLUMNS],
-                 *([case, *(cell(entries[column]) for column in COLUMNS)] for case, entries in results.items())])
+    print(
+        f"{renderer}\nMilliseconds, median of {options.rounds} rounds. * is scaled up from a band of rows.\n"
+    )
+    print_table(
+        [
+            ["case", *COLUMNS],
+            *(
+                [case, *(cell(entries[column]) for column in COLUMNS)]
+                for case, entries in results.items()
+            ),
+        ]
+    )
     print_table([("target", "measured", "verdict"), *verdicts])
-    print_table([["host microseconds a pass", "fragment", "without GL", "tfjs", "passes"], *host_rows(results)])
+    print_table(
+        [
+            ["host microseconds a pass", "fragment", "without GL", "tfjs", "passes"],
+            *host_rows(results),
+        ]
+    )
     print_gaps(results)
     if not torch_times:
         print("pytorch, missing: there is no PyTorch with CUDA")
