@@ -1,4 +1,5 @@
 #include "core/arithmetic.hpp"
+#include "core/check_options.hpp"
 #include "plan/planner.hpp"
 #include "plan/scratch.hpp"
 #include "shader/compose.hpp"
@@ -6,11 +7,15 @@
 
 #include <fuzzer/FuzzedDataProvider.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 namespace {
 
 using namespace fragpool;
+
+constexpr std::size_t guaranteed_uniform_vectors = 224;
 
 /// Mostly values that pass the checks, so that the fuzzer gets as far as the planner.
 class Arguments {
@@ -18,63 +23,109 @@ public:
     Arguments(const std::uint8_t* data, std::size_t size) : bytes_(data, size) {}
 
     int up_to(int most) { return bytes_.ConsumeIntegralInRange(0, most); }
+    bool one_in(int odds) { return up_to(odds - 1) == odds - 1; }
 
-    /// One past `last` too.
+    /// Now and then, one past `last`.
     template <class Enum>
     Enum choice(Enum last) {
-        return static_cast<Enum>(up_to(static_cast<int>(last) + 1));
+        return static_cast<Enum>(one_in(64) ? static_cast<int>(last) + 1
+                                            : up_to(static_cast<int>(last)));
+    }
+
+    /// Of every magnitude, and often at the top of one.
+    std::int64_t size(std::int64_t least) {
+        if (one_in(64)) {
+            return bytes_.ConsumeIntegral<std::int64_t>();
+        }
+        const auto most = std::int64_t{1} << up_to(one_in(3) ? 31 : 7);
+        return one_in(4) ? std::max(least, most - up_to(3))
+                         : bytes_.ConsumeIntegralInRange(least, most);
     }
 
     Sizes sizes(std::size_t count, std::int64_t least) {
         std::vector<std::int64_t> values(count);
-        for (auto& value : values) {
-            const int bits = up_to(32);
-            value = bits == 32 ? bytes_.ConsumeIntegral<std::int64_t>()
-                               : bytes_.ConsumeIntegralInRange<std::int64_t>(least, std::int64_t{1}
-                                                                                        << bits);
-        }
+        std::generate(values.begin(), values.end(), [&] { return size(least); });
         return values;
     }
 
-    Sizes list(std::int64_t least) { return sizes(static_cast<std::size_t>(up_to(3)), least); }
-
-    plan::Request request() {
-        const auto reduction = choice(Reduction::lp);
-        const auto options = pool_options();
-        switch (up_to(3)) {
-        case 0: return plan::PoolRequest{reduction, options};
-        case 1: return plan::GradientRequest{reduction, options};
-        case 2: return PeakOptions{options.window, up_to(257), options.clamp.lo};
-        default:
-            return UnpoolOptions{
-                options.window, options.stride, options.dilation,         options.pad,
-                options.round,  options.size,   choice(IndexKind::window)};
-        }
-    }
-
-private:
-    PoolOptions pool_options() {
-        PoolOptions options{list(1), list(1), list(1)};
-        options.pad.mode = choice(Padding::Mode::same_lower);
-        options.pad.before = list(0);
-        options.pad.after = list(0);
-        options.round = choice(Rounding::round);
-        options.count_pad = up_to(1) == 1;
-        options.global = up_to(1) == 1;
-        options.size = list(1);
-        options.axes = list(0);
-        if (up_to(1) == 1) {
+    PoolOptions pool_options(const Shape& shape) {
+        PoolOptions options;
+        do {
+            add_region(options, shape);
+        } while (one_in(32));
+        if (one_in(4)) {
             options.indices = choice(IndexKind::window);
+            options.ties = choice(Ties::last);
         }
-        if (up_to(1) == 1) {
-            options.clamp = {bytes_.ConsumeFloatingPoint<float>(),
-                             bytes_.ConsumeFloatingPoint<float>()};
+        if (one_in(8)) {
+            options.clamp = {any_float(), any_float()};
+        }
+        if (one_in(8)) {
+            options.out_dtype = choice(DType::f16);
+        }
+        if (one_in(16)) {
+            options.p = any_float();
         }
         return options;
     }
 
+private:
+    float any_float() { return std::bit_cast<float>(bytes_.ConsumeIntegral<std::uint32_t>()); }
+
+    void add_region(PoolOptions& options, const Shape& shape) {
+        const auto list = [&](std::int64_t least) {
+            return sizes(one_in(2) ? spatial_axes_of(shape.layout()).size()
+                                   : static_cast<std::size_t>(1 + one_in(32)),
+                         least);
+        };
+        switch (up_to(7)) {
+        case 0: options.global = true; return;
+        case 1: options.size = list(1); return;
+        case 2: options.axes = one_in(2) ? Sizes{up_to(5), up_to(5) - 1} : Sizes(up_to(5)); return;
+        default: break;
+        }
+        options.window = list(1);
+        options.stride = one_in(2) ? list(1) : Sizes(1);
+        options.dilation = one_in(3) ? list(1) : Sizes();
+        options.count_pad = one_in(8);
+        options.pad.mode = choice(Padding::Mode::same_lower);
+        if (options.pad.mode == Padding::Mode::given || one_in(32)) {
+            options.pad.before = list(0);
+            options.pad.after = list(0);
+            options.round = choice(Rounding::round);
+        }
+    }
+
     FuzzedDataProvider bytes_;
 };
+
+/// For unpooling, it turns `shape` into that of the values which fit.
+plan::Request any_request(Arguments& arguments, Shape& shape) {
+    const auto reduction = arguments.choice(Reduction::lp);
+    const auto options = arguments.pool_options(shape);
+    switch (arguments.up_to(5)) {
+    case 0: return plan::GradientRequest{reduction, options};
+    case 1: return PeakOptions{options.window, arguments.up_to(257), options.clamp.lo};
+    case 2: break;
+    default: return plan::PoolRequest{reduction, options};
+    }
+    std::vector<std::int64_t> size;
+    for (const Axis a : spatial_axes_of(shape.layout())) {
+        size.push_back(extent_of(shape)[a]);
+    }
+    const UnpoolOptions unpool{options.window,
+                               options.stride,
+                               options.dilation,
+                               options.pad,
+                               options.round,
+                               size,
+                               arguments.choice(IndexKind::window)};
+    if (plan::check(unpool)) {
+        const auto pool = resolve(Reduction::max, pool_behind(unpool), shape, DType::f32);
+        shape = pool ? pool->output : shape;
+    }
+    return unpool;
+}
 
 void require(bool condition) {
     if (!condition) {
@@ -104,11 +155,11 @@ void check_fold(const plan::Fold& fold, const plan::CostModel& model) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     Arguments arguments(data, size);
     const auto layout = arguments.choice(Layout::ncdhw);
-    const Shape shape{layout, arguments.sizes(name_of(layout).size(), 0)};
+    Shape shape{layout, arguments.sizes(name_of(layout).size(), arguments.one_in(16) ? 0 : 1)};
     const auto dtype = arguments.choice(DType::i32);
-    const auto model =
-        plan::cost_model_for(static_cast<DeviceClass>(arguments.up_to(2)), Dispatch::fragment);
-    const auto request = arguments.request();
+    const auto dispatch = arguments.one_in(2) ? Dispatch::compute : Dispatch::fragment;
+    const auto model = plan::cost_model_for(static_cast<DeviceClass>(arguments.up_to(2)), dispatch);
+    const auto request = any_request(arguments, shape);
     const auto checked = plan::check(request);
     const auto plan = checked ? plan::make_plan(request, shape, dtype, model) : checked.error();
     if (!plan) {
@@ -127,8 +178,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         require(pass.inputs.size() <= max_inputs && pass.outputs.size() <= max_outputs);
         if (const auto* fold = std::get_if<plan::Fold>(&pass.kernel)) {
             check_fold(*fold, model);
-            shader::compose(shader::describe_pass(pass, storages), Dispatch::fragment);
         }
+        const auto program = shader::compose(shader::describe_pass(pass, storages), dispatch);
+        require(program.uniforms.size() < guaranteed_uniform_vectors);
     }
     return 0;
 }
