@@ -3,7 +3,12 @@ project(
   version: '0.1.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3', 'default_library=both'],
+  default_options: [
+    'buildtype=release',
+    'cpp_std=c++20',
+    'default_library=both',
+    'warning_level=3',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -17,10 +22,6 @@ glm = (
 )
 
 project_warnings = cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wold-style-cast')
-
-if get_option('fuzzers')
-  add_project_arguments('-fsanitize-coverage=inline-8bit-counters,pc-table', language: 'cpp')
-endif
 
 subdir('glsl')
 subdir('include')

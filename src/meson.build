@@ -1,6 +1,7 @@
 subdir('glad')
 
-sources = files(
+# From options to GLSL. These need no GL, and the fuzzers link them without it.
+planning_sources = files(
   'core/axes.cpp',
   'core/check_options.cpp',
   'core/check_tensor.cpp',
@@ -13,6 +14,28 @@ sources = files(
   'core/texel.cpp',
   'core/text.cpp',
   'core/window.cpp',
+  'plan/backward.cpp',
+  'plan/cost_model.cpp',
+  'plan/describe.cpp',
+  'plan/factoring.cpp',
+  'plan/fold_chain.cpp',
+  'plan/peaks.cpp',
+  'plan/plan.cpp',
+  'plan/planner.cpp',
+  'plan/pool.cpp',
+  'plan/scratch.cpp',
+  'shader/accessors.cpp',
+  'shader/compose.cpp',
+  'shader/description.cpp',
+  'shader/fold_kernel.cpp',
+  'shader/gather.cpp',
+  'shader/glsl_files.cpp',
+  'shader/order_kernels.cpp',
+  'shader/pass_kernel.cpp',
+  'shader/peak_kernels.cpp',
+  'shader/spans.cpp',
+)
+device_sources = files(
   'gl/api.cpp',
   'gl/capabilities.cpp',
   'gl/compiler.cpp',
@@ -45,26 +68,6 @@ sources = files(
   'ops/tensor.cpp',
   'ops/tensor_state.cpp',
   'ops/upload.cpp',
-  'plan/backward.cpp',
-  'plan/cost_model.cpp',
-  'plan/describe.cpp',
-  'plan/factoring.cpp',
-  'plan/fold_chain.cpp',
-  'plan/peaks.cpp',
-  'plan/plan.cpp',
-  'plan/planner.cpp',
-  'plan/pool.cpp',
-  'plan/scratch.cpp',
-  'shader/accessors.cpp',
-  'shader/compose.cpp',
-  'shader/description.cpp',
-  'shader/fold_kernel.cpp',
-  'shader/gather.cpp',
-  'shader/glsl_files.cpp',
-  'shader/order_kernels.cpp',
-  'shader/pass_kernel.cpp',
-  'shader/peak_kernels.cpp',
-  'shader/spans.cpp',
 )
 
 private_include = [public_include, glsl_include, include_directories('.')]
@@ -80,7 +83,7 @@ endif
 
 version_parts = meson.project_version().split('.')
 libfragpool = library(
-  'fragpool', sources, glad_source, glsl_table,
+  'fragpool', planning_sources, device_sources, glad_source, glsl_table,
   include_directories: private_include,
   dependencies: private_dependencies,
   cpp_args: project_warnings,

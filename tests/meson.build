@@ -39,6 +39,12 @@ reference = declare_dependency(
 
 # Catch's macros are slow to optimise, and the tests' time is spent elsewhere.
 quick_build = ['optimization=0']
+# It reaches into the backend, whose GL header cannot share a unity build with the system's.
+forcing = static_library(
+  'forcing', 'support/forcing.cpp',
+  dependencies: [reference, catch2],
+  override_options: quick_build,
+)
 support = declare_dependency(
   link_with: static_library(
     'support',
@@ -46,6 +52,7 @@ support = declare_dependency(
     'support/host.cpp',
     'support/host_state.cpp',
     'support/spy.cpp',
+    link_with: forcing,
     dependencies: [reference, catch2],
     override_options: quick_build,
   ),
@@ -53,7 +60,9 @@ support = declare_dependency(
 )
 
 xnnpack = cpp.find_library('XNNPACK', has_headers: 'xnnpack.h', required: false)
-has_xnnpack = xnnpack.found() and not cpp.has_header_symbol('xnnpack.h', 'xnn_reshape_max_pooling2d_nhwc_f32')
+has_xnnpack = (
+  xnnpack.found() and not cpp.has_header_symbol('xnnpack.h', 'xnn_reshape_max_pooling2d_nhwc_f32')
+)
 if has_xnnpack
   xnnpack = declare_dependency(
     link_with: static_library('xnnpack_peer', 'reference/xnnpack.cpp', dependencies: internals),
@@ -65,9 +74,8 @@ else
   xnnpack = declare_dependency()
 endif
 
+# The longest first, so that they overlap the rest.
 suites = {
-  'unit': files('unit/geometry_test.cpp', 'unit/planner_test.cpp'),
-  'property': files('gpu/property_test.cpp'),
   'backend': files(
     'gpu/fault_test.cpp',
     'gpu/guest_test.cpp',
@@ -76,6 +84,9 @@ suites = {
     'gpu/numbers_test.cpp',
     'gpu/operator_test.cpp',
   ),
+  'pools': files('gpu/pool_property_test.cpp'),
+  'family': files('gpu/family_property_test.cpp'),
+  'unit': files('unit/geometry_test.cpp', 'unit/planner_test.cpp'),
   'heap': files('gpu/heap_test.cpp'),
 }
 if has_xnnpack
@@ -90,7 +101,6 @@ foreach name, test_sources : suites
       override_options: quick_build,
     ),
     suite: name == 'unit' ? 'unit' : 'gpu',
-    priority: name == 'property' ? 1 : 0,
     timeout: 1800,
   )
 endforeach
@@ -111,7 +121,10 @@ endforeach
 
 if get_option('demo').allowed()
   # Meson's own interpreter, which has the distribution's packages.
-  python = import('python').find_installation(modules: ['numpy', 'PIL'], required: get_option('tests'))
+  python = import('python').find_installation(
+    modules: ['numpy', 'PIL'],
+    required: get_option('tests'),
+  )
   if python.found()
     test('demo', python, args: [files('demo/demo_test.py'), demo], suite: 'demo', timeout: 600)
   endif

@@ -39,9 +39,13 @@ template <class Target, class Enum>
 CLI::Option* add_choice(CLI::App& app, const std::string& flag, Target& target,
                         const Names<Enum>& names, const std::string& help) {
     const auto assign = [&target, names](const std::string& name) { target = names.at(name); };
+    std::string choices;
+    for (const auto& choice : names) {
+        choices.append(choices.empty() ? "" : "|").append(choice.first);
+    }
     return app.add_option_function<std::string>(flag, assign, help)
-        ->check(CLI::IsMember(names))
-        ->type_name("");
+        ->check(CLI::IsMember(names).description(""))
+        ->type_name(choices);
 }
 
 template <class Target>
@@ -52,6 +56,11 @@ CLI::Option* add_parsed(CLI::App& app, const std::string& flag, Target& target,
         target = parse(flag, text);
     };
     return app.add_option_function<std::string>(flag, assign, help)->type_name(notation);
+}
+
+CLI::Option* add_file(CLI::App& app, const std::string& flag, std::string& target,
+                      const std::string& help) {
+    return app.add_option(flag, target, help)->type_name("FILE");
 }
 
 template <class Number>
@@ -66,14 +75,14 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
     auto& sub = *app.add_subcommand(name, help);
     sub.preparse_callback([&arguments, command](std::size_t) { arguments.command = command; });
     if (command != Command::info) {
-        sub.add_option("input", arguments.input, "A .npy, PNG or JPEG file")->required();
-        sub.add_option("-o,--output", arguments.output,
-                       "A .npy, PNG or JPEG file; else it is printed");
+        add_file(sub, "input", arguments.input, "A .npy, PNG or JPEG file")->required();
+        add_file(sub, "-o,--output", arguments.output,
+                 "A .npy, PNG or JPEG file; else it is printed");
 
         add_choice(sub, "--layout", arguments.layout, library_names<Layout>(),
                    "Of every file; by rank, hw, hwc, nhwc or ndhwc");
         sub.add_option("--repeat", arguments.repeat, "Time this many runs and print the median")
-            ->check(CLI::Range(1, 1'000'000));
+            ->check(CLI::Range(1, 1'000'000).description(""));
         sub.add_flag("--explain", arguments.explain, "Print the plan, its textures and its GLSL");
     }
     add_optional(sub, "--max-texture-size", arguments.backend.max_texture_size,
@@ -120,19 +129,19 @@ void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Redu
     add_parsed(sub, "--clamp", options.clamp, parse_clamp, "LO,HI", "Bounds on the result");
     add_choice(sub, "--out-dtype", options.out_dtype,
                Names<DType>{{"f32", DType::f32}, {"f16", DType::f16}}, "Instead of the input's");
-    auto* indices = sub.add_option("--indices", arguments.indices, "max and min also write these");
+    auto* indices = add_file(sub, "--indices", arguments.indices, "max and min also write these");
     add_index_kind(sub, options)->needs(indices);
     add_choice(sub, "--ties", options.ties,
                Names<Ties>{{"first", Ties::first}, {"last", Ties::last}},
                "Which of equal elements max and min pick");
-    sub.add_option("--grad", arguments.grad,
-                   "The output's gradient: avg and max then write the input's gradient");
+    add_file(sub, "--grad", arguments.grad,
+             "The output's gradient: avg and max then write the input's gradient");
 }
 
 void add_unpool(CLI::App& app, Arguments& arguments) {
     auto& sub = add_command(app, arguments, Command::unpool, "unpool",
                             "Put a max pool's values back where they came from");
-    sub.add_option("--at", arguments.at, "The pool's indices, as .npy")->required();
+    add_file(sub, "--at", arguments.at, "The pool's indices, as .npy")->required();
     add_parsed(sub, "--size", arguments.options.size, parse_sizes, "H,W", "Of the pool's input")
         ->required();
     add_window_options(sub, arguments.options);
@@ -147,7 +156,7 @@ void add_peaks(CLI::App& app, Arguments& arguments) {
         ->required();
     sub.add_option("--top", peaks.top, "How many for each image, 256 at most")->required();
     sub.add_option("--threshold", peaks.threshold, "A peak is strictly above this");
-    sub.add_option("--indices", arguments.indices, "Where to write the indices");
+    add_file(sub, "--indices", arguments.indices, "Where to write the indices");
 }
 
 } // namespace

@@ -1,8 +1,15 @@
 fuzzing = declare_dependency(
   include_directories: private_include,
-  compile_args: project_warnings,
+  compile_args: [project_warnings, '-fsanitize=fuzzer'],
   link_args: '-fsanitize=fuzzer',
-  dependencies: [fragpool_static, glm],
+  dependencies: glm,
 )
-executable('npy_fuzzer', 'npy_fuzzer.cpp', dependencies: [fuzzing, npy_reader])
-executable('plan_fuzzer', 'plan_fuzzer.cpp', dependencies: fuzzing)
+# A copy of their own, so that only the fuzzers pay for the instrumentation.
+planning = static_library(
+  'fuzzed_planning', planning_sources, glsl_table,
+  dependencies: fuzzing,
+  override_options: ['optimization=1'],
+)
+foreach name, needs : {'npy_fuzzer': npy_reader, 'plan_fuzzer': []}
+  executable(name, name + '.cpp', link_with: planning, dependencies: [fuzzing, needs])
+endforeach

@@ -10,18 +10,18 @@ using namespace test;
 
 namespace {
 
-const Shape shape{1, 9, 70, 3};
-const PoolOptions window{.window = {5, 7}, .stride = 1};
+const Shape argmax_shape{1, 9, 70, 3};
+const PoolOptions argmax_window{.window = {5, 7}, .stride = 1};
 
 /// Upload, two passes with two outputs each, and a download. Catch is for the main thread only.
 Result<std::vector<std::int32_t>> argmax(Backend& backend, const Values& values) {
     const auto x = backend.upload(values.shape, values.dtype, values.bytes());
-    const auto y = x ? backend.pool_with_indices(Reduction::max, *x, window) : x.error();
+    const auto y = x ? backend.pool_with_indices(Reduction::max, *x, argmax_window) : x.error();
     return y ? backend.download<std::int32_t>(y->indices) : y.error();
 }
 
 std::vector<std::int32_t> expected_argmax(const Values& values) {
-    const auto indices = reference::pool(Reduction::max, values, window).indices.data;
+    const auto indices = reference::pool(Reduction::max, values, argmax_window).indices.data;
     return {indices.begin(), indices.end()};
 }
 
@@ -29,7 +29,7 @@ std::vector<std::int32_t> expected_argmax(const Values& values) {
 
 TEST_CASE("each allocation fails in turn: an error, no leak, and the next call works") {
     const Host host;
-    const auto values = Random(1).values(shape, DType::u8);
+    const auto values = Random(1).values(argmax_shape, DType::u8);
     const auto expected = expected_argmax(values);
     int failing = 0;
     for (bool reached = true; reached; ++failing) {
@@ -157,7 +157,7 @@ TEST_CASE("nothing is deleted under a foreign context") {
 TEST_CASE("backends on two threads do not interfere") {
     const auto work = [](std::uint64_t seed) {
         auto backend = Backend::headless(default_options());
-        const auto values = Random(seed).values(shape, DType::f32);
+        const auto values = Random(seed).values(argmax_shape, DType::f32);
         const auto expected = expected_argmax(values);
         int right = 0;
         for (int frame = 0; backend && frame < 20; ++frame) {

@@ -215,7 +215,8 @@ TEST_CASE("an ordinary sampler shows a result, and its swizzle does not outlive 
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, screen.name, 0);
     glViewport(0, 0, 1, 1);
     glUseProgram(Host::program(R"(#version 300 es
-        uniform highp sampler2D image; out highp vec4 c; void main() { c = texture(image, vec2(0.5)); })"));
+        uniform highp sampler2D image; out highp vec4 c;
+        void main() { c = texture(image, vec2(0.5)); })"));
     const auto shown = must(y.texture());
     glBindTexture(GL_TEXTURE_2D, shown.name);
     glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -1,7 +1,5 @@
 #include "support/gpu.hpp"
 
-#include "ops/backend_state.hpp"
-
 #include <cmath>
 #include <cstdlib>
 
@@ -17,10 +15,6 @@ BackendOptions default_options() {
 
 Backend headless(const BackendOptions& options) {
     return must(Backend::headless(options));
-}
-
-void set_cost_model(Backend& backend, const plan::CostModel& model) {
-    detail::Access::state(backend)->cost_model = model;
 }
 
 Tensor upload(Backend& backend, const Values& values) {

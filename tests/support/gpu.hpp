@@ -1,6 +1,5 @@
 #pragma once
 
-#include "plan/cost_model.hpp"
 #include "reference/operators.hpp"
 #include "support/catch.hpp"
 
@@ -14,9 +13,6 @@ fragpool::BackendOptions default_options();
 
 /// Fails the test if there is no driver.
 fragpool::Backend headless(const fragpool::BackendOptions& options = default_options());
-
-/// Tests force a kind of plan by making it the cheapest.
-void set_cost_model(fragpool::Backend& backend, const fragpool::plan::CostModel& model);
 
 fragpool::Tensor upload(fragpool::Backend& backend, const Values& values);
 Values download(fragpool::Backend& backend, const fragpool::Tensor& tensor);

@@ -74,7 +74,9 @@ fragpool::Texture Host::texture(GLenum internal_format, const Values& texels) {
 GLuint Host::program(const char* fragment_source, const char* captured) {
     const GLuint program = glCreateProgram();
     add_shader(program, GL_VERTEX_SHADER, R"(#version 300 es
-        void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); })");
+        void main() {
+            gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1);
+        })");
     add_shader(program, GL_FRAGMENT_SHADER, fragment_source);
     if (captured != nullptr) {
         glTransformFeedbackVaryings(program, 1, &captured, GL_INTERLEAVED_ATTRIBS);
