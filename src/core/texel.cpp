@@ -1,6 +1,5 @@
 #include "core/texel.hpp"
 
-#include "core/arithmetic.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>

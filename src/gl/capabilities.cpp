@@ -3,6 +3,7 @@
 #include "gl/framebuffer.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace fragpool::gl {
 namespace {

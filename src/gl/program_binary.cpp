@@ -12,10 +12,14 @@ namespace {
 using Checksum = std::uint64_t;
 constexpr std::size_t header_size = sizeof(Checksum) + sizeof(GLenum);
 
+std::span<const std::byte> bytes_of(std::string_view text) {
+    return std::as_bytes(std::span(text.data(), text.size()));
+}
+
 /// FNV-1a, because `std::hash` may differ from one launch to the next.
 Checksum checksum(std::string_view prefix, std::span<const std::byte> bytes) {
     Checksum hash = 0xcbf29ce484222325U;
-    for (const auto part : {std::as_bytes(std::span(prefix)), bytes}) {
+    for (const auto part : {bytes_of(prefix), bytes}) {
         for (const auto byte : part) {
             hash = (hash ^ std::to_integer<Checksum>(byte)) * 0x100000001b3U;
         }
@@ -35,7 +39,7 @@ bool accepts_format(const Api& gl, GLenum format) {
 } // namespace
 
 std::string binary_key(std::string_view driver, std::string_view source) {
-    return hex(checksum(driver, std::as_bytes(std::span(source))));
+    return hex(checksum(driver, bytes_of(source)));
 }
 
 std::vector<std::byte> save_binary(const Api& gl, GLuint program, std::string_view key) {

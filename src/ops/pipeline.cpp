@@ -3,7 +3,7 @@
 #include "ops/bindings.hpp"
 #include "ops/draws.hpp"
 #include "ops/tensor_state.hpp"
-#include "plan/scratch.hpp"
+#include "plan/placement.hpp"
 #include "shader/pass_kernel.hpp"
 
 #include <algorithm>
@@ -18,15 +18,12 @@ Result<Pipeline> Pipeline::create(const BackendPtr& backend, const plan::Request
     if (!planned) {
         return planned.error();
     }
-    Pipeline pipeline;
-    for (const auto& slot : planned->slots) {
-        const auto storage =
-            choose_storage(extent_of(slot.shape), slot.dtype, backend->device->capabilities());
-        if (!storage) {
-            return storage.error();
-        }
-        pipeline.storages_.push_back(*storage);
+    auto storages = plan::choose_storages(*planned, backend->device->capabilities());
+    if (!storages) {
+        return storages.error();
     }
+    Pipeline pipeline;
+    pipeline.storages_ = std::move(*storages);
     pipeline.places_.resize(planned->slots.size());
     pipeline.plan_ = std::make_shared<const plan::Plan>(std::move(*planned));
     return pipeline;

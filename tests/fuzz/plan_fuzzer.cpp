@@ -1,7 +1,7 @@
 #include "core/arithmetic.hpp"
 #include "core/check_options.hpp"
+#include "plan/placement.hpp"
 #include "plan/planner.hpp"
-#include "plan/scratch.hpp"
 #include "shader/compose.hpp"
 #include "shader/pass_kernel.hpp"
 
@@ -169,10 +169,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     Capabilities driver;
     driver.max_texture_size = 4096;
     driver.max_layers = 256;
-    std::vector<Storage> storages;
-    for (const auto& slot : plan->slots) {
-        storages.push_back(choose_storage(extent_of(slot.shape), slot.dtype, driver).value());
-    }
+    const auto storages = plan::choose_storages(*plan, driver).value();
     plan::share_scratch(*plan, storages);
     for (const auto& pass : plan->passes) {
         require(pass.inputs.size() <= max_inputs && pass.outputs.size() <= max_outputs);

@@ -166,9 +166,8 @@ TEST_CASE("a mask is closed, opened and dilated from texture to texture") {
         return op.output();
     };
     auto mask = must(backend.borrow(Host::texture(GL_R8, mask_with_hole_and_speck())));
-    for (const auto reduction : {Reduction::max, Reduction::min, Reduction::min}) {
-        mask = must(backend.pool(reduction, mask, three));
-    }
+    mask = must(backend.min_pool(must(backend.max_pool(mask, three)), three));
+    mask = must(backend.min_pool(mask, three));
     const auto cleaned = Host::texture(GL_R8, 256, 144);
     const auto grown = Host::texture(GL_R8, 256, 144);
     mask = pool_into(Reduction::max, mask, three, cleaned);

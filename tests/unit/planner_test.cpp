@@ -1,5 +1,5 @@
+#include "plan/placement.hpp"
 #include "plan/planner.hpp"
-#include "plan/scratch.hpp"
 #include "shader/compose.hpp"
 #include "shader/pass_kernel.hpp"
 #include "support/catch.hpp"
@@ -29,11 +29,7 @@ std::vector<Storage> storages_of(const plan::Plan& plan) {
     Capabilities driver;
     driver.max_texture_size = 16384;
     driver.max_layers = 256;
-    std::vector<Storage> storages;
-    for (const auto& slot : plan.slots) {
-        storages.push_back(must(choose_storage(extent_of(slot.shape), slot.dtype, driver)));
-    }
-    return storages;
+    return must(plan::choose_storages(plan, driver));
 }
 
 std::int64_t taps_of(const plan::Pass& pass) {

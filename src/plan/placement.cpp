@@ -1,4 +1,4 @@
-#include "plan/scratch.hpp"
+#include "plan/placement.hpp"
 
 #include <algorithm>
 
@@ -15,6 +15,18 @@ std::optional<TextureSpec> merged(const TextureSpec& a, const TextureSpec& b) {
 }
 
 } // namespace
+
+Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilities& driver) {
+    std::vector<Storage> storages;
+    for (const auto& slot : plan.slots) {
+        const auto storage = choose_storage(extent_of(slot.shape), slot.dtype, driver);
+        if (!storage) {
+            return storage.error();
+        }
+        storages.push_back(*storage);
+    }
+    return storages;
+}
 
 std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages) {
     std::vector<std::size_t> last_use(plan.slots.size());

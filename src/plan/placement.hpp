@@ -5,7 +5,12 @@
 
 #include <span>
 
+// Which textures a plan's slots need.
+
 namespace fragpool::plan {
+
+/// By slot.
+Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilities& driver);
 
 /// A texture, and the scratch slots that take turns in its top left corner.
 struct SharedTexture {
