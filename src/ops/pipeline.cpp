@@ -59,8 +59,7 @@ void Pipeline::assign(SlotId id, const Tensor& tensor) {
     places_[id] = {Access::state(tensor)->texture, tensor};
 }
 
-/// Gives an output a tensor, unless the caller has. The last one serves again, if it is not fed
-/// back.
+/// Gives an unbound output a tensor: the one it had, unless that has been fed back.
 Result<void> Pipeline::supply(const BackendPtr& backend, SlotId id, const Bindings& bindings) {
     const auto& slot = plan_->slots[id];
     const auto fed_back = [&](auto role) {

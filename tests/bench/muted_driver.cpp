@@ -16,22 +16,22 @@ void unless_muted(Arguments... arguments) {
 }
 
 template <auto Real>
-void* mutable_call() {
+void* muteable() {
     const decltype(Real) wrapper = unless_muted<Real>;
     return reinterpret_cast<void*>(wrapper);
 }
 
 void* load(const char* name) {
     static const std::map<std::string, void*> draw_calls{
-        {"glActiveTexture", mutable_call<glActiveTexture>()},
-        {"glBindFramebuffer", mutable_call<glBindFramebuffer>()},
-        {"glBindTexture", mutable_call<glBindTexture>()},
-        {"glDrawArrays", mutable_call<glDrawArrays>()},
-        {"glInvalidateFramebuffer", mutable_call<glInvalidateFramebuffer>()},
-        {"glUniform4fv", mutable_call<glUniform4fv>()},
-        {"glUniform4iv", mutable_call<glUniform4iv>()},
-        {"glUseProgram", mutable_call<glUseProgram>()},
-        {"glViewport", mutable_call<glViewport>()},
+        {"glActiveTexture", muteable<glActiveTexture>()},
+        {"glBindFramebuffer", muteable<glBindFramebuffer>()},
+        {"glBindTexture", muteable<glBindTexture>()},
+        {"glDrawArrays", muteable<glDrawArrays>()},
+        {"glInvalidateFramebuffer", muteable<glInvalidateFramebuffer>()},
+        {"glUniform4fv", muteable<glUniform4fv>()},
+        {"glUniform4iv", muteable<glUniform4iv>()},
+        {"glUseProgram", muteable<glUseProgram>()},
+        {"glViewport", muteable<glViewport>()},
     };
     const auto found = draw_calls.find(name);
     return found != draw_calls.end() ? found->second
