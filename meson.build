@@ -33,7 +33,7 @@ if not meson.is_subproject()
   if get_option('demo').allowed()
     # Declared here, so that it lands at the top of the build folder.
     demo = executable(
-      'fragpool', demo_main,
+      'fragpool',
       dependencies: demo_parts,
       cpp_args: project_warnings,
       install: true,

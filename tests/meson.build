@@ -19,6 +19,9 @@ if not gles.found()
   subdir_done()
 endif
 
+# Compiling these is mostly reading headers.
+as_one_file = ['unity=on', 'unity_size=16']
+
 internals = declare_dependency(
   include_directories: [private_include, '.'],
   compile_args: project_warnings,
@@ -32,13 +35,13 @@ reference = declare_dependency(
     'reference/values.cpp',
     'support/random.cpp',
     dependencies: internals,
-    override_options: ['optimization=2'],
+    override_options: as_one_file + 'optimization=2',
   ),
   dependencies: internals,
 )
 
 # Catch's macros are slow to optimise, and the tests' time is spent elsewhere.
-quick_build = ['optimization=0']
+quick_build = as_one_file + 'optimization=0'
 # It reaches into the backend, whose GL header cannot share a unity build with the system's.
 forcing = static_library(
   'forcing', 'support/forcing.cpp',

@@ -4,28 +4,30 @@ npy_reader = declare_dependency(
 )
 
 if get_option('demo').allowed()
-  demo_dependencies = [
-    fragpool_static,
-    glm,
-    dependency('CLI11', include_type: 'system'),
-    dependency('vips-cpp', version: '>=8.12', include_type: 'system'),
-  ]
-  demo_main = files('main.cpp')
+  # CLI11 takes twice as long to compile when it is optimised, for no gain.
+  demo_arguments = static_library(
+    'demo_arguments', 'arguments.cpp', 'option_values.cpp',
+    include_directories: public_include,
+    dependencies: dependency('CLI11', include_type: 'system'),
+    cpp_args: [project_warnings, '-DFRAGPOOL_VERSION="@0@"'.format(meson.project_version())],
+    override_options: ['optimization=0'],
+  )
   demo_parts = declare_dependency(
-    link_with: static_library(
-      'demo',
-      'arguments.cpp',
+    sources: files(
       'files.cpp',
       'image.cpp',
       'info.cpp',
-      'option_values.cpp',
+      'main.cpp',
       'print.cpp',
       'run_operator.cpp',
       'staged_file.cpp',
-      dependencies: [demo_dependencies, npy_reader],
-      cpp_args: [project_warnings, '-DFRAGPOOL_VERSION="@0@"'.format(meson.project_version())],
     ),
-    include_directories: '.',
-    dependencies: demo_dependencies,
+    link_with: demo_arguments,
+    dependencies: [
+      fragpool_static,
+      glm,
+      npy_reader,
+      dependency('vips-cpp', version: '>=8.12', include_type: 'system'),
+    ],
   )
 endif

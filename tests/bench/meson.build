@@ -10,5 +10,6 @@ if google_benchmark.found()
     'shaders.cpp',
     'workload.cpp',
     dependencies: [reference, xnnpack, google_benchmark],
+    override_options: as_one_file,
   )
 endif

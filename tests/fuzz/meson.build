@@ -8,7 +8,7 @@ fuzzing = declare_dependency(
 planning = static_library(
   'fuzzed_planning', planning_sources, glsl_table,
   dependencies: fuzzing,
-  override_options: ['optimization=1'],
+  override_options: ['optimization=1', 'unity_size=14'],
 )
 foreach name, needs : {'npy_fuzzer': npy_reader, 'plan_fuzzer': []}
   executable(name, name + '.cpp', link_with: planning, dependencies: [fuzzing, needs])
