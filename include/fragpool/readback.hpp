@@ -20,7 +20,7 @@ public:
     Readback& operator=(Readback&&) noexcept;
     ~Readback();
 
-    /// Whether `read` would return without waiting, be it with an error. Never blocks.
+    /// Whether `read` would return without waiting, be it with an error. Never waits for the GPU.
     bool ready() const;
 
     /// Copies the elements out, waiting if they have not arrived. `out` must fit them exactly.

@@ -8,8 +8,15 @@ namespace fragpool::gl {
 
 Guard::~Guard() {
     if (device_ != nullptr) {
+        if (!turn_) {
+            turn_ = device_->turn();
+        }
         device_->leave();
     }
+}
+
+void Guard::give_up_turn() {
+    turn_ = {};
 }
 
 Device::Device(Context context, const Api& gl, const BackendOptions& options)
@@ -18,6 +25,7 @@ Device::Device(Context context, const Api& gl, const BackendOptions& options)
 
 Result<std::unique_ptr<Device>> Device::create(Context context, const BackendOptions& options,
                                                std::string_view vertex_source) {
+    const auto turn = wait_for_turn(); // The driver is not known yet.
     const auto activation = context.activate();
     const auto gl = activation ? load_api(options.loader) : activation.error();
     if (!gl) {
@@ -54,12 +62,18 @@ Result<void> Device::initialise(const BackendOptions& options, std::string_view 
 }
 
 Device::~Device() {
+    last_turn_ = turn();
     if (const auto activation = context_.activate()) {
         driver_.registry->delete_all(gl());
     }
 }
 
+Turn Device::turn() const {
+    return capabilities_.device_class == DeviceClass::software ? wait_for_turn() : Turn();
+}
+
 Result<Guard> Device::enter() {
+    auto taken = turn();
     auto activation = context_.activate();
     if (!activation) {
         return activation.error();
@@ -76,7 +90,7 @@ Result<Guard> Device::enter() {
         bind_fixed_objects();
     }
     ++guards_;
-    return Guard(*this, std::move(*activation));
+    return Guard(*this, std::move(taken), std::move(*activation));
 }
 
 void Device::bind_fixed_objects() const {

@@ -5,6 +5,7 @@
 #include "gl/host_state.hpp"
 #include "gl/program_cache.hpp"
 #include "gl/texture_manager.hpp"
+#include "gl/turn.hpp"
 
 namespace fragpool::gl {
 
@@ -15,17 +16,21 @@ class Device;
 class Guard {
 public:
     Guard(Guard&& other) noexcept
-        : device_(std::exchange(other.device_, nullptr)),
+        : device_(std::exchange(other.device_, nullptr)), turn_(std::move(other.turn_)),
           activation_(std::move(other.activation_)) {}
     Guard& operator=(Guard&&) = delete;
     ~Guard();
 
+    /// For a guard that outlasts its call: other backends need not wait until it ends.
+    void give_up_turn();
+
 private:
     friend class Device;
-    Guard(Device& device, Activation activation)
-        : device_(&device), activation_(std::move(activation)) {}
+    Guard(Device& device, Turn turn, Activation activation)
+        : device_(&device), turn_(std::move(turn)), activation_(std::move(activation)) {}
 
     Device* device_;
+    Turn turn_; ///< Ends after the activation, since switching contexts flushes.
     Activation activation_;
 };
 
@@ -64,9 +69,11 @@ private:
     friend class Guard;
     Device(Context context, const Api& gl, const BackendOptions& options);
     Result<void> initialise(const BackendOptions& options, std::string_view vertex_source);
+    Turn turn() const;
     void bind_fixed_objects() const;
     void leave();
 
+    Turn last_turn_; ///< Held from the destructor on, until the context is gone.
     Context context_;
     Driver driver_;
     Dispatch dispatch_;

@@ -1,11 +1,11 @@
 #include "gl/headless.hpp"
 
 #include "core/error.hpp"
+#include "gl/turn.hpp"
 
 #include <EGL/eglext.h>
 
 #include <array>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -114,9 +114,8 @@ std::optional<Context> create_anywhere() {
 } // namespace
 
 Result<Context> create_headless_context() {
-    // Backends made on two threads share a display, and must not race to initialise it.
-    static std::mutex mutex;
-    const std::lock_guard lock(mutex);
+    // On any driver: backends share a display, and must not race to initialise it.
+    const auto turn = wait_for_turn();
     if (auto context = create_anywhere()) {
         return std::move(*context);
     }

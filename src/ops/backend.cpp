@@ -62,6 +62,7 @@ Result<Scope> Backend::scope() {
     if (!guard) {
         return guard.error();
     }
+    guard->give_up_turn();
     return ops::Access::make<Scope>(
         std::make_unique<detail::ScopeState>(detail::ScopeState{state_, std::move(*guard)}));
 }

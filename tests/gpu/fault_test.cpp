@@ -154,18 +154,27 @@ TEST_CASE("nothing is deleted under a foreign context") {
     }
 }
 
-TEST_CASE("backends on two threads do not interfere") {
-    const auto work = [](std::uint64_t seed) {
+TEST_CASE("backends on several threads do not interfere") {
+    // Enough for the race in Mesa 22's llvmpipe to strike. softpipe has none, and is far slower.
+    const int frames = headless().info().renderer.starts_with("softpipe") ? 10 : 500;
+    const auto work = [frames](std::uint64_t seed) {
         auto backend = Backend::headless(default_options());
         const auto values = Random(seed).values(argmax_shape, DType::f32);
         const auto expected = expected_argmax(values);
         int right = 0;
-        for (int frame = 0; backend && frame < 20; ++frame) {
+        for (int frame = 0; backend && frame < frames; ++frame) {
             right += argmax(*backend, values).value_or({}) == expected ? 1 : 0;
         }
         return right;
     };
-    auto other = std::async(std::launch::async, work, 1);
-    CHECK(work(2) == 20);
-    CHECK(other.get() == 20);
+    // An open scope must not hold the others up.
+    auto idle = headless();
+    const auto scope = must(idle.scope());
+    std::vector<std::future<int>> threads;
+    for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+        threads.push_back(std::async(std::launch::async, work, seed));
+    }
+    for (auto& thread : threads) {
+        CHECK(thread.get() == frames);
+    }
 }
