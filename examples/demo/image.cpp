@@ -21,7 +21,8 @@ void start_vips() {
     const auto keep = [](const char*, GLogLevelFlags, const char* message, void*) {
         vips_error(nullptr, "%s", message);
     };
-    g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, keep, nullptr);
+    [[maybe_unused]] static const auto once =
+        g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, keep, nullptr);
     vips_error_clear();
 }
 
@@ -29,6 +30,10 @@ void start_vips() {
 std::string first_cause() {
     const std::string lines = vips_error_buffer();
     return lines.substr(0, lines.find('\n'));
+}
+
+BadInput damaged() {
+    return BadInput("it is cut short or damaged (" + first_cause() + ")");
 }
 
 /// libjpeg makes up the pixels that it cannot decode, and so does libvips for a decoder that fails
@@ -39,7 +44,7 @@ void check_nothing_made_up() {
     for (const auto* loss :
          {"error in tile", "premature end of data", "bad Huffman code", "instead of RST"}) {
         if (warnings.find(loss) != std::string_view::npos) {
-            throw BadInput("it is cut short or damaged (" + first_cause() + ")");
+            throw damaged();
         }
     }
 }
@@ -94,7 +99,7 @@ Array read_image(const std::filesystem::path& file) try {
             image.format() == VIPS_FORMAT_UCHAR ? DType::u8 : DType::u16,
             {first, first + size}};
 } catch (const vips::VError&) {
-    throw BadInput("it is cut short or damaged (" + first_cause() + ")");
+    throw damaged();
 }
 
 void check_image(ImageFormat format, const fragpool::Shape& shape, DType dtype) {

@@ -21,11 +21,11 @@ Result<void> check_fit(const TensorState& tensor, const plan::Slot& slot) {
 }
 
 Result<void> check_unshared(const Bindings& bindings, Role written) {
+    const auto& target = given_for(written, bindings);
     for (const auto role : bindable) {
-        if (role != written &&
-            share_texture(given_for(role, bindings), given_for(written, bindings))) {
-            return invalid(name_of(role), " and ", name_of(written),
-                           " are the same texture: pooling cannot work in place");
+        if (role != written && share_texture(given_for(role, bindings), target)) {
+            return invalid(name_of(role), " and ", name_of(written), " are the same texture, ",
+                           Access::state(target)->texture->name, ": pooling cannot work in place");
         }
     }
     return {};

@@ -37,7 +37,6 @@ Result<void> Pipeline::warm_up(const BackendPtr& backend) {
 }
 
 Result<void> Pipeline::bind(const BackendPtr& backend, const Bindings& bindings) {
-    bound_ = true;
     for (const auto role : bindable) {
         const auto id = plan_->find(role);
         if (id && given_for(role, bindings)) {
@@ -145,6 +144,10 @@ Result<void> Pipeline::prepare_draws(const BackendPtr& backend, const Bindings& 
     return {};
 }
 
+bool Pipeline::is_bound() const {
+    return static_cast<bool>(places_[*plan_->find(plan::Slot::Role::input)].tensor);
+}
+
 Result<void> Pipeline::run(const BackendPtr& backend) const {
     return guarded(backend, [&]() -> Result<void> {
         for (const auto& draw : draws_) {
@@ -160,7 +163,7 @@ const plan::Slot& Pipeline::output_slot() const {
 
 Tensor Pipeline::tensor(plan::Slot::Role role) const {
     const auto id = plan_->find(role);
-    return id && bound_ ? places_[*id].tensor : Tensor{};
+    return id && is_bound() ? places_[*id].tensor : Tensor{};
 }
 
 } // namespace fragpool::ops

@@ -21,7 +21,7 @@ public:
     /// The bindings have passed `check_bindings`.
     Result<void> bind(const BackendPtr& backend, const Bindings& bindings);
 
-    bool is_bound() const { return bound_; }
+    bool is_bound() const;
     Result<void> run(const BackendPtr& backend) const;
 
     const plan::Plan& plan() const { return *plan_; }
@@ -57,7 +57,6 @@ private:
 
     std::vector<gl::Draw> draws_;
     std::vector<Storage> storages_of_draws_; ///< What `draws_` were generated for.
-    bool bound_ = false;
 };
 
 } // namespace fragpool::ops

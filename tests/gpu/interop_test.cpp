@@ -196,7 +196,7 @@ TEST_CASE("an identity into the app's texture copies") {
     run(op, {must(backend.borrow(source)), must(backend.borrow(target))});
     CHECK(as_doubles(Host::read(target)) == values.data);
     refused(op.setup({must(backend.borrow(source)), must(backend.borrow(source))}),
-            ErrorCode::invalid_argument, "same texture");
+            ErrorCode::invalid_argument, "same texture, " + std::to_string(source.name));
 }
 
 TEST_CASE("an ordinary sampler shows a result, and its swizzle does not outlive it") {
