@@ -1,6 +1,6 @@
 project(
   'fragpool', 'c', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: [
@@ -38,6 +38,9 @@ if not meson.is_subproject()
       cpp_args: project_warnings,
       install: true,
     )
+  endif
+  if gles.found()
+    subdir('tests/phones')
   endif
   if get_option('fuzzers')
     subdir('tests/fuzz')

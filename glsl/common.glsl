@@ -1,15 +1,14 @@
-// A texel of a tensor: a position, and g, the group of four channels.
-struct Cell { int n; int d; int h; int w; int g; };
+// No struct appears in any program: Adreno's driver computes their members at 16 bits.
 
-const ivec4 LANES = ivec4(0, 1, 2, 3);
-
+const bvec4 ALL = bvec4(true);
 float infinity() { return uintBitsToFloat(0x7f800000u); }
-
-bvec4 either(bvec4 a, bvec4 b) { return bvec4(ivec4(a) | ivec4(b)); }
-bvec4 both(bvec4 a, bvec4 b) { return bvec4(ivec4(a) & ivec4(b)); }
 
 // By the bits, because compilers may fold isnan() and x != x to false.
 bvec4 is_nan(vec4 x) { return greaterThan(floatBitsToInt(x) & 0x7fffffff, ivec4(0x7f800000)); }
+
+const ivec4 LANES = ivec4(0, 1, 2, 3);
+bvec4 either(bvec4 a, bvec4 b) { return bvec4(ivec4(a) | ivec4(b)); }
+bvec4 both(bvec4 a, bvec4 b) { return bvec4(ivec4(a) & ivec4(b)); }
 
 // ES 3.00 has mix() with a boolean selector only for floats.
 ivec4 pick(ivec4 a, ivec4 b, bvec4 take_b) {

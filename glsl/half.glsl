@@ -1,4 +1,4 @@
-// Rounds to the nearest f16, ties to even. Drivers may truncate when they store one.
+// Rounds to the nearest f16, ties to even.
 vec4 round_to_half(vec4 x) {
     ivec4 bits = floatBitsToInt(x) & 0x7fffffff;
     vec4 normal = intBitsToFloat((bits + 0xfff + ((bits >> 13) & 1)) & ~0x1fff);
@@ -8,10 +8,18 @@ vec4 round_to_half(vec4 x) {
     return mix(intBitsToFloat(floatBitsToInt(size) | (floatBitsToInt(x) ^ bits)), x, is_nan(x));
 }
 
-uvec4 half_to_bits(vec4 x) {
-    uint low = packHalf2x16(x.xy);
-    uint high = packHalf2x16(x.zw);
-    return uvec4(low, low >> 16, high, high >> 16) & 0xffffu;
+// The macro half_to_bits is one of these two. Each takes values that an f16 holds exactly.
+
+uvec4 pack_halves(vec4 x) {
+    uvec2 pairs = uvec2(packHalf2x16(x.xy), packHalf2x16(x.zw));
+    return uvec4(pairs.x, pairs.x >> 16, pairs.y, pairs.y >> 16) & 0xffffu;
+}
+
+uvec4 pack_halves_by_hand(vec4 x) {
+    ivec4 bits = floatBitsToInt(x) & 0x7fffffff;
+    ivec4 normal = min((bits >> 13) - 0x1c000, 0x7c00) | (ivec4(is_nan(x)) << 9);
+    ivec4 size = pick(normal, ivec4(abs(x) * 16777216.0), lessThan(bits, ivec4(0x38800000)));
+    return uvec4(size) | ((floatBitsToUint(x) >> 16) & 0x8000u);
 }
 
 vec4 bits_to_half(uvec4 bits) {

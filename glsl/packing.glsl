@@ -1,20 +1,20 @@
-// Between cells and texels. `size` is (groups, width, height, depth). `fold` is (log2 of the
-// texture's width, log2 of its height, texels in use).
+// Between cells and texels. A cell is a position (w, h, d, n) in a tensor of that `size`; with a
+// group of four channels it names a texel. `folding` is log2 of a folded texture's (width, height).
 
-int row_of(Cell c, ivec4 size) { return (c.n * size.w + c.d) * size.z + c.h; }
+int row_of(ivec4 at, ivec4 size) { return (at.w * size.z + at.z) * size.y + at.y; }
 
-ivec2 picture_texel(Cell c, ivec4 size) { return ivec2(c.w * size.x + c.g, row_of(c, size)); }
-
-// `s`, `t` and `q` are rows of the matrix that takes a picture's texel into an external texture.
-vec2 external_coordinates(ivec2 texel, vec4 s, vec4 t, vec4 q) {
-    vec4 position = vec4(texel, 0, 1);
-    return vec2(dot(s, position), dot(t, position)) / dot(q, position);
+ivec3 folded_texel(int serial, ivec2 folding) {
+    int row = serial >> folding.x;
+    return ivec3(serial & ((1 << folding.x) - 1), row & ((1 << folding.y) - 1), row >> folding.y);
 }
 
-ivec3 folded_texel(Cell c, ivec4 size, ivec4 fold) {
-    int serial = (row_of(c, size) * size.y + c.w) * size.x + c.g;
-    int row = serial >> fold.x;
-    return ivec3(serial & ((1 << fold.x) - 1), row & ((1 << fold.y) - 1), row >> fold.y);
+uint folded_serial(ivec3 texel, ivec2 folding) {
+    return (((uint(texel.z) << folding.y) + uint(texel.y)) << folding.x) + uint(texel.x);
+}
+
+vec2 external_coordinates(ivec2 texel, mat3 transform) {
+    vec3 projected = transform * vec3(texel, 1);
+    return projected.xy / projected.z;
 }
 
 // Integer division is slow everywhere. For a texture coordinate this one is exact: the half keeps
@@ -23,22 +23,17 @@ int quotient(int coordinate, float reciprocal) {
     return int((float(coordinate) + 0.5) * reciprocal);
 }
 
-Cell picture_cell(ivec2 texel, ivec4 size, vec4 reciprocal) {
-    int w = quotient(texel.x, reciprocal.x);
-    int plane = quotient(texel.y, reciprocal.z);
-    int n = quotient(plane, reciprocal.w);
-    return Cell(n, plane - n * size.w, texel.y - plane * size.z, w, texel.x - w * size.x);
+// `reciprocals` are those of the height and the depth.
+ivec4 cell_in_row(int w, int row, ivec4 size, vec2 reciprocals) {
+    int plane = quotient(row, reciprocals.x);
+    int n = quotient(plane, reciprocals.y);
+    return ivec4(w, row - plane * size.y, plane - n * size.z, n);
 }
 
-uint folded_serial(ivec3 texel, ivec4 fold) {
-    return (((uint(texel.z) << fold.y) + uint(texel.y)) << fold.x) + uint(texel.x);
-}
-
-Cell serial_cell(int serial, ivec4 size) {
-    int position = serial / size.x;
-    int row = position / size.y;
-    int plane = row / size.z;
-    int n = plane / size.w;
-    return Cell(n, plane - n * size.w, row - plane * size.z, position - row * size.y,
-                serial - position * size.x);
+// The cell with `count` others before it.
+ivec4 nth_cell(int count, ivec4 size) {
+    int row = count / size.x;
+    int plane = row / size.y;
+    int n = plane / size.z;
+    return ivec4(count - row * size.x, row - plane * size.y, plane - n * size.z, n);
 }

@@ -51,6 +51,7 @@ forcing = static_library(
 support = declare_dependency(
   link_with: static_library(
     'support',
+    'support/glsl.cpp',
     'support/gpu.cpp',
     'support/host.cpp',
     'support/host_state.cpp',
@@ -88,8 +89,9 @@ suites = {
     'gpu/operator_test.cpp',
   ),
   'pools': files('gpu/pool_property_test.cpp'),
+  'programs': files('gpu/program_test.cpp', 'gpu/quirk_test.cpp'),
   'family': files('gpu/family_property_test.cpp'),
-  'unit': files('unit/geometry_test.cpp', 'unit/planner_test.cpp'),
+  'unit': files('unit/driver_test.cpp', 'unit/geometry_test.cpp', 'unit/planner_test.cpp'),
   'heap': files('gpu/heap_test.cpp'),
 }
 if has_xnnpack

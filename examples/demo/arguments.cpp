@@ -90,6 +90,14 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
     add_choice(sub, "--dispatch", arguments.backend.dispatch,
                Names<Dispatch>{{"fragment", Dispatch::fragment}, {"compute", Dispatch::compute}},
                "compute needs OpenGL ES 3.1");
+    const auto force_quirk = [&arguments](const std::string& text) {
+        const auto [quirk, in_force] = parse_switch("--quirk", text);
+        arguments.backend.quirks[quirk] = in_force;
+    };
+    sub.add_option("--quirk", "Force a driver workaround; may be repeated")
+        ->each(force_quirk)
+        ->take_all()
+        ->type_name("NAME=on|off");
     return sub;
 }
 

@@ -23,6 +23,12 @@ void show_info(const Arguments& arguments) {
               << "\nexternal textures: " << yes_no(info.external_textures)
               << "\nprogram binaries: " << yes_no(info.program_binaries) << '\n';
 
+    for (const auto& quirk : backend.quirks()) {
+        if (quirk.in_force) {
+            std::cout << "quirk " << quirk.name << ": " << quirk.workaround << '\n';
+        }
+    }
+
     bool all_passed = true;
     for (const auto& [name, passed] : expect(backend.self_test())) {
         std::cout << "self-test, " << name << ": " << (passed ? "passed" : "FAILED") << '\n';

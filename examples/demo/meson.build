@@ -14,6 +14,7 @@ if get_option('demo').allowed()
   )
   demo_parts = declare_dependency(
     sources: files(
+      'failure.cpp',
       'files.cpp',
       'image.cpp',
       'info.cpp',

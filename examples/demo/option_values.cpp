@@ -75,6 +75,14 @@ fragpool::Padding parse_padding(const std::string& flag, const std::string& text
     return Padding::uneven(before, after);
 }
 
+std::pair<std::string, bool> parse_switch(const std::string& flag, const std::string& text) {
+    const auto parts = split(text, '=');
+    if (parts.size() != 2 || (parts[1] != "on" && parts[1] != "off")) {
+        Reader{flag, text, "NAME=on or NAME=off"}.refuse();
+    }
+    return {std::string(parts[0]), parts[1] == "on"};
+}
+
 fragpool::Clamp parse_clamp(const std::string& flag, const std::string& text) {
     const Reader reader{flag, text, "two f32 bounds such as 0,6 or -inf,1.5"};
     const auto bounds = split(text, ',');

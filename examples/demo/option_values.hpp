@@ -14,6 +14,9 @@ fragpool::Sizes parse_sizes(const std::string& flag, const std::string& text);
 /// `valid`, `same`, `same-lower`, `1`, `1,2` or `0:1,0:1`.
 fragpool::Padding parse_padding(const std::string& flag, const std::string& text);
 
+/// `NAME=on` or `NAME=off`.
+std::pair<std::string, bool> parse_switch(const std::string& flag, const std::string& text);
+
 /// `LO,HI`.
 fragpool::Clamp parse_clamp(const std::string& flag, const std::string& text);
 

@@ -1,11 +1,12 @@
-// A value, then its position. Ties are settled by position rather than by order of arrival, so
-// every plan picks the same element.
-struct Acc { vec4 first; ivec4 second; };
+// Ties are settled by position rather than by order of arrival, so every plan picks the same
+// element.
+vec4 value;
+ivec4 position;
 
-const int NOWHERE = TIES_LAST ? -1 : 0x7fffffff;
-
-Acc nothing() { return Acc(neutral(), ivec4(NOWHERE)); }
-Acc single(vec4 x, ivec4 position) { return Acc(x, position); }
+void clear() {
+    value = neutral();
+    position = ivec4(TIES_LAST ? -1 : 0x7fffffff);
+}
 
 // Whether a is at least as good as b. NaNs tie with each other.
 bvec4 holds(vec4 a, vec4 b) {
@@ -13,16 +14,13 @@ bvec4 holds(vec4 a, vec4 b) {
     return NAN_WINS ? either(is_nan(a), both(is_best, not(is_nan(b)))) : either(is_best, is_nan(a));
 }
 
-Acc merge(Acc a, Acc b) {
-    bvec4 preferred = TIES_LAST ? greaterThan(b.second, a.second) : lessThan(b.second, a.second);
-    bvec4 take = either(not(holds(a.first, b.first)), both(holds(b.first, a.first), preferred));
-    return Acc(mix(a.first, b.first, take), pick(a.second, b.second, take));
+void merge(vec4 other, ivec4 other_position, bvec4 kept) {
+    bvec4 preferred = TIES_LAST ? greaterThan(other_position, position)
+                                : lessThan(other_position, position);
+    bvec4 wins = both(kept, either(not(holds(value, other)), both(holds(other, value), preferred)));
+    value = mix(value, other, wins);
+    position = pick(position, other_position, wins);
 }
 
-Acc keep(Acc a, bvec4 kept) {
-    return Acc(mix(neutral(), a.first, kept), pick(ivec4(NOWHERE), a.second, kept));
-}
-
-Acc rotate(Acc a) { return Acc(a.first.yzwx, a.second.yzwx); }
-
-vec4 total(Acc a) { return a.first; }
+void take(vec4 element, ivec4 found_at, bvec4 kept) { merge(element, found_at, kept); }
+vec4 total() { return value; }

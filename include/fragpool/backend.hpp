@@ -51,7 +51,9 @@ public:
     /// and then puts back the context that was. Gives `no_driver` if none can be made.
     static Result<Backend> headless(const BackendOptions& options = {});
 
-    /// Works in the EGL context that is current now, which must be current for every later call.
+    /// Works in the context that is current now, which must be current for every later call. It is
+    /// an EGL context, unless `BackendOptions::is_current` is set.
+    ///
     /// Destroy the backend while it is current, too: otherwise the backend touches nothing, and
     /// its GL objects last as long as the context. Gives `wrong_context` if none is current, and
     /// `unsupported` if it is not OpenGL ES 3.0 or later.
@@ -175,9 +177,13 @@ public:
     /// It compiles and waits, so call it at start-up.
     Result<std::vector<Check>> self_test();
 
-    /// Neither needs the context. The reference is good while the backend lives.
+    // None of these needs the context.
+
+    /// The reference is good while the backend lives.
     const Capabilities& info() const;
     Counters counters() const;
+    /// Every quirk that the library knows, in force or not.
+    std::vector<Quirk> quirks() const;
 
 private:
     template <class Elements>

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -41,6 +43,14 @@ struct BackendOptions {
 
     /// Finds GL functions by name, during creation only. Defaults to `eglGetProcAddress`.
     std::function<void*(const char* name)> loader{};
+
+    /// For `attach`, in a context that EGL did not make: whether it is current on this thread. It
+    /// needs `loader`. The backend keeps a copy, and asks at every call and when it is destroyed.
+    std::function<bool()> is_current{};
+
+    /// Forces driver workarounds on or off, by the names that `Backend::quirks` gives. One that is
+    /// forced off on a driver that needs it may give wrong results or a crash.
+    std::map<std::string, bool> quirks{};
 };
 
 } // namespace fragpool

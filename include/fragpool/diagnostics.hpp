@@ -33,6 +33,16 @@ struct Counters {
     std::size_t bytes_pooled = 0; ///< Unused, kept for reuse.
 };
 
+/// A fault of some drivers, which the library can work around.
+struct Quirk {
+    std::string name;
+    bool in_force = false;
+    // For people: the wording may change.
+    std::string drivers;
+    std::string workaround;
+    std::string source;
+};
+
 /// One item of `Backend::self_test`.
 struct Check {
     std::string name;

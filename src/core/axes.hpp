@@ -23,6 +23,10 @@ inline constexpr Axis c = 4;
 inline constexpr std::array all{n, d, h, w, c};
 inline constexpr std::array innermost_first{c, w, h, d, n};
 inline constexpr std::string_view letters = "ndhwc";
+
+constexpr std::string_view letter(Axis a) {
+    return letters.substr(a, 1);
+}
 } // namespace axis
 
 template <class T>

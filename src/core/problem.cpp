@@ -1,11 +1,10 @@
 #include "core/problem.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/check_options.hpp"
-#include "core/check_tensor.hpp"
+#include "core/checks.hpp"
 #include "core/dtype.hpp"
 #include "core/error.hpp"
-#include "core/resolve_windows.hpp"
+#include "core/region.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -52,7 +51,7 @@ Result<Clamp> resolve_clamp(const Clamp& clamp, DType dtype) {
     };
     const Clamp inward{saturate(std::ceil(clamp.lo)), saturate(std::floor(clamp.hi))};
     if (inward.lo > inward.hi) {
-        return invalid("clamp ", clamp.lo, ",", clamp.hi, " holds no ", dtype, " value");
+        return invalid(".clamp ", clamp.lo, ",", clamp.hi, " holds no ", dtype, " value");
     }
     return inward;
 }
@@ -78,18 +77,19 @@ Numbering resolve_numbering(const Shape& input, const Windows& windows,
 
 Result<void> check_limits(const Problem& problem, const PoolOptions& options) {
     if (product_over(problem.counted, &Window::reach) > count_limit) {
-        return fail(ErrorCode::too_large, "window ", options.window,
-                    " with count-pad divides by more than ", count_limit);
+        return fail(ErrorCode::too_large, ".window ", options.window,
+                    " with .count_pad divides by more than ", count_limit);
     }
     if (problem.numbering.within &&
         product_over(problem.windows, &Window::extent) - 1 > count_limit) {
-        return fail(ErrorCode::too_large, "window ", options.window,
-                    " is too large for index kind window: an index would pass ", count_limit);
+        return fail(ErrorCode::too_large, ".window ", options.window,
+                    " is too large for .indices IndexKind::window: an index would pass ",
+                    count_limit);
     }
     auto checked = check_tensor(problem.output, problem.output_dtype, "output");
     if (!checked) {
-        return fail(checked.error().code, checked.error().message, ": reduce the ",
-                    options.size.empty() ? "padding" : "size");
+        return fail(checked.error().code, checked.error().message, ": reduce ",
+                    options.size.empty() ? ".pad" : ".size");
     }
     return {};
 }
@@ -105,43 +105,32 @@ bool Problem::is_identity() const {
 
 Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const Shape& input,
                         DType dtype) {
-    if (auto checked = check_tensor(input, dtype, "input"); !checked) {
-        return checked.error();
-    }
+    TRY(check_tensor(input, dtype, "input"));
     if (dtype == DType::i32) {
         return invalid("input dtype i32 is for indices and cannot be pooled");
     }
-    const auto windows = resolve_windows(input, options);
-    if (!windows) {
-        return windows.error();
-    }
+    const auto windows = TRY(resolve_windows(input, options));
 
     const auto* traits = traits_of(reduction);
     Problem problem{
         .reduction = traits,
         .input = input,
-        .output = pooled_shape(input, *windows),
+        .output = pooled_shape(input, windows),
         .input_dtype = dtype,
         .output_dtype = options.out_dtype.value_or(natural_dtype(*traits, dtype)),
-        .windows = *windows,
+        .windows = windows,
         .sliding = !options.window.empty(),
-        .counted = options.count_pad ? counting_pads(*windows) : *windows,
+        .counted = options.count_pad ? counting_pads(windows) : windows,
         .p = options.p.value_or(2),
         .clamp = {},
-        .numbering = resolve_numbering(input, *windows, options),
+        .numbering = resolve_numbering(input, windows, options),
         .indexed = options.indices.has_value(),
         .ties = options.ties,
     };
     if (is_bounded(options.clamp)) {
-        const auto clamp = resolve_clamp(options.clamp, problem.output_dtype);
-        if (!clamp) {
-            return clamp.error();
-        }
-        problem.clamp = *clamp;
+        problem.clamp = TRY(resolve_clamp(options.clamp, problem.output_dtype));
     }
-    if (auto checked = check_limits(problem, options); !checked) {
-        return checked.error();
-    }
+    TRY(check_limits(problem, options));
     return problem;
 }
 

@@ -23,14 +23,12 @@ Component component_for(DType dtype, const Capabilities& driver) {
     return Component::i32;
 }
 
-Storage unplaced(const Extent& extent, DType dtype, const Capabilities& driver) {
+TexelFormat format_for(std::int64_t channels, DType dtype, const Capabilities& driver) {
     // Three-lane formats are mostly not renderable.
-    const int lanes = extent[axis::c] <= 2 ? static_cast<int>(extent[axis::c]) : 4;
-    return {extent, dtype, {.format = {component_for(dtype, driver), lanes}}};
+    return {component_for(dtype, driver), channels <= 2 ? static_cast<int>(channels) : 4};
 }
 
-Result<Storage> fold(Storage storage, const Capabilities& driver) {
-    const auto texels = storage.texels();
+Result<TextureSize> folded_size(std::int64_t texels, const Capabilities& driver) {
     const std::int64_t side = std::bit_floor(static_cast<unsigned>(driver.max_texture_size));
     const auto square = static_cast<unsigned>(std::ceil(std::sqrt(static_cast<double>(texels))));
     const auto width = std::min<std::int64_t>(side, std::bit_ceil(square));
@@ -47,44 +45,60 @@ Result<Storage> fold(Storage storage, const Capabilities& driver) {
         return fail(ErrorCode::too_large, "a tensor of ", texels, " texels is over the limit of ",
                     driver.max_layers, " texture layers of ", side, "x", side);
     }
-    storage.texture = {storage.texture.format, SamplerKind::array, static_cast<int>(width),
-                       static_cast<int>(height), static_cast<int>(layers)};
-    return storage;
+    return TextureSize{static_cast<int>(width), static_cast<int>(height), static_cast<int>(layers)};
+}
+
+Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
+    const auto size = TRY(folded_size(View{extent, {}}.texels(), driver));
+    return Storage::in({format_for(extent[axis::c], dtype, driver), SamplerKind::array, size},
+                       extent, dtype);
 }
 
 } // namespace
 
+Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtype) {
+    return {{.dtype = dtype,
+             .format = texture.format,
+             .sampler = texture.sampler,
+             .one_group = extent[axis::c] <= 4,
+             .one_plane = extent[axis::n] * extent[axis::d] == 1,
+             .last_lanes = static_cast<int>((extent[axis::c] - 1) % 4 + 1)},
+            {extent, texture.size}};
+}
+
 Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
-    auto storage = unplaced(extent, dtype, driver);
-    if (storage.texels() == 0) {
-        return storage;
+    const View view{extent, {}};
+    TextureSpec picture{format_for(extent[axis::c], dtype, driver)};
+    if (view.texels() == 0) {
+        return Storage::in(picture, extent, dtype);
     }
-    if (std::max(storage.columns(), storage.rows()) > driver.max_texture_size) {
-        return fold(storage, driver);
+    if (std::max(view.columns(), view.rows()) > driver.max_texture_size) {
+        return folded_storage(extent, dtype, driver);
     }
-    storage.texture.width = static_cast<int>(storage.columns());
-    storage.texture.height = static_cast<int>(storage.rows());
-    return storage;
+    picture.size = {static_cast<int>(view.columns()), static_cast<int>(view.rows())};
+    return Storage::in(picture, extent, dtype);
 }
 
 Result<Storage> dense_storage(std::int64_t texels, int lanes, DType dtype,
                               const Capabilities& driver) {
-    return fold(unplaced({1, 1, 1, texels, lanes}, dtype, driver), driver);
+    return folded_storage({1, 1, 1, texels, lanes}, dtype, driver);
 }
 
 std::optional<Storage> reinterpret(const Storage& storage, const Shape& from, const Shape& to) {
-    Storage view = storage;
-    view.extent = extent_of(to);
-    const auto old_channels = storage.extent[axis::c];
-    const auto new_channels = view.extent[axis::c];
+    auto reshaped = Storage::in(storage.texture(), extent_of(to), storage.structure.dtype);
+    reshaped.view.transform = storage.view.transform;
+    const auto& before = storage.view.extent;
+    const auto& after = reshaped.view.extent;
 
+    const bool same_channels = before[axis::c] == after[axis::c];
+    const bool whole_groups = before[axis::c] % 4 == 0 && after[axis::c] % 4 == 0;
     const bool last = is_channels_last(from);
     const bool same_lanes =
         last == is_channels_last(to) &&
-        (last ? old_channels == new_channels || (old_channels % 4 == 0 && new_channels % 4 == 0)
-              : old_channels == new_channels && storage.extent[axis::n] == view.extent[axis::n]);
-    const bool same_rows = storage.is_folded() || view.columns() == storage.columns();
-    return same_lanes && same_rows ? std::optional(view) : std::nullopt;
+        (last ? same_channels || whole_groups : same_channels && before[axis::n] == after[axis::n]);
+    const bool same_rows =
+        storage.structure.is_folded() || reshaped.view.columns() == storage.view.columns();
+    return same_lanes && same_rows ? std::optional(reshaped) : std::nullopt;
 }
 
 } // namespace fragpool

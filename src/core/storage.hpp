@@ -10,6 +10,12 @@
 #include <cstdint>
 #include <optional>
 
+// Where a tensor's elements lie in a texture.
+//
+// Texels run through channel groups, then `w`, `h`, `d` and `n`. In a *picture* each row of the
+// tensor is a row of a plain or external texture. A *folded* tensor is that same sequence wrapped
+// at a power-of-two width, and over the layers of an array texture.
+
 namespace fragpool {
 
 /// Texels that one position's channels fill.
@@ -17,29 +23,45 @@ constexpr std::int64_t groups_of(std::int64_t channels) {
     return (channels + 3) / 4;
 }
 
-/// Where a tensor's elements lie in a texture.
-///
-/// Texels run through channel groups, then `w`, `h`, `d` and `n`. In a *picture* each row of the
-/// tensor is a row of a plain or external texture. A *folded* tensor is that same sequence wrapped
-/// at a power-of-two width, and over the layers of an array texture.
-struct Storage {
-    Extent extent{};
+/// The part of a storage that a program's text depends on.
+struct Structure {
     DType dtype{};
-    TextureSpec texture;
+    TexelFormat format;
+    SamplerKind sampler{};
+    bool one_group = false; ///< Takes a multiplication out of every tap.
+    bool one_plane = false; ///< So does this: `n` and `d` are 1.
+    int last_lanes = 4;     ///< How many channels the last group has.
+
+    bool is_folded() const { return sampler == SamplerKind::array; }
+
+    /// Whether floats are kept as their bits in an integer texture.
+    bool holds_float_bits() const { return format.dtype() != dtype; }
+
+    bool operator==(const Structure&) const = default;
+};
+
+/// The part of a storage that reaches a program as uniforms.
+struct View {
+    Extent extent{};
+    TextureSize size;
     std::array<float, 16> transform{}; ///< For an external texture.
 
     std::int64_t groups() const { return groups_of(extent[axis::c]); }
     std::int64_t columns() const { return extent[axis::w] * groups(); }
     std::int64_t rows() const { return extent[axis::n] * extent[axis::d] * extent[axis::h]; }
     std::int64_t texels() const { return columns() * rows(); }
+};
 
-    bool is_folded() const { return texture.sampler == SamplerKind::array; }
-    bool has_spare_lanes() const { return groups() * texture.format.lanes != extent[axis::c]; }
+struct Storage {
+    Structure structure;
+    View view;
 
-    /// Whether floats are kept as their bits in an integer texture.
-    bool holds_float_bits() const { return texture.format.dtype() != dtype; }
+    /// A tensor of `extent` that fills `texture`.
+    static Storage in(const TextureSpec& texture, const Extent& extent, DType dtype);
 
-    bool operator==(const Storage&) const = default;
+    TextureSpec texture() const { return {structure.format, structure.sampler, view.size}; }
+
+    bool has_spare_lanes() const { return structure.last_lanes != structure.format.lanes; }
 };
 
 /// A picture if the driver's limit allows, folded otherwise.

@@ -50,13 +50,14 @@ std::string TexelFormat::name() const {
 
 std::size_t TextureSpec::bytes() const {
     // Saturates on 32-bit hosts, with room for the sums that the pool takes.
-    const auto texels = std::int64_t{width} * height * layers;
+    const auto texels = std::int64_t{size.width} * size.height * size.layers;
     const auto total = static_cast<std::uint64_t>(texels) * format.bytes();
     return static_cast<std::size_t>(std::min<std::uint64_t>(total, SIZE_MAX / 4));
 }
 
 std::string TextureSpec::describe() const {
-    return cat(width, "x", height, sampler == SamplerKind::array ? cat("x", layers) : "", " ",
+    return cat(size.width, "x", size.height,
+               sampler == SamplerKind::array ? cat("x", size.layers) : "", " ",
                sampler == SamplerKind::external ? "external" : format.name());
 }
 

@@ -34,13 +34,19 @@ struct TexelFormat {
 
 enum class SamplerKind { plain, array, external };
 
+struct TextureSize {
+    int width = 0;
+    int height = 0;
+    int layers = 1;
+
+    bool operator==(const TextureSize&) const = default;
+};
+
 /// What tells textures apart when one is wanted for reuse.
 struct TextureSpec {
     TexelFormat format;
     SamplerKind sampler = SamplerKind::plain;
-    int width = 0;
-    int height = 0;
-    int layers = 1;
+    TextureSize size{};
 
     std::size_t bytes() const;
     std::string describe() const;

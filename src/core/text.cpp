@@ -29,7 +29,7 @@ std::string Piece::decimal(std::int64_t number) {
     return std::to_string(number);
 }
 
-std::string join(std::initializer_list<Piece> pieces) {
+std::string concatenate(std::initializer_list<Piece> pieces) {
     std::string text;
     for (const auto& piece : pieces) {
         text += piece.text();

@@ -35,17 +35,17 @@ private:
     std::string owned_;
 };
 
-std::string join(std::initializer_list<Piece> pieces);
+std::string concatenate(std::initializer_list<Piece> pieces);
 
 template <class... Pieces>
 std::string cat(const Pieces&... pieces) {
-    return join({Piece(pieces)...});
+    return concatenate({Piece(pieces)...});
 }
 
 /// Lower case, with no prefix.
 std::string hex(std::uint64_t number);
 
-/// Each line behind its number, as compiler logs count them.
+/// Each line behind its number.
 std::string numbered(std::string_view source);
 
 } // namespace fragpool

@@ -32,6 +32,9 @@ struct Window {
     /// Whether some tap is not real.
     bool overhangs() const { return before > 0 || last_start() + extent() > inputs; }
 
+    /// Whether every window has `taps` real taps.
+    bool is_always_full() const { return !adaptive && !overhangs(); }
+
     /// No window has more real taps than this.
     std::int64_t reach() const;
 

@@ -2,21 +2,35 @@
 
 #include "core/error.hpp"
 
-#include <EGL/egl.h>
-
 namespace fragpool::gl {
+namespace {
 
-Result<Api> load_api(const std::function<void*(const char*)>& loader) {
-    using Loader = std::function<void*(const char*)>;
-    Loader find = [&](const char* name) {
-        return loader ? loader(name) : reinterpret_cast<void*>(eglGetProcAddress(name));
-    };
-    const auto trampoline = [](void* context, const char* name) {
-        return reinterpret_cast<GLADapiproc>((*static_cast<Loader*>(context))(name));
+/// Gives what ES 3.2 took over from extensions its core name on older versions too.
+void promote_extensions(Api& gl) {
+    if (gl.ES_VERSION_3_2 != 0) {
+        return;
+    }
+    gl.ObjectLabel = gl.ObjectLabelKHR;
+    gl.ObjectPtrLabel = gl.ObjectPtrLabelKHR;
+    gl.PushDebugGroup = gl.PushDebugGroupKHR;
+    gl.PopDebugGroup = gl.PopDebugGroupKHR;
+
+    const bool oes = gl.OES_draw_buffers_indexed != 0;
+    gl.Enablei = oes ? gl.EnableiOES : gl.EnableiEXT;
+    gl.Disablei = oes ? gl.DisableiOES : gl.DisableiEXT;
+    gl.IsEnabledi = oes ? gl.IsEnablediOES : gl.IsEnablediEXT;
+    gl.ColorMaski = oes ? gl.ColorMaskiOES : gl.ColorMaskiEXT;
+}
+
+} // namespace
+
+Result<Api> load_api(Loader loader) {
+    const auto trampoline = [](void* find, const char* name) {
+        return reinterpret_cast<GLADapiproc>((*static_cast<Loader*>(find))(name));
     };
 
     Api gl{};
-    if (gladLoadGLES2ContextUserPtr(&gl, trampoline, &find) == 0) {
+    if (gladLoadGLES2ContextUserPtr(&gl, trampoline, &loader) == 0) {
         return fail(ErrorCode::no_driver, "the loader did not find the OpenGL ES functions");
     }
     const std::string_view version = reinterpret_cast<const char*>(gl.GetString(GL_VERSION));
@@ -27,6 +41,7 @@ Result<Api> load_api(const std::function<void*(const char*)>& loader) {
     if (gl.TexStorage2D == nullptr) {
         return fail(ErrorCode::no_driver, "the loader did not find the OpenGL ES 3.0 functions");
     }
+    promote_extensions(gl);
     return gl;
 }
 

@@ -11,8 +11,10 @@ namespace fragpool::gl {
 /// One context's GL functions. Every GL call in the library goes through one of these.
 using Api = GladGLES2Context;
 
-/// Needs the context current. An empty `loader` means `eglGetProcAddress`.
-Result<Api> load_api(const std::function<void*(const char*)>& loader);
+using Loader = std::function<void*(const char* name)>;
+
+/// Needs the context current. A function that the driver lacks is null.
+Result<Api> load_api(Loader loader);
 
 inline GLint get_integer(const Api& gl, GLenum parameter) {
     GLint value = 0;

@@ -1,5 +1,6 @@
 #include "gl/capabilities.hpp"
 
+#include "core/error.hpp"
 #include "gl/framebuffer.hpp"
 
 #include <algorithm>
@@ -8,67 +9,50 @@
 namespace fragpool::gl {
 namespace {
 
-std::string get_string(const Api& gl, GLenum name) {
-    const auto* text = gl.GetString(name);
-    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
-}
-
-DeviceClass classify(std::string_view renderer) {
-    const auto names = [&](std::initializer_list<std::string_view> words) {
-        return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
-            return renderer.find(word) != std::string_view::npos;
-        });
-    };
-    if (names({"llvmpipe", "softpipe", "SwiftShader"})) {
-        return DeviceClass::software;
-    }
-    return names({"NVIDIA", "AMD", "Radeon", "Intel"}) ? DeviceClass::desktop : DeviceClass::mobile;
-}
-
-Result<bool> renders(const Driver& driver, Component component, bool advertised) {
+Result<bool> renders(const Context& context, Component component, bool advertised) {
     if (!advertised) {
         return false;
     }
     for (const int lanes : {1, 2, 4}) {
-        auto texture = create_texture(driver, {{component, lanes}, SamplerKind::plain, 1, 1});
-        const auto target = texture ? make_renderable(driver, **texture) : texture.error();
-        if (!target) {
-            return target.error().code == ErrorCode::unsupported ? Result(false) : target.error();
+        const auto texture =
+            TRY(create_texture(context, {{component, lanes}, SamplerKind::plain, {1, 1}}));
+        const auto renderable = make_renderable(context, *texture);
+        if (!renderable && renderable.error().code == ErrorCode::unsupported) {
+            return false;
         }
+        TRY(renderable);
     }
     return true;
 }
 
 } // namespace
 
-Result<Capabilities> query_capabilities(const Driver& driver, std::optional<int> max_texture_size) {
-    const auto& gl = driver.gl;
-    const bool float_extension = gl.ES_VERSION_3_2 != 0 || gl.EXT_color_buffer_float != 0;
-    const auto f32 = renders(driver, Component::f32, float_extension);
-    const auto f16 =
-        renders(driver, Component::f16, float_extension || gl.EXT_color_buffer_half_float != 0);
-    if (!f32 || !f16) {
-        return (f32 ? f16 : f32).error();
-    }
+Result<Capabilities> query_capabilities(const Context& context, const Driver& driver,
+                                        std::optional<int> max_texture_size) {
+    const auto& gl = context.gl;
+    const bool floats = gl.ES_VERSION_3_2 != 0 || gl.EXT_color_buffer_float != 0;
+    const bool halves = floats || gl.EXT_color_buffer_half_float != 0;
+    const bool f32_targets = TRY(renders(context, Component::f32, floats));
+    const bool f16_targets = TRY(renders(context, Component::f16, halves));
 
     std::array<GLint, 2> viewport{};
     gl.GetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
     const auto side = std::min({get_integer(gl, GL_MAX_TEXTURE_SIZE), viewport[0], viewport[1]});
     const auto layers = get_integer(gl, GL_MAX_ARRAY_TEXTURE_LAYERS);
     constexpr int guaranteed_layers = 256;
-    const auto renderer = get_string(gl, GL_RENDERER);
     return Capabilities{
-        .vendor = get_string(gl, GL_VENDOR),
-        .renderer = renderer,
-        .version = get_string(gl, GL_VERSION),
-        .device_class = classify(renderer),
+        .vendor = driver.vendor,
+        .renderer = driver.renderer,
+        .version = driver.version,
+        .device_class = driver.device_class(),
         .max_texture_size = std::min(side, max_texture_size.value_or(side)),
         .max_layers = max_texture_size ? std::min(layers, guaranteed_layers) : layers,
-        .f32_targets = *f32,
-        .f16_targets = *f16,
+        .f32_targets = f32_targets,
+        .f16_targets = f16_targets,
         .compute = gl.ES_VERSION_3_1 != 0,
-        .external_textures = gl.OES_EGL_image_external_essl3 != 0,
-        .program_binaries = get_integer(gl, GL_NUM_PROGRAM_BINARY_FORMATS) > 0,
+        .external_textures = context.has_external_textures(),
+        .program_binaries = get_integer(gl, GL_NUM_PROGRAM_BINARY_FORMATS) > 0 &&
+                            !context.quirks.bad_program_binaries,
     };
 }
 

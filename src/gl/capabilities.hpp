@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gl/object.hpp"
+#include "gl/context.hpp"
+#include "gl/quirks.hpp"
 
 #include <fragpool/diagnostics.hpp>
 
@@ -9,6 +10,7 @@
 namespace fragpool::gl {
 
 /// Needs a state guard, since it tries float render targets rather than trusting the extension.
-Result<Capabilities> query_capabilities(const Driver& driver, std::optional<int> max_texture_size);
+Result<Capabilities> query_capabilities(const Context& context, const Driver& driver,
+                                        std::optional<int> max_texture_size);
 
 } // namespace fragpool::gl

@@ -14,15 +14,13 @@ std::string info_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
     return log;
 }
 
-Error compile_failure(const Api& gl, std::string_view log, std::string_view source) {
-    return is_lost(gl) ? lost_context()
-                       : fail(ErrorCode::compile_failed, "the driver rejected a program: ", log,
-                              "\n", numbered(source));
+Error compile_failure(const Api& gl, std::string_view log) {
+    return is_lost(gl) ? lost_context() : fail(ErrorCode::compile_failed, log);
 }
 
-Result<Object> compile_shader(const Driver& driver, GLenum stage, std::string_view source) {
-    const auto& gl = driver.gl;
-    auto shader = driver.create_shader(stage);
+Result<Object> compile_shader(const Context& context, GLenum type, std::string_view source) {
+    const auto& gl = context.gl;
+    auto shader = context.create_shader(type);
     if (!shader) {
         return allocation_failure(gl, "a shader");
     }
@@ -33,37 +31,35 @@ Result<Object> compile_shader(const Driver& driver, GLenum stage, std::string_vi
     GLint compiled = GL_FALSE;
     gl.GetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
     if (compiled == GL_FALSE) {
-        return compile_failure(gl, info_log(gl.GetShaderInfoLog, shader.name()), source);
+        return compile_failure(gl, info_log(gl.GetShaderInfoLog, shader.name()));
     }
     return shader;
 }
 
 } // namespace
 
-Result<void> compile_into(const Driver& driver, GLuint program, const ProgramSource& source,
+Result<void> compile_into(const Context& context, GLuint program, const ProgramSource& source,
                           std::string_view vertex_source) {
-    using Stages = std::vector<std::pair<GLenum, std::string_view>>;
-    const auto stages =
-        source.stage == Dispatch::compute
-            ? Stages{{GL_COMPUTE_SHADER, source.text}}
-            : Stages{{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, source.text}};
+    using Texts = std::vector<std::pair<GLenum, std::string_view>>;
+    const auto texts =
+        source.dispatch == Dispatch::compute
+            ? Texts{{GL_COMPUTE_SHADER, source.text}}
+            : Texts{{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, source.text}};
 
-    const auto& gl = driver.gl;
+    const auto& gl = context.gl;
     std::vector<Object> shaders;
-    for (const auto& [stage, text] : stages) {
-        auto shader = compile_shader(driver, stage, text);
-        if (!shader) {
-            return shader.error();
-        }
-        gl.AttachShader(program, shader->name());
-        shaders.push_back(std::move(*shader));
+    for (const auto& [type, text] : texts) {
+        auto shader = TRY(compile_shader(context, type, text));
+        context.label(shader, source.label);
+        gl.AttachShader(program, shader.name());
+        shaders.push_back(std::move(shader));
     }
     gl.LinkProgram(program);
     for (const auto& shader : shaders) {
         gl.DetachShader(program, shader.name());
     }
     if (!is_linked(gl, program)) {
-        return compile_failure(gl, info_log(gl.GetProgramInfoLog, program), source.text);
+        return compile_failure(gl, info_log(gl.GetProgramInfoLog, program));
     }
     return {};
 }

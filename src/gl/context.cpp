@@ -1,65 +1,68 @@
 #include "gl/context.hpp"
 
-#include "core/error.hpp"
-#include "gl/api.hpp"
+#include "core/text.hpp"
+
+#include <array>
+#include <bit>
 
 namespace fragpool::gl {
-namespace {
 
-bool make_current(const Binding& binding) {
-    return eglMakeCurrent(binding.display, binding.draw, binding.read, binding.context) == EGL_TRUE;
+Object Context::generate(ObjectKind kind) const {
+    GLuint name = 0;
+    switch (kind) {
+    case ObjectKind::texture: gl.GenTextures(1, &name); break;
+    case ObjectKind::framebuffer: gl.GenFramebuffers(1, &name); break;
+    case ObjectKind::buffer: gl.GenBuffers(1, &name); break;
+    case ObjectKind::sampler: gl.GenSamplers(1, &name); break;
+    case ObjectKind::vertex_array: gl.GenVertexArrays(1, &name); break;
+    default: break;
+    }
+    return {registry, kind, name};
 }
 
-Binding current_binding() {
-    return {eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW), eglGetCurrentSurface(EGL_READ),
-            eglGetCurrentContext()};
+Object Context::create_shader(GLenum type) const {
+    return {registry, ObjectKind::shader, gl.CreateShader(type)};
 }
 
-} // namespace
+Object Context::create_program() const {
+    return {registry, ObjectKind::program, gl.CreateProgram()};
+}
 
-Activation::~Activation() {
-    // If the previous context cannot come back, ours must at least not stay in its place.
-    if (previous_ && (previous_->context == EGL_NO_CONTEXT || !make_current(*previous_))) {
-        make_current({.display = eglGetCurrentDisplay()});
+Object Context::create_fence() const {
+    return {registry, ObjectKind::fence,
+            std::bit_cast<std::uintptr_t>(gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0))};
+}
+
+void Context::label(const Object& object, std::string_view text) const {
+    // In the order of `ObjectKind`.
+    constexpr std::array<GLenum, 7> identifiers{
+        GL_TEXTURE, GL_FRAMEBUFFER, GL_BUFFER, GL_SAMPLER, GL_VERTEX_ARRAY, GL_SHADER, GL_PROGRAM};
+    if (gl.ObjectLabel == nullptr) {
+        return;
+    }
+    const auto label = cat("fragpool: ", text);
+    if (object.kind() == ObjectKind::fence) {
+        gl.ObjectPtrLabel(object.fence(), -1, label.c_str());
+    } else {
+        gl.ObjectLabel(identifiers[static_cast<std::size_t>(object.kind())], object.name(), -1,
+                       label.c_str());
     }
 }
 
-Result<Context> Context::current() {
-    const auto binding = current_binding();
-    if (binding.context == EGL_NO_CONTEXT) {
-        return fail(ErrorCode::wrong_context, "no EGL context is current on this thread");
-    }
-    return Context(binding, false);
-}
-
-Context::~Context() {
-    if (owned_ && binding_.context != EGL_NO_CONTEXT) {
-        eglDestroyContext(binding_.display, binding_.context);
-    }
-    if (owned_ && binding_.draw != EGL_NO_SURFACE) {
-        eglDestroySurface(binding_.display, binding_.draw);
+DebugGroup::DebugGroup(const Api& gl, std::string_view name) : gl_(gl) {
+    // On the stack, since a run does not allocate.
+    std::array<char, 64> text{"fragpool: "};
+    const auto used = std::string_view(text.data()).size();
+    name.copy(text.data() + used, text.size() - used - 1);
+    if (gl.PushDebugGroup != nullptr) {
+        gl.PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, -1, text.data());
     }
 }
 
-Result<Activation> Context::activate() const {
-    if (is_current()) {
-        return Activation();
+DebugGroup::~DebugGroup() {
+    if (gl_.PopDebugGroup != nullptr) {
+        gl_.PopDebugGroup();
     }
-    if (!owned_) {
-        return fail(ErrorCode::wrong_context,
-                    "the context that the backend was attached to is not current on this thread");
-    }
-    const auto previous = current_binding();
-    if (make_current(binding_)) {
-        return Activation(previous);
-    }
-    const auto error = eglGetError();
-    if (error == EGL_CONTEXT_LOST) {
-        return lost_context();
-    }
-    return fail(error == EGL_BAD_ALLOC ? ErrorCode::out_of_memory : ErrorCode::wrong_context,
-                "the backend's context cannot be made current (EGL error 0x",
-                hex(static_cast<unsigned>(error)), "): is another thread using the backend?");
 }
 
 } // namespace fragpool::gl

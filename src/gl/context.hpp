@@ -1,59 +1,43 @@
 #pragma once
 
-#include <fragpool/result.hpp>
+#include "core/quirks.hpp"
+#include "gl/object.hpp"
 
-#include <EGL/egl.h>
-
-#include <optional>
-#include <utility>
+#include <string_view>
 
 namespace fragpool::gl {
 
-/// The arguments of `eglMakeCurrent`.
-struct Binding {
-    EGLDisplay display = EGL_NO_DISPLAY;
-    EGLSurface draw = EGL_NO_SURFACE;
-    EGLSurface read = EGL_NO_SURFACE;
-    EGLContext context = EGL_NO_CONTEXT;
+/// What it takes to make and use GL objects in one context.
+struct Context {
+    Api gl;
+    Quirks quirks;
+    std::shared_ptr<Registry> registry = std::make_shared<Registry>();
+
+    bool has_external_textures() const {
+        return gl.OES_EGL_image_external_essl3 != 0 ||
+               (gl.OES_EGL_image_external != 0 && quirks.unlisted_external_essl3);
+    }
+
+    /// For the kinds that have a `glGen*` function.
+    Object generate(ObjectKind kind) const;
+    Object create_shader(GLenum type) const;
+    Object create_program() const;
+    Object create_fence() const;
+
+    /// Names an object in frame captures. One from `generate` must have been bound.
+    void label(const Object& object, std::string_view text) const;
 };
 
-/// Puts back what was current, if a context had to be switched in.
-class Activation {
+/// Gathers the GL calls of its lifetime under one name in frame captures.
+class DebugGroup {
 public:
-    Activation() = default;
-    explicit Activation(const Binding& previous) : previous_(previous) {}
-    Activation(Activation&& other) noexcept : previous_(std::exchange(other.previous_, {})) {}
-    Activation& operator=(Activation&&) = delete;
-    ~Activation();
+    DebugGroup(const Api& gl, std::string_view name);
+    DebugGroup(const DebugGroup&) = delete;
+    DebugGroup& operator=(const DebugGroup&) = delete;
+    ~DebugGroup();
 
 private:
-    std::optional<Binding> previous_;
-};
-
-/// An EGL context: the app's, which is only ever compared with, or one that this object owns.
-class Context {
-public:
-    static Result<Context> current();
-
-    /// Takes ownership of the context and its surface. The display is never terminated: EGL gives
-    /// the same one to the app and to every other backend.
-    static Context own(const Binding& binding) { return {binding, true}; }
-
-    Context(Context&& other) noexcept
-        : binding_(other.binding_), owned_(std::exchange(other.owned_, false)) {}
-    Context& operator=(Context&&) = delete;
-    ~Context();
-
-    bool is_current() const { return eglGetCurrentContext() == binding_.context; }
-
-    /// Switches an owned context in. The app's must be current already.
-    Result<Activation> activate() const;
-
-private:
-    Context(const Binding& binding, bool owned) : binding_(binding), owned_(owned) {}
-
-    Binding binding_;
-    bool owned_;
+    const Api& gl_;
 };
 
 } // namespace fragpool::gl

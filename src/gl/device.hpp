@@ -1,9 +1,10 @@
 #pragma once
 
-#include "gl/context.hpp"
 #include "gl/draw.hpp"
 #include "gl/host_state.hpp"
-#include "gl/program_cache.hpp"
+#include "gl/platform.hpp"
+#include "gl/program_loader.hpp"
+#include "gl/quirks.hpp"
 #include "gl/texture_manager.hpp"
 #include "gl/turn.hpp"
 
@@ -37,8 +38,8 @@ private:
 /// One context, and everything that the library keeps in it.
 class Device {
 public:
-    static Result<std::unique_ptr<Device>> create(Context context, const BackendOptions& options,
-                                                  std::string_view vertex_source);
+    static Result<std::unique_ptr<Device>>
+    create(PlatformPtr platform, const BackendOptions& options, std::string vertex_source);
 
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
@@ -46,40 +47,42 @@ public:
 
     const Capabilities& capabilities() const { return capabilities_; }
     Dispatch dispatch() const { return dispatch_; }
+    const Quirks& quirks() const { return context_.quirks; }
     Counters counters() const;
 
     Result<Guard> enter();
 
     // The rest need a guard.
 
-    const Driver& driver() const { return driver_; }
-    const Api& gl() const { return driver_.gl; }
+    const Context& context() const { return context_; }
+    const Api& gl() const { return context_.gl; }
 
     Result<TexturePtr> acquire(const TextureSpec& spec,
                                TextureManager::Use use = TextureManager::Use::tensor) {
-        return textures_->acquire(driver_, spec, use);
+        return textures_->acquire(context_, spec, use);
     }
-    Result<Program*> program(const ProgramSource& source) {
-        return programs_->get(driver_, source);
+    Result<Program> load_program(const ProgramSource& source) {
+        return programs_->load(context_, source);
     }
     void run(const Draw& draw);
     void trim();
 
 private:
     friend class Guard;
-    Device(Context context, const Api& gl, const BackendOptions& options);
-    Result<void> initialise(const BackendOptions& options, std::string_view vertex_source);
+    Device(PlatformPtr platform, Context context, const BackendOptions& options);
+    Result<void> initialise(const Driver& driver, const BackendOptions& options,
+                            std::string vertex_source);
     Turn turn() const;
     void bind_fixed_objects() const;
     void leave();
 
     Turn last_turn_; ///< Held from the destructor on, until the context is gone.
+    PlatformPtr platform_;
     Context context_;
-    Driver driver_;
     Dispatch dispatch_;
     Capabilities capabilities_;
     std::shared_ptr<TextureManager> textures_;
-    std::optional<ProgramCache> programs_;
+    std::optional<ProgramLoader> programs_;
     Object vertex_array_;
     Object nearest_sampler_;
 

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::array<GLenum, max_outputs> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
 
-void rasterise(const Api& gl, const Draw& draw, DeviceClass device) {
+void rasterise(const Context& context, const Draw& draw) {
+    const auto& gl = context.gl;
     const auto& first = *draw.outputs.front();
     const auto count = static_cast<GLsizei>(draw.outputs.size());
     gl.BindFramebuffer(GL_FRAMEBUFFER, first.framebuffer.name());
@@ -21,15 +22,14 @@ void rasterise(const Api& gl, const Draw& draw, DeviceClass device) {
         gl.DrawBuffers(count, attachments.data());
     }
     for (int layer = 0; layer < draw.area.layers; ++layer) {
-        if (first.spec.layers > 1) {
+        if (first.spec.size.layers > 1) {
             attach(gl, attachments[0], first, layer);
         }
         if (count == 2) {
             attach(gl, attachments[1], *draw.outputs[1], layer);
         }
         // Spares a tiling GPU loading texels that are all about to be replaced.
-        // A desktop GPU gains nothing, and NVIDIA's spends 4 microseconds on it.
-        if (device != DeviceClass::desktop) {
+        if (!context.quirks.harmful_invalidate) {
             gl.InvalidateFramebuffer(GL_FRAMEBUFFER, count, attachments.data());
         }
         draw.program->set_layer(gl, layer);
@@ -42,7 +42,7 @@ void rasterise(const Api& gl, const Draw& draw, DeviceClass device) {
     }
 }
 
-void dispatch(const Api& gl, const Draw& draw) {
+void compute(const Api& gl, const Draw& draw) {
     GLuint unit = 0;
     for (const auto& output : draw.outputs) {
         const auto layered = output->spec.sampler == SamplerKind::array ? GL_TRUE : GL_FALSE;
@@ -59,13 +59,14 @@ void dispatch(const Api& gl, const Draw& draw) {
 
 } // namespace
 
-void execute(const Api& gl, const Draw& draw, DeviceClass device) {
+void execute(const Context& context, const Draw& draw) {
+    const auto& gl = context.gl;
     // Destroyed in reverse, which restores a texture that is listed twice correctly.
-    std::array<std::optional<PlainView>, max_outputs + max_inputs> views;
-    std::size_t viewed = 0;
+    std::array<std::optional<PlainTexture>, max_outputs + max_inputs> plain;
+    std::size_t count = 0;
     for (const auto* textures : {&draw.outputs, &draw.inputs}) {
         for (const auto& texture : *textures) {
-            views[viewed++].emplace(gl, *texture);
+            plain[count++].emplace(gl, *texture);
         }
     }
 
@@ -75,10 +76,10 @@ void execute(const Api& gl, const Draw& draw, DeviceClass device) {
         input->bind(gl);
     }
     draw.program->use(gl, draw.uniforms);
-    if (draw.program->stage() == Dispatch::compute) {
-        dispatch(gl, draw);
+    if (draw.program->dispatch() == Dispatch::compute) {
+        compute(gl, draw);
     } else {
-        rasterise(gl, draw, device);
+        rasterise(context, draw);
     }
 }
 

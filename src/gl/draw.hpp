@@ -3,22 +3,20 @@
 #include "gl/program.hpp"
 #include "gl/texture.hpp"
 
-#include <fragpool/diagnostics.hpp>
-
 namespace fragpool::gl {
 
 /// One pass with nothing left to decide.
 struct Draw {
     Program* program = nullptr;
-    std::vector<UniformValue> uniforms{};
+    std::vector<Uniform> uniforms{};
     std::vector<TexturePtr> inputs{};
     /// For a fragment program, each has passed `make_renderable`.
     std::vector<TexturePtr> outputs{};
     /// The part of the outputs to fill. The rest of them is left undefined.
-    TextureSpec area{};
+    TextureSize area{};
 };
 
 /// Needs a state guard. Allocates nothing.
-void execute(const Api& gl, const Draw& draw, DeviceClass device);
+void execute(const Context& context, const Draw& draw);
 
 } // namespace fragpool::gl

@@ -13,17 +13,18 @@ void attach(const Api& gl, GLenum attachment, const Texture& texture, int layer)
     }
 }
 
-Result<void> make_renderable(const Driver& driver, Texture& texture) {
+Result<void> make_renderable(const Context& context, Texture& texture) {
     if (texture.framebuffer) {
         return {};
     }
-    const auto& gl = driver.gl;
-    auto framebuffer = driver.generate(ObjectKind::framebuffer);
+    const auto& gl = context.gl;
+    auto framebuffer = context.generate(ObjectKind::framebuffer);
     if (!framebuffer) {
         return allocation_failure(gl, "a framebuffer");
     }
-    const PlainView view(gl, texture);
+    const PlainTexture plain(gl, texture);
     gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer.name());
+    context.label(framebuffer, texture.spec.describe());
     attach(gl, GL_COLOR_ATTACHMENT0, texture, 0);
     if (gl.CheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         return is_lost(gl) ? lost_context()

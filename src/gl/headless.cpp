@@ -1,6 +1,5 @@
-#include "gl/headless.hpp"
-
 #include "core/error.hpp"
+#include "gl/egl.hpp"
 #include "gl/turn.hpp"
 
 #include <EGL/eglext.h>
@@ -8,6 +7,8 @@
 #include <array>
 #include <span>
 #include <vector>
+
+// Finds a display and a config that need no window system.
 
 namespace fragpool::gl {
 namespace {
@@ -72,9 +73,9 @@ EGLContext create_context(EGLDisplay display, EGLConfig config, const char* exte
     return context;
 }
 
-std::optional<Context> create_on(EGLDisplay display) {
+PlatformPtr create_on(EGLDisplay display) {
     if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE) {
-        return std::nullopt;
+        return nullptr;
     }
     const char* extensions = eglQueryString(display, EGL_EXTENSIONS);
     const bool surfaceless = lists(extensions, "EGL_KHR_surfaceless_context");
@@ -83,29 +84,29 @@ std::optional<Context> create_on(EGLDisplay display) {
     EGLConfig config = nullptr;
     EGLint configs = 0;
     if (eglChooseConfig(display, wanted.data(), &config, 1, &configs) != EGL_TRUE || configs == 0) {
-        return std::nullopt;
+        return nullptr;
     }
 
     constexpr std::array one_pixel{EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
     auto* surface =
         surfaceless ? EGL_NO_SURFACE : eglCreatePbufferSurface(display, config, one_pixel.data());
-    const Binding binding{display, surface, surface, create_context(display, config, extensions)};
-    auto context = Context::own(binding);
-    if (binding.context == EGL_NO_CONTEXT || (!surfaceless && surface == EGL_NO_SURFACE)) {
-        return std::nullopt;
+    auto* context = create_context(display, config, extensions);
+    auto platform = std::make_unique<OwnedEglPlatform>(display, surface, context);
+    if (context == EGL_NO_CONTEXT || (!surfaceless && surface == EGL_NO_SURFACE)) {
+        return nullptr;
     }
-    return context;
+    return platform;
 }
 
-std::optional<Context> create_anywhere() {
+PlatformPtr create_anywhere() {
     for (auto* display : device_displays()) {
-        if (auto context = create_on(display)) {
-            return context;
+        if (auto platform = create_on(display)) {
+            return platform;
         }
     }
     if (client_has("EGL_MESA_platform_surfaceless")) {
-        if (auto context = create_on(platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr))) {
-            return context;
+        if (auto platform = create_on(platform_display(EGL_PLATFORM_SURFACELESS_MESA, nullptr))) {
+            return platform;
         }
     }
     return create_on(eglGetDisplay(EGL_DEFAULT_DISPLAY));
@@ -113,11 +114,11 @@ std::optional<Context> create_anywhere() {
 
 } // namespace
 
-Result<Context> create_headless_context() {
+Result<PlatformPtr> headless_egl_platform() {
     // On any driver: backends share a display, and must not race to initialise it.
     const auto turn = wait_for_turn();
-    if (auto context = create_anywhere()) {
-        return std::move(*context);
+    if (auto platform = create_anywhere()) {
+        return platform;
     }
     return fail(ErrorCode::no_driver,
                 "no EGL driver offers OpenGL ES 3.0: install your GPU's driver, or Mesa's software "

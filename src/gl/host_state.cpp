@@ -54,17 +54,18 @@ Result<void> check_host_state(const Api& gl) {
     return {};
 }
 
-HostState::HostState(const Api& gl, Dispatch dispatch)
-    : gl_(gl), indexed_(indexed_calls(gl)),
-      draw_buffer_count_(indexed_.mask != nullptr ? max_outputs : 1),
+HostState::HostState(const Context& context, Dispatch dispatch)
+    : context_(context), gl_(context.gl),
+      draw_buffer_count_(gl_.ColorMaski != nullptr ? max_outputs : 1),
       image_count_(dispatch == Dispatch::compute ? max_outputs : 0),
-      program_(get_name(gl, GL_CURRENT_PROGRAM)),
-      vertex_array_(get_name(gl, GL_VERTEX_ARRAY_BINDING)),
-      draw_framebuffer_(get_name(gl, GL_DRAW_FRAMEBUFFER_BINDING)),
-      read_framebuffer_(get_name(gl, GL_READ_FRAMEBUFFER_BINDING)),
-      pack_buffer_(get_name(gl, GL_PIXEL_PACK_BUFFER_BINDING)),
-      unpack_buffer_(get_name(gl, GL_PIXEL_UNPACK_BUFFER_BINDING)),
-      active_unit_(get_name(gl, GL_ACTIVE_TEXTURE)) {
+      program_(get_name(gl_, GL_CURRENT_PROGRAM)),
+      vertex_array_(get_name(gl_, GL_VERTEX_ARRAY_BINDING)),
+      draw_framebuffer_(get_name(gl_, GL_DRAW_FRAMEBUFFER_BINDING)),
+      read_framebuffer_(get_name(gl_, GL_READ_FRAMEBUFFER_BINDING)),
+      pack_buffer_(get_name(gl_, GL_PIXEL_PACK_BUFFER_BINDING)),
+      unpack_buffer_(get_name(gl_, GL_PIXEL_UNPACK_BUFFER_BINDING)),
+      active_unit_(get_name(gl_, GL_ACTIVE_TEXTURE)) {
+    const auto& gl = gl_;
     gl.GetIntegerv(GL_VIEWPORT, viewport_.data());
     for (std::size_t i = 0; i < switches.size(); ++i) {
         switches_[i] = gl.IsEnabled(switches[i]);
@@ -113,24 +114,14 @@ void HostState::restore() const {
     }
 }
 
-HostState::IndexedCalls HostState::indexed_calls(const Api& gl) {
-    if (gl.ES_VERSION_3_2 != 0) {
-        return {gl.Enablei, gl.Disablei, gl.IsEnabledi, gl.ColorMaski};
-    }
-    if (gl.OES_draw_buffers_indexed != 0) {
-        return {gl.EnableiOES, gl.DisableiOES, gl.IsEnablediOES, gl.ColorMaskiOES};
-    }
-    return {gl.EnableiEXT, gl.DisableiEXT, gl.IsEnablediEXT, gl.ColorMaskiEXT};
-}
-
 std::size_t HostState::sampler_kinds() const {
-    return gl_.OES_EGL_image_external_essl3 != 0 ? 3 : 2;
+    return context_.has_external_textures() ? 3 : 2;
 }
 
 HostState::DrawBuffer HostState::get_draw_buffer(GLuint index) const {
     DrawBuffer state{};
-    if (indexed_.mask != nullptr) {
-        state.blends = indexed_.is_enabled(GL_BLEND, index);
+    if (gl_.ColorMaski != nullptr) {
+        state.blends = gl_.IsEnabledi(GL_BLEND, index);
         gl_.GetIntegeri_v(GL_COLOR_WRITEMASK, index, state.mask.data());
     } else {
         state.blends = gl_.IsEnabled(GL_BLEND);
@@ -141,9 +132,9 @@ HostState::DrawBuffer HostState::get_draw_buffer(GLuint index) const {
 
 void HostState::set_draw_buffer(GLuint index, const DrawBuffer& state) const {
     const auto [r, g, b, a] = state.mask;
-    if (indexed_.mask != nullptr) {
-        (state.blends != GL_FALSE ? indexed_.enable : indexed_.disable)(GL_BLEND, index);
-        indexed_.mask(index, as_boolean(r), as_boolean(g), as_boolean(b), as_boolean(a));
+    if (gl_.ColorMaski != nullptr) {
+        (state.blends != GL_FALSE ? gl_.Enablei : gl_.Disablei)(GL_BLEND, index);
+        gl_.ColorMaski(index, as_boolean(r), as_boolean(g), as_boolean(b), as_boolean(a));
     } else {
         (state.blends != GL_FALSE ? gl_.Enable : gl_.Disable)(GL_BLEND);
         gl_.ColorMask(as_boolean(r), as_boolean(g), as_boolean(b), as_boolean(a));
@@ -182,8 +173,8 @@ void HostState::restore_units() const {
     gl_.ActiveTexture(active_unit_);
     for (GLuint i = 0; i < image_count_; ++i) {
         const auto& image = images_[i];
-        // An empty unit may report desktop GL's default format, which ES refuses to take back.
-        const auto format = image.format == GL_R8 ? GL_R32UI : image.format;
+        const auto format =
+            image.format == GL_R8 && context_.quirks.r8_image_units ? GL_R32UI : image.format;
         gl_.BindImageTexture(i, if_alive(gl_.IsTexture, static_cast<GLuint>(image.name)),
                              image.level, as_boolean(image.layered), image.layer,
                              static_cast<GLenum>(image.access), static_cast<GLenum>(format));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/program_source.hpp"
-#include "gl/api.hpp"
+#include "core/program.hpp"
+#include "gl/context.hpp"
 
 #include <array>
 
@@ -16,7 +16,7 @@ Result<void> check_host_state(const Api& gl);
 class HostState {
 public:
     /// Saves the app's state, and switches off whatever would alter a draw or a transfer.
-    HostState(const Api& gl, Dispatch dispatch);
+    HostState(const Context& context, Dispatch dispatch);
 
     void restore() const;
 
@@ -32,24 +32,15 @@ private:
     struct Image {
         GLint name, level, layered, layer, access, format;
     };
-    /// Where draw buffers have their own blend and mask state, the plain calls would overwrite
-    /// that of all the others.
-    struct IndexedCalls {
-        PFNGLENABLEIPROC enable;
-        PFNGLDISABLEIPROC disable;
-        PFNGLISENABLEDIPROC is_enabled;
-        PFNGLCOLORMASKIPROC mask;
-    };
 
-    static IndexedCalls indexed_calls(const Api& gl);
     std::size_t sampler_kinds() const;
     DrawBuffer get_draw_buffer(GLuint index) const;
     void set_draw_buffer(GLuint index, const DrawBuffer& state) const;
     void save_units();
     void restore_units() const;
 
+    const Context& context_;
     const Api& gl_;
-    IndexedCalls indexed_;
     std::size_t draw_buffer_count_;
     std::size_t image_count_;
 

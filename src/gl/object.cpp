@@ -68,30 +68,4 @@ GLsync Object::fence() const {
     return std::bit_cast<GLsync>(entry_.second);
 }
 
-Object Driver::generate(ObjectKind kind) const {
-    GLuint name = 0;
-    switch (kind) {
-    case ObjectKind::texture: gl.GenTextures(1, &name); break;
-    case ObjectKind::framebuffer: gl.GenFramebuffers(1, &name); break;
-    case ObjectKind::buffer: gl.GenBuffers(1, &name); break;
-    case ObjectKind::sampler: gl.GenSamplers(1, &name); break;
-    case ObjectKind::vertex_array: gl.GenVertexArrays(1, &name); break;
-    default: break;
-    }
-    return {registry, kind, name};
-}
-
-Object Driver::create_shader(GLenum stage) const {
-    return {registry, ObjectKind::shader, gl.CreateShader(stage)};
-}
-
-Object Driver::create_program() const {
-    return {registry, ObjectKind::program, gl.CreateProgram()};
-}
-
-Object Driver::create_fence() const {
-    return {registry, ObjectKind::fence,
-            std::bit_cast<std::uintptr_t>(gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0))};
-}
-
 } // namespace fragpool::gl

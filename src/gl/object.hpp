@@ -59,6 +59,7 @@ public:
     ~Object();
 
     explicit operator bool() const { return entry_.second != 0; }
+    ObjectKind kind() const { return entry_.first; }
     GLuint name() const { return static_cast<GLuint>(entry_.second); }
     GLsync fence() const;
 
@@ -70,18 +71,6 @@ private:
 
     std::weak_ptr<Registry> registry_;
     Registry::Entry entry_{};
-};
-
-/// What it takes to make GL objects in one context.
-struct Driver {
-    Api gl;
-    std::shared_ptr<Registry> registry = std::make_shared<Registry>();
-
-    /// For the kinds that have a `glGen*` function.
-    Object generate(ObjectKind kind) const;
-    Object create_shader(GLenum stage) const;
-    Object create_program() const;
-    Object create_fence() const;
 };
 
 } // namespace fragpool::gl

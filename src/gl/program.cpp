@@ -3,23 +3,44 @@
 #include <glm/gtc/type_ptr.hpp>
 
 namespace fragpool::gl {
+namespace {
 
-Program::Program(const Api& gl, Object linked, const ProgramSource& source)
-    : object_(std::move(linked)),
-      stage_(source.stage), layer_{gl.GetUniformLocation(object_.name(), layer_uniform),
-                                   glm::ivec4(0)} {
-    gl.UseProgram(object_.name());
+struct Sender {
+    const Api& gl;
+    GLint location;
+
+    void operator()(int v) const { gl.Uniform1i(location, v); }
+    void operator()(const glm::ivec2& v) const { gl.Uniform2iv(location, 1, glm::value_ptr(v)); }
+    void operator()(const glm::ivec3& v) const { gl.Uniform3iv(location, 1, glm::value_ptr(v)); }
+    void operator()(const glm::ivec4& v) const { gl.Uniform4iv(location, 1, glm::value_ptr(v)); }
+    void operator()(float v) const { gl.Uniform1f(location, v); }
+    void operator()(const glm::vec2& v) const { gl.Uniform2fv(location, 1, glm::value_ptr(v)); }
+    void operator()(const glm::vec4& v) const { gl.Uniform4fv(location, 1, glm::value_ptr(v)); }
+    void operator()(const glm::mat3& v) const {
+        gl.UniformMatrix3fv(location, 1, GL_FALSE, glm::value_ptr(v));
+    }
+};
+
+} // namespace
+
+Program::Program(const Context& context, Object linked, const ProgramSource& source)
+    : object_(std::move(linked)), dispatch_(source.dispatch), layer_(find(context, layer_uniform)) {
+    context.label(object_, source.label);
+    context.gl.UseProgram(object_.name());
     GLint unit = 0;
     for (const auto& sampler : source.samplers) {
-        gl.Uniform1i(gl.GetUniformLocation(object_.name(), sampler.c_str()), unit++);
+        find(context, sampler.c_str()).set(context.gl, unit++);
     }
     for (const auto& uniform : source.uniforms) {
-        uniforms_.push_back(
-            {gl.GetUniformLocation(object_.name(), uniform.name.c_str()), glm::ivec4(0)});
+        uniforms_.push_back(find(context, uniform.c_str()));
     }
 }
 
-void Program::use(const Api& gl, std::span<const UniformValue> values) {
+Program::Variable Program::find(const Context& context, const char* name) const {
+    return {context.gl.GetUniformLocation(object_.name(), name), !context.quirks.dirty_uniforms};
+}
+
+void Program::use(const Api& gl, std::span<const Uniform> values) {
     gl.UseProgram(object_.name());
     for (std::size_t i = 0; i < uniforms_.size(); ++i) {
         uniforms_[i].set(gl, values[i]);
@@ -27,18 +48,14 @@ void Program::use(const Api& gl, std::span<const UniformValue> values) {
 }
 
 void Program::set_layer(const Api& gl, int layer) {
-    layer_.set(gl, glm::ivec4(layer));
+    layer_.set(gl, layer);
 }
 
-void Program::Slot::set(const Api& gl, const UniformValue& wanted) {
-    if (location < 0 || value == wanted) {
-        return;
-    }
-    value = wanted;
-    if (const auto* integers = std::get_if<glm::ivec4>(&value)) {
-        gl.Uniform4iv(location, 1, glm::value_ptr(*integers));
-    } else if (const auto* reals = std::get_if<glm::vec4>(&value)) {
-        gl.Uniform4fv(location, 1, glm::value_ptr(*reals));
+void Program::Variable::set(const Api& gl, const Uniform& wanted) {
+    const bool is_there = sent ? *sent == wanted : starts_at_zero && wanted == zero_like(wanted);
+    if (location >= 0 && !is_there) {
+        std::visit(Sender{gl, location}, wanted);
+        sent = wanted;
     }
 }
 

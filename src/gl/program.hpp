@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/program_source.hpp"
-#include "gl/object.hpp"
+#include "core/program.hpp"
+#include "gl/context.hpp"
 
+#include <optional>
 #include <span>
 
 namespace fragpool::gl {
@@ -11,28 +12,31 @@ namespace fragpool::gl {
 class Program {
 public:
     /// Leaves the program in use.
-    Program(const Api& gl, Object linked, const ProgramSource& source);
+    Program(const Context& context, Object linked, const ProgramSource& source);
 
-    Dispatch stage() const { return stage_; }
+    Dispatch dispatch() const { return dispatch_; }
 
     /// `values` are in the order of the source's uniforms.
-    void use(const Api& gl, std::span<const UniformValue> values);
+    void use(const Api& gl, std::span<const Uniform> values);
 
     /// The program must be in use.
     void set_layer(const Api& gl, int layer);
 
 private:
-    struct Slot {
+    struct Variable {
         GLint location;
-        UniformValue value; ///< Starts as zero, like the uniform.
+        bool starts_at_zero;
+        std::optional<Uniform> sent{};
 
-        void set(const Api& gl, const UniformValue& wanted);
+        void set(const Api& gl, const Uniform& wanted);
     };
 
+    Variable find(const Context& context, const char* name) const;
+
     Object object_;
-    Dispatch stage_;
-    std::vector<Slot> uniforms_;
-    Slot layer_;
+    Dispatch dispatch_;
+    std::vector<Variable> uniforms_;
+    Variable layer_;
 };
 
 } // namespace fragpool::gl

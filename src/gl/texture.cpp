@@ -24,8 +24,9 @@ Result<void> check_level_zero(const Api& gl, GLuint name, const TextureSpec& spe
     if (is_srgb(internal)) {
         return fail(ErrorCode::unsupported, "texture ", name, " is sRGB, not ", spec.format.name());
     }
-    const TextureSpec actual{texel_format(internal).value_or(spec.format), SamplerKind::plain,
-                             query(GL_TEXTURE_WIDTH), query(GL_TEXTURE_HEIGHT)};
+    const TextureSpec actual{texel_format(internal).value_or(spec.format),
+                             SamplerKind::plain,
+                             {query(GL_TEXTURE_WIDTH), query(GL_TEXTURE_HEIGHT)}};
     if (actual != spec) {
         return invalid("texture ", name, " is ", actual.describe(), ", not ", spec.describe());
     }
@@ -38,24 +39,26 @@ void Texture::bind(const Api& gl) const {
     gl.BindTexture(texture_target(spec.sampler), name);
 }
 
-Result<std::unique_ptr<Texture>> create_texture(const Driver& driver, const TextureSpec& spec) {
-    const auto& gl = driver.gl;
+Result<std::unique_ptr<Texture>> create_texture(const Context& context, const TextureSpec& spec) {
+    const auto& gl = context.gl;
     auto texture = std::make_unique<Texture>();
     texture->spec = spec;
-    texture->owned = driver.generate(ObjectKind::texture);
+    texture->owned = context.generate(ObjectKind::texture);
     texture->name = texture->owned.name();
     if (texture->owned) {
         texture->bind(gl);
         const auto target = texture_target(spec.sampler);
         const auto format = internal_format(spec.format);
+        const auto [width, height, layers] = spec.size;
         if (spec.sampler == SamplerKind::array) {
-            gl.TexStorage3D(target, 1, format, spec.width, spec.height, spec.layers);
+            gl.TexStorage3D(target, 1, format, width, height, layers);
         } else {
-            gl.TexStorage2D(target, 1, format, spec.width, spec.height);
+            gl.TexStorage2D(target, 1, format, width, height);
         }
         // The error flag is the app's, so success is read off the texture.
         if (is_immutable(gl, target)) {
-            reset_parameters(gl, *texture);
+            reset_parameters(context, *texture);
+            context.label(texture->owned, spec.describe());
             return texture;
         }
     }
@@ -76,9 +79,7 @@ Result<TexturePtr> wrap_texture(const Api& gl, GLuint name, const TextureSpec& s
                        plain ? "GL_TEXTURE_2D" : "GL_TEXTURE_EXTERNAL_OES");
     }
     if (plain && gl.ES_VERSION_3_1 != 0) {
-        if (auto checked = check_level_zero(gl, name, spec); !checked) {
-            return checked.error();
-        }
+        TRY(check_level_zero(gl, name, spec));
     }
     texture->shared = plain;
     texture->immutable = plain && is_immutable(gl, GL_TEXTURE_2D);

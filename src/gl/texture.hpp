@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/texel.hpp"
-#include "gl/object.hpp"
+#include "gl/context.hpp"
 
 #include <atomic>
 
@@ -28,7 +28,7 @@ struct Texture {
 using TexturePtr = std::shared_ptr<Texture>;
 
 /// Allocates storage. Leaves the texture bound to the active unit.
-Result<std::unique_ptr<Texture>> create_texture(const Driver& driver, const TextureSpec& spec);
+Result<std::unique_ptr<Texture>> create_texture(const Context& context, const TextureSpec& spec);
 
 /// Checks the app's texture against `spec`, as far as this version of GL can.
 Result<TexturePtr> wrap_texture(const Api& gl, GLuint name, const TextureSpec& spec);

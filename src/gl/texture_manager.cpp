@@ -7,18 +7,15 @@
 
 namespace fragpool::gl {
 
-Result<TexturePtr> TextureManager::acquire(const Driver& driver, const TextureSpec& spec, Use use) {
+Result<TexturePtr> TextureManager::acquire(const Context& context, const TextureSpec& spec,
+                                           Use use) {
     const auto bytes = spec.bytes() * (use == Use::readback ? 2 : 1);
     auto texture = take_unused(spec, use);
     if (!texture) {
-        auto fresh = allocate(driver, spec, bytes);
-        if (!fresh) {
-            return fresh.error();
-        }
-        texture = std::move(*fresh);
+        texture = TRY(allocate(context, spec, bytes));
     } else if (texture->shared.exchange(false)) {
-        texture->bind(driver.gl);
-        reset_parameters(driver.gl, *texture);
+        texture->bind(context.gl);
+        reset_parameters(context, *texture);
     }
     return TexturePtr(texture.release(), [manager = weak_from_this(), use, bytes](Texture* done) {
         Item item{std::unique_ptr<Texture>(done), use, bytes};
@@ -44,17 +41,17 @@ std::unique_ptr<Texture> TextureManager::take_unused(const TextureSpec& spec, Us
 }
 
 Result<std::unique_ptr<Texture>>
-TextureManager::allocate(const Driver& driver, const TextureSpec& spec, std::size_t bytes) {
+TextureManager::allocate(const Context& context, const TextureSpec& spec, std::size_t bytes) {
     const std::lock_guard lock(mutex_);
     if (bytes > memory_limit_ - bytes_in_use_) {
         return fail(ErrorCode::out_of_memory, "a ", spec.describe(), " texture needs ", bytes,
-                    " bytes, with ", bytes_in_use_, " of the memory_limit of ", memory_limit_,
+                    " bytes, with ", bytes_in_use_, " of the .memory_limit of ", memory_limit_,
                     " in use");
     }
     evict_down_to(memory_limit_ - bytes_in_use_ - bytes);
-    driver.registry->delete_released(driver.gl);
+    context.registry->delete_released(context.gl);
 
-    auto texture = create_texture(driver, spec);
+    auto texture = create_texture(context, spec);
     if (texture) {
         bytes_in_use_ += bytes;
         ++allocations_;

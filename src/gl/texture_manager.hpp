@@ -21,7 +21,7 @@ public:
     /// A texture for readbacks counts twice, for the pixel buffer that goes with it.
     enum class Use { tensor, readback };
 
-    Result<TexturePtr> acquire(const Driver& driver, const TextureSpec& spec,
+    Result<TexturePtr> acquire(const Context& context, const TextureSpec& spec,
                                Use use = Use::tensor);
 
     /// Drops every unused texture.
@@ -37,7 +37,7 @@ private:
     };
 
     std::unique_ptr<Texture> take_unused(const TextureSpec& spec, Use use);
-    Result<std::unique_ptr<Texture>> allocate(const Driver& driver, const TextureSpec& spec,
+    Result<std::unique_ptr<Texture>> allocate(const Context& context, const TextureSpec& spec,
                                               std::size_t bytes);
     void take_back(Item item);
     /// With the mutex held.

@@ -10,11 +10,11 @@ struct Parameter {
     GLint value;
 };
 
-constexpr std::array<Parameter, 5> plain_view{{{GL_TEXTURE_SWIZZLE_R, GL_RED},
-                                               {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
-                                               {GL_TEXTURE_SWIZZLE_B, GL_BLUE},
-                                               {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
-                                               {GL_TEXTURE_BASE_LEVEL, 0}}};
+constexpr std::array<Parameter, 5> plain_reading{{{GL_TEXTURE_SWIZZLE_R, GL_RED},
+                                                  {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
+                                                  {GL_TEXTURE_SWIZZLE_B, GL_BLUE},
+                                                  {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
+                                                  {GL_TEXTURE_BASE_LEVEL, 0}}};
 
 // Any other filter makes a float or integer texture incomplete. External ones insist on this wrap.
 constexpr std::array<Parameter, 4> plain_sampling{{{GL_TEXTURE_MIN_FILTER, GL_NEAREST},
@@ -24,10 +24,17 @@ constexpr std::array<Parameter, 4> plain_sampling{{{GL_TEXTURE_MIN_FILTER, GL_NE
 
 } // namespace
 
-void reset_parameters(const Api& gl, const Texture& texture) {
+void reset_parameters(const Context& context, const Texture& texture) {
+    const auto& gl = context.gl;
     const auto target = texture_target(texture.spec.sampler);
-    for (const auto& [name, value] : plain_view) {
-        gl.TexParameteri(target, name, value);
+    for (const auto& [name, value] : plain_reading) {
+        GLint now = -1;
+        if (name == GL_TEXTURE_BASE_LEVEL && context.quirks.base_level_crash) {
+            gl.GetTexParameteriv(target, name, &now);
+        }
+        if (now != value) {
+            gl.TexParameteri(target, name, value);
+        }
     }
     for (const auto& [name, value] : plain_sampling) {
         gl.TexParameteri(target, name, value);
@@ -40,25 +47,25 @@ void set_plain_sampling(const Api& gl, GLuint sampler) {
     }
 }
 
-PlainView::PlainView(const Api& gl, const Texture& texture) : gl_(gl), texture_(texture) {
-    if (!texture.shared) {
+PlainTexture::PlainTexture(const Api& gl, const Texture& texture)
+    : gl_(gl), texture_(texture), shared_(texture.shared) {
+    if (!shared_) {
         return;
     }
     texture.bind(gl);
-    for (std::size_t i = 0; i < plain_view.size(); ++i) {
-        gl.GetTexParameteriv(GL_TEXTURE_2D, plain_view[i].name, &saved_[i]);
-        if (saved_[i] != plain_view[i].value) {
-            gl.TexParameteri(GL_TEXTURE_2D, plain_view[i].name, plain_view[i].value);
-            changed_ = true;
+    for (std::size_t i = 0; i < plain_reading.size(); ++i) {
+        gl.GetTexParameteriv(GL_TEXTURE_2D, plain_reading[i].name, &saved_[i]);
+        if (saved_[i] != plain_reading[i].value) {
+            gl.TexParameteri(GL_TEXTURE_2D, plain_reading[i].name, plain_reading[i].value);
         }
     }
 }
 
-PlainView::~PlainView() {
-    if (changed_) {
-        texture_.bind(gl_);
-        for (std::size_t i = 0; i < plain_view.size(); ++i) {
-            gl_.TexParameteri(GL_TEXTURE_2D, plain_view[i].name, saved_[i]);
+PlainTexture::~PlainTexture() {
+    for (std::size_t i = 0; shared_ && i < plain_reading.size(); ++i) {
+        if (saved_[i] != plain_reading[i].value) {
+            texture_.bind(gl_);
+            gl_.TexParameteri(GL_TEXTURE_2D, plain_reading[i].name, saved_[i]);
         }
     }
 }

@@ -36,18 +36,19 @@ std::uintptr_t bind_source(const Api& gl, const Pixels& pixels) {
     return buffer->offset;
 }
 
-Result<void> bind_pixel_buffer(const Driver& driver, Texture& texture) {
-    const auto& gl = driver.gl;
+Result<void> bind_pixel_buffer(const Context& context, Texture& texture) {
+    const auto& gl = context.gl;
     if (texture.pixel_buffer) {
         gl.BindBuffer(GL_PIXEL_PACK_BUFFER, texture.pixel_buffer.name());
         return {};
     }
     const auto bytes = texture.spec.bytes();
-    if (auto buffer = driver.generate(ObjectKind::buffer)) {
+    if (auto buffer = context.generate(ObjectKind::buffer)) {
         gl.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer.name());
         gl.BufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr,
                       GL_STREAM_READ);
         if (size_of_bound(gl, GL_PIXEL_PACK_BUFFER) == bytes) {
+            context.label(buffer, "download");
             texture.pixel_buffer = std::move(buffer);
             return {};
         }
@@ -84,16 +85,18 @@ void write_texels(const Api& gl, const Texture& texture, std::int64_t count, con
 
     // Each call takes the whole rows that are left in a layer, or else the last, partial row.
     for (std::int64_t done = 0; done < count;) {
-        const auto row = done / spec.width;
-        const auto y = static_cast<GLint>(row % spec.height);
-        const auto width = static_cast<GLsizei>(std::min<std::int64_t>(count - done, spec.width));
-        const auto height =
-            static_cast<GLsizei>(std::min<std::int64_t>((count - done) / width, spec.height - y));
+        const auto row = done / spec.size.width;
+        const auto y = static_cast<GLint>(row % spec.size.height);
+        const auto width =
+            static_cast<GLsizei>(std::min<std::int64_t>(count - done, spec.size.width));
+        const auto height = static_cast<GLsizei>(
+            std::min<std::int64_t>((count - done) / width, spec.size.height - y));
         const void* data =
             as_pointer(source + static_cast<std::size_t>(done) * spec.format.bytes());
         if (spec.sampler == SamplerKind::array) {
-            gl.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, y, static_cast<GLint>(row / spec.height),
-                             width, height, 1, format, type, data);
+            gl.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, y,
+                             static_cast<GLint>(row / spec.size.height), width, height, 1, format,
+                             type, data);
         } else {
             gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, y, width, height, format, type, data);
         }
@@ -101,26 +104,23 @@ void write_texels(const Api& gl, const Texture& texture, std::int64_t count, con
     }
 }
 
-Result<Download> Download::start(const Driver& driver, TexturePtr texture) {
-    const auto& gl = driver.gl;
-    if (auto renderable = make_renderable(driver, *texture); !renderable) {
-        return renderable.error();
-    }
-    if (auto bound = bind_pixel_buffer(driver, *texture); !bound) {
-        return bound.error();
-    }
+Result<Download> Download::start(const Context& context, TexturePtr texture) {
+    const auto& gl = context.gl;
+    TRY(make_renderable(context, *texture));
+    TRY(bind_pixel_buffer(context, *texture));
     const auto& spec = texture->spec;
-    const auto layer_bytes = spec.bytes() / static_cast<std::size_t>(spec.layers);
+    const auto layer_bytes = spec.bytes() / static_cast<std::size_t>(spec.size.layers);
     gl.BindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer.name());
-    for (int layer = 0; layer < spec.layers; ++layer) {
+    for (int layer = 0; layer < spec.size.layers; ++layer) {
         attach(gl, GL_COLOR_ATTACHMENT0, *texture, layer);
-        gl.ReadPixels(0, 0, spec.width, spec.height, GL_RGBA_INTEGER, GL_INT,
+        gl.ReadPixels(0, 0, spec.size.width, spec.size.height, GL_RGBA_INTEGER, GL_INT,
                       as_pointer(static_cast<std::size_t>(layer) * layer_bytes));
     }
-    auto fence = driver.create_fence();
+    auto fence = context.create_fence();
     if (!fence) {
         return allocation_failure(gl, "a fence");
     }
+    context.label(fence, "download");
     gl.Flush(); // Or a poll could wait for ever on work that was never submitted.
     return Download(std::move(texture), std::move(fence));
 }
@@ -135,12 +135,8 @@ Result<bool> Download::arrived(const Api& gl, GLuint64 nanoseconds) const {
 
 Result<void> Download::copy_to(const Api& gl, std::span<std::byte> out) const {
     constexpr GLuint64 second = 1'000'000'000;
-    auto done = arrived(gl, second);
-    while (done && !*done) {
-        done = arrived(gl, second);
-    }
-    if (!done) {
-        return done.error();
+    for (bool done = false; !done;) {
+        done = TRY(arrived(gl, second));
     }
     gl.BindBuffer(GL_PIXEL_PACK_BUFFER, texture_->pixel_buffer.name());
     const void* mapped = gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0,

@@ -23,7 +23,7 @@ void write_texels(const Api& gl, const Texture& texture, std::int64_t count, con
 /// An `rgba32i` texture on its way to host memory.
 class Download {
 public:
-    static Result<Download> start(const Driver& driver, TexturePtr texture);
+    static Result<Download> start(const Context& context, TexturePtr texture);
 
     /// Waits for at most `nanoseconds`.
     Result<bool> arrived(const Api& gl, GLuint64 nanoseconds) const;

@@ -2,9 +2,8 @@
 
 #include <mutex>
 
-// A workaround. Whenever a context touches a texture, Mesa 22's llvmpipe walks the queued work of
-// all the others without a lock, and crashes if one is drawing. So backends on a software driver
-// take turns. That costs little, since they share the processor anyway.
+// Under the quirk `racing-contexts`, backends take turns. That costs little on a software driver,
+// where they share the processor anyway.
 
 namespace fragpool::gl {
 

@@ -2,6 +2,7 @@ glad_extensions = [
   'GL_EXT_color_buffer_float',
   'GL_EXT_color_buffer_half_float',
   'GL_EXT_draw_buffers_indexed',
+  'GL_KHR_debug',
   'GL_OES_EGL_image_external',
   'GL_OES_EGL_image_external_essl3',
   'GL_OES_draw_buffers_indexed',

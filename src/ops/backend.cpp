@@ -1,7 +1,6 @@
 #include "core/error.hpp"
-#include "gl/headless.hpp"
 #include "ops/backend_state.hpp"
-#include "shader/compose.hpp"
+#include "shader/generator.hpp"
 
 namespace fragpool {
 
@@ -12,28 +11,23 @@ struct detail::ScopeState {
 
 namespace {
 
-Result<Backend> create_backend(Result<gl::Context> (*make_context)(),
-                               const BackendOptions& options) {
+Result<void> check_options(const BackendOptions& options) {
     constexpr int least_texture_size = 64;
     if (options.max_texture_size.value_or(least_texture_size) < least_texture_size) {
-        return invalid("max-texture-size ", *options.max_texture_size, " is below ",
+        return invalid(".max_texture_size ", *options.max_texture_size, " is below ",
                        least_texture_size);
     }
     if (options.dispatch != Dispatch::fragment && options.dispatch != Dispatch::compute) {
-        return invalid("dispatch ", static_cast<int>(options.dispatch), " is unknown");
+        return invalid(".dispatch ", static_cast<int>(options.dispatch), " is unknown");
     }
-    auto context = make_context();
-    if (!context) {
-        return context.error();
-    }
-    auto device = gl::Device::create(std::move(*context), options, shader::vertex_source());
-    if (!device) {
-        return device.error();
-    }
-    const auto model =
-        plan::cost_model_for((*device)->capabilities().device_class, options.dispatch);
+    return gl::check_quirk_names(options);
+}
+
+Result<Backend> create_backend(gl::PlatformPtr platform, const BackendOptions& options) {
+    auto device = TRY(gl::Device::create(std::move(platform), options, shader::vertex_source()));
+    const auto model = plan::cost_model_for(device->capabilities().device_class, options.dispatch);
     return ops::Access::make<Backend>(
-        std::make_shared<detail::BackendState>(detail::BackendState{std::move(*device), model}));
+        std::make_shared<ops::BackendState>(ops::BackendState{std::move(device), model}));
 }
 
 } // namespace
@@ -44,12 +38,32 @@ Error ops::backend_gone() {
         "the object has no backend: it is empty or moved from, or the backend is destroyed");
 }
 
+Result<void> ops::check_alive(const BackendPtr& backend) {
+    if (!backend) {
+        return backend_gone();
+    }
+    return {};
+}
+
+Result<gl::Guard> ops::enter(const BackendPtr& backend) {
+    TRY(check_alive(backend));
+    return backend->device->enter();
+}
+
 Result<Backend> Backend::headless(const BackendOptions& options) {
-    return create_backend(gl::create_headless_context, options);
+    TRY(check_options(options));
+    if (options.is_current) {
+        return invalid(".is_current conflicts with headless, which makes a context of its own");
+    }
+    auto platform = TRY(gl::headless_egl_platform());
+    return create_backend(std::move(platform), options);
 }
 
 Result<Backend> Backend::attach(const BackendOptions& options) {
-    return create_backend(gl::Context::current, options);
+    TRY(check_options(options));
+    auto platform =
+        TRY(options.is_current ? gl::callback_platform(options) : gl::current_egl_platform());
+    return create_backend(std::move(platform), options);
 }
 
 Scope::Scope() = default;
@@ -58,28 +72,26 @@ Scope& Scope::operator=(Scope&&) noexcept = default;
 Scope::~Scope() = default;
 
 Result<Scope> Backend::scope() {
-    auto guard = state_ ? state_->device->enter() : ops::backend_gone();
-    if (!guard) {
-        return guard.error();
-    }
-    guard->give_up_turn();
+    auto guard = TRY(ops::enter(state_));
+    guard.give_up_turn();
     return ops::Access::make<Scope>(
-        std::make_unique<detail::ScopeState>(detail::ScopeState{state_, std::move(*guard)}));
+        std::make_unique<detail::ScopeState>(detail::ScopeState{state_, std::move(guard)}));
 }
 
 Result<void> Backend::finish() {
-    return ops::guarded(state_, [&] {
-        const auto& api = state_->device->gl();
-        api.Finish();
-        return gl::is_lost(api) ? gl::lost_context() : Result<void>{};
-    });
+    const auto guard = TRY(ops::enter(state_));
+    const auto& api = state_->device->gl();
+    api.Finish();
+    if (gl::is_lost(api)) {
+        return gl::lost_context();
+    }
+    return {};
 }
 
 Result<void> Backend::trim() {
-    return ops::guarded(state_, [&] {
-        state_->device->trim();
-        return Result<void>{};
-    });
+    const auto guard = TRY(ops::enter(state_));
+    state_->device->trim();
+    return {};
 }
 
 const Capabilities& Backend::info() const {
@@ -89,6 +101,10 @@ const Capabilities& Backend::info() const {
 
 Counters Backend::counters() const {
     return state_ ? state_->device->counters() : Counters{};
+}
+
+std::vector<Quirk> Backend::quirks() const {
+    return gl::list_quirks(state_ ? state_->device->quirks() : Quirks{});
 }
 
 } // namespace fragpool

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/device.hpp"
+#include "ops/program_cache.hpp"
 #include "plan/cost_model.hpp"
 
 #include <fragpool/backend.hpp>
@@ -10,6 +11,7 @@ namespace fragpool::detail {
 struct BackendState {
     std::unique_ptr<gl::Device> device;
     plan::CostModel cost_model;
+    ops::ProgramCache programs{};
 };
 
 /// The one way into the public handles.
@@ -32,22 +34,15 @@ struct Access {
 namespace fragpool::ops {
 
 using detail::Access;
-using BackendPtr = std::shared_ptr<detail::BackendState>;
+using detail::BackendState;
+using BackendPtr = std::shared_ptr<BackendState>;
 
 /// The error of a call on a handle that was moved from, or whose backend was destroyed.
 Error backend_gone();
 
-/// Runs `work`, which returns a `Result`, with the backend's context current and guarded.
-template <class Work>
-std::invoke_result_t<Work> guarded(const BackendPtr& backend, Work work) {
-    if (!backend) {
-        return backend_gone();
-    }
-    const auto guard = backend->device->enter();
-    if (!guard) {
-        return guard.error();
-    }
-    return work();
-}
+Result<void> check_alive(const BackendPtr& backend);
+
+/// Makes the backend's context current, and guards the app's state.
+Result<gl::Guard> enter(const BackendPtr& backend);
 
 } // namespace fragpool::ops

@@ -3,18 +3,24 @@
 #include "ops/backend_state.hpp"
 #include "plan/plan.hpp"
 
-#include <array>
+#include <vector>
 
 namespace fragpool::ops {
 
-/// The roles that `Bindings` has a field for.
-inline constexpr std::array bindable{plan::Slot::Role::input, plan::Slot::Role::output_gradient,
-                                     plan::Slot::Role::indices, plan::Slot::Role::output};
+/// A tensor for the port of that name.
+struct Binding {
+    std::string_view port;
+    Tensor tensor;
+};
 
-const Tensor& given_for(plan::Slot::Role role, const Bindings& bindings);
+/// The fields that are not empty.
+std::vector<Binding> by_port(const Bindings& bindings);
+
+/// Null if nothing is bound there.
+const Tensor* bound_to(std::span<const Binding> bindings, std::string_view port);
 
 /// Refuses bindings that do not fit the plan. Makes no GL call.
 Result<void> check_bindings(const BackendPtr& backend, const plan::Plan& plan,
-                            const Bindings& bindings);
+                            std::span<const Binding> bindings);
 
 } // namespace fragpool::ops

@@ -1,4 +1,4 @@
-#include "core/check_tensor.hpp"
+#include "core/checks.hpp"
 #include "core/error.hpp"
 #include "gl/format.hpp"
 #include "ops/tensor_state.hpp"
@@ -26,60 +26,55 @@ Result<TexelFormat> format_of(const Texture& texture) {
 Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, const Shape& shape,
                     const TextureSpec& spec, const std::array<float, 16>& transform) {
     const auto dtype = spec.format.dtype();
-    if (auto checked = backend ? check_tensor(shape, dtype, "texture") : ops::backend_gone();
-        !checked) {
-        return checked.error();
-    }
-    const Storage storage{extent_of(shape), dtype, spec, transform};
-    if (storage.columns() != spec.width || storage.rows() != spec.height || storage.rows() == 0 ||
-        std::min<std::int64_t>(storage.extent[axis::c], 4) > spec.format.lanes) {
+    TRY(ops::check_alive(backend));
+    TRY(check_tensor(shape, dtype, "texture"));
+    auto storage = Storage::in(spec, extent_of(shape), dtype);
+    auto& view = storage.view;
+    view.transform = transform;
+    const auto lanes = std::min<std::int64_t>(view.extent[axis::c], 4);
+    if (view.columns() != spec.size.width || view.rows() != spec.size.height || view.rows() == 0 ||
+        lanes > spec.format.lanes) {
         return invalid("shape ", shape, " does not match a ", spec.describe(),
-                       " texture: it packs into ", storage.columns(), "x", storage.rows(),
-                       " texels of ", std::min<std::int64_t>(storage.extent[axis::c], 4), " lanes");
+                       " texture: it packs into ", view.columns(), "x", view.rows(), " texels of ",
+                       lanes, " lanes");
     }
     const auto limit = backend->device->capabilities().max_texture_size;
-    if (std::max(spec.width, spec.height) > limit) {
+    if (std::max(spec.size.width, spec.size.height) > limit) {
         return fail(ErrorCode::too_large, "a ", spec.describe(), " texture is over the limit of ",
                     limit, " texels a side");
     }
-    return ops::guarded(backend, [&]() -> Result<Tensor> {
-        const auto texture = gl::wrap_texture(backend->device->gl(), name, spec);
-        return texture ? Result(ops::make_tensor(backend, shape, storage, *texture))
-                       : texture.error();
-    });
+    const auto guard = TRY(ops::enter(backend));
+    const auto texture = TRY(gl::wrap_texture(backend->device->gl(), name, spec));
+    return ops::make_tensor(backend, shape, {storage, texture});
 }
 
 } // namespace
 
 Result<Tensor> Backend::borrow(const Texture& texture) {
-    const auto format = format_of(texture);
-    return format ? borrow(texture, {texture.height, texture.width, format->lanes})
-                  : format.error();
+    const auto format = TRY(format_of(texture));
+    return borrow(texture, {texture.height, texture.width, format.lanes});
 }
 
 Result<Tensor> Backend::borrow(const Texture& texture, const Shape& shape) {
-    const auto format = format_of(texture);
-    if (!format) {
-        return format.error();
-    }
+    const auto format = TRY(format_of(texture));
     return wrap(state_, texture.name, shape,
-                {*format, SamplerKind::plain, texture.width, texture.height}, {});
+                {format, SamplerKind::plain, {texture.width, texture.height}}, {});
 }
 
 Result<Tensor> Backend::borrow_external(const ExternalTexture& texture) {
     if (texture.channels < 1 || texture.channels > 4) {
-        return invalid("channels ", texture.channels, " is out of range: it must be 1 to 4");
+        return invalid(".channels ", texture.channels, " is out of range: it must be 1 to 4");
     }
     for (const float element : texture.transform) {
         if (!std::isfinite(element)) {
-            return invalid("transform holds ", element, ": it must be finite");
+            return invalid(".transform holds ", element, ": it must be finite");
         }
     }
     if (state_ && !info().external_textures) {
         return fail(ErrorCode::unsupported, "this driver lacks GL_OES_EGL_image_external_essl3");
     }
     return wrap(state_, texture.name, {texture.height, texture.width, texture.channels},
-                {{Component::unorm8, 4}, SamplerKind::external, texture.width, texture.height},
+                {{Component::unorm8, 4}, SamplerKind::external, {texture.width, texture.height}},
                 texture.transform);
 }
 

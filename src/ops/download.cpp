@@ -1,8 +1,8 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "gl/transfer.hpp"
-#include "ops/draws.hpp"
 #include "ops/tensor_state.hpp"
+#include "plan/host_order.hpp"
 
 namespace fragpool {
 
@@ -22,51 +22,36 @@ Result<void> check_room(std::span<std::byte> out, std::size_t bytes) {
     return {};
 }
 
-Result<gl::Download> start_download(gl::Device& device, const Tensor& tensor) {
+Result<gl::Download> start_download(ops::BackendState& backend, const Tensor& tensor) {
     constexpr std::int64_t texel_bytes = 16;
-    const auto& state = *ops::Access::state(tensor);
-    const auto words =
-        dense_storage(ceil_div(static_cast<std::int64_t>(tensor.bytes()), texel_bytes), 4,
-                      DType::i32, device.capabilities());
-    const auto staging =
-        words ? device.acquire(words->texture, gl::TextureManager::Use::readback) : words.error();
-    if (!staging) {
-        return staging.error();
-    }
-    const auto packed = ops::draw_once(device, shader::describe_pack_bytes(state.ordered(), *words),
-                                       state.texture, *staging);
-    return packed ? gl::Download::start(device.driver(), *staging) : packed.error();
+    auto& device = *backend.device;
+    const auto texels = ceil_div(static_cast<std::int64_t>(tensor.bytes()), texel_bytes);
+    const auto words = TRY(dense_storage(texels, 4, DType::i32, device.capabilities()));
+    const auto staging = TRY(device.acquire(words.texture(), gl::TextureManager::Use::readback));
+    TRY(ops::run_script(backend, plan::pack_bytes_script(tensor.shape(), tensor.dtype()),
+                        *ops::Access::state(tensor), {words, staging}));
+    return gl::Download::start(device.context(), staging);
 }
 
 } // namespace
 
 Result<Readback> Backend::download_async(const Tensor& tensor) {
-    if (auto own = ops::own_tensor(state_, tensor, "tensor"); !own) {
-        return own.error();
+    TRY(ops::own_tensor(state_, tensor, "tensor"));
+    const auto guard = TRY(ops::enter(state_));
+    auto readback = std::make_unique<detail::ReadbackState>(
+        detail::ReadbackState{state_, tensor.dtype(), tensor.bytes(), {}});
+    if (readback->bytes > 0) {
+        readback->download = TRY(start_download(*state_, tensor));
     }
-    return ops::guarded(state_, [&]() -> Result<Readback> {
-        auto readback = std::make_unique<detail::ReadbackState>(
-            detail::ReadbackState{state_, tensor.dtype(), tensor.bytes(), {}});
-        if (readback->bytes > 0) {
-            auto download = start_download(*state_->device, tensor);
-            if (!download) {
-                return download.error();
-            }
-            readback->download = std::move(*download);
-        }
-        return ops::Access::make<Readback>(std::move(readback));
-    });
+    return ops::Access::make<Readback>(std::move(readback));
 }
 
 Result<void> Backend::download(const Tensor& tensor, std::span<std::byte> out) {
-    const auto own = ops::own_tensor(state_, tensor, "tensor");
-    if (auto checked = own ? check_room(out, tensor.bytes()) : own.error(); !checked) {
-        return checked;
-    }
-    return ops::guarded(state_, [&] {
-        const auto readback = download_async(tensor);
-        return readback ? readback->read(out) : readback.error();
-    });
+    TRY(ops::own_tensor(state_, tensor, "tensor"));
+    TRY(check_room(out, tensor.bytes()));
+    const auto guard = TRY(ops::enter(state_));
+    const auto readback = TRY(download_async(tensor));
+    return readback.read(out);
 }
 
 Readback::Readback() = default;
@@ -75,22 +60,22 @@ Readback& Readback::operator=(Readback&&) noexcept = default;
 Readback::~Readback() = default;
 
 bool Readback::ready() const {
+    // With an error, `read` does not wait either.
     const auto backend = state_ ? state_->backend.lock() : nullptr;
-    const auto arrived = ops::guarded(backend, [&] {
-        return state_->download ? state_->download->arrived(backend->device->gl(), 0) : true;
-    });
-    return arrived.value_or(true); // `read` reports the error.
+    const auto guard = ops::enter(backend);
+    return !guard || !state_->download ||
+           state_->download->arrived(backend->device->gl(), 0).value_or(true);
 }
 
 Result<void> Readback::read(std::span<std::byte> out) const {
     const auto backend = state_ ? state_->backend.lock() : nullptr;
-    if (auto checked = backend ? check_room(out, state_->bytes) : ops::backend_gone(); !checked) {
-        return checked;
+    TRY(ops::check_alive(backend));
+    TRY(check_room(out, state_->bytes));
+    const auto guard = TRY(ops::enter(backend));
+    if (!state_->download) {
+        return {};
     }
-    return ops::guarded(backend, [&] {
-        return state_->download ? state_->download->copy_to(backend->device->gl(), out)
-                                : Result<void>{};
-    });
+    return state_->download->copy_to(backend->device->gl(), out);
 }
 
 Result<std::size_t> Readback::count_as(DType dtype) const {

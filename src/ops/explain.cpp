@@ -1,44 +1,40 @@
-#include "ops/explain.hpp"
-
 #include "core/text.hpp"
-#include "plan/describe.hpp"
-#include "shader/compose.hpp"
-#include "shader/pass_kernel.hpp"
+#include "ops/job.hpp"
+#include "shader/generator.hpp"
 
 namespace fragpool::ops {
 
-std::string explain(const Pipeline& pipeline, Dispatch asked) {
-    const auto& plan = pipeline.plan();
+std::string Job::explain(Dispatch asked) const {
     const auto describe_slot = [&](std::string_view verb, plan::SlotId id) {
-        const auto& slot = plan.slots[id];
-        const auto& storage = pipeline.storages()[id];
-        return cat("  ", verb, " ", name_of(slot.role), " ", storage.dtype, " ", slot.shape, " as ",
-                   storage.is_folded() ? "folded " : "", storage.texture.describe(), "\n");
+        const auto* port = plan_->port_of(id);
+        const auto& storage = storages_[id];
+        return cat("  ", verb, " ", port != nullptr ? port->name : "scratch", " ",
+                   storage.structure.dtype, " ", plan_->slots[id].shape, " as ",
+                   storage.structure.is_folded() ? "folded " : "", storage.texture().describe(),
+                   "\n");
     };
-    if (pipeline.draws().empty()) {
-        return cat("plan: ", name_of(plan.kind), ", no draw\n",
-                   describe_slot("gives", plan.results().front()));
+    auto summary = cat("plan: ", name_of(plan_->kind), ", ");
+    if (steps_.empty()) {
+        return cat(summary, "no draw\n", describe_slot("gives", plan_->outputs.front().slot));
     }
 
-    const auto count = plan.passes.size();
-    auto summary =
-        cat("plan: ", name_of(plan.kind), ", ", count, count == 1 ? " pass\n" : " passes\n");
+    summary += cat(steps_.size(), steps_.size() == 1 ? " pass\n" : " passes\n");
     std::string listings;
-    for (std::size_t i = 0; i < count; ++i) {
-        const auto& pass = plan.passes[i];
-        const auto stage = pipeline.draws()[i].program->stage();
-        summary += cat("pass ", i + 1, ", ", stage == Dispatch::compute ? "compute" : "fragment",
-                       stage != asked ? " (compute cannot store to its output)" : "", ": ",
-                       describe(pass), "\n");
+    for (std::size_t i = 0; i < steps_.size(); ++i) {
+        const auto& pass = plan_->passes[i];
+        const auto& key = steps_[i].program->key;
+        summary +=
+            cat("pass ", i + 1, ", ", key.dispatch == Dispatch::compute ? "compute" : "fragment",
+                key.dispatch != asked ? " (compute cannot store to its output)" : "", ": ",
+                describe(pass.kernel), "\n");
         for (const auto id : pass.inputs) {
             summary += describe_slot("reads ", id);
         }
         for (const auto id : pass.outputs) {
             summary += describe_slot("writes", id);
         }
-        const auto source =
-            shader::compose(shader::describe_pass(pass, pipeline.storages()), stage);
-        listings += cat("\nGLSL of pass ", i + 1, ":\n", numbered(source.text));
+        listings +=
+            cat("\nGLSL of pass ", i + 1, ":\n", numbered(shader::generate(key).source.text));
     }
     return summary + listings;
 }

@@ -1,6 +1,5 @@
 #include "core/error.hpp"
-#include "ops/bindings.hpp"
-#include "ops/pipeline.hpp"
+#include "ops/job.hpp"
 #include "ops/tensor_state.hpp"
 
 namespace fragpool {
@@ -10,38 +9,26 @@ namespace {
 Result<Indexed> run_once(const ops::BackendPtr& backend, const plan::Request& request,
                          const Bindings& bindings) {
     const auto& x = bindings.input;
-    if (auto own = ops::own_tensor(backend, x, "input"); !own) {
-        return own.error();
-    }
-    if (auto checked = plan::check(request); !checked) {
-        return checked.error();
-    }
-    auto pipeline = ops::Pipeline::create(backend, request, x.shape(), x.dtype());
-    if (!pipeline) {
-        return pipeline.error();
-    }
-    if (auto checked = ops::check_bindings(backend, pipeline->plan(), bindings); !checked) {
-        return checked.error();
-    }
-    return ops::guarded(backend, [&]() -> Result<Indexed> {
-        const auto bound = pipeline->bind(backend, bindings);
-        if (auto ran = bound ? pipeline->run(backend) : bound; !ran) {
-            return ran.error();
-        }
-        return Indexed{pipeline->tensor(plan::Slot::Role::output),
-                       pipeline->tensor(plan::Slot::Role::indices)};
-    });
+    TRY(ops::own_tensor(backend, x, "input"));
+    TRY(plan::check(request));
+    auto job = TRY(ops::Job::create(*backend, request, x.shape(), x.dtype()));
+    const auto named = ops::by_port(bindings);
+    TRY(ops::check_bindings(backend, job.plan(), named));
+    const auto guard = TRY(ops::enter(backend));
+    TRY(job.bind(backend, named));
+    TRY(job.run(backend));
+    return Indexed{job.tensor(plan::port::output), job.tensor(plan::port::indices)};
 }
 
 Result<Tensor> values_of(const Result<Indexed>& result) {
-    return result ? Result(result->values) : result.error();
+    return TRY(result).values;
 }
 
 } // namespace
 
 Result<Tensor> Backend::pool(Reduction reduction, const Tensor& x, const PoolOptions& options) {
     if (options.indices) {
-        return invalid("indices were asked for: call pool_with_indices, which returns them");
+        return invalid(".indices is set: call pool_with_indices, which returns them");
     }
     return values_of(run_once(state_, plan::PoolRequest{reduction, options}, {.input = x}));
 }

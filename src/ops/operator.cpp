@@ -1,24 +1,19 @@
 #include "core/error.hpp"
-#include "ops/bindings.hpp"
-#include "ops/explain.hpp"
-#include "ops/pipeline.hpp"
+#include "ops/job.hpp"
 
 namespace fragpool {
 
 struct detail::OperatorState {
     std::weak_ptr<BackendState> backend;
     plan::Request request;
-    std::optional<ops::Pipeline> pipeline;
+    std::optional<ops::Job> job;
 };
 
 namespace {
 
-using Role = plan::Slot::Role;
-
 Result<Operator> create(const ops::BackendPtr& backend, plan::Request request) {
-    if (auto checked = backend ? plan::check(request) : ops::backend_gone(); !checked) {
-        return checked.error();
-    }
+    TRY(ops::check_alive(backend));
+    TRY(plan::check(request));
     return ops::Access::make<Operator>(std::make_unique<detail::OperatorState>(
         detail::OperatorState{backend, std::move(request), {}}));
 }
@@ -27,8 +22,8 @@ ops::BackendPtr backend_of(const std::unique_ptr<detail::OperatorState>& state) 
     return state ? state->backend.lock() : nullptr;
 }
 
-const ops::Pipeline* pipeline_of(const std::unique_ptr<detail::OperatorState>& state) {
-    return state && state->pipeline ? &*state->pipeline : nullptr;
+const ops::Job* job_of(const std::unique_ptr<detail::OperatorState>& state) {
+    return state && state->job ? &*state->job : nullptr;
 }
 
 } // namespace
@@ -56,74 +51,62 @@ Operator::~Operator() = default;
 
 Result<void> Operator::reshape(const Shape& shape, DType dtype) {
     const auto backend = backend_of(state_);
-    if (!backend) {
-        return ops::backend_gone();
-    }
-    auto pipeline = ops::Pipeline::create(backend, state_->request, shape, dtype);
-    auto warmed = pipeline ? pipeline->warm_up(backend) : pipeline.error();
-    if (warmed) {
-        state_->pipeline = std::move(*pipeline);
-    }
-    return warmed;
+    TRY(ops::check_alive(backend));
+    auto job = TRY(ops::Job::create(*backend, state_->request, shape, dtype));
+    TRY(job.warm_up(backend));
+    state_->job = std::move(job);
+    return {};
 }
 
 Result<void> Operator::setup(const Bindings& bindings) {
     const auto backend = backend_of(state_);
-    if (!backend) {
-        return ops::backend_gone();
-    }
-    if (!state_->pipeline) {
+    TRY(ops::check_alive(backend));
+    if (!state_->job) {
         return fail(ErrorCode::invalid_state, "setup was called before reshape");
     }
-    if (auto checked = ops::check_bindings(backend, state_->pipeline->plan(), bindings); !checked) {
-        return checked;
-    }
-    auto pipeline = *state_->pipeline;
-    auto bound = pipeline.bind(backend, bindings);
-    if (bound) {
-        state_->pipeline = std::move(pipeline);
-    }
-    return bound;
+    const auto named = ops::by_port(bindings);
+    TRY(ops::check_bindings(backend, state_->job->plan(), named));
+    auto job = *state_->job;
+    TRY(job.bind(backend, named));
+    state_->job = std::move(job);
+    return {};
 }
 
 Result<void> Operator::run() {
     const auto backend = backend_of(state_);
-    if (!backend) {
-        return ops::backend_gone();
-    }
-    if (!state_->pipeline || !state_->pipeline->is_bound()) {
+    TRY(ops::check_alive(backend));
+    if (!state_->job || !state_->job->is_bound()) {
         return fail(ErrorCode::invalid_state, "run was called before ",
-                    state_->pipeline ? "setup" : "reshape and setup");
+                    state_->job ? "setup" : "reshape and setup");
     }
-    return state_->pipeline->run(backend);
+    return state_->job->run(backend);
 }
 
 const Shape& Operator::output_shape() const {
     static const Shape none;
-    const auto* pipeline = pipeline_of(state_);
-    return pipeline != nullptr ? pipeline->output_slot().shape : none;
+    const auto* job = job_of(state_);
+    return job != nullptr ? job->output_slot().shape : none;
 }
 
 DType Operator::output_dtype() const {
-    const auto* pipeline = pipeline_of(state_);
-    return pipeline != nullptr ? pipeline->output_slot().dtype : DType{};
+    const auto* job = job_of(state_);
+    return job != nullptr ? job->output_slot().dtype : DType{};
 }
 
 Tensor Operator::output() const {
-    const auto* pipeline = pipeline_of(state_);
-    return pipeline != nullptr ? pipeline->tensor(Role::output) : Tensor{};
+    const auto* job = job_of(state_);
+    return job != nullptr ? job->tensor(plan::port::output) : Tensor{};
 }
 
 Tensor Operator::indices() const {
-    const auto* pipeline = pipeline_of(state_);
-    return pipeline != nullptr ? pipeline->tensor(Role::indices) : Tensor{};
+    const auto* job = job_of(state_);
+    return job != nullptr ? job->tensor(plan::port::indices) : Tensor{};
 }
 
 std::string Operator::explain() const {
     const auto backend = backend_of(state_);
-    const auto* pipeline = pipeline_of(state_);
-    return backend && pipeline != nullptr ? ops::explain(*pipeline, backend->device->dispatch())
-                                          : "no plan\n";
+    const auto* job = job_of(state_);
+    return backend && job != nullptr ? job->explain(backend->device->dispatch()) : "no plan\n";
 }
 
 } // namespace fragpool

@@ -1,76 +1,164 @@
+#include "core/error.hpp"
 #include "ops/backend_state.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
+
+// Between them, the checks run every accumulator and every kind of plan on coordinates and sums
+// that 16 bits cannot hold, since that is what a driver that loses precision falls back to.
 
 namespace fragpool {
 namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
-template <class Out, class In>
-Result<std::vector<Out>> pooled(Backend& backend, Reduction reduction, const std::vector<In>& row,
-                                const PoolOptions& options) {
-    const auto x = backend.upload({1, std::ssize(row)}, row);
-    const auto y = x ? backend.pool(reduction, *x, options) : x;
-    return y ? backend.download<Out>(*y) : y.error();
+/// Past 2^16, and past any texture's side, so a row of this length is folded.
+constexpr std::int32_t long_row = 70'000;
+
+template <class T>
+Result<bool> holds(Backend& backend, const Tensor& tensor, const std::vector<T>& expected) {
+    return TRY(backend.download<T>(tensor)) == expected;
 }
 
 template <class T>
-Result<bool> equals(const Result<std::vector<T>>& got, const std::vector<T>& expected) {
-    return got ? Result(*got == expected) : got.error();
+Result<Tensor> rows_of(Backend& backend, const std::vector<T>& elements, std::int64_t rows = 1) {
+    return backend.upload({rows, std::ssize(elements) / rows}, elements);
+}
+
+template <class Out, class In>
+Result<bool> pools(Backend& backend, Reduction reduction, const std::vector<In>& row,
+                   const PoolOptions& options, const std::vector<Out>& expected) {
+    const auto x = TRY(rows_of(backend, row));
+    const auto y = TRY(backend.pool(reduction, x, options));
+    return holds(backend, y, expected);
+}
+
+/// `first`, then `step` more each time.
+template <class T = float>
+std::vector<T> ramp(std::int32_t count, std::int32_t first = 0, std::int32_t step = 1) {
+    std::vector<T> elements;
+    for (std::int32_t i = 0; i < count; ++i) {
+        elements.push_back(static_cast<T>(first + i * step));
+    }
+    return elements;
 }
 
 Result<bool> keeps_f32(Backend& backend) {
     const std::vector row{16777215.0F, 16777214.0F, -infinity, -3e38F, 1e-30F, infinity};
-    return equals(pooled<float>(backend, Reduction::max, row, {.window = {1, 2}}),
-                  {16777215.0F, -3e38F, infinity});
+    return pools<float>(backend, Reduction::max, row, {.window = {1, 2}},
+                        {16777215.0F, -3e38F, infinity});
 }
 
 Result<bool> propagates_nan(Backend& backend) {
     constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-    const auto got = pooled<float>(backend, Reduction::max, std::vector{1.0F, nan, nan, 1.0F},
-                                   {.window = {1, 2}});
-    return got ? Result(std::isnan((*got)[0]) && std::isnan((*got)[1])) : got.error();
+    const auto x = TRY(rows_of(backend, std::vector{1.0F, nan, nan, 1.0F}));
+    const auto y = TRY(backend.max_pool(x, {.window = {1, 2}}));
+    const auto got = TRY(backend.download<float>(y));
+    return std::isnan(got[0]) && std::isnan(got[1]);
 }
 
 Result<bool> rounds_f16(Backend& backend) {
-    const std::vector row{2049.0F, 2051.0F, 0.7F, 65520.0F};
-    return equals(
-        pooled<Half>(backend, Reduction::max, row, {.window = 1, .out_dtype = DType::f16}),
-        {{0x6800}, {0x6802}, {0x399a}, {0x7c00}});
+    const std::vector row{2049.0F, 2051.0F, 0.7F, 65520.0F, 1e9F, -infinity, 4.5e-10F, 1e-7F};
+    return pools<Half>(backend, Reduction::max, row, {.window = 1, .out_dtype = DType::f16},
+                       {{0x6800}, {0x6802}, {0x399a}, {0x7c00}, {0x7c00}, {0xfc00}, {0}, {2}});
 }
 
 Result<bool> rounds_bytes(Backend& backend) {
     const std::vector<std::uint8_t> row{0, 1, 127, 128, 254, 255};
-    return equals(pooled<std::uint8_t>(backend, Reduction::avg, row, {.window = {1, 2}}),
-                  {1, 128, 255});
+    return pools<std::uint8_t>(backend, Reduction::avg, row, {.window = {1, 2}}, {1, 128, 255});
 }
 
 Result<bool> keeps_sign(Backend& backend) {
     const std::vector<std::int16_t> row{-32768, -32767, -1, 0, 32767, 32766};
-    return equals(pooled<std::int16_t>(backend, Reduction::avg, row, {.window = {1, 2}}),
-                  {-32768, -1, 32767});
+    return pools<std::int16_t>(backend, Reduction::avg, row, {.window = {1, 2}},
+                               {-32768, -1, 32767});
 }
 
 /// The sum passes 2^32, and the mean is one part in 70,000 below a half.
 Result<bool> carries_sums(Backend& backend) {
-    std::vector<std::uint16_t> row(70'000, 65534);
+    std::vector<std::uint16_t> row(long_row, 65534);
     std::fill_n(row.begin(), row.size() / 2 - 1, 65535);
-    return equals(pooled<std::uint16_t>(backend, Reduction::avg, row, {.global = true}), {65534});
+    return pools<std::uint16_t>(backend, Reduction::avg, row, {.global = true}, {65534});
 }
 
 /// The window starts two billion cells before the input, and the index counts from there.
 Result<bool> keeps_high_bits(Backend& backend) {
     constexpr std::int32_t before = 2'000'000'001;
-    const auto x = backend.upload({1, 3}, std::vector{0.0F, 0.0F, 1.0F});
-    const auto y = x ? backend.pool_with_indices(Reduction::max, *x,
+    const auto x = TRY(rows_of(backend, ramp(3, 1 << 20)));
+    const auto y = TRY(backend.pool_with_indices(Reduction::max, x,
                                                  {.window = {1, before + 3},
                                                   .pad = Padding::uneven({0, before}, 0),
-                                                  .indices = IndexKind::window})
-                     : x.error();
-    return y ? equals(backend.download<std::int32_t>(y->indices), {before + 2}) : y.error();
+                                                  .indices = IndexKind::window}));
+    return holds<std::int32_t>(backend, y.indices, {before + 2});
+}
+
+Result<bool> subsamples(Backend& backend) {
+    return pools(backend, Reduction::min, ramp(long_row), {.window = 1, .stride = 7},
+                 ramp(long_row / 7, 0, 7));
+}
+
+Result<bool> sums_directly(Backend& backend) {
+    return pools(backend, Reduction::sum, ramp(long_row), {.window = {1, 2}},
+                 ramp(long_row / 2, 1, 4));
+}
+
+/// Of a ramp that runs on from row to row, in a picture.
+Result<bool> sums_separably(Backend& backend) {
+    constexpr std::int32_t width = 60;
+    constexpr std::int32_t k = 9;
+    constexpr std::int32_t first = 100'001;
+    const auto x = TRY(rows_of(backend, ramp(width * (k + 1), first), k + 1));
+    const auto y = TRY(backend.pool(Reduction::sum, x, {.window = k, .stride = 1}));
+    std::vector<float> expected;
+    for (const auto centre_row : {k / 2, k / 2 + 1}) {
+        const auto row = ramp(width - k + 1, k * k * (first + centre_row * width + k / 2), k * k);
+        expected.insert(expected.end(), row.begin(), row.end());
+    }
+    return holds(backend, y, expected);
+}
+
+Result<bool> sums_in_factors(Backend& backend) {
+    constexpr std::int32_t k = 101;
+    return pools(backend, Reduction::sum, ramp(long_row), {.window = {1, k}, .stride = 1},
+                 ramp(long_row - k + 1, k * (k / 2), k));
+}
+
+Result<bool> indexes_in_a_tree(Backend& backend) {
+    const auto x = TRY(rows_of(backend, ramp(long_row)));
+    const auto y = TRY(backend.pool_with_indices(Reduction::max, x, {.global = true}));
+    const bool values = TRY(holds(backend, y.values, ramp(1, long_row - 1)));
+    return values && TRY(holds<std::int32_t>(backend, y.indices, {long_row - 1}));
+}
+
+/// Output times input passes 2^32, and each bin ends two elements after its own number.
+Result<bool> finds_adaptive_bins(Backend& backend) {
+    return pools(backend, Reduction::max, ramp(long_row), {.size = {1, long_row - 1}},
+                 ramp(long_row - 1, 1));
+}
+
+/// The second of each pair wins, except in the last pair.
+Result<bool> runs_backwards(Backend& backend) {
+    auto row = ramp(long_row);
+    row.back() = 0;
+    const auto x = TRY(rows_of(backend, row));
+    const auto dy = TRY(rows_of(backend, ramp(long_row / 2, 100'001)));
+    const auto dx = TRY(backend.gradient(Reduction::max, x, dy, {.window = {1, 2}}));
+    std::vector<float> expected;
+    for (const auto gradient : ramp(long_row / 2, 100'001)) {
+        expected.insert(expected.end(), {0, gradient});
+    }
+    std::swap(expected[long_row - 2], expected.back());
+    return holds(backend, dx, expected);
+}
+
+Result<bool> finds_peaks(Backend& backend) {
+    auto row = ramp(long_row);
+    row[66'001] = 1 << 20;
+    const auto x = TRY(rows_of(backend, row));
+    const auto peaks = TRY(backend.peaks(x, {.window = 3, .top = 3}));
+    return holds<std::int32_t>(backend, peaks.indices, {66'001, long_row - 1, -1});
 }
 
 } // namespace
@@ -85,18 +173,22 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"signed 16-bit textures", keeps_sign},
         Item{"sums above 32 bits", carries_sums},
         Item{"high bits of integers", keeps_high_bits},
+        Item{"precision of a subsample", subsamples},
+        Item{"precision of a direct plan", sums_directly},
+        Item{"precision of a separable plan", sums_separably},
+        Item{"precision of a factored plan", sums_in_factors},
+        Item{"precision of indices in a tree", indexes_in_a_tree},
+        Item{"precision of adaptive bins", finds_adaptive_bins},
+        Item{"precision of a gradient", runs_backwards},
+        Item{"precision of peaks", finds_peaks},
     };
-    return ops::guarded(state_, [&]() -> Result<std::vector<Check>> {
-        std::vector<Check> checks;
-        for (const auto& [name, check] : items) {
-            const auto passed = check(*this);
-            if (!passed) {
-                return passed.error();
-            }
-            checks.push_back({name, *passed});
-        }
-        return checks;
-    });
+    const auto guard = TRY(ops::enter(state_));
+    std::vector<Check> checks;
+    for (const auto& [name, check] : items) {
+        const bool passed = TRY(check(*this));
+        checks.push_back({name, passed});
+    }
+    return checks;
 }
 
 } // namespace fragpool

@@ -1,6 +1,62 @@
+#include "ops/tensor_state.hpp"
+
+#include "core/checks.hpp"
 #include "core/error.hpp"
 #include "gl/format.hpp"
-#include "ops/tensor_state.hpp"
+#include "plan/host_order.hpp"
+
+namespace fragpool::ops {
+
+Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Stored& stored) {
+    return Access::make<Tensor>(
+        std::make_shared<const TensorState>(TensorState{stored, backend, shape}));
+}
+
+Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype) {
+    TRY(check_alive(backend));
+    TRY(check_tensor(shape, dtype, "tensor"));
+    auto& device = *backend->device;
+    const auto storage = TRY(choose_storage(extent_of(shape), dtype, device.capabilities()));
+    const auto guard = TRY(device.enter());
+    if (storage.view.texels() == 0) {
+        return make_tensor(backend, shape, {storage, nullptr});
+    }
+    const auto texture = TRY(device.acquire(storage.texture()));
+    return make_tensor(backend, shape, {storage, texture});
+}
+
+Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
+                                      std::string_view role) {
+    TRY(check_alive(backend));
+    const auto& state = Access::state(tensor);
+    if (!state) {
+        return invalid(role, " is an empty handle, not a tensor");
+    }
+    // Without locking, which could make this thread the one that destroys the other backend.
+    if (state->backend.owner_before(backend) || backend.owner_before(state->backend)) {
+        return fail(ErrorCode::wrong_backend, role, " of shape ", state->shape,
+                    " belongs to another backend");
+    }
+    return state.get();
+}
+
+Result<void> check_writable(const TensorState& tensor, std::string_view role) {
+    if (tensor.storage.structure.sampler == SamplerKind::external) {
+        return fail(ErrorCode::unsupported, role,
+                    " is an external texture, which cannot be written");
+    }
+    return {};
+}
+
+bool share_texture(const Tensor& a, const Tensor& b) {
+    const auto name_in = [](const Tensor& tensor) {
+        const auto& state = Access::state(tensor);
+        return state && state->texture ? state->texture->name : 0;
+    };
+    return name_in(a) != 0 && name_in(a) == name_in(b);
+}
+
+} // namespace fragpool::ops
 
 namespace fragpool {
 
@@ -10,7 +66,7 @@ const Shape& Tensor::shape() const {
 }
 
 DType Tensor::dtype() const {
-    return state_ ? state_->storage.dtype : DType{};
+    return state_ ? state_->storage.structure.dtype : DType{};
 }
 
 std::size_t Tensor::bytes() const {
@@ -21,7 +77,7 @@ Result<Texture> Tensor::texture() const {
     if (!state_ || state_->backend.expired()) {
         return ops::backend_gone();
     }
-    const auto& storage = state_->storage;
+    const auto& [structure, view] = state_->storage;
     const auto refuse = [&](std::string_view why) {
         return fail(ErrorCode::unsupported, "the ", dtype(), " tensor of shape ", shape(),
                     " has no 2D texture to show: ", why);
@@ -29,16 +85,41 @@ Result<Texture> Tensor::texture() const {
     if (!state_->texture) {
         return refuse("it is empty");
     }
-    if (storage.texture.sampler != SamplerKind::plain) {
-        return refuse(storage.is_folded() ? "a side is over the texture size limit, so it is folded"
-                                          : "it is external");
+    if (structure.sampler != SamplerKind::plain) {
+        return refuse(structure.is_folded()
+                          ? "a side is over the texture size limit, so it is folded"
+                          : "it is external");
     }
-    if (storage.holds_float_bits()) {
+    if (structure.holds_float_bits()) {
         return refuse("this driver cannot render that format");
     }
     state_->texture->shared = true;
-    return Texture{state_->texture->name, gl::internal_format(storage.texture.format),
-                   storage.texture.width, storage.texture.height};
+    return Texture{state_->texture->name, gl::internal_format(structure.format), view.size.width,
+                   view.size.height};
+}
+
+Result<Tensor> Backend::allocate(const Shape& shape, DType dtype) {
+    return ops::allocate_tensor(state_, shape, dtype);
+}
+
+Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
+    const auto* from = TRY(ops::own_tensor(state_, x, "input"));
+    TRY(check_tensor(shape, x.dtype(), "new"));
+    if (shape.elements() != x.shape().elements()) {
+        return invalid("new shape ", shape, " has ", shape.elements(),
+                       " elements, but input shape ", x.shape(), " has ", x.shape().elements());
+    }
+    if (!from->texture) {
+        return allocate(shape, x.dtype());
+    }
+    if (const auto storage = reinterpret(from->storage, x.shape(), shape)) {
+        return ops::make_tensor(state_, shape, {*storage, from->texture});
+    }
+    const auto guard = TRY(ops::enter(state_));
+    auto y = TRY(allocate(shape, x.dtype()));
+    TRY(ops::run_script(*state_, plan::repack_script(x.shape(), shape), *from,
+                        *ops::Access::state(y)));
+    return y;
 }
 
 } // namespace fragpool

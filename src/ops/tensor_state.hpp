@@ -1,18 +1,12 @@
 #pragma once
 
-#include "core/storage.hpp"
-#include "ops/backend_state.hpp"
-#include "shader/order_kernels.hpp"
+#include "ops/step.hpp"
 
 namespace fragpool::detail {
 
-struct TensorState {
+struct TensorState : ops::Stored {
     std::weak_ptr<BackendState> backend;
     Shape shape;
-    Storage storage;
-    gl::TexturePtr texture; ///< Null for an empty tensor.
-
-    shader::Ordered ordered() const { return {storage, is_channels_last(shape)}; }
 };
 
 } // namespace fragpool::detail
@@ -21,8 +15,7 @@ namespace fragpool::ops {
 
 using detail::TensorState;
 
-Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
-                   gl::TexturePtr texture);
+Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Stored& stored);
 
 Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype);
 

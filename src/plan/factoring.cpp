@@ -64,13 +64,13 @@ Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model) {
     return factoring && factoring->cost < whole.cost ? *factoring : whole;
 }
 
-Stage fold_factored(FoldChain& chain, const Stage& input, Axis a, const Sweep& sweep,
-                    std::span<const Split> splits) {
+Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep& sweep,
+                        std::span<const Split> splits) {
     const auto& window = sweep.window;
     if (splits.empty()) {
         return chain.tree(input, along(a, sweep));
     }
-    chain.uses(Kind::factored);
+    chain.plan().uses(Kind::factored);
     const auto& split = splits.front();
     const auto block_length = split.block_taps * window.dilation;
     const auto step = block_length / window.stride;
@@ -91,7 +91,7 @@ Stage fold_factored(FoldChain& chain, const Stage& input, Axis a, const Sweep& s
                      .dilation = step,
                      .before = first};
     std::vector<Reading> readings{
-        {fold_factored(chain, input, a, {blocks, sweep.unrolled}, splits.subspan(1)),
+        {reduce_factored(chain, input, a, {blocks, sweep.unrolled}, splits.subspan(1)),
          along(a, {run, sweep.unrolled})}};
     if (split.leftover > 0) {
         Window rest = window;
@@ -99,7 +99,7 @@ Stage fold_factored(FoldChain& chain, const Stage& input, Axis a, const Sweep& s
         rest.before -= split.blocks * block_length;
         readings.push_back({input, along(a, {rest, sweep.unrolled})});
     }
-    return chain.fold(readings);
+    return chain.reduce(readings);
 }
 
 } // namespace fragpool::plan

@@ -1,12 +1,13 @@
 #pragma once
 
-#include "plan/fold_chain.hpp"
+#include "plan/chain.hpp"
 
 #include <vector>
 
-// A long window that overlaps its neighbours shares work with them. One pass folds short blocks at
-// every stride; the next folds a dilated run of those blocks, plus the taps left over. The blocks
-// are a window themselves, and may be factored again. Nothing is subtracted, so nothing cancels.
+// A long window that overlaps its neighbours shares work with them. One pass reduces short blocks
+// at every stride; the next reduces a dilated run of those blocks, plus the taps left over. The
+// blocks are a window themselves, and may be factored again. Nothing is subtracted, so nothing
+// cancels.
 
 namespace fragpool::plan {
 
@@ -24,8 +25,8 @@ struct Factoring {
 
 Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model);
 
-/// Folds `input` along one axis.
-Stage fold_factored(FoldChain& chain, const Stage& input, Axis a, const Sweep& sweep,
-                    std::span<const Split> splits);
+/// Reduces `input` along one axis.
+Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep& sweep,
+                        std::span<const Split> splits);
 
 } // namespace fragpool::plan

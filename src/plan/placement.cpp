@@ -1,5 +1,7 @@
 #include "plan/placement.hpp"
 
+#include "core/error.hpp"
+
 #include <algorithm>
 
 namespace fragpool::plan {
@@ -7,8 +9,11 @@ namespace {
 
 /// A texture that fits both, if that is smaller than having two.
 std::optional<TextureSpec> merged(const TextureSpec& a, const TextureSpec& b) {
-    const TextureSpec both{a.format, a.sampler, std::max(a.width, b.width),
-                           std::max(a.height, b.height), std::max(a.layers, b.layers)};
+    const TextureSpec both{a.format,
+                           a.sampler,
+                           {std::max(a.size.width, b.size.width),
+                            std::max(a.size.height, b.size.height),
+                            std::max(a.size.layers, b.size.layers)}};
     const bool pays =
         a.format == b.format && a.sampler == b.sampler && both.bytes() < a.bytes() + b.bytes();
     return pays ? std::optional(both) : std::nullopt;
@@ -19,11 +24,8 @@ std::optional<TextureSpec> merged(const TextureSpec& a, const TextureSpec& b) {
 Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilities& driver) {
     std::vector<Storage> storages;
     for (const auto& slot : plan.slots) {
-        const auto storage = choose_storage(extent_of(slot.shape), slot.dtype, driver);
-        if (!storage) {
-            return storage.error();
-        }
-        storages.push_back(*storage);
+        const auto storage = TRY(choose_storage(extent_of(slot.shape), slot.dtype, driver));
+        storages.push_back(storage);
     }
     return storages;
 }
@@ -41,10 +43,10 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
     std::vector<SharedTexture> textures;
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
         for (const auto slot : plan.passes[i].outputs) {
-            if (plan.slots[slot].role != Slot::Role::scratch) {
+            if (plan.port_of(slot) != nullptr) {
                 continue;
             }
-            const auto& wanted = storages[slot].texture;
+            const auto wanted = storages[slot].texture();
             const auto free =
                 std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {
                     return last_use[texture.slots.back()] < i && merged(texture.spec, wanted);

@@ -1,60 +1,14 @@
 #include "plan/plan.hpp"
 
-#include "core/arithmetic.hpp"
-#include "core/storage.hpp"
-
-#include <algorithm>
-
 namespace fragpool::plan {
 
-std::int64_t Sweep::taps() const {
-    if (unrolled) {
-        return window.taps;
-    }
-    return ceil_div(transposed ? window.coverage() : window.reach(), chunks.value_or(1));
-}
-
-Sweeps along(Axis a, const Sweep& sweep) {
-    Sweeps sweeps;
-    sweeps[a] = sweep;
-    return sweeps;
-}
-
-Windows in_texels(Windows windows) {
-    if (auto& channels = windows[axis::c]) {
-        channels = Window::tiling(1, groups_of(channels->inputs));
-    }
-    return windows;
-}
-
-std::int64_t taps_of(const Sweeps& sweeps) {
-    std::int64_t taps = 1;
-    for (const auto& sweep : sweeps) {
-        taps = saturating_mul(taps, sweep ? sweep->taps() : 1);
-    }
-    return taps;
-}
-
-SlotId Plan::add_slot(Slot::Role role, const Shape& shape, DType dtype) {
-    slots.push_back({role, shape, dtype});
-    return slots.size() - 1;
-}
-
-SlotId Plan::add_scratch(const Extent& extent, DType dtype) {
-    return add_slot(Slot::Role::scratch, shape_of(extent, Layout::ndhwc), dtype);
-}
-
-std::optional<SlotId> Plan::find(Slot::Role role) const {
-    for (SlotId id = 0; id < slots.size(); ++id) {
-        if (slots[id].role == role) {
-            return id;
+std::optional<SlotId> find(const Ports& ports, std::string_view name) {
+    for (const auto& port : ports) {
+        if (port.name == name) {
+            return port.slot;
         }
     }
     return std::nullopt;
-}
-
-bool Plan::is_result(SlotId slot) const {
-    return std::find(results().begin(), results().end(), slot) != results().end();
 }
 
 std::string_view name_of(Kind kind) {
@@ -63,14 +17,58 @@ std::string_view name_of(Kind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
-std::string_view name_of(Slot::Role role) {
-    static constexpr std::array names{"input", "output", "indices", "output_gradient", "scratch"};
-    return names[static_cast<std::size_t>(role)];
+SlotId Plan::add_slot(const Shape& shape, DType dtype) {
+    slots.push_back({shape, dtype});
+    return slots.size() - 1;
 }
 
-std::string_view name_of(Accumulator accumulator) {
-    static constexpr std::array names{"plain", "wide", "indexed"};
-    return names[static_cast<std::size_t>(accumulator)];
+SlotId Plan::add_scratch(const Extent& extent, DType dtype) {
+    return add_slot(shape_of(extent, Layout::ndhwc), dtype);
+}
+
+SlotId Plan::add_input(std::string port, const Shape& shape, DType dtype) {
+    inputs.push_back({std::move(port), add_slot(shape, dtype)});
+    return inputs.back().slot;
+}
+
+Ports Plan::join(const Plan& part, const Ports& feeds) {
+    std::vector<SlotId> here;
+    for (SlotId id = 0; id < part.slots.size(); ++id) {
+        const auto* port = part.port_of(id);
+        const auto fed = port != nullptr ? find(feeds, port->name) : std::nullopt;
+        here.push_back(fed ? *fed : add_slot(part.slots[id].shape, part.slots[id].dtype));
+    }
+    for (auto pass : part.passes) {
+        for (auto* ids : {&pass.inputs, &pass.outputs}) {
+            for (auto& id : *ids) {
+                id = here[id];
+            }
+        }
+        passes.push_back(std::move(pass));
+    }
+    uses(part.kind);
+
+    auto results = part.outputs;
+    for (auto& result : results) {
+        result.slot = here[result.slot];
+    }
+    return results;
+}
+
+std::optional<SlotId> Plan::slot_of(std::string_view port) const {
+    const auto input = find(inputs, port);
+    return input ? input : find(outputs, port);
+}
+
+const Port* Plan::port_of(SlotId slot) const {
+    for (const auto* ports : {&inputs, &outputs}) {
+        for (const auto& port : *ports) {
+            if (port.slot == slot) {
+                return &port;
+            }
+        }
+    }
+    return nullptr;
 }
 
 } // namespace fragpool::plan

@@ -1,138 +1,74 @@
 #pragma once
 
-#include "core/problem.hpp"
+#include "plan/kernel.hpp"
 
-#include <optional>
+#include <span>
 #include <string_view>
-#include <variant>
-#include <vector>
 
 namespace fragpool::plan {
 
-/// A tensor that passes read or write. All but `scratch` stand for a field of `Bindings`.
+/// A tensor that passes read or write. One that is no port is scratch.
 struct Slot {
-    enum class Role { input, output, indices, output_gradient, scratch };
-
-    Role role;
     Shape shape;
     DType dtype;
 };
 
 using SlotId = std::size_t;
 
-/// How a pass reads along one axis. On the channel axis it counts texels, not elements.
-struct Sweep {
-    Window window;
-    /// The tap count is part of the program. Otherwise a loop visits just the real taps.
-    bool unrolled = false;
-    /// Runs backwards: each of the window's inputs gathers from the outputs that cover it.
-    bool transposed = false;
-    /// Deals each window's taps out to this many adjacent cells, for a later pass to gather.
-    std::optional<std::int64_t> chunks{};
-    /// How many taps each turn of the loop reads.
-    std::int64_t batch = 1;
-
-    std::int64_t destinations() const { return transposed ? window.inputs : window.outputs; }
-    std::int64_t cells() const { return destinations() * chunks.value_or(1); }
-
-    /// The most taps that one cell reads.
-    std::int64_t taps() const;
+/// A slot that the plan's user binds, or that a larger plan connects to.
+struct Port {
+    std::string name;
+    SlotId slot;
 };
 
-using Sweeps = PerAxis<std::optional<Sweep>>;
+using Ports = std::vector<Port>;
 
-/// Sweeps one axis and lets the others pass through.
-Sweeps along(Axis a, const Sweep& sweep);
+std::optional<SlotId> find(const Ports& ports, std::string_view name);
 
-/// The windows as sweeps count them: over the channels, in texels.
-Windows in_texels(Windows windows);
-
-std::int64_t taps_of(const Sweeps& sweeps);
-
-enum class Accumulator {
-    plain,   ///< One `f32`.
-    wide,    ///< A 64-bit integer in two words, for sums that `f32` would round.
-    indexed, ///< A value and its position.
-};
-
-/// One tensor that a fold reads.
-struct Source {
-    enum class Reads {
-        elements, ///< One slot, through the reduction's `load`.
-        matches,  ///< Values and indices: an element counts only if its index names the cell.
-        partials, ///< An earlier pass's accumulators, one slot for each of their words.
-    };
-
-    Reads reads;
-    std::vector<SlotId> slots;
-    Sweeps sweeps;
-};
-
-/// What every pass of one reduction agrees on.
-struct Arithmetic {
-    const ReductionTraits* reduction = nullptr;
-    DType element{};
-    float p = 2;
-    bool indexed = false;
-    Ties ties = Ties::first;
-    Numbering numbering{}; ///< Of the elements that are read.
-    Numbering matching{};  ///< Of the cells that `Reads::matches` compares with.
-    /// The windows' lengths, where the options fix them.
-    std::optional<Extent> lengths{};
-};
-
-/// What only the last pass does: divide, root, round and clamp.
-struct Finish {
-    Windows counted{};
-    std::optional<Clamp> clamp{};
-};
-
-/// The one kernel family: each output cell folds a box of taps from each source.
-struct Fold {
-    Arithmetic arithmetic;
-    Accumulator accumulator;
-    std::vector<Source> sources;
-    std::optional<Finish> finish{};
-};
-
-/// Reads a tensor and its max pool, and lists a (value bits, index) entry for every element.
-struct ListPeaks {
-    float threshold;
-};
-
-/// Merges sorted lists of entries two by two, and keeps the best `merged_length` of each pair.
-struct MergePeaks {
-    std::int64_t lists;
-    std::int64_t length;
-    std::int64_t merged_length;
-};
+/// The ports of operators are named after the fields of `Bindings`.
+namespace port {
+inline constexpr const char* input = "input";
+inline constexpr const char* output = "output";
+inline constexpr const char* indices = "indices";
+inline constexpr const char* output_gradient = "output_gradient";
+} // namespace port
 
 struct Pass {
-    std::variant<Fold, ListPeaks, MergePeaks> kernel;
+    Kernel kernel;
     std::vector<SlotId> inputs;
-    std::vector<SlotId> outputs;
+    std::vector<SlotId> outputs; ///< All of one extent.
 };
 
 /// From the simplest to the most involved. A plan that mixes them is named for the latter.
 enum class Kind { empty, identity, subsample, direct, separable, factored, tree };
 
-struct Plan {
-    Kind kind = Kind::direct;
-    std::vector<Slot> slots;
-    /// An identity keeps its copying pass, for when an output is bound.
-    std::vector<Pass> passes;
-
-    SlotId add_slot(Slot::Role role, const Shape& shape, DType dtype);
-    SlotId add_scratch(const Extent& extent, DType dtype);
-    std::optional<SlotId> find(Slot::Role role) const;
-
-    /// The values and, if there are any, the indices. Every other slot that is written is scratch.
-    const std::vector<SlotId>& results() const { return passes.back().outputs; }
-    bool is_result(SlotId slot) const;
-};
-
 std::string_view name_of(Kind kind);
-std::string_view name_of(Slot::Role role);
-std::string_view name_of(Accumulator accumulator);
+
+/// Passes, in the order in which they run, and the slots that link them. Each slot is written once.
+struct Plan {
+    std::string name; ///< For people, and for a frame capture.
+    Kind kind = Kind::direct;
+    std::vector<Slot> slots{};
+    /// An identity keeps its copying pass, for when an output is bound.
+    std::vector<Pass> passes{};
+    Ports inputs{};
+    Ports outputs{};
+
+    SlotId add_slot(const Shape& shape, DType dtype);
+    SlotId add_scratch(const Extent& extent, DType dtype);
+    SlotId add_input(std::string port, const Shape& shape, DType dtype);
+
+    /// Appends `part`, which reads the slots that `feeds` gives for its inputs. Returns its
+    /// outputs, which are scratch here unless they are made ports.
+    Ports join(const Plan& part, const Ports& feeds);
+
+    /// Notes that the plan uses this technique.
+    void uses(Kind technique) { kind = std::max(kind, technique); }
+
+    std::optional<SlotId> slot_of(std::string_view port) const;
+
+    /// Null for scratch.
+    const Port* port_of(SlotId slot) const;
+};
 
 } // namespace fragpool::plan

@@ -1,13 +1,10 @@
 #include "plan/planner.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/check_options.hpp"
-#include "core/check_tensor.hpp"
+#include "core/checks.hpp"
 #include "core/error.hpp"
-#include "core/resolve_windows.hpp"
-#include "plan/backward.hpp"
-#include "plan/peaks.hpp"
-#include "plan/pool.hpp"
+#include "core/region.hpp"
+#include "plan/operators.hpp"
 
 namespace fragpool::plan {
 namespace {
@@ -29,36 +26,32 @@ struct Planner {
     const CostModel& model;
 
     Result<Plan> operator()(const PoolRequest& request) const {
-        const auto pool = resolve(request.reduction, request.options, input, dtype);
-        return pool ? Result(plan_pool(*pool, model)) : pool.error();
+        const auto pool = TRY(resolve(request.reduction, request.options, input, dtype));
+        return plan_pool(pool, model);
     }
 
     Result<Plan> operator()(const GradientRequest& request) const {
-        const auto pool = resolve(request.reduction, request.options, input, dtype);
-        const auto result =
-            request.options.out_dtype.value_or(dtype == DType::f16 ? dtype : DType::f32);
-        return pool ? Result(plan_gradient(*pool, result, model)) : pool.error();
+        const auto pool = TRY(resolve(request.reduction, request.options, input, dtype));
+        const auto natural = dtype == DType::f16 ? dtype : DType::f32;
+        return plan_gradient(pool, request.options.out_dtype.value_or(natural), model);
     }
 
     Result<Plan> operator()(const UnpoolOptions& options) const {
-        const auto extent =
-            per_spatial_axis("size", options.size, input.layout(), extent_of(input));
-        if (!extent) {
-            return extent.error();
-        }
+        const auto layout = input.layout();
+        const auto extent = TRY(per_spatial_axis(".size", options.size, layout, extent_of(input)));
         const auto pool =
-            resolve(Reduction::max, pool_behind(options), shape_of(*extent, input.layout()), dtype);
-        if (pool && pool->output != input) {
-            return invalid("values of shape ", input, " do not fit the options: size ",
-                           options.size, " with window ", options.window, " pools to shape ",
-                           pool->output);
+            TRY(resolve(Reduction::max, pool_behind(options), shape_of(extent, layout), dtype));
+        if (pool.output != input) {
+            return invalid("values of shape ", input, " do not fit the options: .size ",
+                           options.size, " with .window ", options.window, " pools to shape ",
+                           pool.output);
         }
-        return pool ? Result(plan_unpool(*pool, model)) : pool.error();
+        return plan_unpool(pool, model);
     }
 
     Result<Plan> operator()(const PeakOptions& options) const {
-        const auto pool = resolve(Reduction::max, pool_behind(options), input, dtype);
-        return pool ? Result(plan_peaks(*pool, options, model)) : pool.error();
+        const auto pool = TRY(resolve(Reduction::max, pool_behind(options), input, dtype));
+        return plan_peaks(pool, options, model);
     }
 };
 
@@ -70,22 +63,18 @@ Result<void> check(const Request& request) {
 
 Result<Plan> make_plan(const Request& request, const Shape& input, DType dtype,
                        const CostModel& model) {
-    if (auto checked = check_tensor(input, dtype, "input"); !checked) {
-        return checked.error();
-    }
-    auto plan = std::visit(Planner{input, dtype, model}, request);
-    if (!plan) {
-        return plan;
-    }
-    for (const auto& slot : plan->slots) {
+    TRY(check_tensor(input, dtype, "input"));
+    auto plan = TRY(std::visit(Planner{input, dtype, model}, request));
+    for (const auto& slot : plan.slots) {
         if (!check_tensor(slot.shape, slot.dtype, "scratch")) {
             return fail(ErrorCode::too_large, "input shape ", input, " needs a tensor of shape ",
                         slot.shape, " on the way, over the limit of ", count_limit, " elements");
         }
     }
     if (input.elements() == 0) {
-        plan->kind = Kind::empty;
+        plan.kind = Kind::empty;
     }
+    plan.name += cat(", ", name_of(plan.kind));
     return plan;
 }
 

@@ -1,6 +1,6 @@
-#include "plan/pool.hpp"
-
+#include "core/text.hpp"
 #include "plan/factoring.hpp"
+#include "plan/operators.hpp"
 
 #include <algorithm>
 
@@ -35,8 +35,8 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
 }
 
 /// One pass for all axes, or a run of passes for each. Costs are compared for each output texel,
-/// so the choice, and with it the programs, does not move with the input's size.
-void fold_windows(FoldChain& chain, Stage stage, const Sweeps& sweeps) {
+/// so the input's size sways the choice, and with it the programs, only where it crops a window.
+void reduce_windows(Chain& chain, Partial partial, const Sweeps& sweeps) {
     const auto& model = chain.model();
     PerAxis<Factoring> factorings{};
     double separate_cost = 0;
@@ -53,13 +53,13 @@ void fold_windows(FoldChain& chain, Stage stage, const Sweeps& sweeps) {
         }
     }
     if (!overlaps || model.write + static_cast<double>(taps_of(sweeps)) <= separate_cost) {
-        chain.tree(stage, sweeps);
+        chain.tree(partial, sweeps);
         return;
     }
-    chain.uses(axes > 1 ? Kind::separable : Kind::direct);
+    chain.plan().uses(axes > 1 ? Kind::separable : Kind::direct);
     for (const Axis a : axis::innermost_first) {
         if (sweeps[a]) {
-            stage = fold_factored(chain, stage, a, *sweeps[a], factorings[a].splits);
+            partial = reduce_factored(chain, partial, a, *sweeps[a], factorings[a].splits);
         }
     }
 }
@@ -73,28 +73,25 @@ bool only_subsamples(const Windows& windows) {
 
 } // namespace
 
-void add_pool(Plan& plan, const Problem& problem, const CostModel& model, SlotId input,
-              std::vector<SlotId> outputs) {
-    FoldChain chain(plan, model,
-                    {.reduction = problem.reduction,
-                     .element = problem.input_dtype,
-                     .p = problem.p,
-                     .indexed = problem.indexed,
-                     .ties = problem.ties,
-                     .numbering = problem.numbering,
-                     .lengths = fixed_lengths(problem)});
-    fold_windows(chain, chain.start({input}), sweeps_over(problem, model));
-    chain.finish({problem.counted, problem.clamp}, std::move(outputs));
-}
-
 Plan plan_pool(const Problem& problem, const CostModel& model) {
-    Plan plan;
-    const auto input = plan.add_slot(Slot::Role::input, problem.input, problem.input_dtype);
-    std::vector outputs{plan.add_slot(Slot::Role::output, problem.output, problem.output_dtype)};
+    Plan plan{cat(problem.reduction->name, " pool")};
+    const auto x = plan.add_input(port::input, problem.input, problem.input_dtype);
+    Chain chain(plan, model,
+                {.reduction = problem.reduction,
+                 .element = problem.input_dtype,
+                 .p = problem.p,
+                 .indexed = problem.indexed,
+                 .ties = problem.ties,
+                 .numbering = problem.numbering,
+                 .lengths = fixed_lengths(problem)});
+    reduce_windows(chain, chain.start({x}), sweeps_over(problem, model));
+    const auto y =
+        chain.finish({problem.counted, problem.clamp}, problem.output, problem.output_dtype);
+    plan.outputs.push_back({port::output, y});
     if (problem.indexed) {
-        outputs.push_back(plan.add_slot(Slot::Role::indices, problem.output, DType::i32));
+        plan.outputs.push_back({port::indices, chain.add_indices()});
     }
-    add_pool(plan, problem, model, input, std::move(outputs));
+
     if (problem.is_identity()) {
         plan.kind = Kind::identity;
     } else if (plan.passes.size() == 1 && only_subsamples(problem.windows)) {

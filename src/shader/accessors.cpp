@@ -3,13 +3,21 @@
 #include "core/dtype.hpp"
 #include "core/text.hpp"
 
-#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include <algorithm>
 #include <bit>
 
 namespace fragpool::shader {
 namespace {
+
+/// One tensor of a call.
+struct Operand {
+    const Storage& (Call::*list)(std::size_t) const;
+    std::size_t index;
+
+    const View& view(const Call& call) const { return (call.*list)(index).view; }
+};
 
 std::string_view prefix_of(const TexelFormat& format) {
     switch (format.scalar()) {
@@ -20,8 +28,8 @@ std::string_view prefix_of(const TexelFormat& format) {
     return "";
 }
 
-std::string_view dimensions_of(const TextureSpec& texture) {
-    switch (texture.sampler) {
+std::string_view dimensions_of(SamplerKind sampler) {
+    switch (sampler) {
     case SamplerKind::array: return "2DArray";
     case SamplerKind::external: return "ExternalOES";
     case SamplerKind::plain: break;
@@ -29,130 +37,192 @@ std::string_view dimensions_of(const TextureSpec& texture) {
     return "2D";
 }
 
-glm::ivec4 sizes_of(const Storage& storage) {
-    const auto& extent = storage.extent;
-    return ints(storage.groups(), extent[axis::w], extent[axis::h], extent[axis::d]);
-}
-
-/// A single group is structure, not size: it takes a multiplication out of every tap.
-std::string size_uniform(Description& program, const Operand& operand) {
-    const auto size = program.uniform(operand.name + "_size", sizes_of(operand.storage));
-    return operand.storage.groups() == 1 ? cat("ivec4(1, ", size, ".yzw)") : size;
-}
-
-std::string fold_uniform(Description& program, const Operand& operand) {
-    const auto bits = [](int side) { return std::bit_width(static_cast<unsigned>(side - 1)); };
-    const auto& texture = operand.storage.texture;
-    return program.uniform(operand.name + "_fold", ints(bits(texture.width), bits(texture.height),
-                                                        operand.storage.texels()));
-}
-
-std::string sample_external(Description& program, const Operand& input, const std::string& texel) {
-    const auto& texture = input.storage.texture;
-    const glm::vec3 texel_size = 1.0F / glm::vec3(texture.width, texture.height, 1);
-    const auto to_unit = glm::translate(glm::scale(glm::mat4(1), texel_size), {0.5F, 0.5F, 0});
-    const auto rows = glm::transpose(glm::make_mat4(input.storage.transform.data()) * to_unit);
-    const auto s = program.uniform(input.name + "_s", rows[0]);
-    const auto t = program.uniform(input.name + "_t", rows[1]);
-    const auto q = program.uniform(input.name + "_q", rows[3]);
-    return cat("texture(", input.name, ", external_coordinates(", texel, ", ", s, ", ", t, ", ", q,
-               "))");
-}
-
-std::string fetch(Description& program, const Operand& input) {
-    const auto size = size_uniform(program, input);
-    const auto texel = input.storage.is_folded()
-                           ? cat("folded_texel(at, ", size, ", ", fold_uniform(program, input), ")")
-                           : cat("picture_texel(at, ", size, ")");
-    return input.storage.texture.sampler == SamplerKind::external
-               ? sample_external(program, input, texel)
-               : cat("texelFetch(", input.name, ", ", texel, ", 0)");
-}
-
-/// From `stored`, a texel, to values.
-std::string decode(const Storage& storage) {
-    if (storage.holds_float_bits()) {
-        return storage.dtype == DType::f32 ? "uintBitsToFloat(stored)" : "bits_to_half(stored)";
-    }
-    if (storage.texture.format.component == Component::unorm8) {
-        return "roundEven(stored * 255.0)";
-    }
-    return cat(values_type(storage.dtype), "(stored)");
-}
-
-/// From `values` to a texel.
-std::string encode(const Storage& storage) {
-    const bool bits = storage.holds_float_bits();
-    switch (storage.dtype) {
-    case DType::f32: return bits ? "floatBitsToUint(values)" : "values";
-    case DType::f16: return bits ? "half_to_bits(round_to_half(values))" : "round_to_half(values)";
-    case DType::i32: return "values";
-    default: break;
-    }
-    // Saturating turns the infinity that stands for "no element" into the neutral code.
-    const auto codes = codes_of(storage.dtype);
-    const auto code = cat("clamp(values, float(", codes.lowest, "), float(", codes.highest, "))");
-    return storage.texture.format.component == Component::unorm8
-               ? cat(code, " * (1.0 / 255.0)")
-               : cat(prefix_of(storage.texture.format), "vec4(", code, ")");
-}
-
-/// Spare lanes become opaque black, so that an app can show the texture, and the compiler can drop
-/// the arithmetic behind them.
-std::string fill_spare_lanes(const Storage& storage) {
-    const auto channels = static_cast<std::size_t>(storage.extent[axis::c]);
-    if (channels >= 4) {
-        return "";
-    }
-    const auto lanes = std::string_view("xyzw").substr(channels);
-    return cat("    values.", lanes, " = ", values_type(storage.dtype), "(0, 0, 0, ",
-               storage.dtype == DType::u8 ? 255 : 1, ").", lanes, ";\n");
-}
-
-} // namespace
-
 std::string_view values_type(DType dtype) {
     return dtype == DType::i32 ? "ivec4" : "vec4";
 }
 
-std::string reader(Description& program, const Operand& input) {
-    const auto& storage = input.storage;
-    const auto prefix = prefix_of(storage.texture.format);
-    return cat("\nuniform highp ", prefix, "sampler", dimensions_of(storage.texture), " ",
-               input.name, ";\n",                                                 //
-               values_type(storage.dtype), " read_", input.name, "(Cell at) {\n", //
-               "    ", prefix, "vec4 stored = ", fetch(program, input), ";\n",    //
-               "    return ", decode(storage), ";\n}\n");
+/// From (column, row, 1) to the projective coordinates of that texel's centre.
+glm::mat3 external_transform(const View& view) {
+    const auto matrix = glm::make_mat4(view.transform.data());
+    const auto column = matrix[0] / static_cast<float>(view.size.width);
+    const auto row = matrix[1] / static_cast<float>(view.size.height);
+    const auto origin = matrix[3] + 0.5F * (column + row);
+    return {column.x, column.y, column.w, row.x, row.y, row.w, origin.x, origin.y, origin.w};
 }
 
-std::string writer(const Operand& output, std::size_t index, Dispatch stage) {
-    const auto& storage = output.storage;
-    const auto prefix = prefix_of(storage.texture.format);
-    const bool compute = stage == Dispatch::compute;
-    const auto declaration =
-        compute ? cat("layout(binding = ", index, ", ", storage.texture.format.name(),
-                      ") uniform writeonly highp ", prefix, "image", dimensions_of(storage.texture))
-                : cat("layout(location = ", index, ") out highp ", prefix, "vec4");
-    const auto store =
-        compute ? cat("imageStore(", output.name, ", ", storage.is_folded() ? "texel" : "texel.xy",
-                      ", ", encode(storage), ")")
-                : cat(output.name, " = ", encode(storage));
-    return cat("\n", declaration, " ", output.name, ";\n",                                  //
-               "void write_", output.name, "(", values_type(storage.dtype), " values) {\n", //
-               fill_spare_lanes(storage), "    ", store, ";\n}\n");
+void add_view_uniforms(Builder& builder, const std::string& name, Operand operand) {
+    const auto add = [&](const char* suffix, auto get) {
+        builder.uniform(name + suffix, [=](const Call& call) { return get(operand.view(call)); });
+    };
+    using namespace axis;
+    add("_size", [](const View& v) {
+        return glm::ivec4(v.extent[w], v.extent[h], v.extent[d], v.extent[n]);
+    });
+    add("_channels", [](const View& v) { return static_cast<int>(v.extent[c]); });
+    add("_groups", [](const View& v) { return static_cast<int>(v.groups()); });
+    add("_columns", [](const View& v) { return static_cast<int>(v.columns()); });
+    add("_texels", [](const View& v) { return static_cast<int>(v.texels()); });
+    add("_area", [](const View& v) { return glm::ivec2(v.size.width, v.size.height); });
+    add("_per_group", [](const View& v) { return 1.0F / static_cast<float>(v.groups()); });
+    add("_reciprocals", [](const View& v) { return 1.0F / glm::vec2(v.extent[h], v.extent[d]); });
+    add("_folding", [](const View& v) {
+        const auto bits = [](int side) { return std::bit_width(static_cast<unsigned>(side - 1)); };
+        return glm::ivec2(bits(v.size.width), bits(v.size.height));
+    });
+    add("_transform", external_transform);
 }
 
-std::string call_kernel(Description& program, const Operand& output) {
-    const auto size = size_uniform(program, output);
-    if (output.storage.is_folded()) {
-        const auto fold = fold_uniform(program, output);
-        return cat("    uint serial = folded_serial(texel, ", fold, ");\n", //
-                   "    if (serial < uint(", fold, ".z)) { kernel(serial_cell(int(serial), ", size,
-                   ")); }\n");
+std::string fetch(const std::string& name, const Structure& structure) {
+    const auto column = structure.one_group ? "at.x" : cat("at.x * ", name, "_groups + g");
+    const auto row = structure.one_plane ? "at.y" : cat("row_of(at, ", name, "_size)");
+    if (structure.is_folded()) {
+        return cat("texelFetch(", name, ", folded_texel(", row, " * ", name, "_columns + ", column,
+                   ", ", name, "_folding), 0)");
     }
-    const auto reciprocal =
-        program.uniform(output.name + "_reciprocal", 1.0F / glm::vec4(sizes_of(output.storage)));
-    return cat("    kernel(picture_cell(texel.xy, ", size, ", ", reciprocal, "));\n");
+    const auto texel = cat("ivec2(", column, ", ", row, ")");
+    return structure.sampler == SamplerKind::external
+               ? cat("texture(", name, ", external_coordinates(", texel, ", ", name, "_transform))")
+               : cat("texelFetch(", name, ", ", texel, ", 0)");
+}
+
+std::string decode(const std::string& texel, const Structure& structure) {
+    if (structure.holds_float_bits()) {
+        return cat(structure.dtype == DType::f32 ? "uintBitsToFloat(" : "bits_to_half(", texel,
+                   ")");
+    }
+    if (structure.format.component == Component::unorm8) {
+        return cat("roundEven(", texel, " * 255.0)");
+    }
+    return is_float(structure.dtype) || structure.dtype == DType::i32 ? texel
+                                                                      : cat("vec4(", texel, ")");
+}
+
+/// From `values` to a texel.
+std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
+    const bool bits = structure.holds_float_bits();
+    switch (structure.dtype) {
+    case DType::f32: return bits ? "floatBitsToUint(values)" : "values";
+    case DType::f16:
+        if (bits) {
+            return "half_to_bits(round_to_half(values))";
+        }
+        return quirks.truncated_halves ? "round_to_half(values)" : "values";
+    case DType::i32: return "values";
+    default: break;
+    }
+    // Saturating turns the infinity that stands for "no element" into the neutral code.
+    const auto codes = codes_of(structure.dtype);
+    const auto code = cat("clamp(values, float(", codes.lowest, "), float(", codes.highest, "))");
+    return structure.format.component == Component::unorm8
+               ? cat(code, " * (1.0 / 255.0)")
+               : cat(prefix_of(structure.format), "vec4(", code, ")");
+}
+
+/// Spare lanes become opaque black, so that an app can show the texture, and the compiler can drop
+/// the arithmetic behind them.
+std::string fill_spare_lanes(const Structure& structure) {
+    const auto lanes =
+        std::string_view("xyzw").substr(static_cast<std::size_t>(structure.last_lanes));
+    return cat("values.", lanes, " = ", values_type(structure.dtype), "(0, 0, 0, ",
+               structure.dtype == DType::u8 ? 255 : 1, ").", lanes, ";");
+}
+
+void add_reader(Builder& builder, const std::string& name, const Structure& structure) {
+    builder.sampler(name,
+                    cat(prefix_of(structure.format), "sampler", dimensions_of(structure.sampler)));
+    builder.function(values_type(structure.dtype), "read_" + name, "ivec4 at, int g",
+                     {cat("return ", decode(fetch(name, structure), structure), ";")});
+}
+
+void add_writer(Builder& builder, const std::string& name, const Key& key, std::size_t index) {
+    const auto& structure = key.outputs[index];
+    const auto prefix = prefix_of(structure.format);
+    std::vector<std::string> body;
+    if (structure.one_group && structure.last_lanes < 4) {
+        body.push_back(fill_spare_lanes(structure));
+    }
+    if (key.dispatch == Dispatch::compute) {
+        builder.declare(name, cat("layout(binding = ", index, ", ", structure.format.name(),
+                                  ") uniform writeonly highp ", prefix, "image",
+                                  dimensions_of(structure.sampler), " ", name, ";"));
+        body.push_back(cat("imageStore(", name, structure.is_folded() ? ", ivec3" : ", ivec2",
+                           "(gl_GlobalInvocationID), ", encode(structure, key.quirks), ");"));
+    } else {
+        builder.declare(name,
+                        cat("layout(location = ", index, ") out ", prefix, "vec4 ", name, ";"));
+        body.push_back(cat(name, " = ", encode(structure, key.quirks), ";"));
+    }
+    builder.function("void", "write_" + name, cat(values_type(structure.dtype), " values"), body);
+}
+
+void find_picture_cell(std::vector<std::string>& body, const Structure& structure,
+                       const std::string& y) {
+    const auto* w = structure.one_group ? "texel.x" : "w";
+    if (!structure.one_group) {
+        body.push_back(cat("int w = quotient(texel.x, ", y, "_per_group);"));
+        body.push_back(cat("group = texel.x - w * ", y, "_groups;"));
+    }
+    body.push_back(structure.one_plane ? cat("cell = ivec4(", w, ", texel.y, 0, 0);")
+                                       : cat("cell = cell_in_row(", w, ", texel.y, ", y, "_size, ",
+                                             y, "_reciprocals);"));
+}
+
+void find_folded_cell(std::vector<std::string>& body, const Key& key, const std::string& y) {
+    body.push_back(cat("uint serial = folded_serial(texel, ", y, "_folding);"));
+    body.push_back(key.quirks.unwritten_outputs
+                       ? cat("serial = min(serial, uint(", y, "_texels - 1));")
+                       : cat("if (serial >= uint(", y, "_texels)) { return; }"));
+    if (!key.outputs.front().one_group) {
+        body.push_back(cat("group = int(serial % uint(", y, "_groups));"));
+        body.push_back(cat("serial /= uint(", y, "_groups);"));
+    }
+    body.push_back(cat("cell = nth_cell(int(serial), ", y, "_size);"));
+}
+
+} // namespace
+
+void add_accessors(Builder& builder, const Key& key, std::span<const std::string> inputs,
+                   std::span<const std::string> outputs) {
+    const auto external = [](const Structure& s) { return s.sampler == SamplerKind::external; };
+    if (std::any_of(key.inputs.begin(), key.inputs.end(), external)) {
+        if (key.quirks.unlisted_external_essl3) {
+            builder.extension("GL_OES_EGL_image_external", "enable");
+        }
+        builder.extension("GL_OES_EGL_image_external_essl3", "enable");
+    }
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        add_reader(builder, inputs[i], key.inputs[i]);
+        add_view_uniforms(builder, inputs[i], {&Call::input, i});
+    }
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        add_writer(builder, outputs[i], key, i);
+        add_view_uniforms(builder, outputs[i], {&Call::output, i});
+    }
+    builder.declare("cell", "ivec4 cell;");
+    builder.declare("group", key.outputs.front().one_group ? "const int group = 0;" : "int group;");
+}
+
+void add_main(Builder& builder, const Key& key, const std::string& output) {
+    const auto& structure = key.outputs.front();
+    std::vector<std::string> body;
+    if (key.dispatch == Dispatch::compute) {
+        builder.declare("main", cat("layout(local_size_x = ", group_width,
+                                    ", local_size_y = ", group_height, ") in;"));
+        body = {"ivec3 texel = ivec3(gl_GlobalInvocationID);",
+                cat("if (any(greaterThanEqual(texel.xy, ", output, "_area))) { return; }")};
+    } else if (structure.is_folded()) {
+        builder.declare(layer_uniform, cat("uniform int ", layer_uniform, ";"));
+        body = {cat("ivec3 texel = ivec3(gl_FragCoord.xy, ", layer_uniform, ");")};
+    } else {
+        body = {"ivec2 texel = ivec2(gl_FragCoord.xy);"};
+    }
+    if (structure.is_folded()) {
+        find_folded_cell(body, key, output);
+    } else {
+        find_picture_cell(body, structure, output);
+    }
+    body.emplace_back("kernel();");
+    builder.function("void", "main", "", body);
 }
 
 } // namespace fragpool::shader

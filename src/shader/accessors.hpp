@@ -1,22 +1,20 @@
 #pragma once
 
-#include "shader/description.hpp"
+#include "shader/builder.hpp"
 
-// The only GLSL that knows how a tensor is stored. Each function returns source text, and declares
-// the uniforms that the text needs in `program`.
+// The only GLSL that knows how a tensor is stored and how a program is dispatched.
+//
+// Values are `vec4` whatever the dtype, integer codes included, except that `i32` is `ivec4`. For
+// each tensor `x` there are the uniforms `x_size`, as (w, h, d, n), and `x_channels`.
 
 namespace fragpool::shader {
 
-/// `vec4` or `ivec4`.
-std::string_view values_type(DType dtype);
+/// Offers `read_<name>(ivec4 at, int group)` for each input, and `write_<name>(values)` for each
+/// output. They store to the fragment's own texel, which the globals `cell` and `group` name.
+void add_accessors(Builder& builder, const Key& key, std::span<const std::string> inputs,
+                   std::span<const std::string> outputs);
 
-/// The sampler and `read_<name>`.
-std::string reader(Description& program, const Operand& input);
-
-/// The colour attachment or image, and `write_<name>`, which stores to the global `texel`.
-std::string writer(const Operand& output, std::size_t index, Dispatch stage);
-
-/// The statements of `main` that call `kernel` with the cell of `texel`.
-std::string call_kernel(Description& program, const Operand& output);
+/// Sets `cell` and `group` from the storage of `output`, the first one, and calls `kernel()`.
+void add_main(Builder& builder, const Key& key, const std::string& output);
 
 } // namespace fragpool::shader

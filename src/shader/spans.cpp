@@ -2,7 +2,6 @@
 
 #include "core/text.hpp"
 
-#include <functional>
 #include <numeric>
 
 namespace fragpool::shader {
@@ -17,72 +16,96 @@ std::int64_t modular_inverse(std::int64_t value, std::int64_t modulus) {
     return modulus - (modular_inverse(modulus, value) * modulus - 1) / value;
 }
 
-std::string steps_of(Description& program, const std::string& name, const Numbering& numbering) {
-    const auto& steps = numbering.steps;
-    return program.uniform(name + "_steps",
-                           ints(steps[axis::n], steps[axis::d], steps[axis::h], steps[axis::w]));
+/// For `in_phase` of `glsl/window.glsl`.
+glm::ivec3 phase_of(const Window& window) {
+    const auto common = std::gcd(window.stride, window.dilation);
+    const auto period = window.dilation / common;
+    return {common, period, modular_inverse(window.stride / common, period)};
 }
 
 } // namespace
 
-std::string_view field_of(Axis a) {
-    return a == axis::c ? "g" : axis::letters.substr(a, 1);
+std::string_view own_coordinate(Axis a) {
+    constexpr PerAxis<std::string_view> coordinates{"cell.w", "cell.z", "cell.y", "cell.x",
+                                                    "group"};
+    return coordinates[a];
 }
 
-bool needs_ratios(const plan::Sweep& sweep) {
-    return sweep.transposed || sweep.window.adaptive;
+void NamedSweep::add_uniforms(Builder& builder,
+                              const std::function<plan::Sweep(const Call&)>& find) const {
+    for (const auto& field : {std::pair{"_inputs", &Window::inputs},
+                              {"_outputs", &Window::outputs},
+                              {"_taps", &Window::taps},
+                              {"_stride", &Window::stride},
+                              {"_dilation", &Window::dilation},
+                              {"_before", &Window::before}}) {
+        builder.uniform(name + field.first, [find, member = field.second](const Call& call) {
+            return static_cast<int>(find(call).window.*member);
+        });
+    }
+    builder.uniform(name + "_extent", [find](const Call& call) {
+        return static_cast<int>(find(call).window.extent());
+    });
+    builder.uniform(name + "_chunks",
+                    [find](const Call& call) { return static_cast<int>(*find(call).chunks); });
+    builder.uniform(name + "_phase",
+                    [find](const Call& call) { return phase_of(find(call).window); });
 }
 
-std::string span_of(Description& program, const std::string& name, const plan::Sweep& sweep,
-                    std::string_view destination) {
-    const auto& window = sweep.window;
-    const auto sizes = program.uniform(name + "_sizes", ints(window.inputs, window.outputs));
-    if (window.adaptive) {
+std::string NamedSweep::start(std::string_view o) const {
+    return cat(o, " * ", name, "_stride - ", name, "_before");
+}
+
+std::string NamedSweep::span(std::string_view destination) const {
+    const auto inputs = name + "_inputs";
+    const auto outputs = name + "_outputs";
+    if (form.adaptive) {
         // The adaptive windows that cover an input are the adaptive taps of the inverse ratio.
-        return cat("adaptive_taps(", destination, ", ", sizes, sweep.transposed ? ".y, " : ".x, ",
-                   sizes, sweep.transposed ? ".x)" : ".y)");
+        return cat("adaptive_taps(", destination, ", ", form.transposed ? outputs : inputs, ", ",
+                   form.transposed ? inputs : outputs, ")");
     }
-
-    // Having no dilation is structure: it folds the divisions away.
-    const auto shape = program.uniform(
-        name + "_window", ints(window.taps, window.stride, window.dilation, window.before));
-    const auto literal =
-        cat("Window(", shape, ".x, ", shape, ".y, ", window.dilation == 1 ? "1" : shape + ".z",
-            ", ", shape, ".w, ", sizes, ".x, ", sizes, ".y)");
-    if (!sweep.transposed) {
-        return cat(sweep.unrolled ? "all_taps(" : "real_taps(", literal, ", ", destination, ")");
+    if (!form.transposed) {
+        // A literal 1 folds the divisions away.
+        return cat("real_taps(", start(destination), ", ", name, "_taps, ",
+                   form.dilated ? name + "_dilation" : "1", ", ", inputs, ")");
     }
-    const auto common = std::gcd(window.stride, window.dilation);
-    const auto period = window.dilation / common;
-    const auto phase = program.uniform(
-        name + "_phase", ints(common, period, modular_inverse(window.stride / common, period)));
-    return cat("covering_windows(", literal, ", ", destination, ", ", phase, ".xyz)");
+    const auto padded = cat(destination, " + ", name, "_before");
+    const auto windows =
+        cat("covering_windows(", padded, ", ", name, "_extent, ", name, "_stride, ", outputs, ")");
+    return form.dilated ? cat("in_phase(", windows, ", ", padded, ", ", name, "_phase)") : windows;
 }
 
-std::string positions_of(Description& program, const std::string& name, const Numbering& numbering,
-                         std::string_view cell) {
-    const auto steps = steps_of(program, name, numbering);
-    const auto channel_step = program.uniform(name + "_channel", ints(numbering.steps[axis::c]));
-    return cat("position_of(", cell, ", ", steps, ", ", channel_step, ".x)");
+void NamedNumbering::add_uniforms(Builder& builder, Numbering plan::Arithmetic::*numbering) const {
+    using namespace axis;
+    builder.uniform(name + "_steps", [numbering](const Call& call) {
+        const auto& steps = (call.reduce().arithmetic.*numbering).steps;
+        return glm::ivec4(steps[w], steps[h], steps[d], steps[n]);
+    });
+    builder.uniform(name + "_channel_step", [numbering](const Call& call) {
+        return static_cast<int>((call.reduce().arithmetic.*numbering).steps[c]);
+    });
+    const auto add_spatial = [&](const char* suffix, std::int64_t (*measure)(const Window&)) {
+        builder.uniform(name + suffix, [numbering, measure](const Call& call) {
+            const auto& windows = *(call.reduce().arithmetic.*numbering).within;
+            const auto on = [&](Axis a) { return measure(windows[a].value_or(Window{})); };
+            return glm::ivec3(on(w), on(h), on(d));
+        });
+    };
+    add_spatial("_stride", [](const Window& window) { return window.stride; });
+    add_spatial("_before", [](const Window& window) { return window.before; });
+    add_spatial("_extent", [](const Window& window) { return window.extent(); });
 }
 
-std::string indices_of(Description& program, const std::string& name, const Numbering& numbering,
-                       const std::string& positions, std::string_view window) {
-    if (!numbering.within) {
+std::string NamedNumbering::positions(std::string_view at, std::string_view group) const {
+    return cat("positions_at(", at, ", ", group, ", ", name, "_steps, ", name, "_channel_step)");
+}
+
+std::string NamedNumbering::indices(const std::string& positions, std::string_view window) const {
+    if (!within_window) {
         return positions;
     }
-    const auto spatial = [&](const char* suffix, auto measure) {
-        const auto of = [&](Axis a) {
-            return std::invoke(measure, (*numbering.within)[a].value_or(Window{}));
-        };
-        return program.uniform(name + suffix, ints(of(axis::d), of(axis::h), of(axis::w))) + ".xyz";
-    };
-    const auto steps = steps_of(program, name, numbering);
-    const auto stride = spatial("_stride", &Window::stride);
-    const auto before = spatial("_before", &Window::before);
-    const auto extent = spatial("_extent", &Window::extent);
-    return cat("within_window(", positions, ", ", steps, ", ivec3(", window, ".d, ", window, ".h, ",
-               window, ".w) * ", stride, " - ", before, ", ", extent, ")");
+    return cat("within_window(", positions, ", ", name, "_steps, ", window, ".xyz * ", name,
+               "_stride - ", name, "_before, ", name, "_extent)");
 }
 
 } // namespace fragpool::shader

@@ -1,29 +1,41 @@
 #pragma once
 
-#include "plan/plan.hpp"
-#include "shader/description.hpp"
+#include "shader/builder.hpp"
 
-// GLSL expressions over the types of `glsl/window.glsl`. Each declares the uniforms that it needs,
-// under names that begin with `name`.
+// Windows and numberings as uniforms, and the GLSL expressions over them.
 
 namespace fragpool::shader {
 
-/// The field of a `Cell` for an axis.
-std::string_view field_of(Axis a);
+/// The GLSL for the fragment's own coordinate on an axis.
+std::string_view own_coordinate(Axis a);
 
-/// Whether `span_of` this sweep needs `glsl/window_ratios.glsl`.
-bool needs_ratios(const plan::Sweep& sweep);
+/// One sweep in a program. Its uniforms are `<name>_stride` and the like.
+struct NamedSweep {
+    std::string name;
+    SweepForm form;
 
-/// The `Span` that `sweep` reads for the coordinate `destination`, before it is chunked.
-std::string span_of(Description& program, const std::string& name, const plan::Sweep& sweep,
-                    std::string_view destination);
+    /// `find` gives the sweep of a call.
+    void add_uniforms(Builder& builder, const std::function<plan::Sweep(const Call&)>& find) const;
 
-/// The `ivec4` of the positions in `cell`.
-std::string positions_of(Description& program, const std::string& name, const Numbering& numbering,
-                         std::string_view cell);
+    /// The first tap of window `o`, real or not.
+    std::string start(std::string_view o) const;
 
-/// The `ivec4` of the indices for `positions`, as seen from the output cell `window`.
-std::string indices_of(Description& program, const std::string& name, const Numbering& numbering,
-                       const std::string& positions, std::string_view window);
+    /// The span that is read for the coordinate `destination`, before it is chunked.
+    std::string span(std::string_view destination) const;
+};
+
+/// One numbering in a program.
+struct NamedNumbering {
+    std::string name;
+    bool within_window;
+
+    void add_uniforms(Builder& builder, Numbering plan::Arithmetic::*numbering) const;
+
+    /// The `ivec4` of the positions in a texel.
+    std::string positions(std::string_view at, std::string_view group) const;
+
+    /// The indices for those, as seen from the output cell `window`.
+    std::string indices(const std::string& positions, std::string_view window) const;
+};
 
 } // namespace fragpool::shader

@@ -1,9 +1,8 @@
 #include "core/arithmetic.hpp"
-#include "core/check_options.hpp"
+#include "core/checks.hpp"
 #include "plan/placement.hpp"
 #include "plan/planner.hpp"
-#include "shader/compose.hpp"
-#include "shader/pass_kernel.hpp"
+#include "shader/generator.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
 
@@ -133,10 +132,8 @@ void require(bool condition) {
     }
 }
 
-void check_fold(const plan::Fold& fold, const plan::CostModel& model) {
-    std::int64_t taps = 0;
-    for (const auto& source : fold.sources) {
-        taps += taps_of(source.sweeps);
+void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
+    for (const auto& source : reduce.sources) {
         for (const auto& sweep : source.sweeps) {
             const auto window = sweep.value_or(plan::Sweep{}).window;
             for (const auto size :
@@ -146,7 +143,7 @@ void check_fold(const plan::Fold& fold, const plan::CostModel& model) {
             require(std::abs(window.before) <= count_limit);
         }
     }
-    require(taps >= 1 && taps <= model.max_taps);
+    require(reduce.taps() >= 1 && reduce.taps() <= model.max_taps);
 }
 
 } // namespace
@@ -173,11 +170,15 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     plan::share_scratch(*plan, storages);
     for (const auto& pass : plan->passes) {
         require(pass.inputs.size() <= max_inputs && pass.outputs.size() <= max_outputs);
-        if (const auto* fold = std::get_if<plan::Fold>(&pass.kernel)) {
-            check_fold(*fold, model);
+        if (const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel)) {
+            check_reduce(*reduce, model);
         }
-        const auto program = shader::compose(shader::describe_pass(pass, storages), dispatch);
-        require(program.uniforms.size() < guaranteed_uniform_vectors);
+        const shader::Call call{pass, storages};
+        const auto parameters = shader::generate(shader::key_of(call, dispatch, {})).parameters;
+        require(parameters.size() < guaranteed_uniform_vectors);
+        for (const auto& parameter : parameters) {
+            parameter(call);
+        }
     }
     return 0;
 }

@@ -18,8 +18,10 @@ void for_random_cases(std::uint64_t salt, std::size_t count, Check check) {
         auto& backend = both.at(trial % 2);
         const auto scope = must(backend.scope());
         set_cost_model(backend, forcings.at(1 + trial / 2 % 4).model);
+        const auto shape = any_shape(random, 7);
+        const auto dtype = dtypes.at(trial % 7 % 6);
         check(backend, random,
-              random.awkward_values(any_shape(random, 7), dtypes.at(trial % 7 % 6)));
+              trial % 3 == 0 ? random.values(shape, dtype) : random.awkward_values(shape, dtype));
     }
 }
 
@@ -63,8 +65,7 @@ TEST_CASE("unpooling agrees with the reference, stray and repeated indices inclu
 }
 
 TEST_CASE("peaks agree with the reference") {
-    for_random_cases(4, 16, [](Backend& backend, Random& random, const Values& awkward) {
-        const auto x = random.one_in(2) ? awkward : random.values(awkward.shape, awkward.dtype);
+    for_random_cases(4, 16, [](Backend& backend, Random& random, const Values& x) {
         PeakOptions options{.window = random.between(1, 4), .top = random.among({1, 3, 20, 256})};
         options.threshold = random.among({options.threshold, 0.0F});
         const auto found = must(backend.peaks(upload(backend, x), options));

@@ -66,16 +66,6 @@ TEST_CASE("bad input is refused before any GL call") {
     CHECK(spy.queries == queries);
 }
 
-TEST_CASE("a compile error comes with the numbered source") {
-    Spy spy;
-    auto backend = headless(Spy::options());
-    const auto x = must(backend.allocate({4, 4}, DType::f32));
-    spy.compiler_broken = true;
-    refused(backend.max_pool(x, {.window = 2}), ErrorCode::compile_failed, "    1 | #version 3");
-    spy.compiler_broken = false;
-    CHECK(backend.max_pool(x, {.window = 2}));
-}
-
 TEST_CASE("a lost context is reported as that") {
     Spy spy;
     auto backend = headless(Spy::options());
@@ -112,6 +102,23 @@ TEST_CASE("the wrong context and the wrong backend have their own errors") {
              return y;
          }).get());
     host.make_current();
+}
+
+TEST_CASE("a context that is not EGL's is known through the app's callbacks") {
+    const Host host;
+    bool current = true;
+    auto options = default_options();
+    options.is_current = [&] { return current; };
+    auto backend = must(Backend::attach(options));
+    const auto values = Random(2).values(argmax_shape, DType::u8);
+    current = false;
+    refused(argmax(backend, values), ErrorCode::wrong_context, "not current");
+    refused(Backend::attach(options), ErrorCode::wrong_context, "not current");
+    current = true;
+    CHECK(must(argmax(backend, values)) == expected_argmax(values));
+    refused(Backend::headless(options), ErrorCode::invalid_argument, ".is_current");
+    options.loader = {};
+    refused(Backend::attach(options), ErrorCode::invalid_argument, ".loader");
 }
 
 TEST_CASE("nothing is deleted under a foreign context") {

@@ -1,4 +1,6 @@
+#include "app_textures.hpp"
 #include "support/gpu.hpp"
+#include "support/host.hpp"
 
 #include <cstdlib>
 #include <new>
@@ -67,4 +69,23 @@ TEST_CASE("binding another tensor of the same storage generates no GLSL") {
     const int for_setup = allocations - start;
     CHECK_FALSE(op.explain().empty()); // It does generate them all.
     CHECK(10 * for_setup < allocations - start);
+}
+
+TEST_CASE("a new camera matrix allocates no more than the same one") {
+    const Host host;
+    auto backend = must(Backend::attach(default_options()));
+    ExternalTexture camera{make_external(Host::texture(GL_RGBA8, 8, 8).name), 8, 8};
+    auto op = must(backend.create_pool(Reduction::avg, {.window = 2}));
+    run(op, {must(backend.borrow_external(camera))});
+    const auto cost_of_setup = [&] {
+        const auto frame = must(backend.borrow_external(camera));
+        const int start = allocations;
+        const auto done = op.setup({frame});
+        return done ? allocations - start : -1;
+    };
+    const int unchanged = cost_of_setup();
+    camera.transform[12] = 0.125F;
+    CHECK(unchanged > 0);
+    CHECK(unchanged <= 27);
+    CHECK(cost_of_setup() == unchanged);
 }

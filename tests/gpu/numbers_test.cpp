@@ -8,7 +8,7 @@ using namespace test;
 
 TEST_CASE("the driver passes the self-test") {
     const auto checks = must(headless().self_test());
-    CHECK(checks.size() >= 7);
+    CHECK(checks.size() >= 15);
     for (const auto& [name, passed] : checks) {
         INFO(name);
         CHECK(passed);

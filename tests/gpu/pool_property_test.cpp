@@ -26,6 +26,24 @@ void add_arithmetic(Random& random, Reduction reduction, PoolOptions& options) {
     }
 }
 
+/// Awkward values try ties and NaN. Finite ones try sums, which an infinity would hide.
+Operator check_with_both_kinds_of_data(Backend& backend, Random& random, Reduction reduction,
+                                       const PoolOptions& options, const Shape& shape,
+                                       DType dtype) {
+    auto op = must(backend.create_pool(reduction, options));
+    for (const auto& x : {random.awkward_values(shape, dtype), random.values(shape, dtype)}) {
+        run(op, {upload(backend, x)});
+        INFO(op.explain().substr(0, op.explain().find("GLSL")));
+        const auto expected = reference::pool(reduction, x, options);
+        check_equal(download(backend, op.output()), expected.values,
+                    tolerance_for(reduction, x, expected.values.dtype));
+        if (options.indices) {
+            check_equal(download(backend, op.indices()), expected.indices);
+        }
+    }
+    return op;
+}
+
 void check_forced_pool(Backend& backend, Random& random, const Forcing& forcing,
                        Reduction reduction, DType dtype) {
     const auto scope = must(backend.scope());
@@ -39,17 +57,9 @@ void check_forced_pool(Backend& backend, Random& random, const Forcing& forcing,
                         .kind) != forcing.plan) {
             continue;
         }
-        const auto x =
-            random.one_in(2) ? random.awkward_values(shape, dtype) : random.values(shape, dtype);
-        auto op = must(backend.create_pool(reduction, options));
-        run(op, {upload(backend, x)});
-        INFO(op.explain().substr(0, op.explain().find("GLSL")));
+        const auto op =
+            check_with_both_kinds_of_data(backend, random, reduction, options, shape, dtype);
         REQUIRE(plan_of(op) == forcing.plan);
-        check_pool(backend, op.output(), reduction, x, options);
-        if (options.indices) {
-            check_equal(download(backend, op.indices()),
-                        reference::pool(reduction, x, options).indices);
-        }
         return;
     }
     FAIL("no case came out as a " << forcing.plan << " plan");
@@ -79,5 +89,21 @@ TEST_CASE("windows factored over several levels agree with the reference") {
     for (const auto dtype : dtypes) {
         check_forced_pool(backend, random, deep, Reduction::avg, dtype);
         check_forced_pool(backend, random, deep, Reduction::max, dtype);
+    }
+}
+
+TEST_CASE("the cost model of each class of device agrees with the reference") {
+    const auto device = GENERATE(DeviceClass::software, DeviceClass::desktop, DeviceClass::mobile);
+    auto backend = headless();
+    set_cost_model(backend, plan::cost_model_for(device, default_options().dispatch));
+    auto random = seeded(10 + static_cast<std::uint64_t>(device));
+    for (std::size_t trial = 0; trial < 12; ++trial) {
+        CAPTURE(device, trial);
+        const auto reduction = reductions.at(trial % reductions.size());
+        const auto shape = trial % 2 == 0 ? random.shape(1, 400) : random.shape(2, 40);
+        auto options = random.region(shape, trial % 2 == 0 ? 200 : 15);
+        add_arithmetic(random, reduction, options);
+        check_with_both_kinds_of_data(backend, random, reduction, options, shape,
+                                      dtypes.at((trial + trial / 6) % dtypes.size()));
     }
 }

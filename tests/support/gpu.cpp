@@ -1,5 +1,9 @@
 #include "support/gpu.hpp"
 
+#include "support/glsl.hpp"
+
+#include <EGL/egl.h>
+
 #include <cmath>
 #include <cstdlib>
 
@@ -7,10 +11,25 @@ namespace test {
 
 using namespace fragpool;
 
+namespace {
+
+void check_and_set_source(unsigned shader, int /*count*/, const char* const* texts,
+                          const int* lengths) {
+    set_checked_source(shader, std::string(texts[0], static_cast<std::size_t>(lengths[0])));
+}
+
+void* load_checking(const char* name) {
+    return std::string_view(name) == "glShaderSource"
+               ? reinterpret_cast<void*>(check_and_set_source)
+               : reinterpret_cast<void*>(eglGetProcAddress(name));
+}
+
+} // namespace
+
 BackendOptions default_options() {
     const char* dispatch = std::getenv("FRAGPOOL_TEST_DISPATCH");
     const bool compute = dispatch != nullptr && std::string_view(dispatch) == "compute";
-    return {.dispatch = compute ? Dispatch::compute : Dispatch::fragment};
+    return {.dispatch = compute ? Dispatch::compute : Dispatch::fragment, .loader = load_checking};
 }
 
 Backend headless(const BackendOptions& options) {

@@ -1,10 +1,12 @@
 #include "support/spy.hpp"
 
+#include "support/glsl.hpp"
 #include "support/gpu.hpp"
 
 #include <EGL/egl.h>
 #include <GLES3/gl32.h>
 
+#include <array>
 #include <map>
 #include <string>
 
@@ -22,6 +24,7 @@ void generate(GLsizei count, GLuint* names) {
     if (!allocation_fails()) {
         Real(count, names);
         spy->live_objects += count;
+        spy->allocated_objects += count;
     }
 }
 
@@ -31,6 +34,7 @@ Name create(Arguments... arguments) {
         return {};
     }
     ++spy->live_objects;
+    ++spy->allocated_objects;
     return Real(arguments...);
 }
 
@@ -64,9 +68,59 @@ GLenum wait_for(GLsync fence, GLbitfield flags, GLuint64 timeout) {
     return spy->fences_pending ? GL_TIMEOUT_EXPIRED : glClientWaitSync(fence, flags, timeout);
 }
 
-void set_source(GLuint shader, GLsizei count, const GLchar* const* texts, const GLint* lengths) {
-    const GLint truncated = lengths[0] - 3;
-    glShaderSource(shader, count, texts, spy->compiler_broken ? &truncated : lengths);
+void set_source(GLuint shader, GLsizei /*count*/, const GLchar* const* texts,
+                const GLint* lengths) {
+    const std::string program(texts[0], static_cast<std::size_t>(lengths[0]));
+    set_checked_source(shader, spy->rewrite ? spy->rewrite(program) : program);
+}
+
+void link_program(GLuint program) {
+    glLinkProgram(program);
+    GLint uniforms = 0;
+    glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &uniforms);
+    for (GLint i = 0; spy->dirties_uniforms && i < uniforms; ++i) {
+        std::array<char, 64> name{};
+        GLint size = 0;
+        GLenum type = 0;
+        glGetActiveUniform(program, static_cast<GLuint>(i), name.size(), nullptr, &size, &type,
+                           name.data());
+        if (type == GL_INT) {
+            glUseProgram(program);
+            glUniform1i(glGetUniformLocation(program, name.data()), 1);
+        }
+    }
+}
+
+void set_parameter(GLenum target, GLenum name, GLint value) {
+    spy->base_levels_set += name == GL_TEXTURE_BASE_LEVEL ? 1 : 0;
+    glTexParameteri(target, name, value);
+}
+
+/// Under its extension's name, which every version has.
+template <class Function>
+Function debug_function(const char* name) {
+    return reinterpret_cast<Function>(eglGetProcAddress(name));
+}
+
+void label(GLenum kind, GLuint name, GLsizei length, const GLchar* text) {
+    ++spy->labels;
+    debug_function<PFNGLOBJECTLABELPROC>("glObjectLabelKHR")(kind, name, length, text);
+}
+
+void label_fence(const void* fence, GLsizei length, const GLchar* text) {
+    ++spy->labels;
+    debug_function<PFNGLOBJECTPTRLABELPROC>("glObjectPtrLabelKHR")(fence, length, text);
+}
+
+void push_group(GLenum source, GLuint id, GLsizei length, const GLchar* name) {
+    ++spy->open_groups;
+    spy->groups.insert(name);
+    debug_function<PFNGLPUSHDEBUGGROUPPROC>("glPushDebugGroupKHR")(source, id, length, name);
+}
+
+void pop_group() {
+    --spy->open_groups;
+    debug_function<PFNGLPOPDEBUGGROUPPROC>("glPopDebugGroupKHR")();
 }
 
 /// Deduces a wrapper's arguments from the function that it stands in for.
@@ -103,8 +157,16 @@ void* load(const char* name) {
         {"glGetIntegerv", as(glGetIntegerv, get_integer)},
         {"glClientWaitSync", as(glClientWaitSync, wait_for)},
         {"glShaderSource", as(glShaderSource, set_source)},
+        {"glLinkProgram", as(glLinkProgram, link_program)},
+        {"glTexParameteri", as(glTexParameteri, set_parameter)},
+        {"glInvalidateFramebuffer",
+         as(glInvalidateFramebuffer, count<glInvalidateFramebuffer, &Spy::invalidations>)},
+        {"glObjectLabel", reinterpret_cast<void*>(label)},
+        {"glObjectPtrLabel", reinterpret_cast<void*>(label_fence)},
+        {"glPushDebugGroup", reinterpret_cast<void*>(push_group)},
+        {"glPopDebugGroup", reinterpret_cast<void*>(pop_group)},
     };
-    const auto found = wrappers.find(name);
+    const auto found = wrappers.find(replaced(name, "KHR", ""));
     return found != wrappers.end() ? found->second
                                    : reinterpret_cast<void*>(eglGetProcAddress(name));
 }

@@ -3,6 +3,8 @@
 #include <fragpool/backend_options.hpp>
 
 #include <cstdint>
+#include <set>
+#include <string>
 
 namespace test {
 
@@ -23,11 +25,21 @@ struct Spy {
     int waits = 0;       ///< Calls that may block until the GPU is done.
     int reads = 0;       ///< Of `glReadPixels`.
     int allocations = 0;
+    int allocated_objects = 0;
+    int invalidations = 0;
+    int base_levels_set = 0;
+
+    int labels = 0;
+    int open_groups = 0;
+    std::set<std::string> groups;
 
     int failing_allocation = -1; ///< The value of `allocations` at which one fails.
     bool context_lost = false;
     bool fences_pending = false;
-    bool compiler_broken = false;
+    /// After a link, every `int` uniform is 1.
+    bool dirties_uniforms = false;
+    /// What the driver compiles in place of a shader.
+    std::function<std::string(const std::string&)> rewrite;
 };
 
 } // namespace test

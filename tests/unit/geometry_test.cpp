@@ -56,14 +56,14 @@ TEST_CASE("one hollow window among a billion is found") {
 }
 
 TEST_CASE("bad options are refused with their name and value") {
-    refused(try_pool(max, {}), bad, "give a window");
+    refused(try_pool(max, {}), bad, "give .window");
     refused(try_pool(max, {.window = 0}), bad, "window 0");
     refused(try_pool(max, {.window = 2, .stride = -3}), bad, "stride -3");
     refused(try_pool(max, {.window = 2, .dilation = 0}), bad, "dilation 0");
-    refused(try_pool(max, {.window = 2, .pad = -1}), bad, "padding -1");
+    refused(try_pool(max, {.window = 2, .pad = -1}), bad, ".pad -1");
     refused(try_pool(max, {.window = {2, 2, 2}}), bad, "window 2,2,2");
     refused(try_pool(max, {.window = 5}), bad, "window 5");
-    refused(try_pool(max, {.window = 1, .pad = 1}), bad, "padding 1:1");
+    refused(try_pool(max, {.window = 1, .pad = 1}), bad, ".pad 1:1");
     refused(try_pool(max, {.size = 0}), bad, "size 0");
     refused(try_pool(max, {.axes = {1, 1}}), bad, "axis 1 is repeated");
     refused(try_pool(max, {.axes = 2}), bad, "axis 2 is unknown");
@@ -71,7 +71,7 @@ TEST_CASE("bad options are refused with their name and value") {
     refused(try_pool(max, {.window = 2, .clamp = {2, 1}}), bad, "clamp 2,1");
     refused(try_pool(max, {.window = 2, .clamp = {NAN, 1}}), bad, "clamp nan,1");
     refused(try_pool(max, {.window = 2, .clamp = {0.25F, 0.75F}}, {4, 4}, DType::u8), bad, "no u8");
-    refused(try_pool(max, {.window = 2, .out_dtype = DType::u8}), bad, "out-dtype u8");
+    refused(try_pool(max, {.window = 2, .out_dtype = DType::u8}), bad, ".out_dtype u8");
     refused(try_pool(Reduction::lp, {.window = 2, .p = 0.0F}), bad, "p 0");
     refused(try_pool(static_cast<Reduction>(99), {.window = 2}), bad, "reduction 99");
     refused(try_plan(PeakOptions{.window = 3, .top = 257}), bad, "top 257");
@@ -80,15 +80,15 @@ TEST_CASE("bad options are refused with their name and value") {
 }
 
 TEST_CASE("options that conflict are refused") {
-    refused(try_pool(max, {.window = 2, .global = true}), bad, "window 2 conflicts with global");
+    refused(try_pool(max, {.window = 2, .global = true}), bad, ".window 2 conflicts with .global");
     refused(try_pool(max, {.stride = 2, .global = true}), bad, "stride");
     refused(try_pool(max, {.window = 2, .pad = Padding::same(), .round = Rounding::ceil}), bad,
-            "round ceil");
-    refused(try_pool(max, {.window = 2, .count_pad = true}), bad, "count-pad");
+            ".round Rounding::ceil");
+    refused(try_pool(max, {.window = 2, .count_pad = true}), bad, ".count_pad");
     refused(try_pool(max, {.window = 2, .p = 3.0F}), bad, "p 3");
     refused(try_pool(avg, {.window = 2, .indices = IndexKind::plane}), bad, "indices");
     refused(try_pool(max, {.axes = 0, .indices = IndexKind::nchw}), bad, "index kind");
-    refused(try_pool(max, {.size = 2, .indices = IndexKind::window}), bad, "index kind");
+    refused(try_pool(max, {.size = 2, .indices = IndexKind::window}), bad, "IndexKind::window");
     refused(try_plan(plan::GradientRequest{Reduction::rms, {.window = 2}}), bad, "rms");
     refused(try_plan(plan::GradientRequest{max, {.window = 2, .clamp = {0, 1}}}), bad, "clamp");
 }
@@ -105,10 +105,10 @@ TEST_CASE("bad shapes and sizes past the limit are refused") {
     refused(try_pool(max, {.window = 2, .pad = 1 << 30}), large, "pads it");
     refused(try_plan(PeakOptions{.window = 3}, {0, 40000, 40000, 1}), large, "on the way");
     PoolOptions wide{.window = 50000, .pad = Padding::same(), .count_pad = true};
-    refused(try_pool(avg, wide), large, "count-pad");
+    refused(try_pool(avg, wide), large, ".count_pad");
     wide.count_pad = false;
     wide.indices = IndexKind::window;
-    refused(try_pool(max, wide), large, "index kind window");
+    refused(try_pool(max, wide), large, "IndexKind::window");
 }
 
 TEST_CASE("a tensor is a picture until a side is too long") {
@@ -119,7 +119,7 @@ TEST_CASE("a tensor is a picture until a side is too long") {
                               .max_layers = 256,
                               .f32_targets = true};
     const auto texture = [&](const Extent& extent, DType dtype) {
-        return must(choose_storage(extent, dtype, driver)).texture.describe();
+        return must(choose_storage(extent, dtype, driver)).texture().describe();
     };
     CHECK(texture({2, 1, 30, 20, 9}, DType::f32) == "60x60 rgba32f");
     CHECK(texture({1, 1, 100, 100, 1}, DType::u8) == "100x100 r8");

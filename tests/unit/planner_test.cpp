@@ -1,11 +1,10 @@
 #include "plan/placement.hpp"
 #include "plan/planner.hpp"
-#include "shader/compose.hpp"
-#include "shader/pass_kernel.hpp"
+#include "shader/key.hpp"
 #include "support/catch.hpp"
 #include "support/random.hpp"
 
-#include <set>
+#include <algorithm>
 
 using namespace fragpool;
 using namespace test;
@@ -33,11 +32,7 @@ std::vector<Storage> storages_of(const plan::Plan& plan) {
 }
 
 std::int64_t taps_of(const plan::Pass& pass) {
-    std::int64_t taps = 0;
-    for (const auto& source : std::get<plan::Fold>(pass.kernel).sources) {
-        taps += plan::taps_of(source.sweeps);
-    }
-    return taps;
+    return std::get<plan::Reduce>(pass.kernel).taps();
 }
 
 std::int64_t fetches_of(const plan::Plan& plan) {
@@ -123,7 +118,7 @@ TEST_CASE("scratch textures take at most three times the input") {
         bytes += texture.spec.bytes();
     }
     CAPTURE(window);
-    CHECK(bytes <= 3 * storages[0].texture.bytes());
+    CHECK(bytes <= 3 * storages[0].texture().bytes());
 }
 
 TEST_CASE("a hundred input sizes need at most eight programs") {
@@ -144,15 +139,16 @@ TEST_CASE("a hundred input sizes need at most eight programs") {
         {.size = 7},
     };
     for (std::size_t i = 0; i < cases.size(); ++i) {
-        std::set<std::string> programs;
+        std::vector<shader::Key> programs;
         for (std::int64_t size = 1; size <= 100; ++size) {
             const auto plan = plan_pool(reduction, cases[i], {1, 3 * size, 1 + size * 37 % 250, 8},
                                         dtype, device);
             const auto storages = storages_of(plan);
             for (const auto& pass : plan.passes) {
-                programs.insert(
-                    shader::compose(shader::describe_pass(pass, storages), Dispatch::fragment)
-                        .text);
+                const auto key = shader::key_of({pass, storages}, Dispatch::fragment, {});
+                if (std::find(programs.begin(), programs.end(), key) == programs.end()) {
+                    programs.push_back(key);
+                }
             }
         }
         CAPTURE(i, device, dtype, reduction);

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <fragpool/backend_options.hpp>
+
+#include <glm/mat3x3.hpp>
+#include <glm/vec4.hpp>
+
+#include <string>
+#include <variant>
+#include <vector>
+
+// What the shader generator hands to the GL layer. Neither of them knows the other.
+
+namespace fragpool {
+
+using Uniform =
+    std::variant<int, glm::ivec2, glm::ivec3, glm::ivec4, float, glm::vec2, glm::vec4, glm::mat3>;
+
+inline Uniform zero_like(Uniform uniform) {
+    std::visit([](auto& value) { value = std::remove_reference_t<decltype(value)>(0); }, uniform);
+    return uniform;
+}
+
+/// No program reads more textures, or writes more, so the state guard saves only this many units.
+inline constexpr std::size_t max_inputs = 4;
+inline constexpr std::size_t max_outputs = 2;
+
+/// A compute program's work group, in texels. ES 3.1 promises 128 invocations.
+inline constexpr int group_width = 32;
+inline constexpr int group_height = 4;
+
+/// The `int` uniform that says which layer a fragment program is drawing.
+inline constexpr const char* layer_uniform = "layer";
+
+struct ProgramSource {
+    std::string label; ///< For a frame capture.
+    Dispatch dispatch = Dispatch::fragment;
+    std::string text{};
+    std::vector<std::string> samplers{}; ///< In texture unit order.
+    std::vector<std::string> uniforms{}; ///< In the order in which a draw gives their values.
+};
+
+} // namespace fragpool

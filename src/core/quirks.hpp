@@ -1,0 +1,25 @@
+#pragma once
+
+namespace fragpool {
+
+/// The workarounds that change a program's text.
+struct ShaderQuirks {
+    bool truncated_halves = false;
+    bool broken_half_packing = false;
+    bool unwritten_outputs = false;
+    bool unlisted_external_essl3 = false;
+
+    bool operator==(const ShaderQuirks&) const = default;
+};
+
+/// The workarounds in force. `gl/quirks.cpp` says what each is, and which drivers need it.
+struct Quirks : ShaderQuirks {
+    bool racing_contexts = false;
+    bool harmful_invalidate = false;
+    bool bad_program_binaries = false;
+    bool base_level_crash = false;
+    bool dirty_uniforms = false;
+    bool r8_image_units = false;
+};
+
+} // namespace fragpool

@@ -1,0 +1,151 @@
+#include "core/region.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/error.hpp"
+
+#include <algorithm>
+
+namespace fragpool {
+namespace {
+
+void pad_to_same(Window& window, Padding::Mode mode) {
+    const auto last_start = (ceil_div(window.inputs, window.stride) - 1) * window.stride;
+    const auto total = std::max<std::int64_t>(0, last_start + window.extent() - window.inputs);
+    window.before = mode == Padding::Mode::same ? total / 2 : total - total / 2;
+    window.after = total - window.before;
+}
+
+std::int64_t count_outputs(const Window& window, Rounding rounding) {
+    const auto slack = window.inputs + window.before + window.after - window.extent();
+    const auto whole_steps = floor_div(slack, window.stride);
+    auto steps = whole_steps;
+    if (rounding == Rounding::ceil) {
+        steps = ceil_div(slack, window.stride);
+    } else if (rounding == Rounding::round) {
+        steps = floor_div(2 * slack + window.stride, 2 * window.stride);
+    }
+    const bool starts_outside = steps * window.stride - window.before >= window.inputs;
+    return steps > whole_steps && starts_outside ? steps : steps + 1;
+}
+
+/// Fills in the automatic pads and the output size.
+Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
+    const auto refuse = [&](ErrorCode code, std::string_view why) {
+        return fail(code, ".window ", window.taps, " (.stride ", window.stride, ", .dilation ",
+                    window.dilation, ", .pad ", window.before, ":", window.after, ") on axis ",
+                    axis::letter(a), " of size ", window.inputs, " ", why);
+    };
+    if (window.extent() > count_limit) {
+        return refuse(ErrorCode::too_large, cat("spans more than ", count_limit, " elements"));
+    }
+    if (options.pad.mode != Padding::Mode::given) {
+        pad_to_same(window, options.pad.mode);
+    }
+    if (window.inputs + window.before + window.after > count_limit) {
+        return refuse(ErrorCode::too_large, cat("pads it to over ", count_limit, " elements"));
+    }
+    window.outputs = count_outputs(window, options.round);
+    if (window.outputs < 1) {
+        return refuse(ErrorCode::invalid_argument, "does not fit: the output size is below 1");
+    }
+    if (!window.always_touches_input()) {
+        return refuse(ErrorCode::invalid_argument, "leaves a window with nothing but padding");
+    }
+    return window;
+}
+
+Result<Windows> sliding_windows(const Shape& input, const PoolOptions& options) {
+    constexpr Extent ones{1, 1, 1, 1, 1};
+    const auto layout = input.layout();
+    const auto taps = TRY(per_spatial_axis(".window", options.window, layout, ones));
+    const auto stride = TRY(per_spatial_axis(".stride", options.stride, layout, taps));
+    const auto dilation = TRY(per_spatial_axis(".dilation", options.dilation, layout, ones));
+    const auto before = TRY(per_spatial_axis(".pad", options.pad.before, layout, {}));
+    const auto after = TRY(per_spatial_axis(".pad", options.pad.after, layout, {}));
+
+    const auto extent = extent_of(input);
+    Windows windows;
+    for (const Axis a : spatial_axes_of(layout)) {
+        const auto window = TRY(complete({.inputs = extent[a],
+                                          .taps = taps[a],
+                                          .stride = stride[a],
+                                          .dilation = dilation[a],
+                                          .before = before[a],
+                                          .after = after[a]},
+                                         a, options));
+        if (window.taps > 1 || window.stride > 1) {
+            windows[a] = window;
+        }
+    }
+    return windows;
+}
+
+Result<Windows> adaptive_windows(const Shape& input, const Sizes& size) {
+    const auto extent = extent_of(input);
+    const auto outputs = TRY(per_spatial_axis(".size", size, input.layout(), extent));
+    Windows windows;
+    for (const Axis a : spatial_axes_of(input.layout())) {
+        windows[a] = Window{.inputs = extent[a], .outputs = outputs[a], .adaptive = true};
+    }
+    return windows;
+}
+
+Windows global_windows(const Shape& input) {
+    const auto extent = extent_of(input);
+    Windows windows;
+    for (const Axis a : spatial_axes_of(input.layout())) {
+        windows[a] = Window::tiling(1, extent[a]);
+    }
+    return windows;
+}
+
+Result<Windows> listed_windows(const Shape& input, const Sizes& listed) {
+    const auto axes = axes_of(input.layout());
+    Windows windows;
+    for (const auto number : listed) {
+        const auto position = static_cast<std::size_t>(number);
+        if (number < 0 || number >= std::ssize(axes)) {
+            return invalid(".axes: axis ", number, " is unknown in shape ", input);
+        }
+        if (windows[axes[position]]) {
+            return invalid(".axes: axis ", number, " is repeated");
+        }
+        if (input[position] == 0) {
+            return invalid(".axes: axis ", number, " is empty, so there is nothing to pool");
+        }
+        windows[axes[position]] = Window::tiling(1, input[position]);
+    }
+    return windows;
+}
+
+} // namespace
+
+Result<Extent> per_spatial_axis(std::string_view name, const Sizes& values, Layout layout,
+                                const Extent& fallback) {
+    const auto spatial = spatial_axes_of(layout);
+    if (values.size() > 1 && values.size() != spatial.size()) {
+        return invalid(name, " ", values, " has ", values.size(), " numbers, but layout ",
+                       name_of(layout), " has ", spatial.size(), " spatial axes");
+    }
+    Extent spread = fallback;
+    for (std::size_t i = 0; i < spatial.size() && !values.empty(); ++i) {
+        spread[spatial[i]] = values[values.size() == 1 ? 0 : i];
+    }
+    return spread;
+}
+
+Result<Windows> resolve_windows(const Shape& input, const PoolOptions& options) {
+    if (!options.axes.empty()) {
+        return listed_windows(input, options.axes);
+    }
+    if (spatial_axes_of(input.layout()).empty()) {
+        return invalid("input shape ", input, " has no spatial axis: pool it over .axes");
+    }
+    if (options.global) {
+        return global_windows(input);
+    }
+    return options.size.empty() ? sliding_windows(input, options)
+                                : adaptive_windows(input, options.size);
+}
+
+} // namespace fragpool

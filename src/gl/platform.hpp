@@ -1,0 +1,60 @@
+#pragma once
+
+#include <fragpool/backend_options.hpp>
+#include <fragpool/result.hpp>
+
+#include <array>
+#include <memory>
+#include <utility>
+
+namespace fragpool::gl {
+
+/// What the library needs of whoever made a GL context.
+class Platform {
+public:
+    /// The handles of whatever was current before a switch.
+    using Previous = std::array<void*, 4>;
+
+    Platform() = default;
+    Platform(const Platform&) = delete;
+    Platform& operator=(const Platform&) = delete;
+    virtual ~Platform() = default;
+
+    virtual void* find_function(const char* name) const = 0;
+    virtual bool is_current() const = 0;
+
+    /// Only a context of the library's own can be switched in. The app's gives `wrong_context`.
+    virtual Result<Previous> switch_in() const;
+    virtual void switch_back(const Previous& /*previous*/) const {}
+};
+
+using PlatformPtr = std::unique_ptr<Platform>;
+
+/// Keeps a platform's context current, and then puts back the one that was.
+class Activation {
+public:
+    static Result<Activation> of(const Platform& platform);
+
+    Activation(Activation&& other) noexcept
+        : switched_(std::exchange(other.switched_, nullptr)), previous_(other.previous_) {}
+    Activation& operator=(Activation&&) = delete;
+    ~Activation();
+
+private:
+    Activation(const Platform* switched, const Platform::Previous& previous)
+        : switched_(switched), previous_(previous) {}
+
+    const Platform* switched_; ///< Null if it was current already.
+    Platform::Previous previous_;
+};
+
+/// The app's context, known only through `options.loader` and `options.is_current`.
+Result<PlatformPtr> callback_platform(const BackendOptions& options);
+
+/// The EGL context that is current now.
+Result<PlatformPtr> current_egl_platform();
+
+/// A new ES 3 context that needs no window system, on a hardware GPU if there is one.
+Result<PlatformPtr> headless_egl_platform();
+
+} // namespace fragpool::gl

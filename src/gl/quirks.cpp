@@ -1,0 +1,146 @@
+#include "gl/quirks.hpp"
+
+#include "core/error.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+namespace fragpool::gl {
+namespace {
+
+bool names(std::string_view text, std::initializer_list<std::string_view> words) {
+    return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
+        return text.find(word) != std::string_view::npos;
+    });
+}
+
+/// Whether `marker` is in the text, followed by a number from `least` to `most`.
+bool has_number(std::string_view text, std::string_view marker, int least, int most) {
+    const auto at = text.find(marker);
+    int number = -1;
+    if (at != std::string_view::npos) {
+        std::from_chars(text.data() + at + marker.size(), text.data() + text.size(), number);
+    }
+    return number >= least && number <= most;
+}
+
+/// Qualcomm's own driver. Mesa calls these GPUs "FD630" and the like.
+bool is_adreno(const Driver& driver, int least = 0, int most = 9999) {
+    return has_number(driver.renderer, "Adreno (TM) ", least, most);
+}
+
+bool any_driver(const Driver& /*driver*/) {
+    return true;
+}
+
+struct Workaround {
+    const char* name;
+    bool Quirks::*flag;
+    bool (*applies)(const Driver&);
+    const char* drivers;
+    const char* workaround;
+    const char* source;
+};
+
+constexpr std::array workarounds{
+    Workaround{"bad-program-binaries", &Quirks::bad_program_binaries,
+               [](const Driver& driver) { return is_adreno(driver, 300, 599); },
+               "Adreno 3xx to 5xx", "the program store is not used",
+               "Chromium's gpu_driver_bug_list.json, 124 and 126"},
+    Workaround{"base-level-crash", &Quirks::base_level_crash,
+               [](const Driver& driver) { return names(driver.renderer, {"PowerVR"}); }, "PowerVR",
+               "a base level is set only on a texture where the app has moved it",
+               "Skia's GrGLCaps.cpp, crbug.com/1123874"},
+    Workaround{"broken-half-packing", &Quirks::broken_half_packing,
+               [](const Driver& driver) { return names(driver.renderer, {"SwiftShader"}); },
+               "SwiftShader", "f16 bits are made without packHalf2x16",
+               "seen with ANGLE from Chromium 150"},
+    Workaround{"dirty-uniforms", &Quirks::dirty_uniforms, any_driver, "any",
+               "no uniform is taken to start at zero", "Chromium's gpu_driver_bug_list.json, 54"},
+    Workaround{"harmful-invalidate", &Quirks::harmful_invalidate,
+               [](const Driver& driver) {
+                   return driver.device_class() == DeviceClass::desktop ||
+                          (is_adreno(driver) && has_number(driver.version, "V@", 490, 570));
+               },
+               "desktop GPUs, where it only costs time, and Adreno drivers 490 to 570",
+               "glInvalidateFramebuffer is not called", "Filament's OpenGLContext.cpp"},
+    Workaround{"r8-image-units", &Quirks::r8_image_units, any_driver,
+               "any that also serves desktop GL",
+               "an empty image unit that reports GL_R8 is put back as GL_R32UI",
+               "the initial values of OpenGL 4.6 and of OpenGL ES 3.1 differ"},
+    Workaround{
+        "racing-contexts", &Quirks::racing_contexts,
+        [](const Driver& driver) { return names(driver.renderer, {"llvmpipe"}); }, "llvmpipe",
+        "backends take turns, since a context walks the queued work of the others without a lock",
+        "seen with Mesa 22.3"},
+    Workaround{"truncated-halves", &Quirks::truncated_halves, any_driver, "any",
+               "an f16 is rounded in the shader before it is stored",
+               "OpenGL ES 3.0 leaves the rounding of a store open"},
+    Workaround{
+        "unlisted-external-essl3", &Quirks::unlisted_external_essl3,
+        [](const Driver& driver) { return is_adreno(driver) && driver.lists_only_external_essl1; },
+        "Adreno without GL_OES_EGL_image_external_essl3", "external textures are read all the same",
+        "Skia's GrGLCaps.cpp, skbug.com/7713"},
+    Workaround{"unwritten-outputs", &Quirks::unwritten_outputs,
+               [](const Driver& driver) {
+                   return is_adreno(driver, 300, 499) || names(driver.renderer, {"PowerVR Rogue"});
+               },
+               "Adreno 3xx and 4xx, PowerVR Rogue", "fragments past the end of a tensor write too",
+               "Skia's GrGLCaps.cpp, fMustWriteToFragColor"},
+};
+
+std::string get_string(const Api& gl, GLenum name) {
+    const auto* text = gl.GetString(name);
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+} // namespace
+
+Driver Driver::of(const Api& gl) {
+    return {get_string(gl, GL_VENDOR), get_string(gl, GL_RENDERER), get_string(gl, GL_VERSION),
+            gl.OES_EGL_image_external != 0 && gl.OES_EGL_image_external_essl3 == 0};
+}
+
+DeviceClass Driver::device_class() const {
+    if (names(renderer, {"llvmpipe", "softpipe", "SwiftShader"})) {
+        return DeviceClass::software;
+    }
+    const bool desktop =
+        names(renderer, {"NVIDIA", "AMD", "Radeon", "Intel"}) && !names(renderer, {"Tegra"});
+    return desktop ? DeviceClass::desktop : DeviceClass::mobile;
+}
+
+Result<void> check_quirk_names(const BackendOptions& options) {
+    for (const auto& forced : options.quirks) {
+        const auto is_it = [&](const Workaround& row) { return row.name == forced.first; };
+        if (std::none_of(workarounds.begin(), workarounds.end(), is_it)) {
+            std::string known;
+            for (const auto& row : workarounds) {
+                known += cat(known.empty() ? "" : ", ", row.name);
+            }
+            return invalid(".quirks '", forced.first, "' is not one of ", known);
+        }
+    }
+    return {};
+}
+
+Quirks choose_quirks(const Driver& driver, const BackendOptions& options) {
+    Quirks quirks;
+    for (const auto& row : workarounds) {
+        const auto forced = options.quirks.find(row.name);
+        quirks.*row.flag = forced != options.quirks.end() ? forced->second : row.applies(driver);
+    }
+    return quirks;
+}
+
+std::vector<Quirk> list_quirks(const Quirks& in_force) {
+    std::vector<Quirk> quirks;
+    quirks.reserve(workarounds.size());
+    for (const auto& row : workarounds) {
+        quirks.push_back({row.name, in_force.*row.flag, row.drivers, row.workaround, row.source});
+    }
+    return quirks;
+}
+
+} // namespace fragpool::gl

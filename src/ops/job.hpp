@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ops/bindings.hpp"
+#include "ops/step.hpp"
+#include "plan/planner.hpp"
+
+namespace fragpool::ops {
+
+/// A plan on its way to the GPU: first a storage for each slot, then textures, then draws.
+///
+/// It is a value. Copies share textures, so an operator changes a copy and keeps it on success.
+class Job {
+public:
+    /// Makes no GL call.
+    static Result<Job> create(const BackendState& backend, const plan::Request& request,
+                              const Shape& input, DType dtype);
+
+    /// Reserves textures and compiles for tensors that are stored the backend's own way.
+    Result<void> warm_up(const BackendPtr& backend);
+
+    /// The bindings have passed `check_bindings`.
+    Result<void> bind(const BackendPtr& backend, std::span<const Binding> bindings);
+
+    bool is_bound() const;
+    Result<void> run(const BackendPtr& backend) const;
+
+    const plan::Plan& plan() const { return *plan_; }
+    const plan::Slot& output_slot() const { return plan_->slots[plan_->outputs.front().slot]; }
+
+    /// Empty before `bind`, or if the plan has no such port.
+    Tensor tensor(std::string_view port) const;
+
+    /// The passes, their textures and their GLSL. `asked` is the dispatch that the app asked for.
+    std::string explain(Dispatch asked) const;
+
+private:
+    struct Place {
+        gl::TexturePtr texture;
+        Tensor tensor;         ///< Empty for scratch.
+        bool supplied = false; ///< An output that the caller did not bind.
+    };
+
+    void assign(plan::SlotId id, const Tensor& tensor);
+    Result<void> supply(const BackendPtr& backend, const plan::Port& output,
+                        std::span<const Binding> bindings);
+    Result<void> reserve_scratch(gl::Device& device);
+    void find_textures(std::span<const plan::SlotId> slots,
+                       std::vector<gl::TexturePtr>& textures) const;
+    Result<void> prepare_steps(const BackendPtr& backend, std::span<const Binding> bindings);
+
+    std::shared_ptr<const plan::Plan> plan_;
+    // By slot.
+    std::vector<Storage> storages_;
+    std::vector<Place> places_;
+
+    /// One for each pass, or none if a run has nothing to do.
+    std::vector<Step> steps_;
+};
+
+} // namespace fragpool::ops

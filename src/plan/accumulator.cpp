@@ -1,0 +1,23 @@
+#include "plan/accumulator.hpp"
+
+#include <array>
+
+namespace fragpool::plan::accumulators {
+namespace {
+
+using Word = Accumulator::Word;
+using Type = Word::Type;
+
+constexpr std::array total{Word{"total()", Type::value}};
+constexpr std::array low_and_high{Word{"low", Type::integer}, Word{"high", Type::integer}};
+constexpr std::array value_and_position{Word{"value", Type::value},
+                                        Word{"position", Type::integer}};
+
+} // namespace
+
+const Accumulator plain{.name = "plain", .words = total};
+const Accumulator nan_aware{.name = "nan_aware", .words = total};
+const Accumulator wide{.name = "wide", .words = low_and_high};
+const Accumulator indexed{.name = "indexed", .words = value_and_position, .tracks_position = true};
+
+} // namespace fragpool::plan::accumulators

@@ -1,0 +1,221 @@
+#include "plan/chain.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/dtype.hpp"
+#include "core/storage.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace fragpool::plan {
+namespace {
+
+constexpr double largest_exact_f32 = 1 << 24;
+
+Extent extent_after(Extent extent, const Sweeps& sweeps) {
+    for (const Axis a : axis::all) {
+        if (sweeps[a]) {
+            extent[a] = sweeps[a]->cells() * (a == axis::c ? 4 : 1);
+        }
+    }
+    return extent;
+}
+
+/// Keeps unrolling from the innermost axis outwards while the program stays small.
+Sweeps limit_unrolling(Sweeps sweeps, std::int64_t budget) {
+    for (const Axis a : axis::innermost_first) {
+        if (auto& sweep = sweeps[a]) {
+            sweep->unrolled = sweep->unrolled && sweep->window.taps <= budget;
+            budget = sweep->unrolled ? budget / sweep->window.taps : 0;
+        }
+    }
+    return sweeps;
+}
+
+void batch_innermost_loop(Sweeps& sweeps, std::int64_t batch) {
+    for (const Axis a : axis::innermost_first) {
+        if (auto& sweep = sweeps[a]) {
+            // Adaptive and transposed loops are mostly too short to fill a batch.
+            const bool is_long = sweep->chunks || !(sweep->window.adaptive || sweep->transposed);
+            sweep->batch = is_long && !sweep->unrolled ? batch : 1;
+            return;
+        }
+    }
+}
+
+/// With the longest batches whose repeated taps keep the pass within the bound.
+void batch_loops(Reduce& reduce, const CostModel& model) {
+    for (auto batch = model.loop_batch; batch >= 1; batch /= 2) {
+        for (auto& source : reduce.sources) {
+            batch_innermost_loop(source.sweeps, batch);
+        }
+        if (reduce.taps() <= model.max_taps) {
+            return;
+        }
+    }
+}
+
+struct TreeLevel {
+    std::int64_t taps; ///< For each fragment of the next pass.
+    double cost;       ///< Of that pass and all after it.
+};
+
+TreeLevel cheapest_level(const CostModel& model, double texels, std::int64_t taps) {
+    TreeLevel best{taps, taps <= model.max_taps ? model.cost(texels, static_cast<double>(taps))
+                                                : std::numeric_limits<double>::infinity()};
+    constexpr std::int64_t narrowest = 16;
+    for (auto width = model.max_taps; width >= std::min(narrowest, model.max_taps); width /= 4) {
+        if (width < taps) {
+            const auto chunks = ceil_div(taps, width);
+            const auto cost =
+                model.cost(texels * static_cast<double>(chunks), static_cast<double>(width)) +
+                cheapest_level(model, texels, chunks).cost;
+            best = cost < best.cost ? TreeLevel{width, cost} : best;
+        }
+    }
+    return best;
+}
+
+/// Shares `budget` taps among the axes as evenly as the short ones allow.
+Sweeps chunked(Sweeps sweeps, std::int64_t budget, std::int64_t batch) {
+    std::vector<Sweep*> pending;
+    for (auto& sweep : sweeps) {
+        if (sweep) {
+            sweep->unrolled = false;
+            sweep->chunks = 1;
+            pending.push_back(&*sweep);
+        }
+    }
+    batch_innermost_loop(sweeps, batch);
+    while (!pending.empty()) {
+        const auto shortest = std::min_element(
+            pending.begin(), pending.end(), [](auto* a, auto* b) { return a->taps() < b->taps(); });
+        const auto even =
+            std::pow(static_cast<double>(budget) + 0.5, 1.0 / static_cast<double>(pending.size()));
+        auto& sweep = **shortest;
+        const auto batches =
+            std::max<std::int64_t>(1, static_cast<std::int64_t>(even) / sweep.batch);
+        sweep.chunks = ceil_div(sweep.taps(), batches * sweep.batch);
+        budget /= sweep.taps();
+        pending.erase(shortest);
+    }
+    return sweeps;
+}
+
+} // namespace
+
+Partial Chain::start(std::vector<SlotId> slots) const {
+    const auto extent = extent_of(plan_.slots[slots.front()].shape);
+    return {std::move(slots), extent};
+}
+
+/// A bound on the elements that a cell sums. It is loose on purpose: were it to move with the
+/// input's size, so would the dtypes, and with them the programs.
+double Chain::most_terms(const Partial& partial) const {
+    if (!arithmetic_.lengths) {
+        return std::pow(static_cast<double>(model_.max_taps), partial.passes);
+    }
+    double terms = 1;
+    for (const Axis a : axis::all) {
+        terms *= partial.swept[a] ? static_cast<double>((*arithmetic_.lengths)[a]) : 1;
+    }
+    return terms;
+}
+
+const Accumulator& Chain::accumulator_for(double terms) const {
+    if (arithmetic_.indexed) {
+        return accumulators::indexed;
+    }
+    if (arithmetic_.nan_wins()) {
+        return accumulators::nan_aware;
+    }
+    if (is_float(arithmetic_.element) ||
+        arithmetic_.reduction->kind != ReductionTraits::Kind::adds) {
+        return accumulators::plain;
+    }
+    const auto codes = codes_of(arithmetic_.element);
+    const bool exact = terms * std::max(-codes.lowest, codes.highest) <= largest_exact_f32;
+    return exact ? accumulators::plain : accumulators::wide;
+}
+
+DType Chain::dtype_for(const Accumulator::Word& word, double terms) const {
+    const auto element = arithmetic_.element;
+    if (word.type == Accumulator::Word::Type::integer) {
+        return DType::i32;
+    }
+    if (arithmetic_.reduction->selects()) {
+        return element;
+    }
+    const bool fits_u16 = arithmetic_.reduction->kind == ReductionTraits::Kind::adds &&
+                          element == DType::u8 &&
+                          terms * codes_of(element).highest <= codes_of(DType::u16).highest;
+    return fits_u16 ? DType::u16 : DType::f32;
+}
+
+Partial Chain::reduce(std::span<const Reading> readings) {
+    const auto& first = readings.front();
+    Partial result{.slots = {},
+                   .extent = extent_after(first.partial.extent, first.sweeps),
+                   .passes = first.partial.passes + 1};
+    for (const Axis a : axis::all) {
+        result.swept[a] = first.partial.swept[a] || first.sweeps[a];
+    }
+    const auto terms = most_terms(result);
+    result.accumulator = &accumulator_for(terms);
+    for (const auto& word : result.accumulator->words) {
+        result.slots.push_back(plan_.add_scratch(result.extent, dtype_for(word, terms)));
+    }
+
+    Reduce kernel{arithmetic_, result.accumulator, {}};
+    std::vector<SlotId> inputs;
+    for (const auto& [partial, sweeps] : readings) {
+        // To a wide accumulator, the exact sums of a plain one are just more elements.
+        auto reads = partial.slots.size() == 1 ? Reads::elements : Reads::matches;
+        reads = partial.accumulator == result.accumulator ? Reads::partials : reads;
+        kernel.sources.push_back({reads, limit_unrolling(sweeps, model_.max_unrolled)});
+        inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
+    }
+    batch_loops(kernel, model_);
+    plan_.passes.push_back({std::move(kernel), std::move(inputs), result.slots});
+    return result;
+}
+
+Partial Chain::tree(Partial partial, Sweeps sweeps) {
+    auto final_extent = extent_after(partial.extent, sweeps);
+    final_extent[axis::c] = groups_of(final_extent[axis::c]);
+    const auto texels = static_cast<double>(elements_of(final_extent));
+
+    for (;;) {
+        batch_innermost_loop(sweeps, model_.loop_batch);
+        const auto taps = taps_of(sweeps);
+        const auto level = cheapest_level(model_, texels, taps);
+        if (level.taps == taps) {
+            return reduce(std::array{Reading{partial, sweeps}});
+        }
+        plan_.uses(Kind::tree);
+        sweeps = chunked(sweeps, level.taps, model_.loop_batch);
+        partial = reduce(std::array{Reading{partial, sweeps}});
+        for (auto& sweep : sweeps) {
+            if (sweep) {
+                sweep = Sweep{Window::tiling(sweep->destinations(), *sweep->chunks)};
+            }
+        }
+    }
+}
+
+SlotId Chain::finish(const Finish& finish, const Shape& shape, DType dtype) {
+    auto& pass = plan_.passes.back();
+    plan_.slots.resize(pass.outputs.front());
+    pass.outputs = {plan_.add_slot(shape, dtype)};
+    std::get<Reduce>(pass.kernel).finish = finish;
+    return pass.outputs.front();
+}
+
+SlotId Chain::add_indices() {
+    auto& outputs = plan_.passes.back().outputs;
+    outputs.push_back(plan_.add_slot(plan_.slots[outputs.front()].shape, DType::i32));
+    return outputs.back();
+}
+
+} // namespace fragpool::plan

@@ -1,0 +1,42 @@
+#include "plan/host_order.hpp"
+
+#include "core/text.hpp"
+
+namespace fragpool::plan {
+namespace {
+
+Script::Constant flag(const char* name, bool value) {
+    return {name, value ? "true" : "false"};
+}
+
+const char* function_for_bits(DType dtype) {
+    switch (dtype) {
+    case DType::f32: return "floatBitsToUint";
+    case DType::f16: return "half_to_bits";
+    default: return "code_to_bits";
+    }
+}
+
+} // namespace
+
+Script repack_script(const Shape& from, const Shape& to) {
+    return {.name = "repack",
+            .inputs = {"x"},
+            .outputs = {"y"},
+            .constants = {flag("X_IS_FLAT", from.elements() == extent_of(from)[axis::w]),
+                          flag("X_CHANNELS_LAST", is_channels_last(from)),
+                          flag("Y_CHANNELS_LAST", is_channels_last(to))}};
+}
+
+Script pack_bytes_script(const Shape& shape, DType dtype) {
+    const bool channels_last = is_channels_last(shape);
+    return {.name = "pack_bytes",
+            .inputs = {"x"},
+            .outputs = {"y"},
+            .constants = {flag("X_CHANNELS_LAST", channels_last),
+                          flag("WHOLE_GROUPS", channels_last && extent_of(shape)[axis::c] % 4 == 0),
+                          {"ELEMENT_BYTES", cat(size_of(dtype))},
+                          {"TO_BITS", function_for_bits(dtype)}}};
+}
+
+} // namespace fragpool::plan

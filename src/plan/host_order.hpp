@@ -1,0 +1,16 @@
+#pragma once
+
+#include "plan/kernel.hpp"
+
+// Kernels that move elements between host order and texel order, so that the CPU never has to.
+// Each has one input and one output.
+
+namespace fragpool::plan {
+
+/// Gives a tensor of shape `to` the elements of one of shape `from`, in the same host order.
+Script repack_script(const Shape& from, const Shape& to);
+
+/// Writes a tensor as it lies in host memory, into a dense `i32` storage with four lanes.
+Script pack_bytes_script(const Shape& shape, DType dtype);
+
+} // namespace fragpool::plan

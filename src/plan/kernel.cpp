@@ -1,0 +1,84 @@
+#include "plan/kernel.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/dtype.hpp"
+#include "core/storage.hpp"
+#include "core/text.hpp"
+
+namespace fragpool::plan {
+namespace {
+
+std::string describe(Axis a, Sweep sweep) {
+    const auto& window = sweep.window;
+    sweep.batch = 1;
+    return cat(" ", axis::letter(a), ":", sweep.taps(), window.adaptive ? " adaptive" : "",
+               window.stride > 1 && window.outputs > 1 ? cat(" stride ", window.stride) : "",
+               window.dilation > 1 ? cat(" dilation ", window.dilation) : "",
+               sweep.transposed ? " transposed" : "",
+               sweep.chunks ? cat(" in ", *sweep.chunks, " chunks") : "");
+}
+
+std::string describe(const Source& source) {
+    std::string text;
+    for (const Axis a : axis::all) {
+        text += source.sweeps[a] ? describe(a, *source.sweeps[a]) : "";
+    }
+    return text.empty() ? " 1" : text;
+}
+
+} // namespace
+
+std::int64_t Sweep::taps() const {
+    if (unrolled) {
+        return window.taps;
+    }
+    const auto real = ceil_div(transposed ? window.coverage() : window.reach(), chunks.value_or(1));
+    return ceil_div(real, batch) * batch;
+}
+
+Sweeps along(Axis a, const Sweep& sweep) {
+    Sweeps sweeps;
+    sweeps[a] = sweep;
+    return sweeps;
+}
+
+Windows in_texels(Windows windows) {
+    if (auto& channels = windows[axis::c]) {
+        channels = Window::tiling(1, groups_of(channels->inputs));
+    }
+    return windows;
+}
+
+std::int64_t taps_of(const Sweeps& sweeps) {
+    std::int64_t taps = 1;
+    for (const auto& sweep : sweeps) {
+        taps = saturating_mul(taps, sweep ? sweep->taps() : 1);
+    }
+    return taps;
+}
+
+bool Arithmetic::nan_wins() const {
+    return reduction->selects() && reduction->ranks_values && is_float(element);
+}
+
+std::int64_t Reduce::taps() const {
+    std::int64_t sum = 0;
+    for (const auto& source : sources) {
+        sum += taps_of(source.sweeps);
+    }
+    return sum;
+}
+
+std::string describe(const Kernel& kernel) {
+    const auto* reduce = std::get_if<Reduce>(&kernel);
+    if (reduce == nullptr) {
+        return std::get<Script>(kernel).name;
+    }
+    auto text = cat(reduce->arithmetic.reduction->name, " (", reduce->accumulator->name, "), taps");
+    for (const auto& source : reduce->sources) {
+        text += cat(&source == &reduce->sources.front() ? "" : " plus", describe(source));
+    }
+    return text + (reduce->finish ? ", finish" : "");
+}
+
+} // namespace fragpool::plan

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "core/problem.hpp"
+#include "core/program.hpp"
+#include "plan/accumulator.hpp"
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+// What one pass computes for each cell of its outputs.
+
+namespace fragpool::plan {
+
+/// How a pass reads along one axis. On the channel axis it counts texels, not elements.
+struct Sweep {
+    Window window;
+    /// The tap count is part of the program. Otherwise a loop visits just the real taps.
+    bool unrolled = false;
+    /// Runs backwards: each of the window's inputs gathers from the outputs that cover it.
+    bool transposed = false;
+    /// Deals each window's taps out to this many adjacent cells, for a later pass to gather.
+    std::optional<std::int64_t> chunks{};
+    /// How many taps each turn of the loop reads. The last turn repeats a tap to fill up.
+    std::int64_t batch = 1;
+
+    std::int64_t destinations() const { return transposed ? window.inputs : window.outputs; }
+    std::int64_t cells() const { return destinations() * chunks.value_or(1); }
+
+    /// The most taps that one cell reads, repeats included.
+    std::int64_t taps() const;
+};
+
+using Sweeps = PerAxis<std::optional<Sweep>>;
+
+/// Sweeps one axis and lets the others pass through.
+Sweeps along(Axis a, const Sweep& sweep);
+
+/// The windows as sweeps count them: over the channels, in texels.
+Windows in_texels(Windows windows);
+
+std::int64_t taps_of(const Sweeps& sweeps);
+
+/// What a reducing pass finds at a tap.
+enum class Reads {
+    elements, ///< One input, through the reduction's `load`.
+    matches,  ///< Values and indices: an element counts only if its index names the cell.
+    partials, ///< An earlier pass's accumulators, one input for each of their words.
+};
+
+/// A box of taps in the next inputs of the pass.
+struct Source {
+    Reads reads;
+    Sweeps sweeps;
+};
+
+/// What every pass of one reduction agrees on.
+struct Arithmetic {
+    const ReductionTraits* reduction = nullptr;
+    DType element{};
+    float p = 2;
+    bool indexed = false;
+    Ties ties = Ties::first;
+    Numbering numbering{}; ///< Of the elements that are read.
+    Numbering matching{};  ///< Of the cells that `Reads::matches` compares with.
+    /// The windows' lengths, where the options fix them.
+    std::optional<Extent> lengths{};
+
+    bool nan_wins() const;
+};
+
+/// What only the last pass does: divide, root, round and clamp.
+struct Finish {
+    Windows counted{};
+    std::optional<Clamp> clamp{};
+};
+
+/// The one kernel family: each output cell reduces a box of taps from each source.
+struct Reduce {
+    Arithmetic arithmetic;
+    const Accumulator* accumulator;
+    std::vector<Source> sources;
+    std::optional<Finish> finish{};
+
+    std::int64_t taps() const;
+};
+
+/// A kernel that is written out in `glsl/scripts/<name>.glsl`.
+struct Script {
+    /// A macro, and so part of the program.
+    struct Constant {
+        std::string name;
+        std::string text;
+
+        bool operator==(const Constant&) const = default;
+    };
+    /// A uniform.
+    struct Parameter {
+        std::string name;
+        Uniform value;
+
+        bool operator==(const Parameter&) const = default;
+    };
+
+    std::string name;
+    /// The names of the pass's tensors in the file.
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    std::vector<Constant> constants{};
+    std::vector<Parameter> parameters{};
+
+    bool operator==(const Script&) const = default;
+};
+
+using Kernel = std::variant<Reduce, Script>;
+
+/// One line, for people.
+std::string describe(const Kernel& kernel);
+
+} // namespace fragpool::plan

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "plan/cost_model.hpp"
+#include "plan/plan.hpp"
+
+// A plan for each operator. All have the ports `input` and `output`.
+
+namespace fragpool::plan {
+
+/// Also gives `indices`, if the problem asks for them.
+Plan plan_pool(const Problem& problem, const CostModel& model);
+
+/// Also takes `output_gradient`.
+Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model);
+
+/// Also takes `indices`.
+Plan plan_unpool(const Problem& pool, const CostModel& model);
+
+/// Also gives `indices`.
+Plan plan_peaks(const Problem& pool, const PeakOptions& options, const CostModel& model);
+
+} // namespace fragpool::plan

@@ -1,0 +1,199 @@
+#include "shader/builder.hpp"
+
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <utility>
+
+namespace fragpool::shader {
+namespace {
+
+struct Embedded {
+    const char* path;
+    int line;
+    const char* name;
+    const char* text;
+};
+
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): the build decides the length.
+constexpr Embedded embedded[] = {
+#include "glsl_files.inc"
+};
+
+// Mesa drops the source-string number of `#line`, so the thousands of the line number name the
+// file. Generated lines have no thousands, and keep their place in the program.
+constexpr int lines_per_file = 1000;
+
+constexpr std::string_view word_characters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+int count_lines(std::string_view text) {
+    return static_cast<int>(std::count(text.begin(), text.end(), '\n'));
+}
+
+/// Appends definitions, with a `#line` wherever the compiler would lose their origin.
+class Listing {
+public:
+    explicit Listing(Shader& shader) : text_(shader.source.text), files_(shader.files) {}
+
+    void add_generated(std::string_view code) {
+        text_ += next_ != 0 || count_lines(code) > 1 ? "\n" : "";
+        if (next_ != 0) {
+            text_ += cat("#line ", count_lines(text_) + 2, "\n");
+        }
+        text_ += code;
+        next_ = 0;
+    }
+
+    void add(std::string_view code, std::string_view file, int line) {
+        const bool new_file = files_.empty() || files_.back() != file;
+        if (new_file) {
+            files_.push_back(file);
+        }
+        const int number = static_cast<int>(files_.size()) * lines_per_file + line;
+        if (new_file) {
+            text_ += cat("\n#line ", number, " // glsl/", file, "\n");
+        } else if (number != next_) {
+            text_ += number == next_ + 1 ? "\n" : cat("#line ", number, "\n");
+        }
+        text_ += code;
+        next_ = number + count_lines(code);
+    }
+
+private:
+    std::string& text_;
+    std::vector<std::string_view>& files_;
+    int next_ = 0; ///< The number that the compiler gives the next line, while it is in a file.
+};
+
+} // namespace
+
+std::string Shader::locate(std::string_view log) const {
+    // Drivers write "0:12" or "0(12)".
+    std::string located;
+    while (!log.empty()) {
+        int number = 0;
+        const char* end = nullptr;
+        if (log.starts_with("0:") || log.starts_with("0(")) {
+            end = std::from_chars(log.data() + 2, log.data() + log.size(), number).ptr;
+        }
+        const auto file = static_cast<std::size_t>(number / lines_per_file) - 1;
+        if (file < files.size()) {
+            located += cat("glsl/", files[file], ":", number % lines_per_file);
+            log.remove_prefix(static_cast<std::size_t>(end - log.data()) +
+                              (log[1] == '(' && end != log.data() + log.size() ? 1 : 0));
+        } else {
+            located += log.front();
+            log.remove_prefix(1);
+        }
+    }
+    return located;
+}
+
+std::vector<std::string> numbered_names(std::string_view stem, std::size_t count) {
+    std::vector<std::string> names{std::string(stem)};
+    while (names.size() < count) {
+        names.push_back(cat(stem, names.size() + 1));
+    }
+    return names;
+}
+
+void Builder::extension(std::string_view name, std::string_view behaviour) {
+    extensions_ += cat("#extension ", name, " : ", behaviour, "\n");
+}
+
+void Builder::include(std::string_view path) {
+    const auto before = code_.size();
+    for (const auto& definition : embedded) {
+        if (definition.path == path) {
+            code_.push_back({definition.name, definition.text, definition.path, definition.line});
+        }
+    }
+    if (code_.size() == before) {
+        declare("main", cat("#error glsl/", path, " is missing"));
+    }
+}
+
+void Builder::declare(std::string name, std::string_view line) {
+    declarations_.push_back({std::move(name), cat(line, "\n")});
+}
+
+void Builder::macro(const std::string& name, std::string_view text) {
+    declare(name, cat("#define ", name, " ", text));
+}
+
+void Builder::flag(const std::string& name, bool value) {
+    macro(name, value ? "true" : "false");
+}
+
+void Builder::sampler(const std::string& name, std::string_view type) {
+    declare(name, cat("uniform highp ", type, " ", name, ";"));
+    samplers_.push_back(name);
+}
+
+void Builder::uniform(const std::string& name, const Uniform& like, Parameter parameter) {
+    static constexpr std::array types{"int",   "ivec2", "ivec3", "ivec4",
+                                      "float", "vec2",  "vec4",  "mat3"};
+    static_assert(types.size() == std::variant_size_v<Uniform>);
+    declare(name, cat("uniform ", types[like.index()], " ", name, ";"));
+    declarations_.back().parameter = std::move(parameter);
+}
+
+void Builder::function(std::string_view type, std::string name, std::string_view parameters,
+                       const std::vector<std::string>& body) {
+    auto text = cat(type, " ", name, "(", parameters, ") {");
+    for (const auto& line : body) {
+        text += cat(body.size() == 1 ? " " : "\n    ", line);
+    }
+    code_.push_back({std::move(name), text + (body.size() == 1 ? " }\n" : "\n}\n")});
+}
+
+void Builder::reach(std::string_view name) {
+    for (auto* section : {&declarations_, &code_}) {
+        for (auto& definition : *section) {
+            if (definition.name == name && !std::exchange(definition.reached, true)) {
+                reach_names_in(definition.text);
+            }
+        }
+    }
+}
+
+void Builder::reach_names_in(std::string_view code) {
+    for (std::size_t at = 0; at < code.size();) {
+        const auto end = std::min(code.find_first_not_of(word_characters, at), code.size());
+        const bool is_swizzle = at > 0 && code[at - 1] == '.';
+        if (end > at && !is_swizzle) {
+            reach(code.substr(at, end - at));
+        }
+        at = code.substr(end).starts_with("//") ? code.find('\n', end) : end + 1;
+    }
+}
+
+Shader Builder::link(std::string label) && {
+    reach("main");
+    Shader shader{{std::move(label), dispatch_}};
+    auto& source = shader.source;
+    source.text = cat(dispatch_ == Dispatch::compute ? "#version 310 es\n" : "#version 300 es\n",
+                      extensions_, "precision highp float;\nprecision highp int;\n\n");
+    source.samplers = std::move(samplers_);
+    for (auto& declaration : declarations_) {
+        source.text += declaration.reached ? declaration.text : "";
+        if (declaration.reached && declaration.parameter) {
+            source.uniforms.push_back(declaration.name);
+            shader.parameters.push_back(std::move(declaration.parameter));
+        }
+    }
+    Listing listing(shader);
+    for (const auto& definition : code_) {
+        if (definition.reached && definition.file.empty()) {
+            listing.add_generated(definition.text);
+        } else if (definition.reached) {
+            listing.add(definition.text, definition.file, definition.line);
+        }
+    }
+    return shader;
+}
+
+} // namespace fragpool::shader

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/program.hpp"
+#include "shader/key.hpp"
+
+#include <functional>
+
+namespace fragpool::shader {
+
+/// Works out one uniform's value. It serves every call that has its program's key.
+using Parameter = std::function<Uniform(const Call&)>;
+
+struct Shader {
+    ProgramSource source;
+    std::vector<Parameter> parameters{}; ///< One for each of the source's uniforms.
+    std::vector<std::string_view> files{};
+
+    /// A driver's log, with the numbers of `#line` turned into files of `glsl/` and their lines.
+    std::string locate(std::string_view log) const;
+};
+
+/// `x`, `x2`, `x3` and so on.
+std::vector<std::string> numbered_names(std::string_view stem, std::size_t count);
+
+/// Collects named definitions, and links those that `main` reaches into one program.
+///
+/// So a generator offers all that might be needed, and pays for none of the rest. Declarations come
+/// first and then code, each in the order given. A name that is defined twice is emitted twice, for
+/// the compiler to refuse.
+class Builder {
+public:
+    explicit Builder(Dispatch dispatch) : dispatch_(dispatch) {}
+
+    void extension(std::string_view name, std::string_view behaviour);
+
+    /// Every definition of a file under `glsl/`.
+    void include(std::string_view path);
+
+    /// One line, without its newline.
+    void declare(std::string name, std::string_view line);
+    void macro(const std::string& name, std::string_view text);
+    void flag(const std::string& name, bool value);
+
+    /// It takes the next texture unit, whether it is reached or not.
+    void sampler(const std::string& name, std::string_view type);
+
+    /// Of the type of `like`.
+    void uniform(const std::string& name, const Uniform& like, Parameter parameter);
+
+    /// Of the type that `get` returns.
+    template <class Get>
+    void uniform(const std::string& name, Get get) {
+        uniform(name, std::invoke_result_t<Get, const Call&>{}, get);
+    }
+
+    /// A function. The body's lines need no indentation for being in it.
+    void function(std::string_view type, std::string name, std::string_view parameters,
+                  const std::vector<std::string>& body);
+
+    Shader link(std::string label) &&;
+
+private:
+    struct Definition {
+        std::string name;
+        std::string text;
+        std::string_view file{}; ///< Empty if it is generated.
+        int line = 0;
+        Parameter parameter{};
+        bool reached = false;
+    };
+
+    void reach(std::string_view name);
+    void reach_names_in(std::string_view code);
+
+    Dispatch dispatch_;
+    std::string extensions_;
+    std::vector<Definition> declarations_;
+    std::vector<Definition> code_;
+    std::vector<std::string> samplers_;
+};
+
+} // namespace fragpool::shader

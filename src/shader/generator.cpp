@@ -1,0 +1,50 @@
+#include "shader/generator.hpp"
+
+#include "core/text.hpp"
+#include "shader/accessors.hpp"
+#include "shader/reduce.hpp"
+
+namespace fragpool::shader {
+namespace {
+
+std::string add_kernel(Builder& builder, const Key& key, const plan::Script& script) {
+    for (const auto& [name, text] : script.constants) {
+        builder.macro(name, text);
+    }
+    for (std::size_t i = 0; i < script.parameters.size(); ++i) {
+        const auto& [name, zero] = script.parameters[i];
+        builder.uniform(name, zero, [i](const Call& call) {
+            return std::get<plan::Script>(call.pass.kernel).parameters[i].value;
+        });
+    }
+    builder.include("host_order.glsl");
+    builder.include("peak_entry.glsl");
+    add_accessors(builder, key, script.inputs, script.outputs);
+    builder.include(cat("scripts/", script.name, ".glsl"));
+    add_main(builder, key, script.outputs.front());
+    return script.name;
+}
+
+} // namespace
+
+Shader generate(const Key& key) {
+    Builder builder(key.dispatch);
+    builder.macro("half_to_bits",
+                  key.quirks.broken_half_packing ? "pack_halves_by_hand" : "pack_halves");
+    builder.include("common.glsl");
+    builder.include(key.inputs.front().dtype == DType::i32 ? "numbers/whole.glsl"
+                                                           : "numbers/real.glsl");
+    builder.include("half.glsl");
+    builder.include("packing.glsl");
+    auto label = std::visit([&](const auto& kernel) { return add_kernel(builder, key, kernel); },
+                            key.kernel);
+    return std::move(builder).link(std::move(label));
+}
+
+std::string vertex_source() {
+    Builder builder(Dispatch::fragment);
+    builder.include("triangle.glsl");
+    return std::move(builder).link({}).source.text;
+}
+
+} // namespace fragpool::shader

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "shader/builder.hpp"
+
+namespace fragpool::shader {
+
+Shader generate(const Key& key);
+
+/// The vertex shader that every fragment program is linked with.
+std::string vertex_source();
+
+} // namespace fragpool::shader

@@ -1,0 +1,103 @@
+#include "shader/key.hpp"
+
+#include "core/arithmetic.hpp"
+
+#include <algorithm>
+
+namespace fragpool::shader {
+namespace {
+
+/// Readers ignore spare lanes, so they need no program for each channel count.
+Structure as_read(Structure structure) {
+    structure.last_lanes = 4;
+    return structure;
+}
+
+bool has_long_products(const Window& window, bool transposed) {
+    constexpr std::int64_t most = std::numeric_limits<std::uint32_t>::max();
+    if (window.adaptive) {
+        return window.inputs * window.outputs > most;
+    }
+    return transposed && window.dilation > 1 &&
+           (window.inputs + window.before) * window.dilation > most;
+}
+
+SweepForm form_of(const plan::Sweep& sweep) {
+    const auto& window = sweep.window;
+    return {.adaptive = window.adaptive,
+            .transposed = sweep.transposed,
+            .dilated = window.dilation > 1,
+            .chunked = sweep.chunks.has_value(),
+            .unrolled = sweep.unrolled ? static_cast<int>(window.taps) : 0,
+            .overhangs = sweep.unrolled && window.overhangs(),
+            .batch = static_cast<int>(sweep.batch)};
+}
+
+ReduceForm form_of(const plan::Reduce& reduce) {
+    const auto& arithmetic = reduce.arithmetic;
+    ReduceForm form{.reduction = arithmetic.reduction,
+                    .accumulator = reduce.accumulator,
+                    .nan_wins = arithmetic.nan_wins(),
+                    .ties = arithmetic.ties,
+                    .numbers_within_window = reduce.finish && arithmetic.numbering.within,
+                    .matches_within_window = arithmetic.matching.within.has_value()};
+    const auto note = [&](const plan::Sweep& sweep) {
+        form.long_products |= has_long_products(sweep.window, sweep.transposed);
+        return form_of(sweep);
+    };
+    for (const auto& source : reduce.sources) {
+        form.sources.push_back({source.reads, {}});
+        for (const Axis a : axis::all) {
+            if (source.sweeps[a]) {
+                form.sources.back().sweeps[a] = note(*source.sweeps[a]);
+            }
+        }
+    }
+    if (reduce.finish) {
+        form.finish = FinishForm{{}, reduce.finish->clamp.has_value()};
+        for (const Axis a : axis::all) {
+            const auto& window = reduce.finish->counted[a];
+            if (arithmetic.reduction->divides && window && !window->is_always_full()) {
+                form.finish->counted[a] = note({*window});
+            }
+        }
+    }
+    return form;
+}
+
+plan::Script form_of(plan::Script script) {
+    for (auto& parameter : script.parameters) {
+        parameter.value = zero_like(parameter.value);
+    }
+    return script;
+}
+
+} // namespace
+
+bool Key::fits(const Call& call) const {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (inputs[i] != as_read(call.input(i).structure)) {
+            return false;
+        }
+    }
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        if (outputs[i] != call.output(i).structure) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks) {
+    Key key{{}, {}, {}, dispatch, quirks};
+    std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, call.pass.kernel);
+    for (const auto slot : call.pass.inputs) {
+        key.inputs.push_back(as_read(call.storages[slot].structure));
+    }
+    for (const auto slot : call.pass.outputs) {
+        key.outputs.push_back(call.storages[slot].structure);
+    }
+    return key;
+}
+
+} // namespace fragpool::shader

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "core/quirks.hpp"
+#include "core/storage.hpp"
+#include "plan/plan.hpp"
+
+#include <span>
+
+// A *form* is what is left of a kernel without its sizes and other values.
+
+namespace fragpool::shader {
+
+/// A pass, and how its tensors are stored: everything that a draw's program and uniforms depend on.
+struct Call {
+    const plan::Pass& pass;
+    std::span<const Storage> storages; ///< By slot.
+
+    const Storage& input(std::size_t index) const { return storages[pass.inputs[index]]; }
+    const Storage& output(std::size_t index) const { return storages[pass.outputs[index]]; }
+    const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
+};
+
+struct SweepForm {
+    bool adaptive = false;
+    bool transposed = false;
+    bool dilated = false;
+    bool chunked = false;
+    int unrolled = 0;       ///< The tap count, or 0 for a loop.
+    bool overhangs = false; ///< Some unrolled tap is not real.
+    int batch = 1;
+
+    bool operator==(const SweepForm&) const = default;
+};
+
+using SweepForms = PerAxis<std::optional<SweepForm>>;
+
+struct SourceForm {
+    plan::Reads reads;
+    SweepForms sweeps;
+
+    bool operator==(const SourceForm&) const = default;
+};
+
+struct FinishForm {
+    /// The axes on which windows differ in how many taps they count.
+    SweepForms counted;
+    bool clamps = false;
+
+    bool operator==(const FinishForm&) const = default;
+};
+
+struct ReduceForm {
+    const ReductionTraits* reduction = nullptr;
+    const plan::Accumulator* accumulator = nullptr;
+    bool nan_wins = false;
+    Ties ties{};
+    bool numbers_within_window = false;
+    bool matches_within_window = false;
+    bool long_products = false; ///< Finding a window takes a product that may pass 32 bits.
+    std::vector<SourceForm> sources{};
+    std::optional<FinishForm> finish{};
+
+    bool operator==(const ReduceForm&) const = default;
+};
+
+/// All that the generator sees, so equal keys give equal text.
+struct Key {
+    /// A script's form is the script with its parameters at zero.
+    std::variant<ReduceForm, plan::Script> kernel;
+    std::vector<Structure> inputs;
+    std::vector<Structure> outputs;
+    Dispatch dispatch;
+    ShaderQuirks quirks;
+
+    /// For a call of the pass that the key was made from: whether the key still holds.
+    bool fits(const Call& call) const;
+
+    bool operator==(const Key&) const = default;
+};
+
+Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks);
+
+} // namespace fragpool::shader

@@ -1,0 +1,119 @@
+#include "shader/reduce.hpp"
+
+#include "core/dtype.hpp"
+#include "core/text.hpp"
+#include "shader/accessors.hpp"
+#include "shader/spans.hpp"
+#include "shader/taps.hpp"
+
+namespace fragpool::shader {
+namespace {
+
+void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
+    builder.flag("NAN_WINS", reduce.nan_wins);
+    builder.flag("TIES_LAST", reduce.ties == Ties::last);
+    builder.uniform("p", [](const Call& call) {
+        return glm::vec2(call.reduce().arithmetic.p, 1 / call.reduce().arithmetic.p);
+    });
+    NamedNumbering{"order", false}.add_uniforms(builder, &plan::Arithmetic::numbering);
+    NamedNumbering{"match", false}.add_uniforms(builder, &plan::Arithmetic::matching);
+
+    builder.include(reduce.long_products ? "products/long.glsl" : "products/short.glsl");
+    builder.include("window.glsl");
+    builder.include("numbering.glsl");
+    builder.include("finishing.glsl");
+    builder.include(cat("reductions/", reduce.reduction->name, ".glsl"));
+    builder.include(cat("accumulators/", reduce.accumulator->name, ".glsl"));
+}
+
+/// Axes whose windows are all full share one uniform.
+std::string add_count(Builder& builder, const SweepForms& counted) {
+    builder.uniform("full_count", [](const Call& call) {
+        std::int64_t count = 1;
+        for (const auto& window : call.reduce().finish->counted) {
+            count *= window && window->is_always_full() ? window->taps : 1;
+        }
+        return static_cast<int>(count);
+    });
+    std::string count = "full_count";
+    for (const Axis a : axis::all) {
+        if (counted[a]) {
+            const NamedSweep sweep{cat("count_", axis::letter(a)), *counted[a]};
+            sweep.add_uniforms(builder, [a](const Call& call) {
+                return plan::Sweep{*call.reduce().finish->counted[a]};
+            });
+            count += cat(" * ", sweep.span(own_coordinate(a)), ".z");
+        }
+    }
+    return count;
+}
+
+/// Leaves the reduction of all four lanes in each.
+void merge_lanes(std::vector<std::string>& body, const plan::Accumulator& accumulator) {
+    for (const auto* rotation : {".yzwx, ", ".zwxy, "}) {
+        std::string words;
+        for (const auto& word : accumulator.words) {
+            words += cat(word.expression, rotation);
+        }
+        body.push_back(cat("merge(", words, "ALL);"));
+    }
+}
+
+void finish(Builder& builder, std::vector<std::string>& body, const Key& key,
+            const ReduceForm& reduce) {
+    if (const auto& channels = reduce.sources.front().sweeps[axis::c];
+        channels && !channels->transposed) {
+        merge_lanes(body, *reduce.accumulator);
+    }
+    std::string result = "finish(total(), 1.0)";
+    if (reduce.reduction->divides) {
+        body.push_back(cat("int count = ", add_count(builder, reduce.finish->counted), ";"));
+        result = "finish(total(), float(count))";
+    }
+    if (reduce.reduction->averages() && !is_float(key.outputs.front().dtype)) {
+        result = cat("round_quotient(", result, ", low_word(), count)");
+    }
+    if (reduce.finish->clamps) {
+        builder.uniform("limits", [](const Call& call) {
+            const auto& clamp = *call.reduce().finish->clamp;
+            return glm::vec2(clamp.lo, clamp.hi);
+        });
+        result = cat("clamp_numbers(", result, ", limits)");
+    }
+    body.push_back(cat("write_y(", result, ");"));
+    if (key.outputs.size() > 1) {
+        const NamedNumbering order{"order", reduce.numbers_within_window};
+        body.push_back(cat("write_y2(", order.indices("position", "cell"), ");"));
+    }
+}
+
+} // namespace
+
+std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduce) {
+    std::vector<std::string> inputs;
+    for (std::size_t source = 0; source < reduce.sources.size(); ++source) {
+        const auto names = inputs_of(reduce, source);
+        inputs.insert(inputs.end(), names.begin(), names.end());
+    }
+    const auto outputs = numbered_names("y", key.outputs.size());
+    add_arithmetic(builder, reduce);
+    add_accessors(builder, key, inputs, outputs);
+
+    std::vector<std::string> body{"clear();"};
+    for (std::size_t source = 0; source < reduce.sources.size(); ++source) {
+        add_taps(builder, body, reduce, source);
+    }
+    if (reduce.finish) {
+        finish(builder, body, key, reduce);
+    } else {
+        for (std::size_t i = 0; i < outputs.size(); ++i) {
+            body.push_back(
+                cat("write_", outputs[i], "(", reduce.accumulator->words[i].expression, ");"));
+        }
+    }
+    builder.function("void", "kernel", "", body);
+    add_main(builder, key, outputs.front());
+    return cat(reduce.reduction->name, " (", reduce.accumulator->name, ")");
+}
+
+} // namespace fragpool::shader

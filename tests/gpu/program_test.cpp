@@ -1,0 +1,145 @@
+#include "support/forcing.hpp"
+#include "support/glsl.hpp"
+#include "support/host.hpp"
+#include "support/spy.hpp"
+
+#include <algorithm>
+
+using namespace fragpool;
+using namespace test;
+
+namespace {
+
+bool has(const std::string& text, std::string_view part) {
+    return text.find(part) != std::string::npos;
+}
+
+/// Makes a fragment that reads more than `limit` taps write nothing but ones. A tap is one fetch
+/// from each of a source's textures, so only the first of those counts.
+std::string counting_taps(std::string program, int limit) {
+    if (!has(program, "tap_x")) {
+        return program;
+    }
+    for (const std::string sampler : {"x", "rest"}) {
+        program = replaced(program, "texelFetch(" + sampler + ",", "counted(" + sampler + ",");
+    }
+    program = replaced(program, "precision highp int;\n",
+                       "precision highp int;\nint fetches = 0;\n"
+                       "#define counted(s, at, level) (++fetches, texelFetch(s, at, level))\n");
+    return replaced(program, "    kernel();\n",
+                    "    kernel();\n    if (fetches > " + std::to_string(limit) +
+                        ") { write_y(vec4(1)); }\n");
+}
+
+/// Whether every fragment of a sum of zeros keeps to the limit.
+bool keeps_to(int limit, DeviceClass device, const Shape& shape, const PoolOptions& options) {
+    Spy spy;
+    spy.rewrite = [limit](const std::string& program) { return counting_taps(program, limit); };
+    auto backend = headless(Spy::options());
+    set_cost_model(backend, plan::cost_model_for(device, default_options().dispatch));
+    const std::vector<float> zeros(static_cast<std::size_t>(shape.elements()));
+    const auto y = must(backend.pool(Reduction::sum, must(backend.upload(shape, zeros)), options));
+    const auto sums = must(backend.download<float>(y));
+    return *std::max_element(sums.begin(), sums.end()) == 0;
+}
+
+/// The names of the checks that fail when `from` becomes `to` in the programs that use `file`.
+std::vector<std::string> failures_with(const std::string& file, const std::string& from,
+                                       const std::string& to) {
+    Spy spy;
+    spy.rewrite = [&](const std::string& program) {
+        const auto* sixteen_bits = "precision highp int;\n#define LOSSY(x) "
+                                   "intBitsToFloat(floatBitsToInt(x) & ~0x1fff)\n";
+        return has(program, file)
+                   ? replaced(replaced(program, from, to), "precision highp int;\n", sixteen_bits)
+                   : program;
+    };
+    std::vector<std::string> failed;
+    for (const auto& check : must(headless(Spy::options()).self_test())) {
+        if (!check.passed) {
+            failed.push_back(check.name);
+        }
+    }
+    return failed;
+}
+
+} // namespace
+
+TEST_CASE("the check on every program notices structs and idle functions") {
+    const std::string used = "int used() { return 1; }\n";
+    CHECK(flaw_in(used + "void main() {\n    used();\n}\n").empty());
+    CHECK(has(flaw_in(used + "void main() {\n    // used();\n}\n"), "used is never called"));
+    CHECK(has(flaw_in(used + "int idle() { return used(); }\nvoid main() {}\n"), "never called"));
+    CHECK(has(flaw_in("struct Cell { int w; };\nvoid main() {}\n"), "struct"));
+}
+
+TEST_CASE("a 2x2 max explains itself in at most 90 lines") {
+    auto backend = headless();
+    auto op = must(backend.create_pool(Reduction::max, {.window = 2}));
+    must(op.reshape({64, 64, 4}, DType::f32));
+    const auto text = op.explain();
+    CHECK(std::count(text.begin(), text.end(), '\n') <= 90);
+}
+
+TEST_CASE("a compile error names the file and the line, and shows the source") {
+    Spy spy;
+    auto backend = headless(Spy::options());
+    const auto x = must(backend.allocate({4, 4}, DType::f32));
+    spy.rewrite = [](const std::string& program) { return replaced(program, "max(a, b)", "a b"); };
+    const auto y = backend.max_pool(x, {.window = 2});
+    refused(y, ErrorCode::compile_failed, "glsl/reductions/max.glsl:3");
+    refused(y, ErrorCode::compile_failed, "    1 | #version 3");
+    spy.rewrite = {};
+    CHECK(backend.max_pool(x, {.window = 2}));
+}
+
+TEST_CASE("no fragment fetches more than 256 taps, the repeats of a batch included") {
+    const auto device = GENERATE(DeviceClass::software, DeviceClass::desktop, DeviceClass::mobile);
+    const auto same = Padding::same();
+    CAPTURE(device);
+    CHECK(keeps_to(256, device, {51, 5, 4}, {.global = true}));
+    CHECK(keeps_to(256, device, {3, 28, 9, 4}, {.global = true}));
+    CHECK(keeps_to(256, device, {300, 301}, {.global = true}));
+    CHECK(keeps_to(256, device, {200, 170}, {.size = {3, 7}}));
+    CHECK(keeps_to(256, device, {2, 1000}, {.window = {1, 801}, .stride = 1, .pad = same}));
+    CHECK_FALSE(keeps_to(8, device, {9, 9}, {.window = 3}));
+}
+
+TEST_CASE("the self-test notices 16 bits in any accumulator") {
+    const auto [file, from, to] = GENERATE(table<std::string, std::string, std::string>({
+        {"plain.glsl", "{ return value; }", "{ return LOSSY(value); }"},
+        {"nan_aware.glsl", "mix(value, magnitude", "mix(LOSSY(value), magnitude"},
+        {"wide.glsl", "ivec4(uvec4(low) + added)", "ivec4(uvec4(low) + added) << 16 >> 16"},
+        {"indexed.glsl", "other_position, wins)", "other_position & 0xffff, wins)"},
+    }));
+    CAPTURE(file);
+    CHECK_FALSE(failures_with(file, from, to).empty());
+}
+
+TEST_CASE("the self-test notices 16-bit coordinates in every plan that can have larger ones") {
+    const auto failed = failures_with("tap_x", "read_x(at, g)", "read_x(at & 0xffff, g)");
+    for (const auto* plan : {"a subsample", "a direct plan", "a factored plan", "indices in a tree",
+                             "adaptive bins", "a gradient", "peaks"}) {
+        CAPTURE(plan);
+        CHECK(std::count(failed.begin(), failed.end(), std::string("precision of ") + plan) == 1);
+    }
+}
+
+TEST_CASE("a frame capture shows each object's label, and each run as a group") {
+    const Host host;
+    const Spy spy;
+    must(must(Backend::attach(Spy::options())).self_test());
+    if (!has_extension("GL_KHR_debug")) {
+        CHECK(spy.labels == 0);
+        return;
+    }
+    CHECK(host.debug_errors().empty());
+    CHECK(spy.labels == spy.allocated_objects);
+    CHECK(spy.open_groups == 0);
+    for (const auto* group : {"fragpool: min pool, subsample", "fragpool: sum pool, direct",
+                              "fragpool: sum pool, separable", "fragpool: sum pool, factored",
+                              "fragpool: max pool, tree", "fragpool: pack_bytes"}) {
+        CAPTURE(group);
+        CHECK(spy.groups.contains(group));
+    }
+}

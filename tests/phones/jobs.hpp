@@ -1,0 +1,30 @@
+#pragma once
+
+#include <fragpool/fragpool.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace phones {
+
+/// What a job finds its input in, and its backend able to do.
+enum class Setting { plain, camera, float_bits, compute };
+
+struct Job {
+    using Create = std::function<fragpool::Result<fragpool::Operator>(fragpool::Backend&)>;
+    /// Adds what the operator reads besides its input.
+    using Bind = std::function<void(fragpool::Backend&, fragpool::Bindings&)>;
+
+    std::string name;
+    fragpool::Shape shape;
+    fragpool::DType dtype;
+    Create create;
+    Setting setting = Setting::plain;
+    Bind bind{};
+};
+
+/// The jobs of real apps, and with them every plan, accumulator and storage.
+std::vector<Job> all_jobs();
+
+} // namespace phones

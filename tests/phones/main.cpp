@@ -1,0 +1,120 @@
+#include "app_context.hpp"
+#include "app_textures.hpp"
+#include "jobs.hpp"
+
+#include <GLES3/gl31.h>
+
+#include <cstdio>
+#include <map>
+#include <regex>
+
+// phone_jobs PATTERN: runs the jobs whose names match. Lines that start with `@` tell report.py
+// which program the driver's statistics on stderr belong to, and how often each is run.
+
+namespace {
+
+using namespace fragpool;
+using phones::Setting;
+
+bool hides_float_targets = false;
+long fragments = 0;
+
+GLuint program_in_use() {
+    GLint program = 0;
+    glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+    return static_cast<GLuint>(program);
+}
+
+void link_program(GLuint program) {
+    std::fprintf(stderr, "@program %u\n", program);
+    glLinkProgram(program);
+}
+
+void set_viewport(GLint x, GLint y, GLsizei width, GLsizei height) {
+    fragments = long{width} * height;
+    glViewport(x, y, width, height);
+}
+
+void draw(GLenum mode, GLint first, GLsizei count) {
+    std::fprintf(stderr, "@program %u\n@draw %ld\n", program_in_use(), fragments);
+    glDrawArrays(mode, first, count);
+}
+
+void dispatch(GLuint x, GLuint y, GLuint z) {
+    std::array<GLint, 3> size{};
+    glGetProgramiv(program_in_use(), GL_COMPUTE_WORK_GROUP_SIZE, size.data());
+    std::fprintf(stderr, "@program %u\n@draw %ld\n", program_in_use(),
+                 long{x} * y * z * size[0] * size[1]);
+    glDispatchCompute(x, y, z);
+}
+
+GLenum check_framebuffer(GLenum target) {
+    return hides_float_targets ? GL_FRAMEBUFFER_UNSUPPORTED : glCheckFramebufferStatus(target);
+}
+
+void* load(const char* name) {
+    static const std::map<std::string, void*> wrappers{
+        {"glLinkProgram", reinterpret_cast<void*>(link_program)},
+        {"glViewport", reinterpret_cast<void*>(set_viewport)},
+        {"glDrawArrays", reinterpret_cast<void*>(draw)},
+        {"glDispatchCompute", reinterpret_cast<void*>(dispatch)},
+        {"glCheckFramebufferStatus", reinterpret_cast<void*>(check_framebuffer)},
+    };
+    const auto found = wrappers.find(name);
+    return found != wrappers.end() ? found->second
+                                   : reinterpret_cast<void*>(eglGetProcAddress(name));
+}
+
+Backend attach(Setting setting, bool has_compute) {
+    const bool computes = setting == Setting::compute && has_compute;
+    hides_float_targets = setting == Setting::float_bits;
+    auto backend = Backend::attach(
+        {.dispatch = computes ? Dispatch::compute : Dispatch::fragment, .loader = load});
+    hides_float_targets = false;
+    return std::move(backend).value();
+}
+
+void run(Backend& backend, const phones::Job& job) {
+    std::optional<Camera> camera;
+    Bindings bindings;
+    if (job.setting == Setting::camera) {
+        const ExternalTexture frame{camera.emplace(2, 2).texture(), static_cast<int>(job.shape[1]),
+                                    static_cast<int>(job.shape[0])};
+        bindings.input = backend.borrow_external(frame).value();
+    } else {
+        bindings.input = backend.allocate(job.shape, job.dtype).value();
+    }
+    if (job.bind) {
+        job.bind(backend, bindings);
+    }
+    auto op = job.create(backend).value();
+    op.reshape(job.shape, job.dtype).value();
+    op.setup(bindings).value();
+    op.run().value();
+    backend.finish().value();
+    if (const auto error = glGetError(); error != GL_NO_ERROR) {
+        throw std::runtime_error("GL error " + std::to_string(error));
+    }
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    const std::regex wanted(argc > 1 ? argv[1] : "");
+    const AppContext context;
+    const auto driver = Backend::attach().value().info();
+    std::fprintf(stderr, "@renderer %s\n", driver.renderer.c_str());
+    std::map<Setting, Backend> backends;
+    for (const auto& job : phones::all_jobs()) {
+        if (std::regex_search(job.name, wanted)) {
+            if (!backends.contains(job.setting)) {
+                backends.emplace(job.setting, attach(job.setting, driver.compute));
+            }
+            std::fprintf(stderr, "@job %s\n", job.name.c_str());
+            run(backends.at(job.setting), job);
+        }
+    }
+} catch (const std::exception& failure) {
+    std::fprintf(stderr, "%s\n", failure.what());
+    return 1;
+}
