@@ -8,6 +8,9 @@ vec4 round_to_half(vec4 x) {
     return mix(intBitsToFloat(floatBitsToInt(size) | (floatBitsToInt(x) ^ bits)), x, is_nan(x));
 }
 
+// The least number that a store turns into an infinite f16.
+vec4 finite_overflow(vec4 x) { return mix(clamp(x, -65536.0, 65536.0), x, is_nan(x)); }
+
 // The macro half_to_bits is one of these two. Each takes values that an f16 holds exactly.
 
 uvec4 pack_halves(vec4 x) {

@@ -6,6 +6,7 @@ namespace fragpool {
 struct ShaderQuirks {
     bool truncated_halves = false;
     bool broken_half_packing = false;
+    bool no_infinite_halves = false;
     bool unwritten_outputs = false;
     bool unlisted_external_essl3 = false;
 

@@ -30,6 +30,10 @@ bool is_adreno(const Driver& driver, int least = 0, int most = 9999) {
     return has_number(driver.renderer, "Adreno (TM) ", least, most);
 }
 
+bool is_swiftshader(const Driver& driver) {
+    return names(driver.renderer, {"SwiftShader"});
+}
+
 bool any_driver(const Driver& /*driver*/) {
     return true;
 }
@@ -52,10 +56,8 @@ constexpr std::array workarounds{
                [](const Driver& driver) { return names(driver.renderer, {"PowerVR"}); }, "PowerVR",
                "a base level is set only on a texture where the app has moved it",
                "Skia's GrGLCaps.cpp, crbug.com/1123874"},
-    Workaround{"broken-half-packing", &Quirks::broken_half_packing,
-               [](const Driver& driver) { return names(driver.renderer, {"SwiftShader"}); },
-               "SwiftShader", "f16 bits are made without packHalf2x16",
-               "seen with ANGLE from Chromium 150"},
+    Workaround{"broken-half-packing", &Quirks::broken_half_packing, is_swiftshader, "SwiftShader",
+               "f16 bits are made without packHalf2x16", "seen with ANGLE from Chromium 150"},
     Workaround{"dirty-uniforms", &Quirks::dirty_uniforms, any_driver, "any",
                "no uniform is taken to start at zero", "Chromium's gpu_driver_bug_list.json, 54"},
     Workaround{"harmful-invalidate", &Quirks::harmful_invalidate,
@@ -65,6 +67,9 @@ constexpr std::array workarounds{
                },
                "desktop GPUs, where it only costs time, and Adreno drivers 490 to 570",
                "glInvalidateFramebuffer is not called", "Filament's OpenGLContext.cpp"},
+    Workaround{"no-infinite-halves", &Quirks::no_infinite_halves, is_swiftshader, "SwiftShader",
+               "an infinite f16, which would be stored as NaN, is written as 65536",
+               "seen with ANGLE from Chromium 150"},
     Workaround{"r8-image-units", &Quirks::r8_image_units, any_driver,
                "any that also serves desktop GL",
                "an empty image unit that reports GL_R8 is put back as GL_R32UI",

@@ -97,16 +97,19 @@ std::string decode(const std::string& texel, const Structure& structure) {
                                                                       : cat("vec4(", texel, ")");
 }
 
+std::string encode_half(const Structure& structure, const ShaderQuirks& quirks) {
+    if (structure.holds_float_bits()) {
+        return "half_to_bits(round_to_half(values))";
+    }
+    const std::string rounded = quirks.truncated_halves ? "round_to_half(values)" : "values";
+    return quirks.no_infinite_halves ? cat("finite_overflow(", rounded, ")") : rounded;
+}
+
 /// From `values` to a texel.
 std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
-    const bool bits = structure.holds_float_bits();
     switch (structure.dtype) {
-    case DType::f32: return bits ? "floatBitsToUint(values)" : "values";
-    case DType::f16:
-        if (bits) {
-            return "half_to_bits(round_to_half(values))";
-        }
-        return quirks.truncated_halves ? "round_to_half(values)" : "values";
+    case DType::f32: return structure.holds_float_bits() ? "floatBitsToUint(values)" : "values";
+    case DType::f16: return encode_half(structure, quirks);
     case DType::i32: return "values";
     default: break;
     }

@@ -168,13 +168,19 @@ class Demo(unittest.TestCase):
         self.assertIn(
             "[[0, 1, 2, ..., 1997, 1998, 1999]]", self.call("max long.npy --window 1").stdout
         )
-        self.assertIn("self-test, f16 rounding: passed", self.call("info").stdout)
+        info = self.call("info --quirk unwritten-outputs=on --quirk dirty-uniforms=off").stdout
+        self.assertIn("self-test, f16 rounding: passed", info)
+        self.assertIn("quirk unwritten-outputs", info)
+        self.assertNotIn("quirk dirty-uniforms", info)
         self.assertRegex(self.call("--version").stdout, r"^fragpool \d+\.\d+\.\d+\n$")
         self.assertIn("Examples:", self.call("--help").stdout)
 
     def test_bad_arguments(self):
         for line, words in [
             ("median x.npy", "'median' is not a command"),
+            ("max x.npy --window 2 --count-pad", "--count-pad conflicts with max"),
+            ("max x.npy --window 2 --pad same --round ceil", "--round ceil conflicts with --pad same"),
+            ("info --quirk slow=on", "--quirk 'slow' is not one of"),
             ("max x.npy --window 2x2 -o y.npy", "--window '2x2'"),
             ("max x.npy --window 2 --layout nchw -o y.npy", "x.npy"),
             ("max x.npy --window 2 -o y.npy --indices ./y.npy", "both"),

@@ -11,13 +11,25 @@ namespace {
 thread_local int allocations = 0;
 } // namespace
 
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-    ++allocations;
+// The linker's bounds of this executable's code.
+extern "C" const char __executable_start[], etext[]; // NOLINT
+
+namespace {
+
+/// A driver that is written in C++ comes here too.
+void* allocate_for(const void* caller, std::size_t size) {
+    allocations += caller >= __executable_start && caller < etext ? 1 : 0;
     return std::malloc(size);
 }
 
-void* operator new(std::size_t size) {
-    void* memory = operator new(size, std::nothrow);
+} // namespace
+
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    return allocate_for(__builtin_return_address(0), size);
+}
+
+[[gnu::noinline]] void* operator new(std::size_t size) {
+    void* memory = allocate_for(__builtin_return_address(0), size);
     return memory != nullptr ? memory : throw std::bad_alloc();
 }
 

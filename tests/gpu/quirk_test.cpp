@@ -102,6 +102,10 @@ TEST_CASE("each quirk does what it says") {
     SECTION("unwritten-outputs") {
         CHECK(a_program_has("unwritten-outputs", "_texels)) { return; }") != in_force);
     }
+    SECTION("no-infinite-halves") {
+        CHECK(a_program_has("no-infinite-halves", "finite_overflow") ==
+              (in_force && headless().info().f16_targets));
+    }
     SECTION("broken-half-packing") {
         CHECK(a_program_has("broken-half-packing", "packHalf2x16(x") != in_force);
     }

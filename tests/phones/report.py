@@ -1,0 +1,165 @@
+#!/usr/bin/env python3
+"""Runs the jobs on Mesa's drivers for phone GPUs, over a stand-in kernel, and prints their costs."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class Gpu:
+    shim: str
+    driver: str
+    settings: dict[str, str]
+    # How the compiler's statistics name the nearest thing to cycles that they have.
+    cycles: str
+
+
+GPUS = {
+    "Mali-G57": Gpu(
+        "panfrost", "panfrost", {"PAN_GPU_ID": "9093", "BIFROST_MESA_DEBUG": "shaderdb"}, "cycles"
+    ),
+    "Mali-T860": Gpu(
+        "panfrost", "panfrost", {"PAN_GPU_ID": "860", "MIDGARD_MESA_DEBUG": "shaderdb"}, "bundles"
+    ),
+    "Adreno-630": Gpu(
+        "freedreno",
+        "msm",
+        {"FD_GPU_ID": "630", "FD_MESA_DEBUG": "serialc", "IR3_SHADER_DEBUG": "fs,cs"},
+        "instr",
+    ),
+    "VideoCore": Gpu("v3d", "v3d", {"V3D_DEBUG": "shaderdb"}, "inst-and-stalls"),
+}
+STATISTICS = re.compile(r"(?:(?:FRAGMENT|COMPUTE) shader|; (?:FRAG|CL) prog \S+): (\d+) inst")
+# Adreno's statistics omit spills, but its listing shows the stores to private memory.
+SPILL = re.compile(r"[1-9]\d*:\d+ spills|\bstp\.")
+
+
+@dataclass
+class Program:
+    instructions: int = 0
+    cycles: float = 0
+    threads: int = 0
+    spills: bool = False
+
+
+@dataclass
+class Job:
+    # Each with its number of fragments.
+    draws: list[tuple[Program, int]] = field(default_factory=list)
+
+    def instructions(self) -> int:
+        return max(program.instructions for program, _ in self.draws)
+
+    def threads(self) -> int:
+        return min(program.threads for program, _ in self.draws)
+
+    def cycles(self) -> float:
+        """Of all passes, for each fragment of the largest."""
+        total = sum(program.cycles * fragments for program, fragments in self.draws)
+        return total / max(fragments for _, fragments in self.draws)
+
+
+def figure(line: str, name: str) -> float:
+    found = re.search(rf"([\d.]+) {name}\b", line)
+    return float(found[1]) if found else 0
+
+
+def parse(log: str, gpu: Gpu) -> dict[str, Job]:
+    jobs: dict[str, Job] = {}
+    programs: dict[str, Program] = {}
+    job, program = Job(), Program()
+    for line in log.splitlines():
+        mark, _, rest = line.partition(" ")
+        statistics = STATISTICS.search(line)
+        if mark == "@job":
+            job = jobs[rest] = Job()
+        elif mark == "@program":
+            program = programs.setdefault(rest, Program())
+        elif mark == "@draw":
+            job.draws.append((program, int(rest)))
+        # The driver compiles small shaders of its own in between.
+        elif statistics and int(statistics[1]) > program.instructions:
+            program.instructions = int(statistics[1])
+            program.cycles = figure(line, gpu.cycles)
+            program.threads = int(figure(line, "threads"))
+        program.spills |= SPILL.search(line) is not None
+    return jobs
+
+
+def run(root: Path, executable: Path, pattern: str, gpu: Gpu) -> "subprocess.CompletedProcess[str]":
+    # The loader's variables are for the emulated program alone.
+    emulator = ["qemu-aarch64", "-L", str(root)]
+    emulator += ["-E", f"LD_PRELOAD=lib{gpu.shim}_noop_drm_shim.so"]
+    emulator += ["-E", f"LD_LIBRARY_PATH={root}/usr/lib/aarch64-linux-gnu"]
+    settings = {
+        "MESA_LOADER_DRIVER_OVERRIDE": gpu.driver,
+        "MESA_SHADER_CACHE_DISABLE": "true",
+        # So that a program is compiled within its draw call.
+        "GALLIUM_THREAD": "0",
+        "__EGL_VENDOR_LIBRARY_FILENAMES": f"{root}/usr/share/glvnd/egl_vendor.d/50_mesa.json",
+    }
+    return subprocess.run(
+        [*emulator, str(executable), pattern],
+        env={**os.environ, **settings, **gpu.settings},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+
+
+def faults_in(jobs: dict[str, Job]) -> list[str]:
+    faults = [] if jobs else ["no job ran"]
+    for name, job in jobs.items():
+        if not job.draws or any(program.instructions == 0 for program, _ in job.draws):
+            faults.append(f"{name}: the compiler gave no statistics")
+        if any(program.spills for program, _ in job.draws):
+            faults.append(f"{name}: registers spill")
+    return faults
+
+
+def print_costs(results: dict[str, dict[str, Job]]) -> None:
+    print("Instructions of the longest program / cycles of all passes, a fragment of the largest.")
+    print(f"{'':44}" + "".join(f"{gpu:>16}" for gpu in results))
+    for name in next(iter(results.values()), {}):
+        cells = (
+            f"{jobs[name].instructions()} / {jobs[name].cycles():.2f}" for jobs in results.values()
+        )
+        print(f"{name:44}" + "".join(f"{cell:>16}" for cell in cells))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("root", type=Path, help="the unpacked arm64 packages")
+    parser.add_argument("executable", type=Path)
+    parser.add_argument("--gpu", action="append", choices=GPUS, help="may be repeated")
+    parser.add_argument("--only", default="", help="a regular expression over the jobs' names")
+    options = parser.parse_args()
+
+    names = options.gpu or list(GPUS)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        runs = pool.map(
+            lambda name: run(options.root.resolve(), options.executable, options.only, GPUS[name]),
+            names,
+        )
+    results, faults = {}, []
+    for name, done in zip(names, runs):
+        jobs = parse(done.stdout, GPUS[name])
+        if done.returncode == 0:
+            results[name] = jobs
+            faults += [f"{name}, {fault}" for fault in faults_in(jobs)]
+        else:
+            faults.append(f"{name} stopped:\n{done.stdout[done.stdout.rfind('@job'):][-4000:]}")
+    print_costs(results)
+    for fault in faults:
+        print(f"FAILED: {fault}", file=sys.stderr)
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
