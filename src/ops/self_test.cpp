@@ -39,6 +39,7 @@ Result<bool> pools(Backend& backend, Reduction reduction, const std::vector<In>&
 template <class T = float>
 std::vector<T> ramp(std::int32_t count, std::int32_t first = 0, std::int32_t step = 1) {
     std::vector<T> elements;
+    elements.reserve(static_cast<std::size_t>(count));
     for (std::int32_t i = 0; i < count; ++i) {
         elements.push_back(static_cast<T>(first + i * step));
     }

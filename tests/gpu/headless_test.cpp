@@ -56,10 +56,10 @@ std::pair<EGLDisplay, EGLSurface> binding_of_working_backend() {
 
 TEST_CASE("without EGL devices, a headless backend uses the surfaceless platform") {
     const auto on_a_device = binding_of_working_backend();
+    const std::string listed = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+    const bool has_devices = listed.find("EGL_EXT_platform_device") != std::string::npos;
     const Hidden hidden({"EGL_EXT_platform_device"});
     const auto [display, surface] = binding_of_working_backend();
-    const std::string listed = eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
-    const bool has_devices = listed.find("EGL_EXT_device_enumeration") != std::string::npos;
     CHECK((display != on_a_device.first) == has_devices);
     CHECK(surface == EGL_NO_SURFACE);
 }

@@ -20,9 +20,8 @@ std::string counting_taps(std::string program, int limit) {
     if (!has(program, "tap_x")) {
         return program;
     }
-    for (const std::string sampler : {"x", "rest"}) {
-        program = replaced(program, "texelFetch(" + sampler + ",", "counted(" + sampler + ",");
-    }
+    program = replaced(program, "texelFetch(x,", "counted(x,");
+    program = replaced(program, "texelFetch(rest,", "counted(rest,");
     program = replaced(program, "precision highp int;\n",
                        "precision highp int;\nint fetches = 0;\n"
                        "#define counted(s, at, level) (++fetches, texelFetch(s, at, level))\n");
