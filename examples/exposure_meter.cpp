@@ -1,4 +1,5 @@
-// A camera exposure meter: an external texture in, twelve zone averages out, and no frame waits.
+// A camera exposure meter: an external texture in, the luma of twelve zones out, and no frame
+// waits.
 
 #include "app_context.hpp"
 #include "app_textures.hpp"
@@ -15,27 +16,31 @@ int main() {
 
     // An app would test each Result. Here value() ends the program on an error.
     auto backend = Backend::attach().value();
-    auto meter = backend.create_pool(Reduction::avg, {.size = {3, 4}}).value();
-    meter.reshape({1080, 1920, 1}, DType::u8).value();
+    auto meter =
+        backend.create_pool(Reduction::avg, {.size = {3, 4}, .out_dtype = DType::f32}).value();
+    meter.reshape({1080, 1920, 3}, DType::u8).value();
 
     std::optional<Readback> pending;
-    std::vector<std::uint8_t> zones;
+    std::vector<float> zones;
     while (zones.empty()) { // The app's frame loop.
         const auto scope = backend.scope().value();
         if (!pending) {
             // On Android, set .transform from SurfaceTexture.getTransformMatrix() here.
             const ExternalTexture frame{
-                .name = camera.texture(), .width = 1920, .height = 1080, .channels = 1};
+                .name = camera.texture(), .width = 1920, .height = 1080, .channels = 3};
             meter.setup({.input = backend.borrow_external(frame).value()}).value();
             meter.run().value();
             pending = backend.download_async(meter.output()).value();
         } else if (pending->ready()) {
-            zones = pending->read<std::uint8_t>().value();
+            zones = pending->read<float>().value();
             pending.reset();
         }
     }
 
-    for (std::size_t i = 0; i < zones.size(); ++i) {
-        std::printf("%d%c", zones[i], i % 4 == 3 ? '\n' : ' ');
+    // Luma is linear in R, G and B, so that of a zone's mean is the mean of its lumas (BT.709).
+    for (std::size_t zone = 0; zone < zones.size() / 3; ++zone) {
+        const float* rgb = &zones[3 * zone];
+        const double luma = 0.2126 * rgb[0] + 0.7152 * rgb[1] + 0.0722 * rgb[2];
+        std::printf("%.0f%c", luma, zone % 4 == 3 ? '\n' : ' ');
     }
 }

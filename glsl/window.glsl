@@ -30,13 +30,14 @@ ivec3 adaptive_taps(int o, int inputs, int outputs) {
 // The windows whose extent holds a coordinate that is counted from the start of the padding.
 ivec3 covering_windows(int padded, int extent, int stride, int outputs) {
     int first = steps_over(padded - (extent - 1), stride);
-    return ivec3(first, 1, min(outputs, padded / stride + 1) - first);
+    return ivec3(first, 1, min(outputs, steps_over(padded + 1, stride)) - first);
 }
 
 // Those of them that have a tap on it. Window o does if o * stride = padded modulo the dilation, so
 // they recur with a period. `phase` is (gcd of stride and dilation, the period, the inverse of
 // stride / gcd modulo the period).
 ivec3 in_phase(ivec3 windows, int padded, ivec3 phase) {
+    padded = max(padded, 0);
     int wait = mul_div(padded / phase.x, phase.z, phase.y).y - windows.x % phase.y;
     wait += wait < 0 ? phase.y : 0;
     int count = padded % phase.x == 0 ? steps_over(max(windows.z, 0) - wait, phase.y) : 0;

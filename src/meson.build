@@ -35,6 +35,7 @@ planning_sources = files(
 )
 device_sources = files(
   'gl/api.cpp',
+  'gl/app_texture.cpp',
   'gl/capabilities.cpp',
   'gl/compiler.cpp',
   'gl/context.cpp',
@@ -51,6 +52,7 @@ device_sources = files(
   'gl/program_binary.cpp',
   'gl/program_loader.cpp',
   'gl/quirks.cpp',
+  'gl/raster_state.cpp',
   'gl/texture.cpp',
   'gl/texture_manager.cpp',
   'gl/texture_parameters.cpp',
@@ -64,6 +66,7 @@ device_sources = files(
   'ops/one_shot.cpp',
   'ops/operator.cpp',
   'ops/program_cache.cpp',
+  'ops/scratch.cpp',
   'ops/self_test.cpp',
   'ops/step.cpp',
   'ops/tensor.cpp',
@@ -71,7 +74,7 @@ device_sources = files(
 )
 
 private_include = [public_include, glsl_include, include_directories('.')]
-private_dependencies = [egl, glad, glm, threads]
+private_dependencies = [egl, glad, glm, threads, dependency('dl')]
 exports = files('package/exports.map')
 
 # A parent project may build with an older standard.
@@ -82,6 +85,8 @@ if get_option('optimization') in ['2', '3']
 endif
 
 version_parts = meson.project_version().split('.')
+# Option structs grow from one minor release to the next, so each has an ABI of its own.
+soversion = '@0@.@1@'.format(version_parts[0], version_parts[1])
 libfragpool = library(
   'fragpool', planning_sources, device_sources, glad_source, glsl_table,
   include_directories: private_include,
@@ -95,8 +100,7 @@ libfragpool = library(
   link_depends: exports,
   override_options: library_options,
   version: meson.project_version(),
-  # Option structs grow from one minor release to the next, so each has an ABI of its own.
-  soversion: '@0@.@1@'.format(version_parts[0], version_parts[1]),
+  soversion: soversion,
   install: not meson.is_subproject() or get_option('default_library') != 'static',
 )
 

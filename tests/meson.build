@@ -48,6 +48,17 @@ forcing = static_library(
   dependencies: [reference, catch2],
   override_options: quick_build,
 )
+call_counter = static_library(
+  'call_counter', 'support/call_counter.cpp',
+  custom_target(
+    input: glad_files[0],
+    output: 'gl_functions.inc',
+    command: ['sed', '-n', 's/^ *PFNGL[A-Z0-9_]* /GL_FUNCTION(/; s/^GL_FUNCTION.*[^;]/&)/p', '@INPUT@'],
+    capture: true,
+  ),
+  dependencies: internals,
+  override_options: ['optimization=0'],
+)
 support = declare_dependency(
   link_with: static_library(
     'support',
@@ -56,7 +67,7 @@ support = declare_dependency(
     'support/host.cpp',
     'support/host_state.cpp',
     'support/spy.cpp',
-    link_with: forcing,
+    link_with: [forcing, call_counter],
     dependencies: [reference, catch2],
     override_options: quick_build,
   ),
@@ -81,10 +92,12 @@ endif
 # The longest first, so that they overlap the rest.
 suites = {
   'backend': files(
+    'gpu/context_test.cpp',
     'gpu/fault_test.cpp',
     'gpu/guest_test.cpp',
     'gpu/headless_test.cpp',
     'gpu/interop_test.cpp',
+    'gpu/memory_test.cpp',
     'gpu/numbers_test.cpp',
     'gpu/operator_test.cpp',
   ),
@@ -111,7 +124,7 @@ foreach name, test_sources : suites
 endforeach
 
 expected_output = {
-  'exposure_meter': '36 68 100 132\n79 111 143 175\n121 153 185 217\n',
+  'exposure_meter': '21 40 59 77\n46 65 84 102\n71 90 109 128\n',
   'keypoints': 'joint 0 at 8,40: 0.90\njoint 1 at 15,34: 0.75\njoint 2 at 22,28: 0.60\n',
   'render_loop_filter': '255 204 153 102 51 0\n',
 }

@@ -75,7 +75,7 @@ inline GLuint make_external(GLuint source) {
     return name;
 }
 
-/// An external texture with a grey ramp from corner to corner.
+/// An external texture with a ramp from corner to corner, tinted red.
 class Camera {
 public:
     Camera(int width, int height)
@@ -90,7 +90,9 @@ public:
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < width; ++x) {
                 const int grey = (x * 255 / (width - 1) + y * 255 / (height - 1)) / 2;
-                texels.insert(texels.end(), 4, static_cast<std::uint8_t>(grey));
+                for (const int code : {grey, grey / 2, grey / 4, 255}) {
+                    texels.push_back(static_cast<std::uint8_t>(code));
+                }
             }
         }
         return texels;

@@ -48,9 +48,9 @@ CLI::Option* add_choice(CLI::App& app, const std::string& flag, Target& target,
         ->type_name(choices);
 }
 
-template <class Target>
+template <class Target, class Value>
 CLI::Option* add_parsed(CLI::App& app, const std::string& flag, Target& target,
-                        Target (*parse)(const std::string&, const std::string&),
+                        Value (*parse)(const std::string&, const std::string&),
                         const std::string& notation, const std::string& help) {
     const auto assign = [&target, parse, flag](const std::string& text) {
         target = parse(flag, text);
@@ -60,14 +60,18 @@ CLI::Option* add_parsed(CLI::App& app, const std::string& flag, Target& target,
 
 CLI::Option* add_file(CLI::App& app, const std::string& flag, std::string& target,
                       const std::string& help) {
-    return app.add_option(flag, target, help)->type_name("FILE");
+    const auto is_named = [](const std::string& name) {
+        return name.empty() ? "the file's name is empty" : "";
+    };
+    return app.add_option(flag, target, help)->type_name("FILE")->check(is_named);
 }
 
-template <class Number>
-void add_optional(CLI::App& app, const std::string& flag, std::optional<Number>& target,
-                  const std::string& help) {
-    app.add_option_function<Number>(
-        flag, [&target](const Number& value) { target = value; }, help);
+int parse_repeat(const std::string& flag, const std::string& text) {
+    const int runs = parse_whole(flag, text);
+    if (runs < 1 || runs > 1'000'000) {
+        throw BadInput(flag + " " + text + " is out of range: it must be 1 to 1000000");
+    }
+    return runs;
 }
 
 CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
@@ -80,13 +84,13 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
                  "A .npy, PNG or JPEG file; else it is printed");
 
         add_choice(sub, "--layout", arguments.layout, library_names<Layout>(),
-                   "Of every file; by rank, hw, hwc, nhwc or ndhwc");
-        sub.add_option("--repeat", arguments.repeat, "Time this many runs and print the median")
-            ->check(CLI::Range(1, 1'000'000).description(""));
+                   "Of every file; by rank, w, hw, hwc, nhwc or ndhwc");
+        add_parsed(sub, "--repeat", arguments.repeat, parse_repeat, "N",
+                   "Time this many runs and print the median");
         sub.add_flag("--explain", arguments.explain, "Print the plan, its textures and its GLSL");
     }
-    add_optional(sub, "--max-texture-size", arguments.backend.max_texture_size,
-                 "Lower the driver's limit (64 at least)");
+    add_parsed(sub, "--max-texture-size", arguments.backend.max_texture_size, parse_whole, "N",
+               "Lower the driver's limit (64 at least)");
     add_choice(sub, "--dispatch", arguments.backend.dispatch,
                Names<Dispatch>{{"fragment", Dispatch::fragment}, {"compute", Dispatch::compute}},
                "compute needs OpenGL ES 3.1");
@@ -133,17 +137,18 @@ void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Redu
     sub.add_flag("--global", options.global, "Instead of a window: all of every spatial axis");
     add_parsed(sub, "--size", options.size, parse_sizes, "H,W", "Instead of a window: adaptive");
     add_parsed(sub, "--axes", options.axes, parse_sizes, "0,3", "Instead of a window: these axes");
-    add_optional(sub, "--p", options.p, "The exponent of lp; defaults to 2");
+    add_parsed(sub, "--p", options.p, parse_real, "P", "The exponent of lp; defaults to 2");
     add_parsed(sub, "--clamp", options.clamp, parse_clamp, "LO,HI", "Bounds on the result");
     add_choice(sub, "--out-dtype", options.out_dtype,
-               Names<DType>{{"f32", DType::f32}, {"f16", DType::f16}}, "Instead of the input's");
+               Names<DType>{{"f32", DType::f32}, {"f16", DType::f16}, {"i32", DType::i32}},
+               "Instead of the input's");
     auto* indices = add_file(sub, "--indices", arguments.indices, "max and min also write these");
     add_index_kind(sub, options)->needs(indices);
     add_choice(sub, "--ties", options.ties,
                Names<Ties>{{"first", Ties::first}, {"last", Ties::last}},
                "Which of equal elements max and min pick");
     add_file(sub, "--grad", arguments.grad,
-             "The output's gradient: avg and max then write the input's gradient");
+             "The output's gradient: avg, max and min then write the input's gradient");
 }
 
 void add_unpool(CLI::App& app, Arguments& arguments) {
@@ -162,8 +167,10 @@ void add_peaks(CLI::App& app, Arguments& arguments) {
     auto& peaks = arguments.peaks;
     add_parsed(sub, "--window", peaks.window, parse_sizes, "K", "A peak is the maximum of this")
         ->required();
-    sub.add_option("--top", peaks.top, "How many for each image, 256 at most")->required();
-    sub.add_option("--threshold", peaks.threshold, "A peak is strictly above this");
+    add_parsed(sub, "--top", peaks.top, parse_whole, "K", "How many for each image, 256 at most")
+        ->required();
+    add_parsed(sub, "--threshold", peaks.threshold, parse_real, "T",
+               "A peak is strictly above this");
     add_file(sub, "--indices", arguments.indices, "Where to write the indices");
 }
 

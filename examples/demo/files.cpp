@@ -2,12 +2,12 @@
 
 #include "failure.hpp"
 #include "image.hpp"
+#include "input_file.hpp"
+#include "npy_header.hpp"
 #include "staged_file.hpp"
 
 #include <algorithm>
 #include <cctype>
-#include <cstring>
-#include <fstream>
 #include <iostream>
 #include <list>
 
@@ -38,22 +38,18 @@ std::optional<ImageFormat> output_format(const fs::path& file) {
 } // namespace
 
 Array read_file(const fs::path& file, std::optional<fragpool::Layout> layout, Holds holds) try {
-    std::error_code error;
-    const auto size = fs::file_size(file, error);
-    if (error) {
-        throw BadInput(error.message());
-    }
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream) {
-        throw BadInput(std::strerror(errno));
-    }
-    if (extension_of(file) != ".npy") {
+    const InputFile input(file);
+    if (extension_of(file) != ".npy" && !is_npy(input.bytes())) {
         if (layout.value_or(fragpool::Layout::hwc) != fragpool::Layout::hwc) {
             throw BadInput("an image has layout hwc, not " + std::string(name_of(*layout)));
         }
-        return read_image(file);
+        if (is_animated_png(input.bytes())) {
+            std::cerr << "note: " << file.string()
+                      << " is animated, and only its first frame is read\n";
+        }
+        return read_image(input.bytes());
     }
-    auto [array, converted_from] = read_npy(stream, size, holds);
+    auto [array, converted_from] = read_npy(input.bytes(), holds);
     if (!converted_from.empty()) {
         std::cerr << "note: " << file.string() << " holds " << converted_from
                   << ", which is computed as f32\n";
@@ -69,7 +65,7 @@ void check_destination(const fs::path& file, const fragpool::Shape& shape,
     if (const auto format = output_format(file)) {
         check_image(*format, shape, dtype);
     }
-    if (!fs::is_directory(fs::absolute(file).parent_path())) {
+    if (!fs::is_directory(resolved(file).parent_path())) {
         throw BadInput("its folder does not exist");
     }
     if (fs::exists(file) && !fs::is_regular_file(file)) {
@@ -80,10 +76,16 @@ void check_destination(const fs::path& file, const fragpool::Shape& shape,
 }
 
 void write_files(std::span<const Output> outputs) {
-    std::list<StagedFile> staged;
+    std::vector<std::string> encoded;
     for (const auto& [file, array] : outputs) {
         const auto format = output_format(file);
-        staged.emplace_back(file, format ? encode_image(*format, array) : encode_npy(array));
+        encoded.push_back(format ? encode_image(*format, array) : encode_npy(array));
+    }
+    const HeldSignals held;
+    std::list<StagedFile> staged;
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+        staged.emplace_back(outputs[i].file, encoded[i]);
+        HeldSignals::throw_if_interrupted();
     }
     for (auto& file : staged) {
         file.commit();

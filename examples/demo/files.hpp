@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-// A `.npy` extension, in either case, means NumPy's format. Errors name the file.
+// An input's contents decide its format, and an output's extension. Errors name the file.
 
 namespace demo {
 

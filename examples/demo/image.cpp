@@ -1,6 +1,7 @@
 #include "image.hpp"
 
 #include "failure.hpp"
+#include "jpeg_check.hpp"
 
 #include <vips/vips8>
 
@@ -32,30 +33,22 @@ std::string first_cause() {
     return lines.substr(0, lines.find('\n'));
 }
 
-BadInput damaged() {
-    return BadInput("it is cut short or damaged (" + first_cause() + ")");
-}
-
-/// libjpeg makes up the pixels that it cannot decode, and so does libvips for a decoder that fails
-/// in the last rows. Both only warn. Failing on every warning would refuse the stray bytes and odd
-/// markers that cameras write.
-void check_nothing_made_up() {
-    const std::string_view warnings = vips_error_buffer();
-    for (const auto* loss :
-         {"error in tile", "premature end of data", "bad Huffman code", "instead of RST"}) {
-        if (warnings.find(loss) != std::string_view::npos) {
-            throw damaged();
-        }
+[[noreturn]] void fail_to_decode() {
+    if (first_cause().find("out of memory") != std::string::npos) {
+        throw std::bad_alloc();
     }
+    throw BadInput("it is cut short or damaged (" + first_cause() + ")");
 }
 
+/// By the loader's name, since libvips would give a phone's UltraHDR JPEG to another.
 ImageFormat format_of(const vips::VSource& source) {
-    const char* found = vips_foreign_find_load_source(source.get_source());
-    const std::string_view loader = found != nullptr ? found : "";
-    if (loader != "VipsForeignLoadPngSource" && loader != "VipsForeignLoadJpegSource") {
-        throw BadInput("it is not a PNG or a JPEG, and its name does not end in .npy");
+    if (vips_foreign_is_a_source("pngload_source", source.get_source()) != 0) {
+        return ImageFormat::png;
     }
-    return loader == "VipsForeignLoadPngSource" ? ImageFormat::png : ImageFormat::jpeg;
+    if (vips_foreign_is_a_source("jpegload_source", source.get_source()) != 0) {
+        return ImageFormat::jpeg;
+    }
+    throw BadInput("it is not a PNG or a JPEG, nor a .npy file");
 }
 
 std::int64_t size_along(const fragpool::Shape& shape, char letter) {
@@ -63,43 +56,58 @@ std::int64_t size_along(const fragpool::Shape& shape, char letter) {
     return axis == std::string_view::npos ? 1 : shape[axis];
 }
 
-void check_claims(ImageFormat format, const VImage& image, std::uintmax_t file_size) {
+void check_claims(ImageFormat format, const VImage& image, std::size_t file_size) {
     // A PNG's pixel takes at least a bit, which deflate shrinks by 1032 to 1 at most.
-    // A JPEG's 8x8 block takes at least a bit.
-    const std::uintmax_t most_pixels_per_byte = format == ImageFormat::png ? 1032 * 8 : 64 * 8;
+    constexpr std::size_t most_pixels_per_byte = std::size_t{1032} * 8;
     const auto pixels = std::int64_t{image.width()} * image.height();
     const auto claim = "its header claims " + std::to_string(image.width()) + "x" +
                        std::to_string(image.height()) + " pixels, ";
     if (pixels * image.bands() > max_elements) {
         throw BadInput(claim + "over the limit of " + std::to_string(max_elements) + " elements");
     }
-    if (static_cast<std::uintmax_t>(pixels) > file_size * most_pixels_per_byte) {
+    if (format == ImageFormat::png &&
+        static_cast<std::size_t>(pixels) > file_size * most_pixels_per_byte) {
         throw BadInput(claim + "more than the file can hold");
     }
 }
 
 } // namespace
 
-Array read_image(const std::filesystem::path& file) try {
+bool is_animated_png(std::string_view file) {
+    // The chunk that says so is 8 bytes long, and comes before the pixels.
+    return file.starts_with("\x89PNG") &&
+           file.substr(0, file.find("IDAT")).find(std::string_view("\0\0\0\bacTL", 8)) !=
+               std::string_view::npos;
+}
+
+Array read_image(std::string_view file) try {
     start_vips();
-    const auto source = vips::VSource::new_from_file(file.c_str());
+    const auto source =
+        vips::VSource::new_from_memory(file.empty() ? "" : file.data(), file.size());
     const auto format = format_of(source);
-    auto image =
-        VImage::new_from_source(source, "", VImage::option()->set("fail_on", VIPS_FAIL_ON_ERROR));
-    check_claims(format, image, std::filesystem::file_size(file));
+    auto* const strictly = VImage::option()->set("fail_on", VIPS_FAIL_ON_ERROR);
+    auto image = format == ImageFormat::png ? VImage::pngload_source(source, strictly)
+                                            : VImage::jpegload_source(source, strictly);
+    check_claims(format, image, file.size());
+    if (format == ImageFormat::jpeg) {
+        check_jpeg(file);
+    }
     if (image.interpretation() == VIPS_INTERPRETATION_CMYK) {
         image = image.colourspace(VIPS_INTERPRETATION_sRGB);
     }
     image = image.autorot();
     std::size_t size = 0;
     const GlibMemory pixels(image.write_to_memory(&size), g_free);
-    check_nothing_made_up();
+    // Where a decoder fails in the last rows, libvips paints them black and only warns.
+    if (std::string_view(vips_error_buffer()).find("error in tile") != std::string_view::npos) {
+        fail_to_decode();
+    }
     const auto* first = static_cast<const std::byte*>(pixels.get());
     return {{image.height(), image.width(), image.bands()},
             image.format() == VIPS_FORMAT_UCHAR ? DType::u8 : DType::u16,
             {first, first + size}};
 } catch (const vips::VError&) {
-    throw damaged();
+    fail_to_decode();
 }
 
 void check_image(ImageFormat format, const fragpool::Shape& shape, DType dtype) {

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "failure.hpp"
+#include "print.hpp"
 
 #include <csignal>
 #include <iostream>
@@ -15,7 +16,11 @@ int main(int argc, char** argv) try {
             demo::run_operator(*arguments);
         }
     }
+    demo::flush_output();
     return 0;
+} catch (const std::bad_alloc&) {
+    std::cerr << "fragpool: the computer is out of memory\n";
+    return 1;
 } catch (const std::exception& failure) {
     std::cerr << "fragpool: " << failure.what() << '\n';
     return dynamic_cast<const demo::BadInput*>(&failure) != nullptr ? 2 : 1;

@@ -18,6 +18,8 @@ if get_option('demo').allowed()
       'files.cpp',
       'image.cpp',
       'info.cpp',
+      'input_file.cpp',
+      'jpeg_check.cpp',
       'main.cpp',
       'print.cpp',
       'run_operator.cpp',
@@ -28,6 +30,7 @@ if get_option('demo').allowed()
       fragpool_static,
       glm,
       npy_reader,
+      dependency('libjpeg', include_type: 'system'),
       dependency('vips-cpp', version: '>=8.12', include_type: 'system'),
     ],
   )

@@ -19,23 +19,27 @@ using Bytes = std::vector<std::byte>;
 
 static_assert(std::endian::native == std::endian::little);
 
-template <class To, class From>
-To convert_one(From value) {
-    if constexpr (std::is_integral_v<To>) {
-        return std::in_range<To>(value) ? static_cast<To>(value) : -1; // Outside every window.
+template <Holds Wanted, class From>
+auto convert_one(From value) {
+    if constexpr (Wanted == Holds::values) {
+        return static_cast<float>(value);
     } else {
-        return static_cast<To>(value);
+        const bool fits = std::in_range<std::int32_t>(value);
+        if (!fits && Wanted == Holds::whole_values) {
+            throw BadInput("it holds " + std::to_string(value) + ", which i32 cannot");
+        }
+        return fits ? static_cast<std::int32_t>(value) : -1; // An index outside every window.
     }
 }
 
-template <class To, class From>
+template <Holds Wanted, class From>
 Bytes convert(const Bytes& data) {
     const auto count = data.size() / sizeof(From);
-    Bytes converted(count * sizeof(To));
+    Bytes converted(count * 4);
     for (std::size_t i = 0; i < count; ++i) {
         From value{};
         std::memcpy(&value, &data[i * sizeof value], sizeof value);
-        const auto result = convert_one<To>(value);
+        const auto result = convert_one<Wanted>(value);
         std::memcpy(&converted[i * sizeof result], &result, sizeof result);
     }
     return converted;
@@ -47,18 +51,23 @@ struct ElementType {
     std::optional<DType> dtype; ///< If the library holds it as it is.
     Bytes (*to_values)(const Bytes&) = nullptr;
     Bytes (*to_indices)(const Bytes&) = nullptr;
+    Bytes (*to_whole_values)(const Bytes&) = nullptr;
 };
 
 template <class T>
 constexpr ElementType integer(std::string_view code, std::optional<DType> dtype = {}) {
-    return {code, sizeof(T), dtype, sizeof(T) > 2 ? convert<float, T> : nullptr,
-            convert<std::int32_t, T>};
+    return {code,
+            sizeof(T),
+            dtype,
+            sizeof(T) > 2 ? convert<Holds::values, T> : nullptr,
+            convert<Holds::indices, T>,
+            sizeof(T) > 2 ? convert<Holds::whole_values, T> : nullptr};
 }
 
 constexpr std::array element_types{
     ElementType{"f4", 4, DType::f32},
     ElementType{"f2", 2, DType::f16},
-    ElementType{"f8", 8, {}, convert<float, double>},
+    ElementType{"f8", 8, {}, convert<Holds::values, double>},
     integer<std::uint8_t>("u1", DType::u8),
     integer<std::int8_t>("i1", DType::i8),
     integer<std::uint16_t>("u2", DType::u16),
@@ -106,8 +115,8 @@ Bytes to_c_order(const Bytes& fortran, const fragpool::Shape& shape, std::size_t
 
 } // namespace
 
-NpyArray read_npy(std::istream& stream, std::uintmax_t file_size, Holds holds) {
-    const auto header = read_npy_header(stream, file_size);
+NpyArray read_npy(std::string_view file, Holds holds) {
+    const auto header = read_npy_header(file);
     const auto& type = element_type(header.descr);
     if (holds == Holds::indices && type.to_indices == nullptr) {
         throw BadInput("its dtype '" + header.descr + "' is not an integer, as indices must be");
@@ -117,14 +126,12 @@ NpyArray read_npy(std::istream& stream, std::uintmax_t file_size, Holds holds) {
                        " elements");
     }
     const auto bytes = static_cast<std::uintmax_t>(header.shape.elements()) * type.size;
-    const auto present = file_size - static_cast<std::uintmax_t>(stream.tellg());
-    Bytes data(bytes <= present ? bytes : 0);
-    if (bytes > present ||
-        !stream.read(reinterpret_cast<char*>(data.data()), static_cast<std::streamsize>(bytes))) {
+    if (bytes > file.size()) {
         throw BadInput("it is cut short: its shape needs " + std::to_string(bytes) +
-                       " bytes of data, and there are " + std::to_string(present));
+                       " bytes of data, and there are " + std::to_string(file.size()));
     }
-
+    const auto stored = std::as_bytes(std::span(file).first(bytes));
+    Bytes data(stored.begin(), stored.end());
     if (header.descr.starts_with('>')) {
         swap_bytes(data, type.size);
     }
@@ -133,6 +140,9 @@ NpyArray read_npy(std::istream& stream, std::uintmax_t file_size, Holds holds) {
     }
     if (holds == Holds::indices) {
         return {{header.shape, DType::i32, type.to_indices(data)}, ""};
+    }
+    if (holds == Holds::whole_values && type.to_whole_values != nullptr) {
+        return {{header.shape, DType::i32, type.to_whole_values(data)}, ""};
     }
     if (type.to_values != nullptr) {
         return {{header.shape, DType::f32, type.to_values(data)},

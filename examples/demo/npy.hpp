@@ -2,13 +2,13 @@
 
 #include "array.hpp"
 
-#include <istream>
 #include <string>
+#include <string_view>
 
 namespace demo {
 
 /// What a file's numbers are for, which decides what a wide dtype becomes.
-enum class Holds { values, indices };
+enum class Holds { values, whole_values, indices };
 
 struct NpyArray {
     Array array;
@@ -16,7 +16,7 @@ struct NpyArray {
 };
 
 /// Reads any header version, byte order and axis order.
-NpyArray read_npy(std::istream& stream, std::uintmax_t file_size, Holds holds);
+NpyArray read_npy(std::string_view file, Holds holds);
 
 std::string encode_npy(const Array& array);
 

@@ -3,7 +3,7 @@
 #include "failure.hpp"
 
 #include <charconv>
-#include <string_view>
+#include <utility>
 
 namespace demo {
 namespace {
@@ -11,12 +11,11 @@ namespace {
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::string_view spaces = " \t\r\n";
 
-std::string read_text(std::istream& stream, std::size_t length) {
-    std::string text(length, '\0');
-    if (!stream.read(text.data(), static_cast<std::streamsize>(length))) {
+std::string_view take(std::string_view& file, std::size_t length) {
+    if (length > file.size()) {
         throw BadInput("it ends before the end of a .npy header");
     }
-    return text;
+    return std::exchange(file, file.substr(length)).substr(0, length);
 }
 
 void skip(std::string_view& text, std::string_view characters) {
@@ -71,24 +70,28 @@ fragpool::Shape parse_shape(std::string_view text) {
 
 } // namespace
 
-NpyHeader read_npy_header(std::istream& stream, std::uintmax_t file_size) {
-    if (read_text(stream, magic.size()) != magic) {
+bool is_npy(std::string_view file) {
+    return file.starts_with(magic);
+}
+
+NpyHeader read_npy_header(std::string_view& file) {
+    if (!is_npy(take(file, magic.size()))) {
         throw BadInput("it is not a .npy file");
     }
-    const int version = static_cast<unsigned char>(read_text(stream, 2)[0]);
+    const int version = static_cast<unsigned char>(take(file, 2)[0]);
     if (version < 1 || version > 3) {
         throw BadInput("its .npy version, " + std::to_string(version) + ", is not 1, 2 or 3");
     }
     std::size_t length = 0;
-    const auto little_endian = read_text(stream, version == 1 ? 2 : 4);
+    const auto little_endian = take(file, version == 1 ? 2 : 4);
     for (auto byte = little_endian.rbegin(); byte != little_endian.rend(); ++byte) {
         length = length * 256 + static_cast<unsigned char>(*byte);
     }
-    if (length > file_size) {
+    if (length > file.size()) {
         throw BadInput("its header claims " + std::to_string(length) +
                        " bytes, more than the file");
     }
-    const auto header = read_text(stream, length);
+    const auto header = take(file, length);
     return {parse_descr(value_of(header, "descr")), parse_flag(value_of(header, "fortran_order")),
             parse_shape(value_of(header, "shape"))};
 }

@@ -2,8 +2,8 @@
 
 #include <fragpool/shape.hpp>
 
-#include <istream>
 #include <string>
+#include <string_view>
 
 namespace demo {
 
@@ -13,8 +13,10 @@ struct NpyHeader {
     fragpool::Shape shape;
 };
 
-/// Leaves the stream at the data. `file_size` bounds what the header may claim of itself.
-NpyHeader read_npy_header(std::istream& stream, std::uintmax_t file_size);
+bool is_npy(std::string_view file);
+
+/// Removes the header from the front of `file`.
+NpyHeader read_npy_header(std::string_view& file);
 
 /// Version 1.
 std::string encode_npy_header(const NpyHeader& header);

@@ -44,6 +44,14 @@ struct Reader {
 
 } // namespace
 
+int parse_whole(const std::string& flag, const std::string& text) {
+    return Reader{flag, text, "a whole number"}.number<int>(text);
+}
+
+float parse_real(const std::string& flag, const std::string& text) {
+    return Reader{flag, text, "an f32 number"}.number<float>(text);
+}
+
 fragpool::Sizes parse_sizes(const std::string& flag, const std::string& text) {
     const Reader reader{flag, text, "a whole number or a list such as 3,5"};
     std::vector<std::int64_t> sizes;

@@ -8,6 +8,10 @@
 
 namespace demo {
 
+/// Decimal, whatever it starts with.
+int parse_whole(const std::string& flag, const std::string& text);
+float parse_real(const std::string& flag, const std::string& text);
+
 /// `3` or `3,5`.
 fragpool::Sizes parse_sizes(const std::string& flag, const std::string& text);
 

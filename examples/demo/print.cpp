@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <cstring>
+#include <iostream>
 #include <utility>
 
 namespace demo {
@@ -73,6 +74,12 @@ void print(std::ostream& out, const Array& array) {
     out << '\n';
     print_axis(out, array, 0, 0);
     out << '\n';
+}
+
+void flush_output() {
+    if (!std::cout.flush()) {
+        throw std::runtime_error("standard output cannot be written");
+    }
 }
 
 } // namespace demo

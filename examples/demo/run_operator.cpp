@@ -2,6 +2,7 @@
 #include "failure.hpp"
 #include "files.hpp"
 #include "print.hpp"
+#include "staged_file.hpp"
 
 #include <fragpool/backend.hpp>
 
@@ -54,10 +55,8 @@ void check_destinations(const Arguments& arguments, const Operator& op) {
     }
     if (!arguments.indices.empty()) {
         check_destination(arguments.indices, op.output_shape(), DType::i32);
-        const auto resolved = [](const std::string& file) {
-            return std::filesystem::weakly_canonical(std::filesystem::current_path() / file);
-        };
-        if (resolved(arguments.output) == resolved(arguments.indices)) {
+        if (!arguments.output.empty() &&
+            resolved(arguments.output) == resolved(arguments.indices)) {
             throw BadInput(arguments.indices, "it cannot hold both the values and the indices");
         }
     }
@@ -85,7 +84,9 @@ void run_operator(const Arguments& arguments) {
     const auto scope = expect(backend.scope());
     auto op = expect(create_operator(backend, arguments));
 
-    const auto input = upload(backend, arguments.input, arguments);
+    const auto input =
+        upload(backend, arguments.input, arguments,
+               arguments.options.out_dtype == DType::i32 ? Holds::whole_values : Holds::values);
     expect(op.reshape(input.shape(), input.dtype()));
     check_destinations(arguments, op);
     // Only a second file can fail to fit, and a command has one at most.
@@ -110,9 +111,7 @@ void run_operator(const Arguments& arguments) {
             print(std::cout, array);
         }
     }
-    if (!std::cout.flush()) {
-        throw std::runtime_error("standard output cannot be written");
-    }
+    flush_output();
     std::erase_if(outputs, [](const Output& output) { return output.file.empty(); });
     write_files(outputs);
 }

@@ -5,6 +5,20 @@
 
 namespace demo {
 
+/// Where a write to `file` lands: links are followed, even to a file that does not exist yet.
+std::filesystem::path resolved(const std::filesystem::path& file);
+
+/// Puts off Ctrl-C and its kin until it ends, so that staged files can be removed first.
+class HeldSignals {
+public:
+    HeldSignals();
+    HeldSignals(const HeldSignals&) = delete;
+    HeldSignals& operator=(const HeldSignals&) = delete;
+    ~HeldSignals();
+
+    static void throw_if_interrupted();
+};
+
 /// New contents, written beside their target. Until `commit`, the target is untouched.
 class StagedFile {
 public:

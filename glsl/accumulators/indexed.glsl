@@ -1,6 +1,6 @@
 // Ties are settled by position rather than by order of arrival, so every plan picks the same
 // element.
-vec4 value;
+Values value;
 ivec4 position;
 
 void clear() {
@@ -9,18 +9,19 @@ void clear() {
 }
 
 // Whether a is at least as good as b. NaNs tie with each other.
-bvec4 holds(vec4 a, vec4 b) {
+bvec4 holds(Values a, Values b) {
     bvec4 is_best = equal(combine(a, b), a);
-    return NAN_WINS ? either(is_nan(a), both(is_best, not(is_nan(b)))) : either(is_best, is_nan(a));
+    return NAN_WINS ? either(is_no_number(a), both(is_best, not(is_no_number(b))))
+                    : either(is_best, is_no_number(a));
 }
 
-void merge(vec4 other, ivec4 other_position, bvec4 kept) {
+void merge(Values other, ivec4 other_position, bvec4 kept) {
     bvec4 preferred = TIES_LAST ? greaterThan(other_position, position)
                                 : lessThan(other_position, position);
     bvec4 wins = both(kept, either(not(holds(value, other)), both(holds(other, value), preferred)));
-    value = mix(value, other, wins);
+    value = choose(value, other, wins);
     position = pick(position, other_position, wins);
 }
 
-void take(vec4 element, ivec4 found_at, bvec4 kept) { merge(element, found_at, kept); }
-vec4 total() { return value; }
+void take(Values element, ivec4 found_at, bvec4 kept) { merge(element, found_at, kept); }
+Values total() { return value; }

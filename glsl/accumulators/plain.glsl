@@ -1,7 +1,7 @@
-vec4 value;
+Values value;
 
 void clear() { value = neutral(); }
-void merge(vec4 other, bvec4 kept) { value = combine(value, mix(neutral(), other, kept)); }
-void take(vec4 element, bvec4 kept) { merge(element, kept); }
-vec4 total() { return value; }
+void merge(Values other, bvec4 kept) { value = combine(value, choose(neutral(), other, kept)); }
+void take(Values element, bvec4 kept) { merge(element, kept); }
+Values total() { return value; }
 ivec4 low_word() { return ivec4(value); }

@@ -1,4 +1,4 @@
-vec4 neutral() { return vec4(infinity()); }
-vec4 load(vec4 x) { return x; }
-vec4 combine(vec4 a, vec4 b) { return min(a, b); }
-vec4 finish(vec4 combined, float count) { return combined; }
+Values neutral() { return Values(HIGHEST); }
+Values load(Values x) { return x; }
+Values combine(Values a, Values b) { return min(a, b); }
+Values finish(Values combined, float count) { return combined; }

@@ -1,5 +1,5 @@
 // Every pair of values ties, so the indexed accumulator's tie rule alone decides.
-vec4 neutral() { return vec4(0.0); }
-vec4 load(vec4 x) { return x; }
-vec4 combine(vec4 a, vec4 b) { return a; }
-vec4 finish(vec4 combined, float count) { return combined; }
+Values neutral() { return Values(0); }
+Values load(Values x) { return x; }
+Values combine(Values a, Values b) { return a; }
+Values finish(Values combined, float count) { return combined; }

@@ -20,7 +20,8 @@
 
 namespace fragpool {
 
-/// Lets many calls share one save and restore of the app's GL state. Scopes nest.
+/// Lets many calls share one save and restore of the app's GL state. Scopes nest, and may end
+/// in any order.
 ///
 /// While it lives, the GL state is the backend's: the app must not change it, draw with it, or
 /// switch contexts. End it on the thread that began it. It keeps its backend's resources alive.
@@ -123,7 +124,7 @@ public:
     // Prepared operators. Creation checks and copies the options, and makes no GL call.
 
     Result<Operator> create_pool(Reduction reduction, const PoolOptions& options);
-    /// The gradient of `avg` or `max` with respect to its input.
+    /// The gradient of `avg`, `max` or `min` with respect to its input.
     Result<Operator> create_gradient(Reduction reduction, const PoolOptions& options);
     Result<Operator> create_unpool(const UnpoolOptions& options);
     Result<Operator> create_peaks(const PeakOptions& options);
@@ -170,7 +171,7 @@ public:
     /// Waits until the GPU has done everything queued in the context.
     Result<void> finish();
 
-    /// Deletes every unused texture.
+    /// Deletes every texture and program that nothing uses.
     Result<void> trim();
 
     /// Runs small pools with known answers through the arithmetic that drivers get wrong.

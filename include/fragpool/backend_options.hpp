@@ -29,7 +29,8 @@ struct ProgramStore {
 struct BackendOptions {
     Dispatch dispatch = Dispatch::fragment;
 
-    /// Bytes of unused textures kept for reuse. The least recently used go first.
+    /// Bytes of unused textures kept for reuse. The least recently used go first, as they do
+    /// past 256 textures.
     std::size_t pool_budget = std::size_t{128} << 20U;
 
     /// A cap on all texture memory that the backend owns, used and unused. Past it, calls give
@@ -51,6 +52,10 @@ struct BackendOptions {
     /// Forces driver workarounds on or off, by the names that `Backend::quirks` gives. One that is
     /// forced off on a driver that needs it may give wrong results or a crash.
     std::map<std::string, bool> quirks{};
+
+    /// False is for an engine that tracks GL state itself: a run then queries and restores nothing.
+    /// docs/embedding.md lists what it may change, and what the engine must see to.
+    bool restore_state = true;
 };
 
 } // namespace fragpool

@@ -9,7 +9,7 @@
 
 namespace fragpool {
 
-/// `i32` holds indices: it is moved and reshaped, but never pooled.
+/// `i32` holds indices. Of the reductions, only `max` and `min` take it.
 enum class DType { f32, f16, u8, i8, u16, i16, i32 };
 
 /// An IEEE 754 binary16 number in host memory.

@@ -36,6 +36,9 @@ public:
 
     /// Fixes the input's shape and dtype: plans, compiles and reserves textures. It drops the
     /// bindings, so `setup` must follow.
+    ///
+    /// Where the memory limit cannot hold both, it releases the old textures just before it takes
+    /// the new. If the driver then has no memory, the operator needs another `reshape`.
     Result<void> reshape(const Shape& shape, DType dtype);
 
     /// Binds tensors of the sizes and dtypes that `reshape` fixed; their layouts may differ.

@@ -89,9 +89,9 @@ struct PoolOptions {
     Sizes size{};        ///< Adaptive pooling to this output size.
     Sizes axes{};        ///< The whole of these axes of the shape, counted from 0.
 
-    std::optional<float> p{}; ///< The exponent of `lp`; defaults to 2.
+    std::optional<float> p{}; ///< The exponent of `lp`; defaults to 2. It may be infinite.
     Clamp clamp{};
-    std::optional<DType> out_dtype{};   ///< `f32` or `f16`.
+    std::optional<DType> out_dtype{};   ///< `f32` or `f16`; `i32` for an `i32` input.
     std::optional<IndexKind> indices{}; ///< `max` and `min` also write `i32` indices.
     Ties ties = Ties::first;
 };

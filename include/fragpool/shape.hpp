@@ -32,7 +32,7 @@ private:
 };
 
 /// The order of a tensor's axes in host memory: batch `n`, channels `c`, spatial `d`, `h`, `w`.
-enum class Layout { hw, hwc, chw, nc, nw, nwc, ncw, nhwc, nchw, ndhwc, ncdhw };
+enum class Layout { hw, hwc, chw, nc, nw, nwc, ncw, nhwc, nchw, ndhwc, ncdhw, w };
 
 /// The enumerator's spelling; empty for a value outside the enum.
 FRAGPOOL_API std::string_view name_of(Layout layout);
@@ -42,7 +42,7 @@ class FRAGPOOL_API Shape {
 public:
     Shape() = default;
 
-    /// Without a layout, ranks 2 to 5 are `hw`, `hwc`, `nhwc` and `ndhwc`.
+    /// Without a layout, ranks 1 to 5 are `w`, `hw`, `hwc`, `nhwc` and `ndhwc`.
     explicit Shape(Sizes sizes);
     Shape(std::initializer_list<std::int64_t> sizes) : Shape(Sizes(sizes)) {}
     Shape(Layout layout, Sizes sizes) : sizes_(std::move(sizes)), layout_(layout) {}

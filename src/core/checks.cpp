@@ -102,15 +102,15 @@ Result<void> check_arithmetic(const ReductionTraits& reduction, const PoolOption
     if (options.p && !reduction.takes_p) {
         return invalid(".p ", *options.p, " conflicts with ", reduction.name, ": only lp takes it");
     }
-    if (options.p && !(std::isfinite(*options.p) && *options.p > 0)) {
-        return invalid(".p ", *options.p, " must be finite and above 0");
+    if (options.p && !(*options.p > 0)) {
+        return invalid(".p ", *options.p, " must be above 0");
     }
     if (!(options.clamp.lo <= options.clamp.hi)) {
         return invalid(".clamp ", options.clamp.lo, ",", options.clamp.hi,
                        " needs two numbers, the lower one first");
     }
-    if (options.out_dtype && !is_float(*options.out_dtype)) {
-        return invalid(".out_dtype ", *options.out_dtype, " is not f32 or f16");
+    if (options.out_dtype && !is_float(*options.out_dtype) && options.out_dtype != DType::i32) {
+        return invalid(".out_dtype ", *options.out_dtype, " is not f32, f16 or i32");
     }
     return {};
 }
@@ -122,9 +122,9 @@ Result<void> check_tensor(const Shape& shape, DType dtype, std::string_view role
         return invalid(role, " dtype ", static_cast<int>(dtype), " is unknown");
     }
     const auto axes = axes_of(shape.layout());
-    if (shape.rank() < 2 || shape.rank() > axis::all.size()) {
+    if (shape.rank() < 1 || shape.rank() > axis::all.size()) {
         return invalid(role, " shape [", shape.sizes(), "] has rank ", shape.rank(),
-                       "; the rank must be 2 to 5");
+                       "; the rank must be 1 to 5");
     }
     if (shape.rank() != axes.size()) {
         return invalid(role, " shape [", shape.sizes(), "] has ", shape.rank(),
@@ -170,12 +170,16 @@ Result<void> check_pool(Reduction reduction, const PoolOptions& options) {
 
 Result<void> check_gradient(Reduction reduction, const PoolOptions& options) {
     TRY(check_pool(reduction, options));
-    if (reduction != Reduction::avg && reduction != Reduction::max) {
-        return invalid("a gradient of ", reduction, " is not defined: only avg and max have one");
+    if (reduction != Reduction::avg && !traits_of(reduction)->selects()) {
+        return invalid("a gradient of ", reduction,
+                       " is not defined: only avg, max and min have one");
     }
     if (is_bounded(options.clamp)) {
         return invalid(".clamp ", options.clamp.lo, ",", options.clamp.hi,
                        " conflicts with a gradient");
+    }
+    if (!is_float(options.out_dtype.value_or(DType::f32))) {
+        return invalid(".out_dtype ", *options.out_dtype, " conflicts with a gradient");
     }
     if (options.indices) {
         return invalid(".indices conflicts with a gradient");

@@ -106,12 +106,14 @@ bool Problem::is_identity() const {
 Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const Shape& input,
                         DType dtype) {
     TRY(check_tensor(input, dtype, "input"));
-    if (dtype == DType::i32) {
-        return invalid("input dtype i32 is for indices and cannot be pooled");
+    const auto* traits = options.p.value_or(2) > 2 ? &large_lp : traits_of(reduction);
+    if (dtype == DType::i32 && !traits->selects()) {
+        return invalid("input dtype i32 conflicts with ", reduction, ": only max and min take it");
+    }
+    if (options.out_dtype == DType::i32 && dtype != DType::i32) {
+        return invalid(".out_dtype i32 needs an i32 input, not ", dtype);
     }
     const auto windows = TRY(resolve_windows(input, options));
-
-    const auto* traits = traits_of(reduction);
     Problem problem{
         .reduction = traits,
         .input = input,

@@ -21,9 +21,9 @@ inline Uniform zero_like(Uniform uniform) {
     return uniform;
 }
 
-/// No program reads more textures, or writes more, so the state guard saves only this many units.
-inline constexpr std::size_t max_inputs = 4;
-inline constexpr std::size_t max_outputs = 2;
+/// The textures that ES 3.0 lets every program read, and write.
+inline constexpr std::size_t max_inputs = 16;
+inline constexpr std::size_t max_outputs = 4;
 
 /// A compute program's work group, in texels. ES 3.1 promises 128 invocations.
 inline constexpr int group_width = 32;

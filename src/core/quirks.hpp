@@ -21,6 +21,7 @@ struct Quirks : ShaderQuirks {
     bool base_level_crash = false;
     bool dirty_uniforms = false;
     bool r8_image_units = false;
+    bool polled_resets = false;
 };
 
 } // namespace fragpool

@@ -27,6 +27,10 @@ struct ReductionTraits {
 /// Null for a value outside the enum.
 const ReductionTraits* traits_of(Reduction reduction);
 
+/// `lp` with a `p` above 2, whose powers would leave the range of `f32`.
+inline constexpr ReductionTraits large_lp{
+    .name = "large_lp", .kind = ReductionTraits::Kind::transforms, .takes_p = true};
+
 /// Unpooling's reduction: all values tie, so the order of arrival decides.
 inline constexpr ReductionTraits overwrite{
     .name = "overwrite", .kind = ReductionTraits::Kind::selects, .ranks_values = false};

@@ -10,6 +10,7 @@ namespace {
 
 Layout default_layout(std::size_t rank) {
     switch (rank) {
+    case 1: return Layout::w;
     case 3: return Layout::hwc;
     case 4: return Layout::nhwc;
     case 5: return Layout::ndhwc;
@@ -30,8 +31,8 @@ std::int64_t Shape::elements() const {
 }
 
 std::string_view name_of(Layout layout) {
-    static constexpr std::array names{"hw",  "hwc",  "chw",  "nc",    "nw",   "nwc",
-                                      "ncw", "nhwc", "nchw", "ndhwc", "ncdhw"};
+    static constexpr std::array names{"hw",  "hwc",  "chw",  "nc",    "nw",    "nwc",
+                                      "ncw", "nhwc", "nchw", "ndhwc", "ncdhw", "w"};
     const auto row = static_cast<std::size_t>(layout);
     return row < names.size() ? names[row] : "";
 }

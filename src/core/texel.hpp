@@ -13,9 +13,13 @@ enum class Component { f32, f16, unorm8, u8, i8, u16, i16, u32, i32 };
 /// The GLSL family of a texel: `vec4`, `uvec4` or `ivec4`.
 enum class ScalarKind { real, unsigned_integer, signed_integer };
 
+/// What a format's lanes mean. The library's own textures are all `colour`.
+enum class Family { colour, luminance, luminance_alpha, alpha };
+
 struct TexelFormat {
     Component component = Component::unorm8;
     int lanes = 4;
+    Family family = Family::colour;
 
     std::size_t bytes() const;
     ScalarKind scalar() const;

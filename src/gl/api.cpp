@@ -15,6 +15,7 @@ void promote_extensions(Api& gl) {
     gl.PushDebugGroup = gl.PushDebugGroupKHR;
     gl.PopDebugGroup = gl.PopDebugGroupKHR;
 
+    gl.GetGraphicsResetStatus = gl.GetGraphicsResetStatusEXT;
     const bool oes = gl.OES_draw_buffers_indexed != 0;
     gl.Enablei = oes ? gl.EnableiOES : gl.EnableiEXT;
     gl.Disablei = oes ? gl.DisableiOES : gl.DisableiEXT;
@@ -43,15 +44,6 @@ Result<Api> load_api(Loader loader) {
     }
     promote_extensions(gl);
     return gl;
-}
-
-Error lost_context() {
-    return fail(ErrorCode::context_lost, "the GL context was lost: make a new context and backend");
-}
-
-Error allocation_failure(const Api& gl, std::string_view what) {
-    return is_lost(gl) ? lost_context()
-                       : fail(ErrorCode::out_of_memory, "the driver has no memory for ", what);
 }
 
 } // namespace fragpool::gl

@@ -26,15 +26,4 @@ inline GLuint get_name(const Api& gl, GLenum binding) {
     return static_cast<GLuint>(get_integer(gl, binding));
 }
 
-/// After a reset, queries leave their outputs alone. Unlike the error flag and the reset status,
-/// that can be observed without taking anything from the app.
-inline bool is_lost(const Api& gl) {
-    return get_integer(gl, GL_ACTIVE_TEXTURE) == 0;
-}
-
-Error lost_context();
-
-/// Why making `what` failed: a reset, or else a lack of memory.
-Error allocation_failure(const Api& gl, std::string_view what);
-
 } // namespace fragpool::gl

@@ -1,6 +1,7 @@
 #include "gl/compiler.hpp"
 
 #include "core/error.hpp"
+#include "gl/platform.hpp"
 
 namespace fragpool::gl {
 namespace {
@@ -14,15 +15,15 @@ std::string info_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
     return log;
 }
 
-Error compile_failure(const Api& gl, std::string_view log) {
-    return is_lost(gl) ? lost_context() : fail(ErrorCode::compile_failed, log);
+Error compile_failure(const Context& context, std::string_view log) {
+    return context.is_lost() ? lost_context() : fail(ErrorCode::compile_failed, log);
 }
 
 Result<Object> compile_shader(const Context& context, GLenum type, std::string_view source) {
     const auto& gl = context.gl;
     auto shader = context.create_shader(type);
     if (!shader) {
-        return allocation_failure(gl, "a shader");
+        return context.allocation_failure("a shader");
     }
     const char* text = source.data();
     const auto length = static_cast<GLint>(source.size());
@@ -31,7 +32,7 @@ Result<Object> compile_shader(const Context& context, GLenum type, std::string_v
     GLint compiled = GL_FALSE;
     gl.GetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
     if (compiled == GL_FALSE) {
-        return compile_failure(gl, info_log(gl.GetShaderInfoLog, shader.name()));
+        return compile_failure(context, info_log(gl.GetShaderInfoLog, shader.name()));
     }
     return shader;
 }
@@ -59,7 +60,7 @@ Result<void> compile_into(const Context& context, GLuint program, const ProgramS
         gl.DetachShader(program, shader.name());
     }
     if (!is_linked(gl, program)) {
-        return compile_failure(gl, info_log(gl.GetProgramInfoLog, program));
+        return compile_failure(context, info_log(gl.GetProgramInfoLog, program));
     }
     return {};
 }

@@ -1,11 +1,26 @@
 #include "gl/context.hpp"
 
-#include "core/text.hpp"
+#include "core/error.hpp"
+#include "gl/platform.hpp"
 
 #include <array>
 #include <bit>
 
 namespace fragpool::gl {
+
+/// After a reset, queries leave their outputs alone. Unlike the error flag and the reset status,
+/// that can be observed without taking anything from the app.
+bool Context::is_lost() const {
+    if (quirks.polled_resets && gl.GetGraphicsResetStatus != nullptr && !was_reset_) {
+        was_reset_ = gl.GetGraphicsResetStatus() != GL_NO_ERROR;
+    }
+    return was_reset_ || get_integer(gl, GL_ACTIVE_TEXTURE) == 0;
+}
+
+Error Context::allocation_failure(std::string_view what) const {
+    return is_lost() ? lost_context()
+                     : fail(ErrorCode::out_of_memory, "the driver has no memory for ", what);
+}
 
 Object Context::generate(ObjectKind kind) const {
     GLuint name = 0;

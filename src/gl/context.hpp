@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/quirks.hpp"
+#include "gl/host_state.hpp"
 #include "gl/object.hpp"
 
 #include <string_view>
@@ -9,9 +9,24 @@ namespace fragpool::gl {
 
 /// What it takes to make and use GL objects in one context.
 struct Context {
-    Api gl;
-    Quirks quirks;
-    std::shared_ptr<Registry> registry = std::make_shared<Registry>();
+    Context(const Api& api, const Quirks& in_force, bool restores_state)
+        : gl(api), quirks(in_force), state(gl, quirks, restores_state) {}
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+
+    const Api gl;
+    const Quirks quirks;
+    const std::shared_ptr<Registry> registry = std::make_shared<Registry>();
+    /// Stands for GL's own state, which a const context can change as well.
+    mutable HostState state;
+
+    // What every draw binds.
+    Object vertex_array;
+    Object nearest_sampler;
+
+    bool is_lost() const;
+    /// Why making `what` failed: a reset, or else a lack of memory.
+    Error allocation_failure(std::string_view what) const;
 
     bool has_external_textures() const {
         return gl.OES_EGL_image_external_essl3 != 0 ||
@@ -26,6 +41,9 @@ struct Context {
 
     /// Names an object in frame captures. One from `generate` must have been bound.
     void label(const Object& object, std::string_view text) const;
+
+private:
+    mutable bool was_reset_ = false;
 };
 
 /// Gathers the GL calls of its lifetime under one name in frame captures.

@@ -4,29 +4,51 @@
 #include "gl/capabilities.hpp"
 #include "gl/texture_parameters.hpp"
 
+#include <bit>
+
 namespace fragpool::gl {
+
+namespace {
+
+/// The one device on this thread whose changes to GL's state may not have been undone yet. Another
+/// undoes them before it makes its own, so scopes may end in any order.
+thread_local Device* state_holder = nullptr;
+
+/// One that no other device has, even of another copy of the library.
+GLint new_mark() {
+    static std::atomic<std::uintptr_t> next = std::bit_cast<std::uintptr_t>(&next);
+    constexpr GLint high_bit = 1 << 30;
+    return static_cast<GLint>(next++ % high_bit) + high_bit;
+}
+
+} // namespace
 
 Guard::~Guard() {
     if (device_ != nullptr) {
         if (!turn_) {
             turn_ = device_->turn();
         }
-        device_->leave();
+        device_->leave(is_long_);
     }
 }
 
-void Guard::give_up_turn() {
+void Guard::outlast_call() {
     turn_ = {};
+    is_long_ = true;
 }
 
-Device::Device(PlatformPtr platform, Context context, const BackendOptions& options)
-    : platform_(std::move(platform)), context_(std::move(context)), dispatch_(options.dispatch),
-      textures_(std::make_shared<TextureManager>(options.pool_budget, options.memory_limit)) {}
+Device::Device(PlatformPtr platform, const Api& gl, const Quirks& quirks,
+               const BackendOptions& options)
+    : platform_(std::move(platform)), context_(gl, quirks, options.restore_state),
+      dispatch_(options.dispatch),
+      textures_(std::make_shared<TextureManager>(options.pool_budget, options.memory_limit)),
+      mark_(new_mark()) {}
 
 Result<std::unique_ptr<Device>> Device::create(PlatformPtr platform, const BackendOptions& options,
                                                std::string vertex_source) {
     const auto turn = wait_for_turn(); // The driver is not known yet.
     std::unique_ptr<Device> device;    // Holds the platform for longer than the activation lasts.
+    give_back_state();
     const auto activation = TRY(Activation::of(*platform));
     const auto gl = TRY(load_api(options.loader ? options.loader : [&](const char* name) {
         return platform->find_function(name);
@@ -37,7 +59,7 @@ Result<std::unique_ptr<Device>> Device::create(PlatformPtr platform, const Backe
             ".dispatch Dispatch::compute needs OpenGL ES 3.1, and this driver has only 3.0");
     }
     const auto driver = Driver::of(gl);
-    device.reset(new Device(std::move(platform), {gl, choose_quirks(driver, options)}, options));
+    device.reset(new Device(std::move(platform), gl, choose_quirks(driver, options), options));
     TRY(device->initialise(driver, options, std::move(vertex_source)));
     return device;
 }
@@ -45,24 +67,32 @@ Result<std::unique_ptr<Device>> Device::create(PlatformPtr platform, const Backe
 Result<void> Device::initialise(const Driver& driver, const BackendOptions& options,
                                 std::string vertex_source) {
     const auto guard = TRY(enter());
+    TRY(make_fixed_objects());
     capabilities_ = TRY(query_capabilities(context_, driver, options.max_texture_size));
     programs_.emplace(std::move(vertex_source), options.programs, capabilities_);
+    return {};
+}
 
-    vertex_array_ = context_.generate(ObjectKind::vertex_array);
-    nearest_sampler_ = context_.generate(ObjectKind::sampler);
-    if (!vertex_array_ || !nearest_sampler_) {
-        return allocation_failure(gl(), "a vertex array and a sampler");
+Result<void> Device::make_fixed_objects() {
+    context_.vertex_array = context_.generate(ObjectKind::vertex_array);
+    if (context_.vertex_array) {
+        context_.state.bind_vertex_array(context_.vertex_array.name());
+        gl().VertexAttribDivisor(0, static_cast<GLuint>(mark_));
+        context_.label(context_.vertex_array, "no attributes");
+        context_.nearest_sampler = context_.generate(ObjectKind::sampler);
     }
-    set_plain_sampling(gl(), nearest_sampler_.name());
-    bind_fixed_objects();
-    context_.label(vertex_array_, "no attributes");
-    context_.label(nearest_sampler_, "nearest");
+    if (!context_.nearest_sampler) {
+        return context_.allocation_failure("a vertex array and a sampler");
+    }
+    set_plain_sampling(gl(), context_.nearest_sampler.name());
+    context_.label(context_.nearest_sampler, "nearest");
     return {};
 }
 
 Device::~Device() {
     last_turn_ = turn();
-    if (const auto activation = Activation::of(*platform_)) {
+    give_back_state();
+    if (const auto activation = Activation::of(*platform_); activation && bears_our_mark()) {
         context_.registry->delete_all(gl());
     }
 }
@@ -71,35 +101,70 @@ Turn Device::turn() const {
     return quirks().racing_contexts ? wait_for_turn() : Turn();
 }
 
-Result<Guard> Device::enter() {
-    auto taken = turn();
-    auto activation = TRY(Activation::of(*platform_));
-    context_.registry->delete_released(gl());
-    if (guards_ == 0) {
-        if (is_lost(gl())) {
-            return lost_context();
-        }
-        TRY(check_host_state(gl()));
-        host_.emplace(context_, dispatch_);
-        bind_fixed_objects();
+/// A new context can have the handle of a destroyed one. Contexts never share a vertex array, so
+/// ours tells them apart, by the divisor of an attribute that is not enabled.
+bool Device::bears_our_mark() const {
+    const auto name = context_.vertex_array.name();
+    if (name == 0) {
+        return true;
     }
+    if (gl().IsVertexArray(name) == GL_FALSE) {
+        return false;
+    }
+    const auto bound = get_name(gl(), GL_VERTEX_ARRAY_BINDING);
+    GLint mark = 0;
+    gl().BindVertexArray(name);
+    gl().GetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_DIVISOR, &mark);
+    gl().BindVertexArray(bound);
+    return mark == mark_;
+}
+
+void Device::give_back_state() {
+    if (state_holder != nullptr && state_holder->platform_->is_current()) {
+        const auto turn = state_holder->turn();
+        state_holder->context_.state.restore();
+    }
+    state_holder = nullptr;
+}
+
+Result<Guard> Device::visit() {
+    auto taken = turn();
+    if (state_holder != this) {
+        give_back_state();
+    }
+    auto activation = TRY(Activation::of(*platform_));
+    if (guards_ == 0 && context_.state.saves() && !bears_our_mark()) {
+        return context_.is_lost() ? lost_context() : foreign_context();
+    }
+    state_holder = this;
     ++guards_;
     return Guard(*this, std::move(taken), std::move(activation));
 }
 
-void Device::bind_fixed_objects() const {
-    gl().BindVertexArray(vertex_array_.name());
-    for (GLuint unit = 0; unit < max_inputs; ++unit) {
-        gl().BindSampler(unit, nearest_sampler_.name());
+Result<Guard> Device::enter() {
+    auto guard = TRY(visit());
+    if (guards_ == 1 && context_.state.saves()) {
+        if (context_.is_lost()) {
+            return lost_context();
+        }
+        TRY(check_host_state(gl()));
     }
+    context_.registry->delete_released(gl());
+    return guard;
 }
 
-void Device::leave() {
-    // A scope can end under another context, which is not ours to write to.
-    if (--guards_ == 0 && platform_->is_current()) {
-        host_->restore();
-        context_.registry->delete_released(gl());
+void Device::leave(bool is_long) {
+    if (--guards_ > 0) {
+        return;
     }
+    state_holder = state_holder == this ? nullptr : state_holder;
+    // A scope can end under another context, which is not ours to write to.
+    if (is_long && !(platform_->is_current() && (!context_.state.saves() || bears_our_mark()))) {
+        context_.state.forget();
+        return;
+    }
+    context_.state.restore();
+    context_.registry->delete_released(gl());
 }
 
 void Device::run(const Draw& draw) {
@@ -107,9 +172,10 @@ void Device::run(const Draw& draw) {
     ++passes_;
 }
 
-void Device::trim() {
-    textures_->trim();
+bool Device::trim() {
+    const bool had_any = textures_->trim();
     context_.registry->delete_released(gl());
+    return had_any;
 }
 
 Counters Device::counters() const {

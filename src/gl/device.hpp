@@ -1,7 +1,6 @@
 #pragma once
 
 #include "gl/draw.hpp"
-#include "gl/host_state.hpp"
 #include "gl/platform.hpp"
 #include "gl/program_loader.hpp"
 #include "gl/quirks.hpp"
@@ -13,17 +12,18 @@ namespace fragpool::gl {
 class Device;
 
 /// While one lives, the device's context is current and the GL state is the device's.
-/// Guards nest, and only the outermost saves and restores.
+/// Guards nest, and the last to end gives the state back.
 class Guard {
 public:
     Guard(Guard&& other) noexcept
         : device_(std::exchange(other.device_, nullptr)), turn_(std::move(other.turn_)),
-          activation_(std::move(other.activation_)) {}
+          activation_(std::move(other.activation_)), is_long_(other.is_long_) {}
     Guard& operator=(Guard&&) = delete;
     ~Guard();
 
-    /// For a guard that outlasts its call: other backends need not wait until it ends.
-    void give_up_turn();
+    /// For a guard that outlasts its call: other backends need not wait until it ends, and by then
+    /// another context may be current.
+    void outlast_call();
 
 private:
     friend class Device;
@@ -33,6 +33,7 @@ private:
     Device* device_;
     Turn turn_; ///< Ends after the activation, since switching contexts flushes.
     Activation activation_;
+    bool is_long_ = false;
 };
 
 /// One context, and everything that the library keeps in it.
@@ -50,6 +51,9 @@ public:
     const Quirks& quirks() const { return context_.quirks; }
     Counters counters() const;
 
+    /// Enough for looking at the device's own objects.
+    Result<Guard> visit();
+    /// Also refuses a context that cannot draw now.
     Result<Guard> enter();
 
     // The rest need a guard.
@@ -59,22 +63,36 @@ public:
 
     Result<TexturePtr> acquire(const TextureSpec& spec,
                                TextureManager::Use use = TextureManager::Use::tensor) {
-        return textures_->acquire(context_, spec, use);
+        return with_all_memory([&] { return textures_->acquire(context_, spec, use); });
     }
+    /// Calls `allocate`, and once more with the pool emptied if the driver had no memory.
+    template <class Allocate>
+    std::invoke_result_t<Allocate> with_all_memory(Allocate allocate) {
+        auto result = allocate();
+        if (!result && result.error().code == ErrorCode::out_of_memory && trim()) {
+            return allocate();
+        }
+        return result;
+    }
+    const TextureManager& textures() const { return *textures_; }
     Result<Program> load_program(const ProgramSource& source) {
         return programs_->load(context_, source);
     }
     void run(const Draw& draw);
-    void trim();
+    /// Returns whether there was a texture to delete.
+    bool trim();
 
 private:
     friend class Guard;
-    Device(PlatformPtr platform, Context context, const BackendOptions& options);
+    Device(PlatformPtr platform, const Api& gl, const Quirks& quirks,
+           const BackendOptions& options);
     Result<void> initialise(const Driver& driver, const BackendOptions& options,
                             std::string vertex_source);
     Turn turn() const;
-    void bind_fixed_objects() const;
-    void leave();
+    Result<void> make_fixed_objects();
+    bool bears_our_mark() const;
+    static void give_back_state();
+    void leave(bool is_long);
 
     Turn last_turn_; ///< Held from the destructor on, until the context is gone.
     PlatformPtr platform_;
@@ -83,10 +101,7 @@ private:
     Capabilities capabilities_;
     std::shared_ptr<TextureManager> textures_;
     std::optional<ProgramLoader> programs_;
-    Object vertex_array_;
-    Object nearest_sampler_;
-
-    std::optional<HostState> host_;
+    GLint mark_;
     int guards_ = 0;
     std::uint64_t passes_ = 0;
 };

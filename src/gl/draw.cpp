@@ -10,44 +10,54 @@
 namespace fragpool::gl {
 namespace {
 
-constexpr std::array<GLenum, max_outputs> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1};
+constexpr std::array<GLenum, max_outputs> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1,
+                                                      GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT3};
 
 void rasterise(const Context& context, const Draw& draw) {
     const auto& gl = context.gl;
-    const auto& first = *draw.outputs.front();
-    const auto count = static_cast<GLsizei>(draw.outputs.size());
-    gl.BindFramebuffer(GL_FRAMEBUFFER, first.framebuffer.name());
-    gl.Viewport(0, 0, draw.area.width, draw.area.height);
-    if (count == 2) {
+    auto& state = context.state;
+    const auto& outputs = draw.outputs;
+    const auto count = static_cast<GLsizei>(outputs.size());
+    state.bind_vertex_array(context.vertex_array.name());
+    state.bind_draw_framebuffer(outputs.front()->framebuffer.name());
+    state.raster().unmask(outputs.size());
+    state.raster().set_viewport(draw.area.width, draw.area.height);
+    state.set_behind_barrier(false);
+    if (count > 1) {
         gl.DrawBuffers(count, attachments.data());
     }
     for (int layer = 0; layer < draw.area.layers; ++layer) {
-        if (first.spec.size.layers > 1) {
-            attach(gl, attachments[0], first, layer);
-        }
-        if (count == 2) {
-            attach(gl, attachments[1], *draw.outputs[1], layer);
+        for (std::size_t i = outputs.front()->spec.size.layers > 1 ? 0 : 1; i < outputs.size();
+             ++i) {
+            attach(gl, GL_DRAW_FRAMEBUFFER, attachments[i], *outputs[i], layer);
         }
         // Spares a tiling GPU loading texels that are all about to be replaced.
         if (!context.quirks.harmful_invalidate) {
-            gl.InvalidateFramebuffer(GL_FRAMEBUFFER, count, attachments.data());
+            gl.InvalidateFramebuffer(GL_DRAW_FRAMEBUFFER, count, attachments.data());
         }
         draw.program->set_layer(gl, layer);
         gl.DrawArrays(GL_TRIANGLES, 0, 3);
     }
-    // The framebuffer belongs to the first texture, and must not keep the second alive.
-    if (count == 2) {
-        gl.FramebufferTexture2D(GL_FRAMEBUFFER, attachments[1], GL_TEXTURE_2D, 0, 0);
+    // The framebuffer belongs to the first texture, and must not keep the others alive.
+    for (std::size_t i = 1; i < outputs.size(); ++i) {
+        gl.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, 0, 0);
+    }
+    if (count > 1) {
         gl.DrawBuffers(1, attachments.data());
     }
 }
 
-void compute(const Api& gl, const Draw& draw) {
+void compute(const Context& context, const Draw& draw) {
+    const auto& gl = context.gl;
     GLuint unit = 0;
-    for (const auto& output : draw.outputs) {
-        const auto layered = output->spec.sampler == SamplerKind::array ? GL_TRUE : GL_FALSE;
-        gl.BindImageTexture(unit++, output->name, 0, static_cast<GLboolean>(layered), 0,
-                            GL_WRITE_ONLY, internal_format(output->spec.format));
+    for (const auto* output : draw.outputs) {
+        context.state.bind_image(unit++, output->name, 0,
+                                 output->spec.sampler == SamplerKind::array,
+                                 internal_format(output->spec.format));
+    }
+    // Or a store could overtake an earlier shader's use of the same texture.
+    if (!context.state.is_behind_barrier()) {
+        gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
     }
     gl.DispatchCompute(static_cast<GLuint>(ceil_div(draw.area.width, group_width)),
                        static_cast<GLuint>(ceil_div(draw.area.height, group_height)),
@@ -55,32 +65,29 @@ void compute(const Api& gl, const Draw& draw) {
     // Every way in which the next pass, or the app, may touch a texture.
     gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                      GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+    context.state.set_behind_barrier(true);
 }
 
 } // namespace
 
 void execute(const Context& context, const Draw& draw) {
-    const auto& gl = context.gl;
+    const bool computes = draw.program->dispatch() == Dispatch::compute;
     // Destroyed in reverse, which restores a texture that is listed twice correctly.
     std::array<std::optional<PlainTexture>, max_outputs + max_inputs> plain;
     std::size_t count = 0;
-    for (const auto* textures : {&draw.outputs, &draw.inputs}) {
-        for (const auto& texture : *textures) {
-            plain[count++].emplace(gl, *texture);
-        }
+    for (const auto* output : draw.outputs) {
+        plain[count++].emplace(context, *output, computes ? Access::store : Access::draw);
     }
-
-    GLenum unit = GL_TEXTURE0;
-    for (const auto& input : draw.inputs) {
-        gl.ActiveTexture(unit++);
-        input->bind(gl);
+    for (const auto* input : draw.inputs) {
+        plain[count++].emplace(context, *input, Access::read);
     }
-    draw.program->use(gl, draw.uniforms);
-    if (draw.program->dispatch() == Dispatch::compute) {
-        compute(gl, draw);
-    } else {
-        rasterise(context, draw);
+    GLuint unit = 0;
+    for (const auto* input : draw.inputs) {
+        input->bind(context, unit);
+        context.state.bind_sampler(unit++, context.nearest_sampler.name());
     }
+    draw.program->use(context, draw.uniforms);
+    computes ? compute(context, draw) : rasterise(context, draw);
 }
 
 } // namespace fragpool::gl

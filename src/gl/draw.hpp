@@ -5,13 +5,13 @@
 
 namespace fragpool::gl {
 
-/// One pass with nothing left to decide.
+/// One pass with nothing left to decide. It owns none of what it points to.
 struct Draw {
     Program* program = nullptr;
     std::vector<Uniform> uniforms{};
-    std::vector<TexturePtr> inputs{};
+    std::vector<Texture*> inputs{};
     /// For a fragment program, each has passed `make_renderable`.
-    std::vector<TexturePtr> outputs{};
+    std::vector<Texture*> outputs{};
     /// The part of the outputs to fill. The rest of them is left undefined.
     TextureSize area{};
 };

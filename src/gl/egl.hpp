@@ -6,6 +6,9 @@
 
 namespace fragpool::gl {
 
+/// Whether an extension string, which may be null, has this name.
+bool lists(const char* extensions, std::string_view name);
+
 /// The app's EGL context, which is only ever compared with.
 class EglPlatform : public Platform {
 public:

@@ -23,6 +23,27 @@ constexpr std::array table{
     Row{GL_INT, {GL_R32I, GL_RG32I, GL_RGB32I, GL_RGBA32I}},
 };
 
+struct AppFormat {
+    GLenum internal;
+    TexelFormat format;
+};
+
+// Those given as numbers are from EXT_texture_storage.
+constexpr std::array app_formats{
+    AppFormat{GL_LUMINANCE, {Component::unorm8, 1, Family::luminance}},
+    AppFormat{0x8040, {Component::unorm8, 1, Family::luminance}},
+    AppFormat{0x881E, {Component::f16, 1, Family::luminance}},
+    AppFormat{0x8818, {Component::f32, 1, Family::luminance}},
+    AppFormat{GL_LUMINANCE_ALPHA, {Component::unorm8, 2, Family::luminance_alpha}},
+    AppFormat{0x8045, {Component::unorm8, 2, Family::luminance_alpha}},
+    AppFormat{0x881F, {Component::f16, 2, Family::luminance_alpha}},
+    AppFormat{0x8819, {Component::f32, 2, Family::luminance_alpha}},
+    AppFormat{GL_ALPHA, {Component::unorm8, 1, Family::alpha}},
+    AppFormat{0x803C, {Component::unorm8, 1, Family::alpha}},
+    AppFormat{0x881C, {Component::f16, 1, Family::alpha}},
+    AppFormat{0x8816, {Component::f32, 1, Family::alpha}},
+};
+
 const Row& row_of(const TexelFormat& format) {
     return table[static_cast<std::size_t>(format.component)];
 }
@@ -57,7 +78,25 @@ std::optional<TexelFormat> texel_format(GLenum internal) {
             }
         }
     }
+    for (const auto& row : app_formats) {
+        if (row.internal == internal) {
+            return row.format;
+        }
+    }
     return std::nullopt;
+}
+
+bool is_srgb(GLenum internal) {
+    const auto in = [&](GLenum first, GLenum last) {
+        return internal >= first && internal <= last;
+    };
+    const bool etc2 =
+        in(GL_COMPRESSED_SRGB8_ETC2, GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC) && internal % 2 == 1;
+    const bool astc =
+        in(GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4, GL_COMPRESSED_SRGB8_ALPHA8_ASTC_12x12);
+    const bool narrow = in(0x8FBD, 0x8FBE);                        // SR8 and SRG8.
+    const bool desktop = in(0x8C4C, 0x8C4F) || internal == 0x8E8D; // S3TC and BPTC.
+    return in(GL_SRGB, GL_SRGB8_ALPHA8) || etc2 || astc || narrow || desktop;
 }
 
 GLenum texture_target(SamplerKind sampler) {

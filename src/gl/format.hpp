@@ -15,9 +15,8 @@ GLenum transfer_type(const TexelFormat& format);
 
 std::optional<TexelFormat> texel_format(GLenum internal_format);
 
-constexpr bool is_srgb(GLenum internal_format) {
-    return internal_format == GL_SRGB8 || internal_format == GL_SRGB8_ALPHA8;
-}
+/// Compressed ones included.
+bool is_srgb(GLenum internal_format);
 
 GLenum texture_target(SamplerKind sampler);
 

@@ -4,10 +4,10 @@
 
 namespace fragpool::gl {
 
-/// Makes `texture.framebuffer`, if it is not there yet. Leaves framebuffer bindings changed.
+/// Makes `texture.framebuffer`, if it is not there yet.
 Result<void> make_renderable(const Context& context, Texture& texture);
 
-/// Attaches a layer to the bound framebuffer.
-void attach(const Api& gl, GLenum attachment, const Texture& texture, int layer);
+/// Attaches a layer to the framebuffer that is bound to `target`.
+void attach(const Api& gl, GLenum target, GLenum attachment, const Texture& texture, int layer);
 
 } // namespace fragpool::gl

@@ -13,11 +13,6 @@
 namespace fragpool::gl {
 namespace {
 
-bool lists(const char* extensions, std::string_view name) {
-    return extensions != nullptr &&
-           cat(" ", extensions, " ").find(cat(" ", name, " ")) != std::string::npos;
-}
-
 bool client_has(std::string_view extension) {
     return lists(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), extension);
 }

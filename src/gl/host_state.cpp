@@ -3,30 +3,32 @@
 #include "core/error.hpp"
 #include "gl/format.hpp"
 
+#include <utility>
+
 namespace fragpool::gl {
 namespace {
-
-constexpr std::array<GLenum, 4> switches{GL_SCISSOR_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD,
-                                         GL_DITHER};
 
 struct PixelStore {
     GLenum name;
     GLint tight;
+    int Api::*needs = &Api::ES_VERSION_3_0;
 };
 
-constexpr std::array<PixelStore, 10> pixel_store{{{GL_UNPACK_ALIGNMENT, 1},
-                                                  {GL_UNPACK_ROW_LENGTH, 0},
-                                                  {GL_UNPACK_IMAGE_HEIGHT, 0},
-                                                  {GL_UNPACK_SKIP_PIXELS, 0},
-                                                  {GL_UNPACK_SKIP_ROWS, 0},
-                                                  {GL_UNPACK_SKIP_IMAGES, 0},
-                                                  {GL_PACK_ALIGNMENT, 4},
-                                                  {GL_PACK_ROW_LENGTH, 0},
-                                                  {GL_PACK_SKIP_PIXELS, 0},
-                                                  {GL_PACK_SKIP_ROWS, 0}}};
+constexpr std::array<PixelStore, 11> pixel_store{
+    {{GL_UNPACK_ALIGNMENT, 1},
+     {GL_UNPACK_ROW_LENGTH, 0},
+     {GL_UNPACK_IMAGE_HEIGHT, 0},
+     {GL_UNPACK_SKIP_PIXELS, 0},
+     {GL_UNPACK_SKIP_ROWS, 0},
+     {GL_UNPACK_SKIP_IMAGES, 0},
+     {GL_PACK_ALIGNMENT, 4},
+     {GL_PACK_ROW_LENGTH, 0},
+     {GL_PACK_SKIP_PIXELS, 0},
+     {GL_PACK_SKIP_ROWS, 0},
+     {GL_PACK_REVERSE_ROW_ORDER_ANGLE, 0, &Api::ANGLE_pack_reverse_row_order}}};
 
-GLboolean as_boolean(GLint value) {
-    return value != 0 ? GL_TRUE : GL_FALSE;
+GLboolean as_boolean(bool value) {
+    return value ? GL_TRUE : GL_FALSE;
 }
 
 /// An object can die while it is unbound: a program that the app had already deleted, or a texture
@@ -51,133 +53,169 @@ Result<void> check_host_state(const Api& gl) {
                         " is active and would count the backend's draws: end it first");
         }
     }
+    if (gl.EXT_shader_pixel_local_storage != 0 &&
+        gl.IsEnabled(GL_SHADER_PIXEL_LOCAL_STORAGE_EXT) != GL_FALSE) {
+        return fail(ErrorCode::host_state, "pixel local storage is enabled: disable it first");
+    }
     return {};
 }
 
-HostState::HostState(const Context& context, Dispatch dispatch)
-    : context_(context), gl_(context.gl),
-      draw_buffer_count_(gl_.ColorMaski != nullptr ? max_outputs : 1),
-      image_count_(dispatch == Dispatch::compute ? max_outputs : 0),
-      program_(get_name(gl_, GL_CURRENT_PROGRAM)),
-      vertex_array_(get_name(gl_, GL_VERTEX_ARRAY_BINDING)),
-      draw_framebuffer_(get_name(gl_, GL_DRAW_FRAMEBUFFER_BINDING)),
-      read_framebuffer_(get_name(gl_, GL_READ_FRAMEBUFFER_BINDING)),
-      pack_buffer_(get_name(gl_, GL_PIXEL_PACK_BUFFER_BINDING)),
-      unpack_buffer_(get_name(gl_, GL_PIXEL_UNPACK_BUFFER_BINDING)),
-      active_unit_(get_name(gl_, GL_ACTIVE_TEXTURE)) {
-    const auto& gl = gl_;
-    gl.GetIntegerv(GL_VIEWPORT, viewport_.data());
-    for (std::size_t i = 0; i < switches.size(); ++i) {
-        switches_[i] = gl.IsEnabled(switches[i]);
-    }
-    for (std::size_t i = 0; i < pixel_store.size(); ++i) {
-        pixel_store_[i] = get_integer(gl, pixel_store[i].name);
-    }
-    for (GLuint i = 0; i < draw_buffer_count_; ++i) {
-        draw_buffers_[i] = get_draw_buffer(i);
-    }
-    save_units();
-
-    for (const auto capability : switches) {
-        gl.Disable(capability);
-    }
-    for (const auto& [name, tight] : pixel_store) {
-        gl.PixelStorei(name, tight);
-    }
-    for (GLuint i = 0; i < draw_buffer_count_; ++i) {
-        set_draw_buffer(i, {GL_FALSE, {1, 1, 1, 1}});
+void HostState::save(Saved& saved, GLenum parameter) const {
+    if (saves_ && !saved) {
+        saved = get_name(gl_, parameter);
     }
 }
 
-void HostState::restore() const {
-    restore_units();
-    for (GLuint i = 0; i < draw_buffer_count_; ++i) {
-        set_draw_buffer(i, draw_buffers_[i]);
+void HostState::use_program(GLuint name) {
+    save(changes_.program, GL_CURRENT_PROGRAM);
+    gl_.UseProgram(name);
+}
+
+void HostState::bind_vertex_array(GLuint name) {
+    save(changes_.vertex_array, GL_VERTEX_ARRAY_BINDING);
+    if (std::exchange(changes_.current_vertex_array, name) != name) {
+        gl_.BindVertexArray(name);
     }
+}
+
+void HostState::bind_draw_framebuffer(GLuint name) {
+    save(changes_.draw_framebuffer, GL_DRAW_FRAMEBUFFER_BINDING);
+    gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, name);
+}
+
+void HostState::bind_read_framebuffer(GLuint name) {
+    save(changes_.read_framebuffer, GL_READ_FRAMEBUFFER_BINDING);
+    gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, name);
+}
+
+void HostState::tighten_rows() {
     for (std::size_t i = 0; i < pixel_store.size(); ++i) {
-        gl_.PixelStorei(pixel_store[i].name, pixel_store_[i]);
-    }
-    for (std::size_t i = 0; i < switches.size(); ++i) {
-        if (switches_[i] != GL_FALSE) {
-            gl_.Enable(switches[i]);
+        const auto& [name, tight, needs] = pixel_store[i];
+        if (gl_.*needs != 0 && !changes_.pixel_store[i]) {
+            save(changes_.pixel_store[i], name);
+            gl_.PixelStorei(name, tight);
         }
     }
-    gl_.Viewport(viewport_[0], viewport_[1], viewport_[2], viewport_[3]);
-    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, if_alive(gl_.IsBuffer, pack_buffer_));
-    gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, if_alive(gl_.IsBuffer, unpack_buffer_));
-    gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, draw_framebuffer_);
-    gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, read_framebuffer_);
-    gl_.BindVertexArray(vertex_array_);
-    // Rebinding could itself be an error, if the app's last relink of its program failed.
-    if (get_name(gl_, GL_CURRENT_PROGRAM) != program_) {
-        gl_.UseProgram(if_alive(gl_.IsProgram, program_));
+}
+
+void HostState::bind_pack_buffer(GLuint name) {
+    tighten_rows();
+    save(changes_.pack_buffer, GL_PIXEL_PACK_BUFFER_BINDING);
+    gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, name);
+}
+
+void HostState::bind_unpack_buffer(GLuint name) {
+    tighten_rows();
+    save(changes_.unpack_buffer, GL_PIXEL_UNPACK_BUFFER_BINDING);
+    gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, name);
+}
+
+void HostState::activate(GLuint unit) {
+    save(changes_.active_unit, GL_ACTIVE_TEXTURE);
+    if (std::exchange(changes_.current_unit, unit) != unit) {
+        gl_.ActiveTexture(GL_TEXTURE0 + unit);
     }
 }
 
-std::size_t HostState::sampler_kinds() const {
-    return context_.has_external_textures() ? 3 : 2;
+void HostState::bind_texture(GLuint unit, SamplerKind kind, GLuint name) {
+    activate(unit);
+    save(changes_.units[unit].textures[static_cast<std::size_t>(kind)], texture_binding(kind));
+    gl_.BindTexture(texture_target(kind), name);
 }
 
-HostState::DrawBuffer HostState::get_draw_buffer(GLuint index) const {
-    DrawBuffer state{};
-    if (gl_.ColorMaski != nullptr) {
-        state.blends = gl_.IsEnabledi(GL_BLEND, index);
-        gl_.GetIntegeri_v(GL_COLOR_WRITEMASK, index, state.mask.data());
-    } else {
-        state.blends = gl_.IsEnabled(GL_BLEND);
-        gl_.GetIntegerv(GL_COLOR_WRITEMASK, state.mask.data());
-    }
-    return state;
-}
-
-void HostState::set_draw_buffer(GLuint index, const DrawBuffer& state) const {
-    const auto [r, g, b, a] = state.mask;
-    if (gl_.ColorMaski != nullptr) {
-        (state.blends != GL_FALSE ? gl_.Enablei : gl_.Disablei)(GL_BLEND, index);
-        gl_.ColorMaski(index, as_boolean(r), as_boolean(g), as_boolean(b), as_boolean(a));
-    } else {
-        (state.blends != GL_FALSE ? gl_.Enable : gl_.Disable)(GL_BLEND);
-        gl_.ColorMask(as_boolean(r), as_boolean(g), as_boolean(b), as_boolean(a));
+void HostState::bind_sampler(GLuint unit, GLuint name) {
+    if (std::exchange(changes_.current_samplers[unit], name) != name) {
+        activate(unit);
+        save(changes_.units[unit].sampler, GL_SAMPLER_BINDING);
+        gl_.BindSampler(unit, name);
     }
 }
 
-void HostState::save_units() {
-    for (GLuint i = 0; i < units_.size(); ++i) {
-        gl_.ActiveTexture(GL_TEXTURE0 + i);
-        units_[i].sampler = get_name(gl_, GL_SAMPLER_BINDING);
-        for (std::size_t kind = 0; kind < sampler_kinds(); ++kind) {
-            units_[i].textures[kind] =
-                get_name(gl_, texture_binding(static_cast<SamplerKind>(kind)));
+void HostState::bind_image(GLuint unit, GLuint name, GLint level, bool layered, GLenum format) {
+    if (saves_ && !changes_.images[unit]) {
+        const auto get = [&](GLenum parameter) {
+            GLint value = 0;
+            gl_.GetIntegeri_v(parameter, unit, &value);
+            return value;
+        };
+        changes_.images[unit] = {get(GL_IMAGE_BINDING_NAME),    get(GL_IMAGE_BINDING_LEVEL),
+                                 get(GL_IMAGE_BINDING_LAYERED), get(GL_IMAGE_BINDING_LAYER),
+                                 get(GL_IMAGE_BINDING_ACCESS),  get(GL_IMAGE_BINDING_FORMAT)};
+    }
+    gl_.BindImageTexture(unit, name, level, as_boolean(layered), 0, GL_WRITE_ONLY, format);
+}
+
+RasterState& HostState::raster() {
+    return raster_ ? *raster_ : raster_.emplace(gl_, saves_);
+}
+
+void HostState::restore() {
+    if (saves_) {
+        restore_units();
+        restore_bindings();
+        if (raster_) {
+            raster_->restore();
         }
     }
-    for (GLuint i = 0; i < image_count_; ++i) {
-        auto& image = images_[i];
-        gl_.GetIntegeri_v(GL_IMAGE_BINDING_NAME, i, &image.name);
-        gl_.GetIntegeri_v(GL_IMAGE_BINDING_LEVEL, i, &image.level);
-        gl_.GetIntegeri_v(GL_IMAGE_BINDING_LAYERED, i, &image.layered);
-        gl_.GetIntegeri_v(GL_IMAGE_BINDING_LAYER, i, &image.layer);
-        gl_.GetIntegeri_v(GL_IMAGE_BINDING_ACCESS, i, &image.access);
-        gl_.GetIntegeri_v(GL_IMAGE_BINDING_FORMAT, i, &image.format);
+    forget();
+}
+
+void HostState::forget() {
+    changes_ = {};
+    raster_.reset();
+}
+
+void HostState::restore_bindings() const {
+    for (std::size_t i = 0; i < pixel_store.size(); ++i) {
+        if (const auto& value = changes_.pixel_store[i]) {
+            gl_.PixelStorei(pixel_store[i].name, static_cast<GLint>(*value));
+        }
+    }
+    if (changes_.pack_buffer) {
+        gl_.BindBuffer(GL_PIXEL_PACK_BUFFER, if_alive(gl_.IsBuffer, *changes_.pack_buffer));
+    }
+    if (changes_.unpack_buffer) {
+        gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, if_alive(gl_.IsBuffer, *changes_.unpack_buffer));
+    }
+    if (changes_.draw_framebuffer) {
+        gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, *changes_.draw_framebuffer);
+    }
+    if (changes_.read_framebuffer) {
+        gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, *changes_.read_framebuffer);
+    }
+    if (changes_.vertex_array) {
+        gl_.BindVertexArray(*changes_.vertex_array);
+    }
+    if (changes_.program) {
+        gl_.UseProgram(if_alive(gl_.IsProgram, *changes_.program));
     }
 }
 
 void HostState::restore_units() const {
-    for (GLuint i = 0; i < units_.size(); ++i) {
-        gl_.ActiveTexture(GL_TEXTURE0 + i);
-        gl_.BindSampler(i, if_alive(gl_.IsSampler, units_[i].sampler));
-        for (std::size_t kind = 0; kind < sampler_kinds(); ++kind) {
-            gl_.BindTexture(texture_target(static_cast<SamplerKind>(kind)),
-                            if_alive(gl_.IsTexture, units_[i].textures[kind]));
+    for (GLuint unit = 0; unit < max_inputs; ++unit) {
+        const auto& [textures, sampler] = changes_.units[unit];
+        if (sampler) {
+            gl_.BindSampler(unit, if_alive(gl_.IsSampler, *sampler));
+        }
+        for (std::size_t kind = 0; kind < textures.size(); ++kind) {
+            if (textures[kind]) {
+                gl_.ActiveTexture(GL_TEXTURE0 + unit);
+                gl_.BindTexture(texture_target(static_cast<SamplerKind>(kind)),
+                                if_alive(gl_.IsTexture, *textures[kind]));
+            }
         }
     }
-    gl_.ActiveTexture(active_unit_);
-    for (GLuint i = 0; i < image_count_; ++i) {
-        const auto& image = images_[i];
-        const auto format =
-            image.format == GL_R8 && context_.quirks.r8_image_units ? GL_R32UI : image.format;
-        gl_.BindImageTexture(i, if_alive(gl_.IsTexture, static_cast<GLuint>(image.name)),
-                             image.level, as_boolean(image.layered), image.layer,
-                             static_cast<GLenum>(image.access), static_cast<GLenum>(format));
+    if (changes_.active_unit) {
+        gl_.ActiveTexture(*changes_.active_unit);
+    }
+    for (GLuint unit = 0; unit < max_outputs; ++unit) {
+        if (const auto& image = changes_.images[unit]) {
+            const auto format =
+                image->format == GL_R8 && quirks_.r8_image_units ? GL_R32UI : image->format;
+            gl_.BindImageTexture(unit, if_alive(gl_.IsTexture, static_cast<GLuint>(image->name)),
+                                 image->level, as_boolean(image->layered != 0), image->layer,
+                                 static_cast<GLenum>(image->access), static_cast<GLenum>(format));
+        }
     }
 }
 

@@ -1,58 +1,82 @@
 #pragma once
 
-#include "core/program.hpp"
-#include "gl/context.hpp"
-
-#include <array>
+#include "core/quirks.hpp"
+#include "core/texel.hpp"
+#include "gl/raster_state.hpp"
 
 namespace fragpool::gl {
 
 /// Names the app's state that no draw of ours can run under, if there is any.
 Result<void> check_host_state(const Api& gl);
 
-/// The app's GL state, as far as the backend changes it.
-///
-/// Depth and stencil tests are left alone: they always pass without such attachments.
+/// Every change that the library makes to a context's state goes through here. Each piece is saved
+/// when it is first changed, so a call pays only for what it touches.
 class HostState {
 public:
-    /// Saves the app's state, and switches off whatever would alter a draw or a transfer.
-    HostState(const Context& context, Dispatch dispatch);
+    /// Without `saves`, nothing is asked or put back.
+    HostState(const Api& gl, const Quirks& quirks, bool saves)
+        : gl_(gl), quirks_(quirks), saves_(saves) {}
 
-    void restore() const;
+    bool saves() const { return saves_; }
+
+    void use_program(GLuint name);
+    void bind_vertex_array(GLuint name);
+    void bind_draw_framebuffer(GLuint name);
+    void bind_read_framebuffer(GLuint name);
+    /// These two also make the rows of a transfer tight.
+    void bind_pack_buffer(GLuint name);
+    void bind_unpack_buffer(GLuint name);
+    /// Leaves the unit active.
+    void bind_texture(GLuint unit, SamplerKind kind, GLuint name);
+    void bind_sampler(GLuint unit, GLuint name);
+    void bind_image(GLuint unit, GLuint name, GLint level, bool layered, GLenum format);
+
+    /// Made harmless.
+    RasterState& raster();
+
+    /// Whether the latest use of any texture by a shader is behind a memory barrier.
+    bool is_behind_barrier() const { return changes_.behind_barrier; }
+    void set_behind_barrier(bool behind) { changes_.behind_barrier = behind; }
+
+    /// Gives the state back to the app. Later changes save it afresh.
+    void restore();
+    /// The same where the context is out of reach.
+    void forget();
 
 private:
+    using Saved = std::optional<GLuint>;
+
     struct Unit {
-        std::array<GLuint, 3> textures; ///< By `SamplerKind`.
-        GLuint sampler;
-    };
-    struct DrawBuffer {
-        GLboolean blends;
-        std::array<GLint, 4> mask;
+        std::array<Saved, 3> textures; ///< By `SamplerKind`.
+        Saved sampler;
     };
     struct Image {
         GLint name, level, layered, layer, access, format;
     };
+    struct Changes {
+        Saved program, vertex_array, draw_framebuffer, read_framebuffer;
+        Saved pack_buffer, unpack_buffer, active_unit;
+        std::array<Saved, 11> pixel_store;
+        std::array<Unit, max_inputs> units;
+        std::array<std::optional<Image>, max_outputs> images;
 
-    std::size_t sampler_kinds() const;
-    DrawBuffer get_draw_buffer(GLuint index) const;
-    void set_draw_buffer(GLuint index, const DrawBuffer& state) const;
-    void save_units();
+        // What is bound now, where knowing it spares a call at every draw.
+        Saved current_unit, current_vertex_array;
+        std::array<GLuint, max_inputs> current_samplers;
+        bool behind_barrier;
+    };
+
+    void save(Saved& saved, GLenum parameter) const;
+    void activate(GLuint unit);
+    void tighten_rows();
+    void restore_bindings() const;
     void restore_units() const;
 
-    const Context& context_;
     const Api& gl_;
-    std::size_t draw_buffer_count_;
-    std::size_t image_count_;
-
-    GLuint program_, vertex_array_, draw_framebuffer_, read_framebuffer_;
-    GLuint pack_buffer_, unpack_buffer_;
-    GLenum active_unit_;
-    std::array<GLint, 4> viewport_{};
-    std::array<GLboolean, 4> switches_{};
-    std::array<GLint, 10> pixel_store_{};
-    std::array<Unit, max_inputs> units_{};
-    std::array<DrawBuffer, max_outputs> draw_buffers_{};
-    std::array<Image, max_outputs> images_{};
+    const Quirks& quirks_;
+    bool saves_;
+    Changes changes_{};
+    std::optional<RasterState> raster_;
 };
 
 } // namespace fragpool::gl

@@ -18,9 +18,17 @@ private:
 
 } // namespace
 
-Result<Platform::Previous> Platform::switch_in() const {
+Error lost_context() {
+    return fail(ErrorCode::context_lost, "the GL context was lost: make a new context and backend");
+}
+
+Error foreign_context() {
     return fail(ErrorCode::wrong_context,
                 "the context that the backend was attached to is not current on this thread");
+}
+
+Result<Platform::Previous> Platform::switch_in() const {
+    return foreign_context();
 }
 
 Result<Activation> Activation::of(const Platform& platform) {

@@ -9,6 +9,9 @@
 
 namespace fragpool::gl {
 
+Error lost_context();
+Error foreign_context();
+
 /// What the library needs of whoever made a GL context.
 class Platform {
 public:

@@ -26,7 +26,7 @@ struct Sender {
 Program::Program(const Context& context, Object linked, const ProgramSource& source)
     : object_(std::move(linked)), dispatch_(source.dispatch), layer_(find(context, layer_uniform)) {
     context.label(object_, source.label);
-    context.gl.UseProgram(object_.name());
+    context.state.use_program(object_.name());
     GLint unit = 0;
     for (const auto& sampler : source.samplers) {
         find(context, sampler.c_str()).set(context.gl, unit++);
@@ -40,10 +40,10 @@ Program::Variable Program::find(const Context& context, const char* name) const 
     return {context.gl.GetUniformLocation(object_.name(), name), !context.quirks.dirty_uniforms};
 }
 
-void Program::use(const Api& gl, std::span<const Uniform> values) {
-    gl.UseProgram(object_.name());
+void Program::use(const Context& context, std::span<const Uniform> values) {
+    context.state.use_program(object_.name());
     for (std::size_t i = 0; i < uniforms_.size(); ++i) {
-        uniforms_[i].set(gl, values[i]);
+        uniforms_[i].set(context.gl, values[i]);
     }
 }
 

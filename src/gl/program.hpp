@@ -17,7 +17,7 @@ public:
     Dispatch dispatch() const { return dispatch_; }
 
     /// `values` are in the order of the source's uniforms.
-    void use(const Api& gl, std::span<const Uniform> values);
+    void use(const Context& context, std::span<const Uniform> values);
 
     /// The program must be in use.
     void set_layer(const Api& gl, int layer);

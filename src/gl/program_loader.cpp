@@ -16,7 +16,7 @@ Result<Program> ProgramLoader::load(const Context& context, const ProgramSource&
     const auto& gl = context.gl;
     auto program = context.create_program();
     if (!program) {
-        return allocation_failure(gl, "a program");
+        return context.allocation_failure("a program");
     }
     const auto key = binary_key(cat(driver_name_, vertex_source_), source.text);
     if (store_.load && load_binary(gl, program.name(), key, store_.load(key))) {

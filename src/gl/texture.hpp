@@ -12,7 +12,10 @@ struct Texture {
     TextureSpec spec;
     GLuint name = 0;
     Object owned; ///< Empty if the texture is the app's.
-    bool immutable = true;
+    /// Immutable, and exactly of the format in `spec`, as an image unit needs.
+    bool is_storable = true;
+    /// False if it holds less than the format in `spec` does.
+    bool is_writable = true;
 
     /// The app knows the name, so it may have changed the parameters.
     std::atomic<bool> shared = false;
@@ -22,15 +25,15 @@ struct Texture {
     /// Made for the first readback.
     Object pixel_buffer;
 
-    void bind(const Api& gl) const;
+    void bind(const Context& context, GLuint unit = 0) const;
 };
 
 using TexturePtr = std::shared_ptr<Texture>;
 
-/// Allocates storage. Leaves the texture bound to the active unit.
-Result<std::unique_ptr<Texture>> create_texture(const Context& context, const TextureSpec& spec);
+/// Of the texture that is bound to `target`.
+bool is_immutable(const Api& gl, GLenum target);
 
-/// Checks the app's texture against `spec`, as far as this version of GL can.
-Result<TexturePtr> wrap_texture(const Api& gl, GLuint name, const TextureSpec& spec);
+/// Allocates storage. Leaves the texture bound to unit 0.
+Result<std::unique_ptr<Texture>> create_texture(const Context& context, const TextureSpec& spec);
 
 } // namespace fragpool::gl

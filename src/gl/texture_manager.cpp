@@ -7,6 +7,20 @@
 
 namespace fragpool::gl {
 
+namespace {
+
+std::size_t hash_of(const TextureSpec& spec, TextureManager::Use use) {
+    std::size_t hash = 0;
+    for (const int field : {spec.size.width, spec.size.height, spec.size.layers, spec.format.lanes,
+                            static_cast<int>(spec.format.component), static_cast<int>(spec.sampler),
+                            static_cast<int>(use)}) {
+        hash = hash * 65599 + static_cast<std::size_t>(field);
+    }
+    return hash;
+}
+
+} // namespace
+
 Result<TexturePtr> TextureManager::acquire(const Context& context, const TextureSpec& spec,
                                            Use use) {
     const auto bytes = spec.bytes() * (use == Use::readback ? 2 : 1);
@@ -14,7 +28,7 @@ Result<TexturePtr> TextureManager::acquire(const Context& context, const Texture
     if (!texture) {
         texture = TRY(allocate(context, spec, bytes));
     } else if (texture->shared.exchange(false)) {
-        texture->bind(context.gl);
+        texture->bind(context);
         reset_parameters(context, *texture);
     }
     return TexturePtr(texture.release(), [manager = weak_from_this(), use, bytes](Texture* done) {
@@ -27,37 +41,45 @@ Result<TexturePtr> TextureManager::acquire(const Context& context, const Texture
 
 std::unique_ptr<Texture> TextureManager::take_unused(const TextureSpec& spec, Use use) {
     const std::lock_guard lock(mutex_);
-    const auto found = std::find_if(unused_.begin(), unused_.end(), [&](const Item& item) {
-        return item.use == use && item.texture->spec == spec;
-    });
-    if (found == unused_.end()) {
-        return nullptr;
+    for (auto [entry, end] = by_hash_.equal_range(hash_of(spec, use)); entry != end; ++entry) {
+        if (const auto item = entry->second; item->use == use && item->texture->spec == spec) {
+            bytes_in_use_ += item->bytes;
+            return remove(item).texture;
+        }
     }
-    auto texture = std::move(found->texture);
-    bytes_unused_ -= found->bytes;
-    bytes_in_use_ += found->bytes;
-    unused_.erase(found);
-    return texture;
+    return nullptr;
+}
+
+TextureManager::Item TextureManager::remove(Items::iterator item) {
+    const auto [first, end] = by_hash_.equal_range(hash_of(item->texture->spec, item->use));
+    by_hash_.erase(
+        std::find_if(first, end, [&](const auto& entry) { return entry.second == item; }));
+    bytes_unused_ -= item->bytes;
+    auto removed = std::move(*item);
+    unused_.erase(item);
+    return removed;
+}
+
+Result<void> TextureManager::check_room(std::size_t bytes, std::size_t freed,
+                                        std::string_view what) const {
+    const std::lock_guard lock(mutex_);
+    const auto kept = bytes_in_use_ - freed;
+    if (bytes > memory_limit_ - kept) {
+        return fail(ErrorCode::out_of_memory, what, " needs ", bytes, " bytes, with ", kept,
+                    " of the .memory_limit of ", memory_limit_, " in use");
+    }
+    return {};
 }
 
 Result<std::unique_ptr<Texture>>
 TextureManager::allocate(const Context& context, const TextureSpec& spec, std::size_t bytes) {
+    TRY(check_room(bytes, 0, cat("a ", spec.describe(), " texture")));
     const std::lock_guard lock(mutex_);
-    if (bytes > memory_limit_ - bytes_in_use_) {
-        return fail(ErrorCode::out_of_memory, "a ", spec.describe(), " texture needs ", bytes,
-                    " bytes, with ", bytes_in_use_, " of the .memory_limit of ", memory_limit_,
-                    " in use");
-    }
     evict_down_to(memory_limit_ - bytes_in_use_ - bytes);
     context.registry->delete_released(context.gl);
-
-    auto texture = create_texture(context, spec);
-    if (texture) {
-        bytes_in_use_ += bytes;
-        ++allocations_;
-    } else {
-        evict_down_to(0); // The driver is short of memory: give the next try all there is.
-    }
+    auto texture = TRY(create_texture(context, spec));
+    bytes_in_use_ += bytes;
+    ++allocations_;
     return texture;
 }
 
@@ -65,22 +87,25 @@ void TextureManager::take_back(Item item) {
     const std::lock_guard lock(mutex_);
     bytes_in_use_ -= item.bytes;
     if (item.bytes <= pool_budget_) {
+        const auto hash = hash_of(item.texture->spec, item.use);
         bytes_unused_ += item.bytes;
         unused_.push_front(std::move(item));
+        by_hash_.emplace(hash, unused_.begin());
         evict_down_to(pool_budget_);
     }
 }
 
 void TextureManager::evict_down_to(std::size_t bytes) {
-    while (bytes_unused_ > bytes) {
-        bytes_unused_ -= unused_.back().bytes;
-        unused_.pop_back();
+    while (bytes_unused_ > bytes || unused_.size() > max_unused) {
+        remove(std::prev(unused_.end()));
     }
 }
 
-void TextureManager::trim() {
+bool TextureManager::trim() {
     const std::lock_guard lock(mutex_);
+    const bool had_any = !unused_.empty();
     evict_down_to(0);
+    return had_any;
 }
 
 void TextureManager::report(Counters& counters) const {

@@ -6,6 +6,7 @@
 
 #include <list>
 #include <optional>
+#include <unordered_map>
 
 namespace fragpool::gl {
 
@@ -24,8 +25,11 @@ public:
     Result<TexturePtr> acquire(const Context& context, const TextureSpec& spec,
                                Use use = Use::tensor);
 
-    /// Drops every unused texture.
-    void trim();
+    /// Refuses `bytes` more if they would pass the limit, once `freed` of those in use are gone.
+    Result<void> check_room(std::size_t bytes, std::size_t freed, std::string_view what) const;
+
+    /// Drops every unused texture. Returns whether there was one.
+    bool trim();
 
     void report(Counters& counters) const;
 
@@ -36,18 +40,25 @@ private:
         std::size_t bytes;
     };
 
+    using Items = std::list<Item>;
+
+    /// Each costs the driver far more than its texels, so small ones are limited by number.
+    static constexpr std::size_t max_unused = 256;
+
     std::unique_ptr<Texture> take_unused(const TextureSpec& spec, Use use);
     Result<std::unique_ptr<Texture>> allocate(const Context& context, const TextureSpec& spec,
                                               std::size_t bytes);
     void take_back(Item item);
-    /// With the mutex held.
+    // With the mutex held.
+    Item remove(Items::iterator item);
     void evict_down_to(std::size_t bytes);
 
     const std::size_t pool_budget_;
     const std::size_t memory_limit_;
 
     mutable std::mutex mutex_;
-    std::list<Item> unused_; ///< The most recently used first.
+    Items unused_; ///< The most recently used first.
+    std::unordered_multimap<std::size_t, Items::iterator> by_hash_;
     std::size_t bytes_in_use_ = 0;
     std::size_t bytes_unused_ = 0;
     std::uint64_t allocations_ = 0;

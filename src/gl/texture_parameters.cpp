@@ -2,6 +2,8 @@
 
 #include "gl/format.hpp"
 
+#include <span>
+
 namespace fragpool::gl {
 namespace {
 
@@ -10,11 +12,10 @@ struct Parameter {
     GLint value;
 };
 
-constexpr std::array<Parameter, 5> plain_reading{{{GL_TEXTURE_SWIZZLE_R, GL_RED},
+constexpr std::array<Parameter, 4> plain_swizzle{{{GL_TEXTURE_SWIZZLE_R, GL_RED},
                                                   {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
                                                   {GL_TEXTURE_SWIZZLE_B, GL_BLUE},
-                                                  {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
-                                                  {GL_TEXTURE_BASE_LEVEL, 0}}};
+                                                  {GL_TEXTURE_SWIZZLE_A, GL_ALPHA}}};
 
 // Any other filter makes a float or integer texture incomplete. External ones insist on this wrap.
 constexpr std::array<Parameter, 4> plain_sampling{{{GL_TEXTURE_MIN_FILTER, GL_NEAREST},
@@ -27,17 +28,17 @@ constexpr std::array<Parameter, 4> plain_sampling{{{GL_TEXTURE_MIN_FILTER, GL_NE
 void reset_parameters(const Context& context, const Texture& texture) {
     const auto& gl = context.gl;
     const auto target = texture_target(texture.spec.sampler);
-    for (const auto& [name, value] : plain_reading) {
-        GLint now = -1;
-        if (name == GL_TEXTURE_BASE_LEVEL && context.quirks.base_level_crash) {
-            gl.GetTexParameteriv(target, name, &now);
-        }
-        if (now != value) {
+    GLint base_level = -1;
+    if (context.quirks.base_level_crash) {
+        gl.GetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &base_level);
+    }
+    if (base_level != 0) {
+        gl.TexParameteri(target, GL_TEXTURE_BASE_LEVEL, 0);
+    }
+    for (const auto& parameters : {plain_swizzle, plain_sampling}) {
+        for (const auto& [name, value] : parameters) {
             gl.TexParameteri(target, name, value);
         }
-    }
-    for (const auto& [name, value] : plain_sampling) {
-        gl.TexParameteri(target, name, value);
     }
 }
 
@@ -47,26 +48,45 @@ void set_plain_sampling(const Api& gl, GLuint sampler) {
     }
 }
 
-PlainTexture::PlainTexture(const Api& gl, const Texture& texture)
-    : gl_(gl), texture_(texture), shared_(texture.shared) {
-    if (!shared_) {
+PlainTexture::PlainTexture(const Context& context, const Texture& texture, Access access)
+    : context_(context), texture_(texture) {
+    if (!texture.shared) {
         return;
     }
-    texture.bind(gl);
-    for (std::size_t i = 0; i < plain_reading.size(); ++i) {
-        gl.GetTexParameteriv(GL_TEXTURE_2D, plain_reading[i].name, &saved_[i]);
-        if (saved_[i] != plain_reading[i].value) {
-            gl.TexParameteri(GL_TEXTURE_2D, plain_reading[i].name, plain_reading[i].value);
+    texture.bind(context);
+    set(GL_TEXTURE_BASE_LEVEL, 0);
+    if (access == Access::read) {
+        for (const auto& [name, value] : plain_swizzle) {
+            set(name, value);
         }
+    } else if (access == Access::store) {
+        // An image unit has no sampler, and drops stores to an incomplete texture.
+        set(GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        set(GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    }
+}
+
+void PlainTexture::set(GLenum name, GLint value) {
+    const bool saves = context_.state.saves();
+    GLint now = -1;
+    if (saves || (name == GL_TEXTURE_BASE_LEVEL && context_.quirks.base_level_crash)) {
+        context_.gl.GetTexParameteriv(GL_TEXTURE_2D, name, &now);
+    }
+    if (now == value) {
+        return;
+    }
+    context_.gl.TexParameteri(GL_TEXTURE_2D, name, value);
+    if (saves) {
+        saved_[changed_++] = {name, now};
     }
 }
 
 PlainTexture::~PlainTexture() {
-    for (std::size_t i = 0; shared_ && i < plain_reading.size(); ++i) {
-        if (saved_[i] != plain_reading[i].value) {
-            texture_.bind(gl_);
-            gl_.TexParameteri(GL_TEXTURE_2D, plain_reading[i].name, saved_[i]);
-        }
+    if (changed_ > 0) {
+        texture_.bind(context_);
+    }
+    for (const auto& [name, value] : std::span(saved_).first(changed_)) {
+        context_.gl.TexParameteri(GL_TEXTURE_2D, name, value);
     }
 }
 

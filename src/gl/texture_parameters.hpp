@@ -12,20 +12,24 @@ void reset_parameters(const Context& context, const Texture& texture);
 /// Makes a sampler object override whatever filter and wrap a borrowed texture has.
 void set_plain_sampling(const Api& gl, GLuint sampler);
 
-/// Sets aside, for its lifetime, the parameters of a shared texture that a sampler object cannot
-/// override: the swizzle and the base level. It binds the texture to the active unit.
+enum class Access { read, draw, store };
+
+/// Sets aside, for its lifetime, the parameters of a shared texture that would disturb an access,
+/// and that no sampler object overrides. It binds the texture to unit 0.
 class PlainTexture {
 public:
-    PlainTexture(const Api& gl, const Texture& texture);
+    PlainTexture(const Context& context, const Texture& texture, Access access);
     PlainTexture(const PlainTexture&) = delete;
     PlainTexture& operator=(const PlainTexture&) = delete;
     ~PlainTexture();
 
 private:
-    const Api& gl_;
+    void set(GLenum name, GLint value);
+
+    const Context& context_;
     const Texture& texture_;
-    bool shared_;
-    std::array<GLint, 5> saved_{};
+    std::array<std::pair<GLenum, GLint>, 8> saved_;
+    std::size_t changed_ = 0;
 };
 
 } // namespace fragpool::gl

@@ -23,9 +23,10 @@ std::size_t size_of_bound(const Api& gl, GLenum target) {
 }
 
 /// Returns the address of the first byte.
-std::uintptr_t bind_source(const Api& gl, const Pixels& pixels) {
+std::uintptr_t bind_source(const Context& context, const Pixels& pixels) {
+    const auto& gl = context.gl;
     const auto* buffer = std::get_if<Buffer>(&pixels);
-    gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer != nullptr ? buffer->name : 0);
+    context.state.bind_unpack_buffer(buffer != nullptr ? buffer->name : 0);
     if (buffer == nullptr) {
         return std::bit_cast<std::uintptr_t>(std::get_if<0>(&pixels)->data());
     }
@@ -39,12 +40,12 @@ std::uintptr_t bind_source(const Api& gl, const Pixels& pixels) {
 Result<void> bind_pixel_buffer(const Context& context, Texture& texture) {
     const auto& gl = context.gl;
     if (texture.pixel_buffer) {
-        gl.BindBuffer(GL_PIXEL_PACK_BUFFER, texture.pixel_buffer.name());
+        context.state.bind_pack_buffer(texture.pixel_buffer.name());
         return {};
     }
     const auto bytes = texture.spec.bytes();
     if (auto buffer = context.generate(ObjectKind::buffer)) {
-        gl.BindBuffer(GL_PIXEL_PACK_BUFFER, buffer.name());
+        context.state.bind_pack_buffer(buffer.name());
         gl.BufferData(GL_PIXEL_PACK_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr,
                       GL_STREAM_READ);
         if (size_of_bound(gl, GL_PIXEL_PACK_BUFFER) == bytes) {
@@ -53,16 +54,17 @@ Result<void> bind_pixel_buffer(const Context& context, Texture& texture) {
             return {};
         }
     }
-    return allocation_failure(gl, cat("a pixel buffer of ", bytes, " bytes"));
+    return context.allocation_failure(cat("a pixel buffer of ", bytes, " bytes"));
 }
 
 } // namespace
 
-Result<void> check_buffer(const Api& gl, const Buffer& buffer, std::size_t bytes) {
+Result<void> check_buffer(const Context& context, const Buffer& buffer, std::size_t bytes) {
+    const auto& gl = context.gl;
     if (gl.IsBuffer(buffer.name) == GL_FALSE) {
         return invalid("buffer ", buffer.name, " is not a buffer in the backend's context");
     }
-    gl.BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer.name);
+    context.state.bind_unpack_buffer(buffer.name);
     GLint mapped = GL_FALSE;
     gl.GetBufferParameteriv(GL_PIXEL_UNPACK_BUFFER, GL_BUFFER_MAPPED, &mapped);
     if (mapped != GL_FALSE) {
@@ -76,12 +78,14 @@ Result<void> check_buffer(const Api& gl, const Buffer& buffer, std::size_t bytes
     return {};
 }
 
-void write_texels(const Api& gl, const Texture& texture, std::int64_t count, const Pixels& pixels) {
+void write_texels(const Context& context, const Texture& texture, std::int64_t count,
+                  const Pixels& pixels) {
+    const auto& gl = context.gl;
     const auto& spec = texture.spec;
     const auto format = transfer_format(spec.format);
     const auto type = transfer_type(spec.format);
-    const auto source = bind_source(gl, pixels);
-    texture.bind(gl);
+    const auto source = bind_source(context, pixels);
+    texture.bind(context);
 
     // Each call takes the whole rows that are left in a layer, or else the last, partial row.
     for (std::int64_t done = 0; done < count;) {
@@ -110,44 +114,44 @@ Result<Download> Download::start(const Context& context, TexturePtr texture) {
     TRY(bind_pixel_buffer(context, *texture));
     const auto& spec = texture->spec;
     const auto layer_bytes = spec.bytes() / static_cast<std::size_t>(spec.size.layers);
-    gl.BindFramebuffer(GL_FRAMEBUFFER, texture->framebuffer.name());
+    context.state.bind_read_framebuffer(texture->framebuffer.name());
     for (int layer = 0; layer < spec.size.layers; ++layer) {
-        attach(gl, GL_COLOR_ATTACHMENT0, *texture, layer);
+        attach(gl, GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, *texture, layer);
         gl.ReadPixels(0, 0, spec.size.width, spec.size.height, GL_RGBA_INTEGER, GL_INT,
                       as_pointer(static_cast<std::size_t>(layer) * layer_bytes));
     }
     auto fence = context.create_fence();
     if (!fence) {
-        return allocation_failure(gl, "a fence");
+        return context.allocation_failure("a fence");
     }
     context.label(fence, "download");
     gl.Flush(); // Or a poll could wait for ever on work that was never submitted.
     return Download(std::move(texture), std::move(fence));
 }
 
-Result<bool> Download::arrived(const Api& gl, GLuint64 nanoseconds) const {
-    const auto status = gl.ClientWaitSync(fence_.fence(), 0, nanoseconds);
-    if (status == GL_WAIT_FAILED || is_lost(gl)) {
-        return allocation_failure(gl, "waiting on a fence");
-    }
-    return status != GL_TIMEOUT_EXPIRED;
+bool Download::has_arrived(const Api& gl) const {
+    return gl.ClientWaitSync(fence_.fence(), 0, 0) != GL_TIMEOUT_EXPIRED;
 }
 
-Result<void> Download::copy_to(const Api& gl, std::span<std::byte> out) const {
+Result<void> Download::copy_to(const Context& context, std::span<std::byte> out) const {
+    const auto& gl = context.gl;
     constexpr GLuint64 second = 1'000'000'000;
-    for (bool done = false; !done;) {
-        done = TRY(arrived(gl, second));
+    for (GLenum status = GL_TIMEOUT_EXPIRED; status == GL_TIMEOUT_EXPIRED;) {
+        status = gl.ClientWaitSync(fence_.fence(), 0, second);
+        if (status == GL_WAIT_FAILED || context.is_lost()) {
+            return context.allocation_failure("waiting on a fence");
+        }
     }
-    gl.BindBuffer(GL_PIXEL_PACK_BUFFER, texture_->pixel_buffer.name());
+    context.state.bind_pack_buffer(texture_->pixel_buffer.name());
     const void* mapped = gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0,
                                            static_cast<GLsizeiptr>(out.size()), GL_MAP_READ_BIT);
     if (mapped == nullptr) {
-        return allocation_failure(gl, "mapping a pixel buffer");
+        return context.allocation_failure("mapping a pixel buffer");
     }
     std::memcpy(out.data(), mapped, out.size());
     // Unmapping fails if the driver dropped the contents meanwhile.
     if (gl.UnmapBuffer(GL_PIXEL_PACK_BUFFER) == GL_FALSE) {
-        return allocation_failure(gl, "keeping a pixel buffer");
+        return context.allocation_failure("keeping a pixel buffer");
     }
     return {};
 }

@@ -15,21 +15,22 @@ namespace fragpool::gl {
 using Pixels = std::variant<std::span<const std::byte>, Buffer>;
 
 /// Whether `buffer` is an unmapped buffer object with `bytes` bytes after its offset.
-Result<void> check_buffer(const Api& gl, const Buffer& buffer, std::size_t bytes);
+Result<void> check_buffer(const Context& context, const Buffer& buffer, std::size_t bytes);
 
 /// Fills the first `count` texels, in order of rows and then layers.
-void write_texels(const Api& gl, const Texture& texture, std::int64_t count, const Pixels& pixels);
+void write_texels(const Context& context, const Texture& texture, std::int64_t count,
+                  const Pixels& pixels);
 
 /// An `rgba32i` texture on its way to host memory.
 class Download {
 public:
     static Result<Download> start(const Context& context, TexturePtr texture);
 
-    /// Waits for at most `nanoseconds`.
-    Result<bool> arrived(const Api& gl, GLuint64 nanoseconds) const;
+    /// Or has failed. One GL call, which never waits.
+    bool has_arrived(const Api& gl) const;
 
     /// Waits, then copies the first `out.size()` bytes.
-    Result<void> copy_to(const Api& gl, std::span<std::byte> out) const;
+    Result<void> copy_to(const Context& context, std::span<std::byte> out) const;
 
 private:
     Download(TexturePtr texture, Object fence)

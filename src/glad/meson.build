@@ -1,11 +1,24 @@
 glad_extensions = [
+  'GL_ANGLE_pack_reverse_row_order',
+  'GL_EXT_clip_cull_distance',
   'GL_EXT_color_buffer_float',
   'GL_EXT_color_buffer_half_float',
   'GL_EXT_draw_buffers_indexed',
+  'GL_EXT_fragment_shading_rate',
+  'GL_EXT_robustness',
+  'GL_EXT_shader_pixel_local_storage',
+  'GL_EXT_texture_norm16',
+  'GL_EXT_texture_sRGB_decode',
+  'GL_EXT_window_rectangles',
   'GL_KHR_debug',
+  'GL_NV_polygon_mode',
+  'GL_NV_shading_rate_image',
   'GL_OES_EGL_image_external',
   'GL_OES_EGL_image_external_essl3',
   'GL_OES_draw_buffers_indexed',
+  'GL_OES_viewport_array',
+  'GL_QCOM_alpha_test',
+  'GL_QCOM_shading_rate',
 ]
 
 glad_files = custom_target(

@@ -73,16 +73,15 @@ Scope::~Scope() = default;
 
 Result<Scope> Backend::scope() {
     auto guard = TRY(ops::enter(state_));
-    guard.give_up_turn();
+    guard.outlast_call();
     return ops::Access::make<Scope>(
         std::make_unique<detail::ScopeState>(detail::ScopeState{state_, std::move(guard)}));
 }
 
 Result<void> Backend::finish() {
     const auto guard = TRY(ops::enter(state_));
-    const auto& api = state_->device->gl();
-    api.Finish();
-    if (gl::is_lost(api)) {
+    state_->device->gl().Finish();
+    if (state_->device->context().is_lost()) {
         return gl::lost_context();
     }
     return {};
@@ -90,6 +89,7 @@ Result<void> Backend::finish() {
 
 Result<void> Backend::trim() {
     const auto guard = TRY(ops::enter(state_));
+    state_->programs.trim();
     state_->device->trim();
     return {};
 }

@@ -12,6 +12,8 @@ struct BackendState {
     std::unique_ptr<gl::Device> device;
     plan::CostModel cost_model;
     ops::ProgramCache programs{};
+    /// The scratch textures of all jobs. None outlasts a run, so jobs share them.
+    std::vector<std::weak_ptr<gl::Texture>> scratch{};
 };
 
 /// The one way into the public handles.

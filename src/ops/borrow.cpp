@@ -1,5 +1,6 @@
 #include "core/checks.hpp"
 #include "core/error.hpp"
+#include "gl/app_texture.hpp"
 #include "gl/format.hpp"
 #include "ops/tensor_state.hpp"
 
@@ -15,7 +16,7 @@ Result<TexelFormat> format_of(const Texture& texture) {
                     " is sRGB, which the driver would decode: copy it to a linear format first");
     }
     const auto format = gl::texel_format(texture.format);
-    if (!format || format->component == Component::u32) {
+    if (!format || format->component == Component::u32 || format->family != Family::colour) {
         return fail(ErrorCode::unsupported, "texture format 0x", hex(texture.format),
                     " is not a sized R, RG, RGB or RGBA format of 8, 16F, 32F, 8I, 8UI, 16I, 16UI "
                     "or 32I");
@@ -44,7 +45,7 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, const Shape& sh
                     limit, " texels a side");
     }
     const auto guard = TRY(ops::enter(backend));
-    const auto texture = TRY(gl::wrap_texture(backend->device->gl(), name, spec));
+    const auto texture = TRY(gl::wrap_texture(backend->device->context(), name, spec));
     return ops::make_tensor(backend, shape, {storage, texture});
 }
 

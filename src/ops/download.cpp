@@ -30,7 +30,7 @@ Result<gl::Download> start_download(ops::BackendState& backend, const Tensor& te
     const auto staging = TRY(device.acquire(words.texture(), gl::TextureManager::Use::readback));
     TRY(ops::run_script(backend, plan::pack_bytes_script(tensor.shape(), tensor.dtype()),
                         *ops::Access::state(tensor), {words, staging}));
-    return gl::Download::start(device.context(), staging);
+    return device.with_all_memory([&] { return gl::Download::start(device.context(), staging); });
 }
 
 } // namespace
@@ -62,9 +62,11 @@ Readback::~Readback() = default;
 bool Readback::ready() const {
     // With an error, `read` does not wait either.
     const auto backend = state_ ? state_->backend.lock() : nullptr;
-    const auto guard = ops::enter(backend);
-    return !guard || !state_->download ||
-           state_->download->arrived(backend->device->gl(), 0).value_or(true);
+    if (!backend || !state_->download) {
+        return true;
+    }
+    const auto guard = backend->device->visit();
+    return !guard || state_->download->has_arrived(backend->device->gl());
 }
 
 Result<void> Readback::read(std::span<std::byte> out) const {
@@ -75,7 +77,7 @@ Result<void> Readback::read(std::span<std::byte> out) const {
     if (!state_->download) {
         return {};
     }
-    return state_->download->copy_to(backend->device->gl(), out);
+    return state_->download->copy_to(backend->device->context(), out);
 }
 
 Result<std::size_t> Readback::count_as(DType dtype) const {

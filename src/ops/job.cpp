@@ -20,11 +20,51 @@ Result<Job> Job::create(const BackendState& backend, const plan::Request& reques
     return job;
 }
 
-Result<void> Job::warm_up(const BackendPtr& backend) {
+Result<void> Job::warm_up(const BackendPtr& backend, std::optional<Job>& replaced) {
     if (plan_->kind == plan::Kind::identity) {
         return {};
     }
+    const auto guard = TRY(enter(backend));
+    if (plan_->kind == plan::Kind::empty) {
+        return prepare_steps(backend, {});
+    }
+    // Held here, so that `prepare_steps` finds them in the cache.
+    std::vector<Step> compiled(plan_->passes.size());
+    for (std::size_t i = 0; i < compiled.size(); ++i) {
+        TRY(compiled[i].compile(*backend, {plan_->passes[i], storages_}));
+    }
+    const auto& textures = backend->device->textures();
+    if (const auto bytes = bytes_wanted(*backend); !textures.check_room(bytes, 0, "")) {
+        TRY(textures.check_room(bytes, replaced ? replaced->bytes_held_alone() : 0,
+                                "the operator"));
+        replaced.reset();
+    }
     return prepare_steps(backend, {});
+}
+
+/// For its outputs, and the scratch that it cannot share.
+std::size_t Job::bytes_wanted(BackendState& backend) {
+    const auto wanted = plan::share_scratch(*plan_, storages_);
+    scratch_.adopt(backend, wanted);
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        bytes += scratch_[i] == nullptr ? wanted[i].spec.bytes() : 0;
+    }
+    for (const auto& output : plan_->outputs) {
+        bytes += storages_[output.slot].texture().bytes();
+    }
+    return bytes;
+}
+
+std::size_t Job::bytes_held_alone() const {
+    auto bytes = scratch_.bytes_held_alone();
+    for (const auto& place : places_) {
+        const auto& state = Access::state(place.tensor);
+        if (state.use_count() == 1 && state->texture.use_count() == 1 && state->texture->owned) {
+            bytes += state->texture->spec.bytes();
+        }
+    }
+    return bytes;
 }
 
 Result<void> Job::bind(const BackendPtr& backend, std::span<const Binding> bindings) {
@@ -42,7 +82,7 @@ Result<void> Job::bind(const BackendPtr& backend, std::span<const Binding> bindi
 
 void Job::assign(SlotId id, const Tensor& tensor) {
     storages_[id] = Access::state(tensor)->storage;
-    places_[id] = {Access::state(tensor)->texture, tensor};
+    places_[id] = {Access::state(tensor)->texture.get(), tensor};
 }
 
 /// Gives an unbound output a tensor: the one it had, unless that has been fed back.
@@ -63,18 +103,18 @@ Result<void> Job::supply(const BackendPtr& backend, const plan::Port& output,
     return {};
 }
 
-Result<void> Job::reserve_scratch(gl::Device& device) {
-    for (const auto& shared : plan::share_scratch(*plan_, storages_)) {
-        const auto texture = TRY(device.acquire(shared.spec));
-        for (const auto id : shared.slots) {
-            places_[id].texture = texture;
+Result<void> Job::reserve_scratch(BackendState& backend) {
+    const auto wanted = plan::share_scratch(*plan_, storages_);
+    TRY(scratch_.complete(backend, wanted));
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        for (const auto id : wanted[i].slots) {
+            places_[id].texture = scratch_[i];
         }
     }
     return {};
 }
 
-void Job::find_textures(std::span<const SlotId> slots,
-                        std::vector<gl::TexturePtr>& textures) const {
+void Job::find_textures(std::span<const SlotId> slots, std::vector<gl::Texture*>& textures) const {
     textures.clear();
     for (const auto id : slots) {
         textures.push_back(places_[id].texture);
@@ -90,7 +130,7 @@ Result<void> Job::prepare_steps(const BackendPtr& backend, std::span<const Bindi
         return {};
     }
     if (steps_.empty()) {
-        TRY(reserve_scratch(*backend->device));
+        TRY(reserve_scratch(*backend));
         steps_.resize(plan_->passes.size());
     }
     for (std::size_t i = 0; i < steps_.size(); ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ops/bindings.hpp"
+#include "ops/scratch.hpp"
 #include "ops/step.hpp"
 #include "plan/planner.hpp"
 
@@ -15,8 +16,9 @@ public:
     static Result<Job> create(const BackendState& backend, const plan::Request& request,
                               const Shape& input, DType dtype);
 
-    /// Reserves textures and compiles for tensors that are stored the backend's own way.
-    Result<void> warm_up(const BackendPtr& backend);
+    /// Compiles and reserves textures for tensors that are stored the backend's own way. If only
+    /// the textures of `replaced` keep it from fitting the memory limit, that is reset first.
+    Result<void> warm_up(const BackendPtr& backend, std::optional<Job>& replaced);
 
     /// The bindings have passed `check_bindings`.
     Result<void> bind(const BackendPtr& backend, std::span<const Binding> bindings);
@@ -35,7 +37,7 @@ public:
 
 private:
     struct Place {
-        gl::TexturePtr texture;
+        gl::Texture* texture = nullptr;
         Tensor tensor;         ///< Empty for scratch.
         bool supplied = false; ///< An output that the caller did not bind.
     };
@@ -43,9 +45,11 @@ private:
     void assign(plan::SlotId id, const Tensor& tensor);
     Result<void> supply(const BackendPtr& backend, const plan::Port& output,
                         std::span<const Binding> bindings);
-    Result<void> reserve_scratch(gl::Device& device);
+    Result<void> reserve_scratch(BackendState& backend);
+    std::size_t bytes_wanted(BackendState& backend);
+    std::size_t bytes_held_alone() const;
     void find_textures(std::span<const plan::SlotId> slots,
-                       std::vector<gl::TexturePtr>& textures) const;
+                       std::vector<gl::Texture*>& textures) const;
     Result<void> prepare_steps(const BackendPtr& backend, std::span<const Binding> bindings);
 
     std::shared_ptr<const plan::Plan> plan_;
@@ -53,6 +57,7 @@ private:
     std::vector<Storage> storages_;
     std::vector<Place> places_;
 
+    Scratch scratch_;
     /// One for each pass, or none if a run has nothing to do.
     std::vector<Step> steps_;
 };

@@ -53,7 +53,7 @@ Result<void> Operator::reshape(const Shape& shape, DType dtype) {
     const auto backend = backend_of(state_);
     TRY(ops::check_alive(backend));
     auto job = TRY(ops::Job::create(*backend, state_->request, shape, dtype));
-    TRY(job.warm_up(backend));
+    TRY(job.warm_up(backend, state_->job));
     state_->job = std::move(job);
     return {};
 }

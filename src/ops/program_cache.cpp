@@ -24,12 +24,25 @@ Result<std::shared_ptr<CachedProgram>> ProgramCache::get(gl::Device& device, sha
     const auto found = std::find_if(programs_.begin(), programs_.end(),
                                     [&](const auto& cached) { return cached->key == key; });
     if (found != programs_.end()) {
-        return *found;
+        std::rotate(programs_.begin(), found, found + 1);
+        return programs_.front();
     }
     auto shader = shader::generate(key);
     auto program = TRY(load(device, shader));
-    return programs_.emplace_back(std::make_shared<CachedProgram>(
-        CachedProgram{std::move(key), std::move(program), std::move(shader.parameters)}));
+    drop_idle(max_idle - 1);
+    return *programs_.insert(
+        programs_.begin(), std::make_shared<CachedProgram>(CachedProgram{
+                               std::move(key), std::move(program), std::move(shader.parameters)}));
+}
+
+void ProgramCache::drop_idle(std::size_t kept) {
+    std::size_t idle = 0;
+    for (auto& program : programs_) {
+        if (program.use_count() == 1 && ++idle > kept) {
+            program = nullptr;
+        }
+    }
+    std::erase(programs_, nullptr);
 }
 
 } // namespace fragpool::ops

@@ -15,14 +15,22 @@ struct CachedProgram {
     std::vector<shader::Parameter> parameters;
 };
 
-/// Generates and compiles once for each key.
+/// Generates and compiles once for each key. It keeps the programs that are in use, and the
+/// most recently used of the others.
 class ProgramCache {
 public:
     /// Needs a guard.
     Result<std::shared_ptr<CachedProgram>> get(gl::Device& device, shader::Key key);
 
+    /// Drops those that nothing uses.
+    void trim() { drop_idle(0); }
+
 private:
-    std::vector<std::shared_ptr<CachedProgram>> programs_;
+    static constexpr std::size_t max_idle = 128;
+
+    void drop_idle(std::size_t kept);
+
+    std::vector<std::shared_ptr<CachedProgram>> programs_; ///< The most recently used first.
 };
 
 } // namespace fragpool::ops

@@ -3,8 +3,6 @@
 #include "core/error.hpp"
 #include "gl/framebuffer.hpp"
 
-#include <algorithm>
-
 namespace fragpool::ops {
 namespace {
 
@@ -19,31 +17,38 @@ Result<void> make_target(gl::Device& device, gl::Texture& texture) {
     return gl::make_renderable(device.context(), texture);
 }
 
-/// Compute, if it was asked for and can store to all the outputs. Otherwise fragment, with the
-/// outputs made renderable.
-Result<Dispatch> choose_dispatch(gl::Device& device, std::span<const gl::TexturePtr> outputs) {
-    const auto storable = [](const gl::TexturePtr& texture) {
-        return texture->immutable && texture->spec.format.is_image_format();
-    };
-    if (device.dispatch() == Dispatch::compute &&
-        std::all_of(outputs.begin(), outputs.end(), storable)) {
-        return Dispatch::compute;
+/// Compute, if it was asked for and can store to all the outputs. An output with no texture yet
+/// will get one of the backend's own.
+Dispatch choose_dispatch(const gl::Device& device, const shader::Call& call,
+                         std::span<gl::Texture* const> textures) {
+    for (std::size_t i = 0; i < call.pass.outputs.size(); ++i) {
+        if (!call.output(i).structure.format.is_image_format() ||
+            (i < textures.size() && !textures[i]->is_storable)) {
+            return Dispatch::fragment;
+        }
     }
-    for (const auto& output : outputs) {
-        TRY(make_target(device, *output));
-    }
-    return Dispatch::fragment;
+    return device.dispatch();
 }
 
 } // namespace
 
-Result<void> Step::prepare(BackendState& backend, const shader::Call& call) {
+Result<void> Step::compile(BackendState& backend, const shader::Call& call) {
     auto& device = *backend.device;
-    const auto dispatch = TRY(choose_dispatch(device, draw.outputs));
+    const auto dispatch = choose_dispatch(device, call, draw.outputs);
     if (!program || program->key.dispatch != dispatch || !program->key.fits(call)) {
         program =
             TRY(backend.programs.get(device, shader::key_of(call, dispatch, device.quirks())));
     }
+    return {};
+}
+
+Result<void> Step::prepare(BackendState& backend, const shader::Call& call) {
+    if (choose_dispatch(*backend.device, call, draw.outputs) == Dispatch::fragment) {
+        for (auto* output : draw.outputs) {
+            TRY(make_target(*backend.device, *output));
+        }
+    }
+    TRY(compile(backend, call));
     draw.program = &program->program;
     draw.area = call.output(0).view.size;
     draw.uniforms.clear();
@@ -58,7 +63,7 @@ Result<void> run_script(BackendState& backend, plan::Script script, const Stored
     const gl::DebugGroup group(backend.device->gl(), script.name);
     const plan::Pass pass{std::move(script), {0}, {1}};
     const std::array storages{input.storage, output.storage};
-    Step step{{}, {.inputs = {input.texture}, .outputs = {output.texture}}};
+    Step step{{}, {.inputs = {input.texture.get()}, .outputs = {output.texture.get()}}};
     TRY(step.prepare(backend, {pass, storages}));
     backend.device->run(step.draw);
     return {};

@@ -11,6 +11,9 @@ struct Step {
     std::shared_ptr<CachedProgram> program;
     gl::Draw draw;
 
+    /// Finds the program. The draw need not have its textures yet.
+    Result<void> compile(BackendState& backend, const shader::Call& call);
+
     /// Gives a draw that has its textures all the rest. Called again for the same pass, it makes no
     /// text and allocates nothing, unless the structure of a storage has changed.
     Result<void> prepare(BackendState& backend, const shader::Call& call);

@@ -45,6 +45,10 @@ Result<void> check_writable(const TensorState& tensor, std::string_view role) {
         return fail(ErrorCode::unsupported, role,
                     " is an external texture, which cannot be written");
     }
+    if (tensor.texture && !tensor.texture->is_writable) {
+        return fail(ErrorCode::unsupported, role, " is texture ", tensor.texture->name,
+                    ", whose real format can only be read");
+    }
     return {};
 }
 

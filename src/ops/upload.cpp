@@ -33,16 +33,16 @@ Result<void> fill(ops::BackendState& backend, const Tensor& tensor, const gl::Pi
         return {};
     }
     if (const auto* buffer = std::get_if<Buffer>(&pixels)) {
-        TRY(gl::check_buffer(device.gl(), *buffer, tensor.bytes()));
+        TRY(gl::check_buffer(device.context(), *buffer, tensor.bytes()));
     }
     if (is_channels_last(state.shape) && !state.storage.has_spare_lanes()) {
-        gl::write_texels(device.gl(), *state.texture, state.storage.view.texels(), pixels);
+        gl::write_texels(device.context(), *state.texture, state.storage.view.texels(), pixels);
         return {};
     }
     const auto elements = state.shape.elements();
     const auto dense = TRY(dense_storage(elements, 1, tensor.dtype(), device.capabilities()));
     const auto staging = TRY(device.acquire(dense.texture()));
-    gl::write_texels(device.gl(), *staging, elements, pixels);
+    gl::write_texels(device.context(), *staging, elements, pixels);
     return ops::run_script(backend, plan::repack_script({1, elements}, state.shape),
                            {dense, staging}, state);
 }

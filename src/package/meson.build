@@ -8,11 +8,16 @@ prefix_from_cmake_dir = '.'
 foreach folder : cmake_dir.split('/')
   prefix_from_cmake_dir = prefix_from_cmake_dir / '..'
 endforeach
+versioned = host_machine.system() != 'android'
 configure_file(
   input: 'fragpool-config.cmake.in',
   output: 'fragpool-config.cmake',
   format: 'cmake@',
-  configuration: {'INCLUDE_FROM_HERE': prefix_from_cmake_dir / get_option('includedir')},
+  configuration: {
+    'INCLUDE_FROM_HERE': prefix_from_cmake_dir / get_option('includedir'),
+    'SHARED_FILE': 'libfragpool.so' + (versioned ? '.' + meson.project_version() : ''),
+    'SONAME': 'libfragpool.so' + (versioned ? '.' + soversion : ''),
+  },
   install_dir: cmake_dir,
 )
 configure_file(

@@ -35,6 +35,8 @@ extern const Accumulator nan_aware;
 /// A 64-bit integer, for sums that `f32` would round.
 extern const Accumulator wide;
 extern const Accumulator indexed;
+/// For `large_lp`.
+extern const Accumulator scaled;
 
 } // namespace accumulators
 

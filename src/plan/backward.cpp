@@ -1,5 +1,5 @@
 #include "core/text.hpp"
-#include "plan/chain.hpp"
+#include "plan/factoring.hpp"
 #include "plan/operators.hpp"
 
 // A fragment cannot scatter, so these run a pool's windows backwards: each input position gathers
@@ -26,20 +26,63 @@ SlotId add_shares(Plan& plan, const Problem& pool, const CostModel& model, SlotI
     return chain.finish({pool.counted}, pool.output, DType::f32);
 }
 
-SlotId add_winners(Plan& plan, Problem pool, const CostModel& model, SlotId x) {
-    pool.indexed = true;
-    pool.output_dtype = pool.input_dtype;
-    return *find(plan.join(plan_pool(pool, model), {{port::input, x}}), port::indices);
+Chain summing(Plan& plan, const CostModel& model, const Numbering& matching = {}) {
+    return {plan,
+            model,
+            {.reduction = traits_of(Reduction::sum), .element = DType::f32, .matching = matching}};
 }
 
-/// Without indices to match, the sum factors by axis like the pool itself.
-void sum_by_axis(Chain& chain, Partial partial, const Sweeps& sweeps) {
-    chain.plan().uses(Kind::separable);
+SlotId add_average_gradient(Plan& plan, const Problem& pool, const CostModel& model, SlotId dy,
+                            DType dtype) {
+    const auto sweeps = transposed(pool);
+    auto chain = summing(plan, model);
+    auto partial = chain.start({add_shares(plan, pool, model, dy)});
+    if (taps_of(sweeps) <= model.max_unrolled) {
+        chain.tree(partial, sweeps);
+        return chain.finish({}, pool.input, dtype);
+    }
+    plan.uses(Kind::separable);
     for (const Axis a : axis::innermost_first) {
         if (sweeps[a]) {
-            partial = chain.tree(partial, along(a, *sweeps[a]));
+            partial = gather_factored(chain, partial, a, sweeps[a]->window);
         }
     }
+    return chain.finish({}, pool.input, dtype);
+}
+
+/// The pool along one axis, and that of the other axes which follows it.
+std::pair<Problem, Problem> split_off(const Problem& pool, Axis a) {
+    auto extent = extent_of(pool.input);
+    extent[a] = pool.windows[a]->outputs;
+    std::pair parts{pool, pool};
+    auto& [first, rest] = parts;
+    first.output = rest.input = shape_of(extent, pool.input.layout());
+    first.windows = {};
+    rest.numbering = {row_major_steps(extent, {axis::d, axis::h, axis::w})};
+    std::swap(first.windows[a], rest.windows[a]);
+    return parts;
+}
+
+/// A box's first extreme is the first among its rows' first extremes, and so for the last. So where
+/// many windows overlap, the gradient goes back through one pool for each axis.
+SlotId add_extreme_gradient(Plan& plan, Problem pool, const CostModel& model, SlotId x, SlotId dy,
+                            DType dtype) {
+    pool.indexed = true;
+    pool.output_dtype = pool.input_dtype;
+    auto swept = spatial_axes_of(pool.input.layout());
+    std::erase_if(swept, [&](Axis a) { return !pool.windows[a]; });
+    std::optional<Problem> rest;
+    if (swept.size() > 1 && taps_of(transposed(pool)) > model.max_unrolled) {
+        plan.uses(Kind::separable);
+        std::tie(pool, rest) = split_off(pool, swept.back());
+    }
+    const auto found = plan.join(plan_pool(pool, model), {{port::input, x}});
+    if (rest) {
+        dy = add_extreme_gradient(plan, *rest, model, *find(found, port::output), dy, DType::f32);
+    }
+    auto chain = summing(plan, model, pool.numbering);
+    chain.rounds(chain.start({dy, *find(found, port::indices)}), transposed(pool));
+    return chain.finish({}, pool.input, dtype);
 }
 
 } // namespace
@@ -48,21 +91,9 @@ Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model) {
     Plan plan{cat(pool.reduction->name, " gradient")};
     const auto x = plan.add_input(port::input, pool.input, pool.input_dtype);
     const auto dy = plan.add_input(port::output_gradient, pool.output, dtype);
-
-    const auto sweeps = transposed(pool);
-    Chain chain(plan, model,
-                {.reduction = traits_of(Reduction::sum),
-                 .element = DType::f32,
-                 .matching = pool.numbering});
-    if (pool.reduction->selects()) {
-        chain.tree(chain.start({dy, add_winners(plan, pool, model, x)}), sweeps);
-    } else if (const auto shares = chain.start({add_shares(plan, pool, model, dy)});
-               taps_of(sweeps) > model.max_unrolled) {
-        sum_by_axis(chain, shares, sweeps);
-    } else {
-        chain.tree(shares, sweeps);
-    }
-    plan.outputs = {{port::output, chain.finish({}, pool.input, dtype)}};
+    plan.outputs = {{port::output, pool.reduction->selects()
+                                       ? add_extreme_gradient(plan, pool, model, x, dy, dtype)
+                                       : add_average_gradient(plan, pool, model, dy, dtype)}};
     return plan;
 }
 
@@ -79,7 +110,7 @@ Plan plan_unpool(const Problem& pool, const CostModel& model) {
                  .ties = Ties::last,
                  .numbering = arrival,
                  .matching = pool.numbering});
-    chain.tree(chain.start({values, indices}), transposed(pool));
+    chain.rounds(chain.start({values, indices}), transposed(pool));
     plan.outputs = {{port::output, chain.finish({}, pool.input, pool.input_dtype)}};
     return plan;
 }

@@ -127,6 +127,9 @@ const Accumulator& Chain::accumulator_for(double terms) const {
     if (arithmetic_.indexed) {
         return accumulators::indexed;
     }
+    if (arithmetic_.reduction == &large_lp) {
+        return accumulators::scaled;
+    }
     if (arithmetic_.nan_wins()) {
         return accumulators::nan_aware;
     }
@@ -201,6 +204,37 @@ Partial Chain::tree(Partial partial, Sweeps sweeps) {
                 sweep = Sweep{Window::tiling(sweep->destinations(), *sweep->chunks)};
             }
         }
+    }
+}
+
+Partial Chain::rounds(const Partial& partial, Sweeps sweeps) {
+    constexpr std::int64_t most_rounds = 4096;
+    auto chunks =
+        chunked(sweeps, std::max<std::int64_t>(2, model_.max_taps - 1), model_.loop_batch);
+    const auto cells = elements_of(extent_after(partial.extent, sweeps));
+    const auto count =
+        elements_of(extent_after(partial.extent, chunks)) / std::max<std::int64_t>(cells, 1);
+    if (taps_of(sweeps) <= model_.max_taps || count > most_rounds ||
+        cells * count <= cells + elements_of(partial.extent)) {
+        return tree(partial, sweeps);
+    }
+    plan_.uses(Kind::tree);
+    std::vector<Reading> readings{{partial, {}}};
+    for (std::int64_t round = 0;; ++round) {
+        auto rest = round;
+        for (auto& sweep : chunks) {
+            if (sweep) {
+                sweep->round = rest % *sweep->chunks;
+                rest /= *sweep->chunks;
+            }
+        }
+        readings.front().sweeps = chunks;
+        auto result = reduce(readings);
+        if (round == count - 1) {
+            return result;
+        }
+        readings.resize(2);
+        readings.back().partial = std::move(result);
     }
 }
 

@@ -38,6 +38,9 @@ public:
 
     /// As many passes as the taps call for.
     Partial tree(Partial partial, Sweeps sweeps);
+    /// The same where a tree's scratch would grow with the taps: each pass then adds a chunk of
+    /// them to the result of the pass before.
+    Partial rounds(const Partial& partial, Sweeps sweeps);
 
     /// Makes the latest pass the last one. Returns the slot of its values.
     SlotId finish(const Finish& finish, const Shape& shape, DType dtype);

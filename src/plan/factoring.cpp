@@ -48,6 +48,24 @@ std::optional<Factoring> factor_into(Window window, int passes, const CostModel&
     return factoring;
 }
 
+/// Of the first `count` windows, keeps those that can touch the input. Returns how many it skipped.
+std::int64_t keep_those_touching(Window& window, std::int64_t count) {
+    const auto last =
+        std::min(count - 1, floor_div(window.inputs - 1 + window.before, window.stride));
+    const auto first = std::clamp<std::int64_t>(
+        ceil_div(window.before - window.extent() + 1, window.stride), 0, last);
+    window.outputs = last - first + 1;
+    window.before -= first * window.stride;
+    return first;
+}
+
+/// The windows without their first taps.
+Window after(Window window, std::int64_t taps) {
+    window.taps -= taps;
+    window.before -= taps * window.dilation;
+    return window;
+}
+
 } // namespace
 
 Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model) {
@@ -72,19 +90,12 @@ Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep&
     }
     chain.plan().uses(Kind::factored);
     const auto& split = splits.front();
-    const auto block_length = split.block_taps * window.dilation;
-    const auto step = block_length / window.stride;
+    const auto step = split.block_taps * window.dilation / window.stride;
 
-    // Block j starts where window j does. Only those that can touch the input are computed.
+    // Block j starts where window j does.
     Window blocks = window;
     blocks.taps = split.block_taps;
-    const auto last = std::min(window.outputs - 1 + (split.blocks - 1) * step,
-                               floor_div(window.inputs - 1 + window.before, window.stride));
-    const auto first = std::clamp<std::int64_t>(
-        ceil_div(window.before - blocks.extent() + 1, window.stride), 0, last);
-    blocks.outputs = last - first + 1;
-    blocks.before -= first * window.stride;
-
+    const auto first = keep_those_touching(blocks, window.outputs + (split.blocks - 1) * step);
     const Window run{.inputs = blocks.outputs,
                      .outputs = window.outputs,
                      .taps = split.blocks,
@@ -94,10 +105,37 @@ Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep&
         {reduce_factored(chain, input, a, {blocks, sweep.unrolled}, splits.subspan(1)),
          along(a, {run, sweep.unrolled})}};
     if (split.leftover > 0) {
-        Window rest = window;
-        rest.taps = split.leftover;
-        rest.before -= split.blocks * block_length;
+        const auto rest = after(window, split.blocks * split.block_taps);
         readings.push_back({input, along(a, {rest, sweep.unrolled})});
+    }
+    return chain.reduce(readings);
+}
+
+/// Blocks of one stride tile the input, so each input lies in one of them. What a block gathers is
+/// a run of consecutive outputs, which is a forward window.
+Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Window& whole) {
+    const auto window = whole.cropped();
+    const auto common = std::gcd(window.stride, window.dilation);
+    const auto step = window.dilation / common;
+    Window blocks = window;
+    blocks.taps = window.stride / common;
+    const auto count = window.taps / blocks.taps;
+    if (whole.adaptive || whole.coverage() <= chain.model().short_axis || count < 2) {
+        return chain.tree(outputs, along(a, {.window = whole, .transposed = true}));
+    }
+    const auto first = keep_those_touching(blocks, window.outputs + (count - 1) * step);
+    const Window run{.inputs = window.outputs,
+                     .outputs = blocks.outputs,
+                     .taps = count,
+                     .dilation = step,
+                     .before = (count - 1) * step - first};
+    const Sweep forward{run};
+    std::vector<Reading> readings{
+        {reduce_factored(chain, outputs, a, forward,
+                         cheapest_factoring(forward, chain.model()).splits),
+         along(a, {.window = blocks, .transposed = true})}};
+    if (const auto rest = after(window, count * blocks.taps); rest.taps > 0) {
+        readings.push_back({outputs, along(a, {.window = rest, .transposed = true})});
     }
     return chain.reduce(readings);
 }

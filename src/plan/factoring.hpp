@@ -29,4 +29,7 @@ Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model);
 Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep& sweep,
                         std::span<const Split> splits);
 
+/// The transpose: gives each input of the window the reduction of the outputs that cover it.
+Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Window& whole);
+
 } // namespace fragpool::plan

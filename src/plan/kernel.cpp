@@ -15,6 +15,7 @@ std::string describe(Axis a, Sweep sweep) {
                window.stride > 1 && window.outputs > 1 ? cat(" stride ", window.stride) : "",
                window.dilation > 1 ? cat(" dilation ", window.dilation) : "",
                sweep.transposed ? " transposed" : "",
+               sweep.round ? cat(" as number ", *sweep.round + 1) : "",
                sweep.chunks ? cat(" in ", *sweep.chunks, " chunks") : "");
 }
 

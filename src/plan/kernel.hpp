@@ -22,11 +22,13 @@ struct Sweep {
     bool transposed = false;
     /// Deals each window's taps out to this many adjacent cells, for a later pass to gather.
     std::optional<std::int64_t> chunks{};
+    /// Reads only this chunk, into one cell.
+    std::optional<std::int64_t> round{};
     /// How many taps each turn of the loop reads. The last turn repeats a tap to fill up.
     std::int64_t batch = 1;
 
     std::int64_t destinations() const { return transposed ? window.inputs : window.outputs; }
-    std::int64_t cells() const { return destinations() * chunks.value_or(1); }
+    std::int64_t cells() const { return destinations() * (round ? 1 : chunks.value_or(1)); }
 
     /// The most taps that one cell reads, repeats included.
     std::int64_t taps() const;

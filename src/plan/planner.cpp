@@ -50,6 +50,9 @@ struct Planner {
     }
 
     Result<Plan> operator()(const PeakOptions& options) const {
+        if (dtype == DType::i32) {
+            return invalid("input dtype i32 conflicts with peaks, whose values are f32");
+        }
         const auto pool = TRY(resolve(Reduction::max, pool_behind(options), input, dtype));
         return plan_peaks(pool, options, model);
     }

@@ -121,13 +121,15 @@ std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
                : cat(prefix_of(structure.format), "vec4(", code, ")");
 }
 
-/// Spare lanes become opaque black, so that an app can show the texture, and the compiler can drop
-/// the arithmetic behind them.
-std::string fill_spare_lanes(const Structure& structure) {
+/// Up to four channels are a picture, whose spare lanes become opaque black so that an app can show
+/// it. More are a network's layer, whose next one takes them for zeros.
+std::string fill_spare_lanes(const std::string& name, const Structure& structure) {
     const auto lanes =
         std::string_view("xyzw").substr(static_cast<std::size_t>(structure.last_lanes));
-    return cat("values.", lanes, " = ", values_type(structure.dtype), "(0, 0, 0, ",
-               structure.dtype == DType::u8 ? 255 : 1, ").", lanes, ";");
+    const int alpha = !structure.one_group ? 0 : structure.dtype == DType::u8 ? 255 : 1;
+    const auto fill = cat("values.", lanes, " = ", values_type(structure.dtype), "(0, 0, 0, ",
+                          alpha, ").", lanes, ";");
+    return structure.one_group ? fill : cat("if (group == ", name, "_groups - 1) { ", fill, " }");
 }
 
 void add_reader(Builder& builder, const std::string& name, const Structure& structure) {
@@ -141,8 +143,8 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
     const auto& structure = key.outputs[index];
     const auto prefix = prefix_of(structure.format);
     std::vector<std::string> body;
-    if (structure.one_group && structure.last_lanes < 4) {
-        body.push_back(fill_spare_lanes(structure));
+    if (structure.last_lanes < 4) {
+        body.push_back(fill_spare_lanes(name, structure));
     }
     if (key.dispatch == Dispatch::compute) {
         builder.declare(name, cat("layout(binding = ", index, ", ", structure.format.name(),

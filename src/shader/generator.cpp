@@ -32,8 +32,9 @@ Shader generate(const Key& key) {
     builder.macro("half_to_bits",
                   key.quirks.broken_half_packing ? "pack_halves_by_hand" : "pack_halves");
     builder.include("common.glsl");
-    builder.include(key.inputs.front().dtype == DType::i32 ? "numbers/whole.glsl"
-                                                           : "numbers/real.glsl");
+    const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
+    const bool whole = reduce != nullptr ? reduce->whole : key.inputs.front().dtype == DType::i32;
+    builder.include(whole ? "numbers/whole.glsl" : "numbers/real.glsl");
     builder.include("half.glsl");
     builder.include("packing.glsl");
     auto label = std::visit([&](const auto& kernel) { return add_kernel(builder, key, kernel); },

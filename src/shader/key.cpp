@@ -28,6 +28,7 @@ SweepForm form_of(const plan::Sweep& sweep) {
             .transposed = sweep.transposed,
             .dilated = window.dilation > 1,
             .chunked = sweep.chunks.has_value(),
+            .in_rounds = sweep.round.has_value(),
             .unrolled = sweep.unrolled ? static_cast<int>(window.taps) : 0,
             .overhangs = sweep.unrolled && window.overhangs(),
             .batch = static_cast<int>(sweep.batch)};
@@ -37,6 +38,7 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     const auto& arithmetic = reduce.arithmetic;
     ReduceForm form{.reduction = arithmetic.reduction,
                     .accumulator = reduce.accumulator,
+                    .whole = arithmetic.element == DType::i32,
                     .nan_wins = arithmetic.nan_wins(),
                     .ties = arithmetic.ties,
                     .numbers_within_window = reduce.finish && arithmetic.numbering.within,

@@ -25,6 +25,7 @@ struct SweepForm {
     bool transposed = false;
     bool dilated = false;
     bool chunked = false;
+    bool in_rounds = false;
     int unrolled = 0;       ///< The tap count, or 0 for a loop.
     bool overhangs = false; ///< Some unrolled tap is not real.
     int batch = 1;
@@ -52,6 +53,7 @@ struct FinishForm {
 struct ReduceForm {
     const ReductionTraits* reduction = nullptr;
     const plan::Accumulator* accumulator = nullptr;
+    bool whole = false; ///< The elements are `i32`.
     bool nan_wins = false;
     Ties ties{};
     bool numbers_within_window = false;

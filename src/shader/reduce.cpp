@@ -1,5 +1,6 @@
 #include "shader/reduce.hpp"
 
+#include "core/arithmetic.hpp"
 #include "core/dtype.hpp"
 #include "core/text.hpp"
 #include "shader/accessors.hpp"
@@ -73,7 +74,18 @@ void finish(Builder& builder, std::vector<std::string>& body, const Key& key,
     if (reduce.reduction->averages() && !is_float(key.outputs.front().dtype)) {
         result = cat("round_quotient(", result, ", low_word(), count)");
     }
-    if (reduce.finish->clamps) {
+    const bool gives_i32 = key.outputs.front().dtype == DType::i32;
+    if (reduce.whole && !gives_i32) {
+        result = cat("vec4(", result, ")");
+    }
+    if (reduce.finish->clamps && gives_i32) {
+        builder.uniform("limits", [](const Call& call) {
+            const auto& clamp = *call.reduce().finish->clamp;
+            return glm::ivec2(std::min<double>(clamp.lo, count_limit),
+                              std::min<double>(clamp.hi, count_limit));
+        });
+        result = cat("clamp(", result, ", limits.x, limits.y)");
+    } else if (reduce.finish->clamps) {
         builder.uniform("limits", [](const Call& call) {
             const auto& clamp = *call.reduce().finish->clamp;
             return glm::vec2(clamp.lo, clamp.hi);

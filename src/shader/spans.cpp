@@ -48,6 +48,8 @@ void NamedSweep::add_uniforms(Builder& builder,
     });
     builder.uniform(name + "_chunks",
                     [find](const Call& call) { return static_cast<int>(*find(call).chunks); });
+    builder.uniform(name + "_round",
+                    [find](const Call& call) { return static_cast<int>(*find(call).round); });
     builder.uniform(name + "_phase",
                     [find](const Call& call) { return phase_of(find(call).window); });
 }

@@ -85,6 +85,11 @@ private:
                                             : cat("ivec3 ", name, " = ", sweep.span(own), ";"));
             return std::string(own);
         }
+        if (sweep.form.in_rounds) {
+            line(0, cat("ivec3 ", name, " = chunk_of(", sweep.span(own), ", ", name, "_round, ",
+                        name, "_chunks);"));
+            return std::string(own);
+        }
         auto destination = name + "_destination";
         line(0, cat("int ", destination, " = ", own, " / ", name, "_chunks;"));
         line(0, cat("ivec3 ", name, " = ", sweep.span(destination), ";"));

@@ -2,10 +2,12 @@
 import io
 import os
 import resource
+import signal
 import struct
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 import zlib
 from pathlib import Path
@@ -181,6 +183,7 @@ class Demo(unittest.TestCase):
             ("max x.npy --window 2 --count-pad", "--count-pad conflicts with max"),
             ("max x.npy --window 2 --pad same --round ceil", "--round ceil conflicts with --pad same"),
             ("info --quirk slow=on", "--quirk 'slow' is not one of"),
+            ("peaks x.npy --window 1 --top 0x10", "--top '0x10' is not a whole number"),
             ("max x.npy --window 2x2 -o y.npy", "--window '2x2'"),
             ("max x.npy --window 2 --layout nchw -o y.npy", "x.npy"),
             ("max x.npy --window 2 -o y.npy --indices ./y.npy", "both"),
@@ -212,7 +215,7 @@ class Demo(unittest.TestCase):
             (
                 "claims.jpg",
                 jpeg(noise((400, 400, 3)), claimed=(25000, 25000)),
-                "more than the file can hold",
+                "cut short",
             ),
             ("huge.png", png(dot, claimed=(50000, 50000)), "over the limit"),
         ]:
@@ -232,6 +235,7 @@ class Demo(unittest.TestCase):
             ("cut.png", png(pixels)[:-30]),
             ("cut.jpg", jpeg(pixels)[:-30]),
             ("tall.jpg", jpeg(pixels, claimed=(40, 40))),
+            ("stray.jpg", jpeg(pixels)[:-30].replace(b"\xff\xda", b"\0\0\xff\xda") + b"\xff\xd9"),
         ]:
             with self.subTest(name):
                 Path(name).write_bytes(contents)
@@ -256,6 +260,66 @@ class Demo(unittest.TestCase):
             "y.npy: File too large",
             status=1,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        )
+
+    def test_an_empty_name_is_refused(self):
+        self.assertIn("name is empty", self.call("max x.npy --global -o", "", status=2).stderr)
+
+    def test_numbers_are_decimal(self):
+        self.call("peaks x.npy --window 1 --top 010 --max-texture-size 064 -o y.npy")
+        self.assertEqual(np.load("y.npy").shape, (1, 10))
+
+    def test_a_signal_stays_a_signal_and_whole_numbers_stay_exact(self):
+        np.save("signal.npy", np.int64([2**31 - 1, 2**31 - 2, -3, -4]))
+        self.call("max signal.npy --window 2 --out-dtype i32 -o y.npy")
+        self.assert_same(np.load("y.npy"), np.int32([2**31 - 1, -3]))
+        np.save("signal.npy", np.int64([2**31]))
+        self.assert_refused("max signal.npy --global --out-dtype i32", "2147483648, which i32")
+
+    def test_a_dangling_link_is_written_through(self):
+        os.symlink("result.npy", "link.npy")
+        self.call("max x.npy --global -o link.npy")
+        self.assertEqual((os.readlink("link.npy"), np.load("result.npy").item()), ("result.npy", 15))
+
+    def test_piped_input(self):
+        for contents, printed in [
+            (Path("x.npy").read_bytes(), b"[[15]]"),
+            (png(np.full((2, 2, 1), 9, np.uint8)), b"[[[9]]]"),
+        ]:
+            line = [FRAGPOOL, "max", "/dev/stdin", "--global"]
+            self.assertIn(printed, subprocess.check_output(line, input=contents))
+
+    def test_an_animated_png_gets_a_note(self):
+        first, second = (Image.fromarray(noise((4, 4, 3))) for _ in range(2))
+        first.save("film.png", save_all=True, append_images=[second])
+        self.assertIn("only its first frame", self.call("max film.png --global").stderr)
+        self.assert_same(self.read("film.png"), np.asarray(first))
+
+    def test_output_that_cannot_be_printed_is_a_failure(self):
+        for command in "info", "--help":
+            with open("/dev/full", "w") as full:
+                done = subprocess.run([FRAGPOOL, command], stdout=full, stderr=subprocess.PIPE)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn(b"standard output", done.stderr)
+
+    def test_ctrl_c_while_writing_leaves_nothing(self):
+        line = [FRAGPOOL, *"max x.npy --size 1500 -o y.npy --indices i.npy".split()]
+        with subprocess.Popen(line) as process:
+            while len(os.listdir()) == 1 and process.poll() is None:
+                time.sleep(0.0005)
+            process.send_signal(signal.SIGINT)
+        # On a fast disk the signal may come too late, and then both results are there.
+        self.assertIn(sorted(os.listdir()), (["x.npy"], ["i.npy", "x.npy", "y.npy"]))
+
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizer needs a vast address space")
+    def test_an_exhausted_heap_is_named(self):
+        limit = 3 << 30
+        np.lib.format.open_memmap("vast.npy", "w+", np.uint8, (2**31 - 1,))
+        self.assert_refused(
+            "max vast.npy --global -o y.npy",
+            "memory",
+            status=1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit)),
         )
 
     def test_no_driver_says_what_to_install(self):

@@ -29,11 +29,11 @@ void for_random_cases(std::uint64_t salt, std::size_t count, Check check) {
 
 TEST_CASE("gradients agree with the reference") {
     for_random_cases(2, 48, [](Backend& backend, Random& random, const Values& x) {
-        const auto reduction = random.among({Reduction::avg, Reduction::max});
+        const auto reduction = random.among({Reduction::avg, Reduction::max, Reduction::min});
         auto options = random.region(x.shape, 7);
         options.count_pad =
             reduction == Reduction::avg && !options.window.empty() && random.one_in(2);
-        options.ties = reduction == Reduction::max && random.one_in(2) ? Ties::last : Ties::first;
+        options.ties = reduction != Reduction::avg && random.one_in(2) ? Ties::last : Ties::first;
         const auto dy = random.values(reference::geometry(x.shape, options)->output,
                                       random.among({DType::f32, DType::f16}));
         const auto dx =
@@ -41,6 +41,22 @@ TEST_CASE("gradients agree with the reference") {
         check_equal(download(backend, dx), reference::gradient(reduction, x, dy, options),
                     tolerance_for(Reduction::sum, dy, dx.dtype()));
     });
+}
+
+TEST_CASE("the factored gradients of long averages agree with the reference") {
+    auto backend = headless();
+    set_cost_model(backend, {.loop_batch = 1, .max_taps = 8, .max_unrolled = 2, .short_axis = 2});
+    auto random = seeded(9);
+    for (int trial = 0; trial < 60; ++trial) {
+        CAPTURE(trial);
+        const auto x = random.values({Layout::nwc, {1, random.between(1, 150), 4}}, DType::f32);
+        const auto options = random.region(x.shape, 60);
+        const auto dy = random.values(reference::geometry(x.shape, options)->output, DType::f32);
+        const auto dx = must(
+            backend.gradient(Reduction::avg, upload(backend, x), upload(backend, dy), options));
+        check_equal(download(backend, dx), reference::gradient(Reduction::avg, x, dy, options),
+                    tolerance_for(Reduction::sum, dy, dx.dtype()));
+    }
 }
 
 TEST_CASE("unpooling agrees with the reference, stray and repeated indices included") {

@@ -32,6 +32,7 @@ TEST_CASE("each allocation fails in turn: an error, no leak, and the next call w
     const auto values = Random(1).values(argmax_shape, DType::u8);
     const auto expected = expected_argmax(values);
     int failing = 0;
+    int failures = 0;
     for (bool reached = true; reached; ++failing) {
         CAPTURE(failing);
         Spy spy;
@@ -40,8 +41,11 @@ TEST_CASE("each allocation fails in turn: an error, no leak, and the next call w
             auto backend = Backend::attach(Spy::options());
             const auto first = backend ? argmax(*backend, values) : backend.error();
             reached = spy.allocations > failing;
-            REQUIRE(first.has_value() != reached);
-            if (reached) {
+            if (first) { // Emptying the pool may have made room for a second try.
+                CHECK(*first == expected);
+            } else {
+                ++failures;
+                REQUIRE(reached);
                 refused(first, ErrorCode::out_of_memory, "no memory");
                 auto usable = must(backend ? std::move(backend) : Backend::attach(Spy::options()));
                 CHECK(usable.counters().bytes_in_use == 0);
@@ -50,7 +54,7 @@ TEST_CASE("each allocation fails in turn: an error, no leak, and the next call w
         }
         REQUIRE(spy.live_objects == 0);
     }
-    CHECK(failing > 25);
+    CHECK(failures > 25);
     CHECK(glGetError() == GL_NO_ERROR);
 }
 

@@ -65,6 +65,7 @@ TEST_CASE("a scope shares one save and restore") {
     auto op = must(backend.create_pool(Reduction::avg, {.window = 3}));
     {
         const auto scope = must(backend.scope());
+        run(op, {upload(backend, values)});
         const auto queries = spy.queries;
         run(op, {upload(backend, values)});
         CHECK(spy.queries == queries);

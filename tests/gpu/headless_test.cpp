@@ -14,9 +14,14 @@ struct Hidden {
     explicit Hidden(std::vector<std::string> extensions) { names = std::move(extensions); }
     Hidden(const Hidden&) = delete;
     Hidden& operator=(const Hidden&) = delete;
-    ~Hidden() { names.clear(); }
+    ~Hidden() {
+        names.clear();
+        is_old = false;
+    }
 
     static inline std::vector<std::string> names;
+    /// EGL says that it is 1.4, and does not give the core functions of GL.
+    static inline bool is_old = false;
 };
 
 } // namespace
@@ -25,6 +30,9 @@ extern "C" const char* eglQueryString(EGLDisplay dpy, EGLint name) {
     const auto real =
         reinterpret_cast<decltype(&eglQueryString)>(dlsym(RTLD_NEXT, "eglQueryString"));
     const char* text = real(dpy, name);
+    if (Hidden::is_old && name == EGL_VERSION) {
+        return "1.4";
+    }
     if (text == nullptr || Hidden::names.empty()) {
         return text;
     }
@@ -36,6 +44,12 @@ extern "C" const char* eglQueryString(EGLDisplay dpy, EGLint name) {
         }
     }
     return listed.c_str();
+}
+
+extern "C" __eglMustCastToProperFunctionPointerType eglGetProcAddress(const char* procname) {
+    static const auto real =
+        reinterpret_cast<decltype(&eglGetProcAddress)>(dlsym(RTLD_NEXT, "eglGetProcAddress"));
+    return Hidden::is_old && std::string_view(procname) == "glGetString" ? nullptr : real(procname);
 }
 
 using namespace fragpool;
@@ -71,4 +85,12 @@ TEST_CASE("with no extension at all, a headless backend uses a pbuffer on the de
     const auto [display, surface] = binding_of_working_backend();
     CHECK(display == eglGetDisplay(EGL_DEFAULT_DISPLAY));
     CHECK(surface != EGL_NO_SURFACE);
+}
+
+TEST_CASE("under EGL 1.4, core functions come from the GLES library") {
+    const Hidden hidden({"EGL_KHR_get_all_proc_addresses"});
+    Hidden::is_old = true;
+    auto backend = headless({});
+    const auto x = must(backend.upload({2}, std::vector<std::uint8_t>{3, 7}));
+    CHECK(download(backend, must(backend.avg_pool(x, {.global = true}))).data == std::vector{5.0});
 }

@@ -82,6 +82,52 @@ TEST_CASE("spare lanes of MediaPipe's layout take no part") {
     }
 }
 
+TEST_CASE("with more than four channels, a result's spare lanes are zero") {
+    const Host host;
+    auto backend = attach();
+    const auto texels = Random(7).values({3, 8, 4}, DType::u8);
+    const auto x = must(backend.borrow(Host::texture(GL_RGBA8, texels), {3, 4, GENERATE(5, 6, 7)}));
+    for (const auto& y :
+         {must(backend.min_pool(x, three)), upload(backend, download(backend, x))}) {
+        const auto codes = Host::read(must(y.texture()));
+        for (std::size_t i = 0; i < codes.size(); ++i) {
+            CHECK((static_cast<std::int64_t>(i % 8) < x.shape()[2] || codes[i] == 0));
+        }
+    }
+}
+
+TEST_CASE("a texture stated as another format is refused only if it would be misread") {
+    const Host host;
+    auto backend = attach();
+    const std::array<std::uint8_t, 8> texels{10, 20, 30, 40, 50, 60, 70, 80};
+    const auto borrowed = [&](GLenum real, GLenum stated) {
+        GLuint texture = 0;
+        glGenTextures(1, &texture);
+        glBindTexture(GL_TEXTURE_2D, texture);
+        const bool deep = real == GL_R16_EXT;
+        glTexImage2D(GL_TEXTURE_2D, 0, static_cast<GLint>(real), 2, 1, 0, deep ? GL_RED : real,
+                     deep ? GL_UNSIGNED_SHORT : GL_UNSIGNED_BYTE, texels.data());
+        return backend.borrow({texture, stated, 2, 1});
+    };
+    const auto grey = must(borrowed(GL_LUMINANCE, GL_R8));
+    CHECK(download(backend, grey).data == std::vector{10.0, 20.0});
+    CHECK(download(backend, must(borrowed(GL_LUMINANCE_ALPHA, GL_R8))).data ==
+          std::vector{10.0, 30.0});
+    CHECK(download(backend, must(borrowed(GL_RGB, GL_RGB8))).data.back() == 60);
+    if (is_at_least(3, 1)) {
+        refused(borrowed(GL_LUMINANCE_ALPHA, GL_RG8), ErrorCode::invalid_argument,
+                "misread as rg8");
+        refused(borrowed(GL_ALPHA, GL_R8), ErrorCode::invalid_argument, "misread as r8");
+        refused(backend.borrow({Host::texture(GL_RGB10_A2, 1, 1).name, GL_RGBA8, 1, 1}),
+                ErrorCode::invalid_argument, "misread");
+        refused(backend.refill(grey, std::vector<std::uint8_t>{1, 2}), ErrorCode::unsupported,
+                "only be read");
+    }
+    if (is_at_least(3, 1) && has_extension("GL_EXT_texture_norm16")) {
+        refused(borrowed(GL_R16_EXT, GL_R8), ErrorCode::invalid_argument, "misread as r8");
+    }
+}
+
 TEST_CASE("a camera frame's zone averages are the same from a 2D and an external texture") {
     const Host host;
     auto backend = attach();

@@ -80,3 +80,36 @@ TEST_CASE("an integer clamp is rounded inward and saturated") {
     CHECK(clamped({-2.5F, 7.9F}) == std::vector{-2.0, 7.0});
     CHECK(clamped({300, INFINITY}) == std::vector{127.0, 127.0});
 }
+
+TEST_CASE("a large p overflows and underflows only where the result does") {
+    auto backend = headless();
+    const auto norm = [&](float p, const std::vector<float>& row) {
+        const auto x = must(backend.upload({std::ssize(row)}, row));
+        return download(backend, must(backend.pool(Reduction::lp, x, {.global = true, .p = p})));
+    };
+    const auto just = [](double value) { return Values{{1}, DType::f32, {value}}; };
+    check_equal(norm(17, {200, -200}), just(200 * std::pow(2, 1.0 / 17)), {1e-5});
+    check_equal(norm(20, {0.01F, 0}), just(0.01), {1e-5});
+    check_equal(norm(3, {2e38F, 1e38F}), just(1e38 * std::cbrt(9)), {1e-5});
+    check_equal(norm(3, {3e38F, 3e38F}), just(INFINITY));
+    check_equal(norm(INFINITY, {1, -7, 7, 3}), just(7));
+    check_equal(norm(9, {0, 0}), just(0));
+    check_equal(norm(9, {-INFINITY, 1, INFINITY}), just(INFINITY));
+    check_equal(norm(INFINITY, {INFINITY, NAN, 1}), just(NAN));
+}
+
+TEST_CASE("max and min of i32 are exact to the last bit") {
+    auto backend = headless();
+    const std::vector<std::int32_t> row{INT32_MAX - 1, INT32_MAX, INT32_MIN, INT32_MIN + 1};
+    const auto x = must(backend.upload({4}, row));
+    const auto pooled = [&](Reduction reduction, const PoolOptions& options) {
+        return must(backend.download<std::int32_t>(must(backend.pool(reduction, x, options))));
+    };
+    CHECK(pooled(Reduction::max, {.window = 2}) == std::vector{row[1], row[3]});
+    CHECK(pooled(Reduction::min, {.window = 2}) == std::vector{row[0], row[2]});
+    CHECK(pooled(Reduction::max, {.window = 2, .clamp = {-5.5F, INFINITY}}) ==
+          std::vector{row[1], -5});
+    auto copy = must(backend.create_pool(Reduction::min, {.window = 1}));
+    run(copy, {x, must(backend.allocate({4}, DType::i32))});
+    CHECK(must(backend.download<std::int32_t>(copy.output())) == row);
+}

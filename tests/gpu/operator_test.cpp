@@ -148,39 +148,6 @@ TEST_CASE("an identity operator goes back and forth between sharing and copying"
     }
 }
 
-TEST_CASE("the pool keeps to its budget by dropping the least recently used") {
-    auto options = default_options();
-    options.pool_budget = 2500;
-    auto backend = headless(options);
-    const auto is_new = [&](std::int64_t width) {
-        const auto before = backend.counters().textures_allocated;
-        must(backend.allocate({10, width}, DType::u8));
-        CHECK(backend.counters().bytes_pooled <= options.pool_budget);
-        return backend.counters().textures_allocated > before;
-    };
-    CHECK(is_new(100));
-    CHECK(is_new(101));
-    CHECK_FALSE(is_new(100));
-    CHECK(is_new(102));
-    CHECK(is_new(1000)); // Larger than the budget: it must not push the others out.
-    CHECK_FALSE(is_new(100));
-    CHECK(is_new(101));
-    must(backend.trim());
-    CHECK(backend.counters().bytes_pooled == 0);
-}
-
-TEST_CASE("the memory limit counts pooled textures, and gives them up first") {
-    auto options = default_options();
-    options.memory_limit = 3000;
-    auto backend = headless(options);
-    must(backend.allocate({10, 200}, DType::u8));
-    const auto kept = must(backend.allocate({10, 250}, DType::u8));
-    CHECK(backend.counters().bytes_pooled == 0);
-    refused(backend.allocate({10, 51}, DType::u8), ErrorCode::out_of_memory,
-            "memory_limit of 3000");
-    CHECK(backend.allocate({10, 50}, DType::u8));
-}
-
 TEST_CASE("compute dispatch is refused on ES 3.0, and says which passes it leaves") {
     auto backend = Backend::headless({.dispatch = Dispatch::compute});
     if (!headless().info().compute) {

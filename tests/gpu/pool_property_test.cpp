@@ -12,7 +12,7 @@ constexpr std::array reductions{Reduction::avg, Reduction::max, Reduction::min,
 void add_arithmetic(Random& random, Reduction reduction, PoolOptions& options) {
     options.count_pad = reduction == Reduction::avg && !options.window.empty() && random.one_in(2);
     if (reduction == Reduction::lp) {
-        options.p = random.among({1.0F, 1.5F, 2.0F, 3.0F});
+        options.p = random.among({1.0F, 1.5F, 2.0F, 3.0F, 40.0F});
     }
     if ((reduction == Reduction::max || reduction == Reduction::min) && !random.one_in(3)) {
         options.indices = any_index_kind(random, options);
@@ -76,6 +76,9 @@ TEST_CASE("every reduction, dtype and plan agrees with the reference") {
                 CAPTURE(forcing.plan, reduction, dtype);
                 check_forced_pool(both.at(random.one_in(3) ? 1 : 0), random, forcing, reduction,
                                   dtype);
+            }
+            if (reduction == Reduction::max || reduction == Reduction::min) {
+                check_forced_pool(both.at(0), random, forcing, reduction, DType::i32);
             }
         }
     }

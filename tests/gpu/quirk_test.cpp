@@ -99,6 +99,13 @@ TEST_CASE("each quirk does what it says") {
         CHECK(forcing_quirk("bad-program-binaries", in_force).info().program_binaries ==
               (!in_force && headless().info().program_binaries));
     }
+    SECTION("polled-resets") {
+        auto backend = forcing_quirk("polled-resets", in_force);
+        spy.reset_pending = true;
+        const bool can_poll = is_at_least(3, 2) || has_extension("GL_EXT_robustness");
+        CHECK(backend.finish().has_value() != (in_force && can_poll));
+        CHECK(backend.finish().has_value() != (in_force && can_poll));
+    }
     SECTION("unwritten-outputs") {
         CHECK(a_program_has("unwritten-outputs", "_texels)) { return; }") != in_force);
     }

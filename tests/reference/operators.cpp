@@ -37,12 +37,13 @@ double accumulate(Reduction reduction, const Values& x, const Box& box,
                   const PoolOptions& options) {
     const bool powers = reduction == Reduction::rms || reduction == Reduction::lp;
     const double p = options.p.value_or(2);
-    double sum = 0;
+    long double sum = 0;
     for (const auto& tap : box.taps) {
-        sum += powers ? std::pow(std::abs(x.data[tap.element]), p) : x.data[tap.element];
+        const long double value = x.data[tap.element];
+        sum += powers ? std::pow(std::abs(value), p) : value;
     }
     sum /= reduction == Reduction::avg || reduction == Reduction::rms ? divisor(box, options) : 1;
-    return powers ? std::pow(sum, 1 / p) : sum;
+    return static_cast<double>(powers ? std::pow(sum, 1 / p) : sum);
 }
 
 double finish(double value, DType dtype, const Clamp& clamp) {

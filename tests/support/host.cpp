@@ -92,6 +92,9 @@ std::vector<std::uint8_t> Host::read(const fragpool::Texture& texture) {
                            0);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glPixelStorei(GL_PACK_ALIGNMENT, 4);
+    if (has_extension("GL_ANGLE_pack_reverse_row_order")) {
+        glPixelStorei(GL_PACK_REVERSE_ROW_ORDER_ANGLE, GL_FALSE);
+    }
     for (const GLenum name :
          std::array<GLenum, 3>{GL_PACK_ROW_LENGTH, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_ROWS}) {
         glPixelStorei(name, 0);

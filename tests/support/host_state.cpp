@@ -73,6 +73,61 @@ void bind_awkward_objects() {
     glUseProgram(Host::program("#version 300 es\nout lowp vec4 c; void main() { c = vec4(1); }"));
 }
 
+template <class Function>
+Function extension_function(const char* name) {
+    return reinterpret_cast<Function>(eglGetProcAddress(name));
+}
+
+void make_es32_awkward() {
+    glBlendEquation(GL_MULTIPLY);
+    glDisablei(GL_BLEND, 2);
+    glColorMaski(3, GL_TRUE, GL_FALSE, GL_TRUE, GL_FALSE);
+    glEnable(GL_SAMPLE_SHADING);
+    glMinSampleShading(1);
+    glEnable(GL_SAMPLE_MASK);
+    glSampleMaski(0, 0);
+    glPrimitiveBoundingBox(0, 0, 0, 1, 0.1F, 0.1F, 0.1F, 1);
+    GLuint pipeline = 0;
+    glGenProgramPipelines(1, &pipeline);
+    glBindProgramPipeline(pipeline);
+}
+
+/// Returns the state that it sets, or would set.
+std::vector<GLenum> make_extensions_awkward(bool sets) {
+    std::vector<GLenum> state;
+    const auto with = [&](const char* extension, std::initializer_list<GLenum> names) {
+        const bool present = has_extension(extension);
+        state.insert(state.end(), names.begin(), present ? names.end() : names.begin());
+        return present && sets;
+    };
+    if (with("GL_EXT_clip_cull_distance", {})) {
+        glEnable(GL_CLIP_DISTANCE0_EXT);
+        glEnable(GL_CLIP_DISTANCE7_EXT);
+    }
+    if (with("GL_EXT_clip_control", {GL_CLIP_ORIGIN_EXT})) {
+        extension_function<PFNGLCLIPCONTROLEXTPROC>("glClipControlEXT")(GL_UPPER_LEFT_EXT,
+                                                                        GL_ZERO_TO_ONE_EXT);
+    }
+    if (with("GL_ANGLE_pack_reverse_row_order", {GL_PACK_REVERSE_ROW_ORDER_ANGLE})) {
+        glPixelStorei(GL_PACK_REVERSE_ROW_ORDER_ANGLE, GL_TRUE);
+    }
+    if (with("GL_NV_polygon_mode", {GL_POLYGON_MODE_NV})) {
+        extension_function<PFNGLPOLYGONMODENVPROC>("glPolygonModeNV")(GL_FRONT_AND_BACK,
+                                                                      GL_LINE_NV);
+    }
+    if (with("GL_EXT_window_rectangles",
+             {GL_WINDOW_RECTANGLE_MODE_EXT, GL_NUM_WINDOW_RECTANGLES_EXT})) {
+        constexpr std::array corner{0, 0, 1, 1};
+        extension_function<PFNGLWINDOWRECTANGLESEXTPROC>("glWindowRectanglesEXT")(GL_INCLUSIVE_EXT,
+                                                                                  1, corner.data());
+    }
+    if (with("GL_OES_viewport_array", {})) {
+        extension_function<PFNGLVIEWPORTINDEXEDFOESPROC>("glViewportIndexedfOES")(1, 9, 8, 7, 6);
+        extension_function<PFNGLDISABLEIOESPROC>("glDisableiOES")(GL_SCISSOR_TEST, 2);
+    }
+    return state;
+}
+
 } // namespace
 
 void Host::make_awkward() {
@@ -92,19 +147,21 @@ void Host::make_awkward() {
     glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
     glViewport(3, 4, 5, 6);
     if (is_at_least(3, 2)) {
-        glDisablei(GL_BLEND, 2);
-        glColorMaski(3, GL_TRUE, GL_FALSE, GL_TRUE, GL_FALSE);
+        make_es32_awkward();
     }
+    make_extensions_awkward(true);
 }
 
 std::map<std::string, std::vector<GLint>> Host::snapshot() {
     std::map<std::string, std::vector<GLint>> state;
     const auto entry = [&](GLenum name, GLuint index) {
         auto& values = state[std::to_string(name) + "[" + std::to_string(index) + "]"];
-        values.resize(4);
+        values.resize(8);
         return values.data();
     };
-    for (const auto names : {std::span<const GLenum>(switches), {pixel_store}, {others}}) {
+    const auto of_extensions = make_extensions_awkward(false);
+    for (const auto names :
+         {std::span<const GLenum>(switches), {pixel_store}, {others}, {of_extensions}}) {
         for (const auto name : names) {
             glGetIntegerv(name, entry(name, 0));
         }
@@ -123,6 +180,16 @@ std::map<std::string, std::vector<GLint>> Host::snapshot() {
         glGetIntegeri_v(GL_COLOR_WRITEMASK, i, entry(GL_COLOR_WRITEMASK, i));
         glGetIntegeri_v(GL_IMAGE_BINDING_NAME, i, entry(GL_IMAGE_BINDING_NAME, i));
         glGetIntegeri_v(GL_IMAGE_BINDING_ACCESS, i, entry(GL_IMAGE_BINDING_ACCESS, i));
+    }
+    if (is_at_least(3, 2)) {
+        glGetIntegerv(GL_PRIMITIVE_BOUNDING_BOX, entry(GL_PRIMITIVE_BOUNDING_BOX, 0));
+    }
+    for (GLuint i = 0; i < 8 && has_extension("GL_EXT_clip_cull_distance"); ++i) {
+        *entry(GL_CLIP_DISTANCE0_EXT, i) = glIsEnabled(GL_CLIP_DISTANCE0_EXT + i);
+    }
+    for (GLuint i = 1; i < 3 && is_at_least(3, 2) && has_extension("GL_OES_viewport_array"); ++i) {
+        glGetIntegeri_v(GL_VIEWPORT, i, entry(GL_VIEWPORT, i));
+        *entry(GL_SCISSOR_TEST, i) = glIsEnabledi(GL_SCISSOR_TEST, i);
     }
     return state;
 }

@@ -9,6 +9,7 @@
 #include <array>
 #include <map>
 #include <string>
+#include <utility>
 
 namespace test {
 namespace {
@@ -61,6 +62,10 @@ void get_integer(GLenum name, GLint* values) {
     if (!spy->context_lost) {
         glGetIntegerv(name, values);
     }
+}
+
+GLenum reset_status() {
+    return std::exchange(spy->reset_pending, false) ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
 }
 
 GLenum wait_for(GLsync fence, GLbitfield flags, GLuint64 timeout) {
@@ -157,6 +162,8 @@ void* load(const char* name) {
         {"glGetIntegerv", as(glGetIntegerv, get_integer)},
         {"glClientWaitSync", as(glClientWaitSync, wait_for)},
         {"glShaderSource", as(glShaderSource, set_source)},
+        {"glGetGraphicsResetStatus", reinterpret_cast<void*>(reset_status)},
+        {"glGetGraphicsResetStatusEXT", reinterpret_cast<void*>(reset_status)},
         {"glLinkProgram", as(glLinkProgram, link_program)},
         {"glTexParameteri", as(glTexParameteri, set_parameter)},
         {"glInvalidateFramebuffer",

@@ -35,6 +35,8 @@ struct Spy {
 
     int failing_allocation = -1; ///< The value of `allocations` at which one fails.
     bool context_lost = false;
+    /// The reset status shows a reset, once, and nothing else does.
+    bool reset_pending = false;
     bool fences_pending = false;
     /// After a link, every `int` uniform is 1.
     bool dirties_uniforms = false;

@@ -28,6 +28,7 @@ TEST_CASE("each driver gets its own quirks") {
     CHECK(special_quirks({"Qualcomm", "Adreno (TM) 740", "OpenGL ES 3.2 V@0676.0"}).empty());
     CHECK(special_quirks({"Imagination", "PowerVR Rogue GE8320", "OpenGL ES 3.2"}) ==
           "base-level-crash unwritten-outputs ");
+    CHECK(special_quirks({"freedreno", "FD630", "OpenGL ES 3.2"}) == "polled-resets ");
     CHECK(special_quirks({"ARM", "Mali-G57", "OpenGL ES 3.2", true}).empty());
 }
 

@@ -96,9 +96,10 @@ TEST_CASE("options that conflict are refused") {
 TEST_CASE("bad shapes and sizes past the limit are refused") {
     refused(try_pool(max, {.window = 1}, {4, 0}), bad, "size of 0");
     refused(try_pool(max, {.window = 1}, {4, 4, 0}), bad, "channel count of 0");
-    refused(try_pool(max, {.window = 1}, {4}), bad, "rank 1");
+    refused(try_pool(max, {.window = 1}, {}), bad, "rank 0");
     refused(try_pool(max, {.window = 1}, {Layout::nchw, {4, 4}}), bad, "nchw");
-    refused(try_pool(max, {.window = 1}, {4, 4}, DType::i32), bad, "i32");
+    refused(try_pool(avg, {.window = 1}, {4, 4}, DType::i32), bad, "i32");
+    refused(try_pool(max, {.window = 1, .out_dtype = DType::i32}), bad, "needs an i32 input");
     refused(try_pool(max, {.window = 1}, {65536, 32768}), large, "input shape [65536,32768]");
     refused(try_pool(max, {.size = 50000}), large, "output shape [50000,50000]");
     refused(try_pool(max, {.window = 1 << 30, .dilation = 3}), large, "spans more");

@@ -155,3 +155,14 @@ TEST_CASE("a hundred input sizes need at most eight programs") {
         CHECK(programs.size() <= 8);
     }
 }
+
+TEST_CASE("the gradient of a max costs an element time that is linear in the window") {
+    const auto fetches = [](std::int64_t window) {
+        const plan::GradientRequest request{Reduction::max,
+                                            {.window = window, .stride = 1, .pad = same}};
+        return fetches_of(must(
+            plan::make_plan(request, {1000, 1000}, DType::f32, model_of(DeviceClass::mobile))));
+    };
+    CHECK(fetches(100) <= 10 * fetches(10));
+    CHECK(fetches(500) <= 5 * fetches(100));
+}

@@ -1,6 +1,15 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.19)
 project(consumer C CXX)
-find_package(fragpool 0.1 REQUIRED)
+find_package(fragpool 0.0...0.1 QUIET)
+if(fragpool_FOUND)
+  message(FATAL_ERROR "a range's upper bound is ignored")
+endif()
+find_package(fragpool 0.1...<99 REQUIRED)
+
+get_target_property(library fragpool::shared IMPORTED_LOCATION)
+if(IS_SYMLINK "${library}")
+  message(FATAL_ERROR "the package names a link, which an app that bundles it would copy")
+endif()
 
 foreach(kind fragpool static)
   add_executable(with_${kind} main.cpp own_glad.c)

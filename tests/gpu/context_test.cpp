@@ -1,0 +1,143 @@
+#include "support/call_counter.hpp"
+#include "support/gpu.hpp"
+#include "support/host.hpp"
+#include "support/random.hpp"
+
+#include <algorithm>
+
+using namespace fragpool;
+using namespace test;
+
+namespace {
+
+const PoolOptions halve{.window = 2};
+
+void check_a_pool(Backend& backend, std::uint64_t seed) {
+    const auto values = Random(seed).values({60, 80, 3}, DType::u8);
+    check_pool(backend, must(backend.avg_pool(upload(backend, values), halve)), Reduction::avg,
+               values, halve);
+}
+
+BackendOptions recording() {
+    auto options = default_options();
+    options.loader = load_recording;
+    return options;
+}
+
+} // namespace
+
+TEST_CASE("a new context with the handle of the old one is not taken for it") {
+    const bool has_own_backend = GENERATE(false, true);
+    std::optional<Host> host(std::in_place);
+    // Whether EGL reuses a handle is up to the heap. To a backend, it looks like this.
+    auto options = default_options();
+    options.is_current = [] { return true; };
+    auto stale = std::optional(must(Backend::attach(options)));
+    const auto x = must(stale->allocate({4, 4}, DType::u8));
+    const auto readback = must(stale->download_async(x));
+
+    host.emplace();
+    auto fresh = has_own_backend ? std::optional(must(Backend::attach(options))) : std::nullopt;
+    std::array<Texture, 8> textures{};
+    std::generate(textures.begin(), textures.end(), [] { return Host::texture(GL_R8, 2, 2); });
+    Host::make_awkward();
+    const auto state = Host::snapshot();
+
+    refused(stale->max_pool(x, halve), ErrorCode::wrong_context, "not current");
+    CHECK(readback.ready());
+    refused(readback.read<std::uint8_t>(), ErrorCode::wrong_context, "not current");
+    stale.reset();
+    CHECK((Host::snapshot() == state));
+    for (const auto& texture : textures) {
+        CHECK(glIsTexture(texture.name) == GL_TRUE);
+    }
+    if (fresh) {
+        check_a_pool(*fresh, 1);
+    }
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE("the scopes of several backends may end in any order") {
+    const Host host;
+    auto* const context = eglGetCurrentContext();
+    Host::make_awkward();
+    const auto state = Host::snapshot();
+    const bool attached = GENERATE(true, false);
+    const auto make = [&] {
+        return attached ? must(Backend::attach(default_options())) : headless();
+    };
+    std::array backends{make(), make(), make()};
+
+    std::array<std::size_t, 3> order{0, 1, 2};
+    do {
+        std::array<std::optional<Scope>, 3> scopes;
+        for (std::size_t i = 0; i < scopes.size(); ++i) {
+            scopes.at(i) = must(backends.at(i).scope());
+            check_a_pool(backends.at(i), i);
+        }
+        for (const auto ending : order) {
+            check_a_pool(backends.at(ending), 3);
+            scopes.at(ending).reset();
+            check_a_pool(backends.at(order.back()), 4);
+        }
+        REQUIRE(eglGetCurrentContext() == context);
+        REQUIRE((Host::snapshot() == state));
+    } while (std::next_permutation(order.begin(), order.end()));
+}
+
+TEST_CASE("a poll takes at most 6 GL calls, and a run of one pass at most 90") {
+    const Host host;
+    auto backend = must(Backend::attach(recording()));
+    auto op = must(backend.create_pool(Reduction::max, halve));
+    run(op, {must(backend.borrow(Host::texture(GL_RGBA8, 8, 8))),
+             must(backend.borrow(Host::texture(GL_RGBA8, 4, 4)))});
+    const auto readback = must(backend.download_async(op.output()));
+
+    const auto of_run = calls_of([&] { must(op.run()); });
+    CHECK(of_run.size() > 10);
+    CHECK(of_run.size() <= 90);
+    CHECK(calls_of([&] { readback.ready(); }).size() <= 6);
+}
+
+TEST_CASE("without restore_state a run asks nothing, and is right in an awkward host") {
+    const Host host;
+    auto options = recording();
+    options.restore_state = false;
+    auto backend = must(Backend::attach(options));
+    const auto values = Random(1).values({40, 40, 4}, DType::u8);
+    const auto texture = Host::texture(GL_RGBA8, values);
+    auto op = must(backend.create_pool(Reduction::max, halve));
+    must(op.reshape(values.shape, values.dtype));
+    must(op.setup({must(backend.borrow(texture))}));
+    glBindTexture(GL_TEXTURE_2D, texture.name);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_R, GL_ONE);
+    Host::make_awkward();
+
+    for (const auto& call : calls_of([&] { must(op.run()); })) {
+        CAPTURE(call);
+        CHECK_FALSE((call.starts_with("glGet") || call.starts_with("glIs")));
+    }
+    check_pool(backend, op.output(), Reduction::max, values, halve);
+    CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE("a dispatch comes after a barrier, and stores to a complete texture") {
+    const Host host;
+    if (!is_at_least(3, 1)) {
+        return;
+    }
+    auto backend = must(Backend::attach({.dispatch = Dispatch::compute, .loader = load_recording}));
+    const auto values = Random(2).values({4, 4, 4}, DType::u16);
+    const auto target = Host::texture(GL_RGBA16UI, 2, 2);
+    const auto parameters = Host::parameters_of(target);
+    auto op = must(backend.create_pool(Reduction::max, halve));
+    run(op, {upload(backend, values), must(backend.borrow(target))});
+
+    const auto calls = calls_of([&] { must(op.run()); });
+    const auto dispatch = std::find(calls.begin(), calls.end(), "glDispatchCompute");
+    REQUIRE(dispatch != calls.end());
+    CHECK(std::count(calls.begin(), dispatch, "glMemoryBarrier") == 1);
+    CHECK(std::count(calls.begin(), dispatch, "glTexParameteri") == 2); // The two filters.
+    CHECK(Host::parameters_of(target) == parameters);
+    check_pool(backend, op.output(), Reduction::max, values, halve);
+}
