@@ -2,6 +2,7 @@
 
 const bvec4 ALL = bvec4(true);
 float infinity() { return uintBitsToFloat(0x7f800000u); }
+float not_a_number() { return uintBitsToFloat(0x7fc00000u); }
 
 // By the bits, because compilers may fold isnan() and x != x to false.
 bvec4 is_nan(vec4 x) { return greaterThan(floatBitsToInt(x) & 0x7fffffff, ivec4(0x7f800000)); }

@@ -1,12 +1,19 @@
 // Rounds sum / count exactly, halves away from zero. The estimate is within one of the answer, so
 // the remainder fits 32 bits and the sum's low word is enough to find it.
-vec4 round_quotient(vec4 estimate, ivec4 low_bits, int count) {
+vec4 round_quotient(vec4 estimate, ivec4 low_bits, ivec4 count) {
     ivec4 direction = 1 - 2 * ivec4(lessThan(estimate, vec4(0.0)));
     ivec4 guess = ivec4(abs(estimate) + 0.5);
-    ivec4 remainder = ivec4(uvec4(low_bits * direction) - uvec4(guess) * uint(count));
-    guess += ivec4(greaterThanEqual(remainder, ivec4(count - (count >> 1))));
-    guess -= ivec4(lessThan(remainder, ivec4(-(count >> 1))));
+    ivec4 remainder = ivec4(uvec4(low_bits * direction) - uvec4(guess) * uvec4(count));
+    guess += ivec4(greaterThanEqual(remainder, count - (count >> 1)));
+    guess -= ivec4(lessThan(remainder, -(count >> 1)));
     return vec4(guess * direction);
+}
+
+// The same for sums up to 2^19. A quotient is a half or at least 0.5 / count from one, and the
+// estimate is off by less than half of that.
+vec4 round_short_quotient(vec4 estimate, ivec4 count) {
+    vec4 push = 0.5 + 0.25 / vec4(count);
+    return trunc(estimate + mix(push, -push, lessThan(estimate, vec4(0.0))));
 }
 
 vec4 clamp_numbers(vec4 x, vec2 bounds) { return mix(clamp(x, bounds.x, bounds.y), x, is_nan(x)); }

@@ -11,4 +11,4 @@ vec4 power(vec4 x, float exponent) {
 vec4 neutral() { return vec4(0.0); }
 vec4 load(vec4 x) { return power(abs(x), p.x); }
 vec4 combine(vec4 a, vec4 b) { return a + b; }
-vec4 finish(vec4 combined, float count) { return power(combined, p.y); }
+vec4 finish(vec4 combined, vec4 count) { return power(combined, p.y); }

@@ -2,4 +2,4 @@
 Values neutral() { return Values(0); }
 Values load(Values x) { return x; }
 Values combine(Values a, Values b) { return a; }
-Values finish(Values combined, float count) { return combined; }
+Values finish(Values combined, vec4 count) { return combined; }

@@ -7,6 +7,7 @@ struct ShaderQuirks {
     bool truncated_halves = false;
     bool broken_half_packing = false;
     bool no_infinite_halves = false;
+    bool coarse_unorm = false;
     bool unwritten_outputs = false;
     bool unlisted_external_essl3 = false;
 

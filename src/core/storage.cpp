@@ -62,6 +62,7 @@ Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtyp
              .sampler = texture.sampler,
              .one_group = extent[axis::c] <= 4,
              .one_plane = extent[axis::n] * extent[axis::d] == 1,
+             .one_channel = extent[axis::c] == 1,
              .last_lanes = static_cast<int>((extent[axis::c] - 1) % 4 + 1)},
             {extent, texture.size}};
 }

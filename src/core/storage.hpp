@@ -30,10 +30,12 @@ struct Structure {
     SamplerKind sampler{};
     bool one_group = false; ///< Takes a multiplication out of every tap.
     bool one_plane = false; ///< So does this: `n` and `d` are 1.
-    int last_lanes = 4;     ///< How many channels the last group has.
+    bool one_channel = false;
+    int last_lanes = 4; ///< How many channels the last group has.
 
     bool is_folded() const { return sampler == SamplerKind::array; }
 
+    bool is_normalised() const { return format.component == Component::unorm8; }
     /// Whether floats are kept as their bits in an integer texture.
     bool holds_float_bits() const { return format.dtype() != dtype; }
 

@@ -42,10 +42,12 @@ Result<Object> compile_shader(const Context& context, GLenum type, std::string_v
 Result<void> compile_into(const Context& context, GLuint program, const ProgramSource& source,
                           std::string_view vertex_source) {
     using Texts = std::vector<std::pair<GLenum, std::string_view>>;
-    const auto texts =
-        source.dispatch == Dispatch::compute
-            ? Texts{{GL_COMPUTE_SHADER, source.text}}
-            : Texts{{GL_VERTEX_SHADER, vertex_source}, {GL_FRAGMENT_SHADER, source.text}};
+    // The stages of a program must be of one version, which is their first line.
+    const auto vertex = cat(source.text.substr(0, source.text.find('\n')),
+                            vertex_source.substr(vertex_source.find('\n')));
+    const auto texts = source.dispatch == Dispatch::compute
+                           ? Texts{{GL_COMPUTE_SHADER, source.text}}
+                           : Texts{{GL_VERTEX_SHADER, vertex}, {GL_FRAGMENT_SHADER, source.text}};
 
     const auto& gl = context.gl;
     std::vector<Object> shaders;

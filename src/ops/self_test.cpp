@@ -71,6 +71,16 @@ Result<bool> rounds_bytes(Backend& backend) {
     return pools<std::uint8_t>(backend, Reduction::avg, row, {.window = {1, 2}}, {1, 128, 255});
 }
 
+/// Each code 255 times, so that a driver's errors in normalised bytes add up.
+Result<bool> sums_bytes(Backend& backend) {
+    constexpr std::int32_t k = 255;
+    std::vector<std::uint8_t> row;
+    for (const auto code : ramp<std::uint8_t>(256)) {
+        row.insert(row.end(), k, code);
+    }
+    return pools(backend, Reduction::sum, row, {.window = {1, k}}, ramp(256, 0, k));
+}
+
 Result<bool> keeps_sign(Backend& backend) {
     const std::vector<std::int16_t> row{-32768, -32767, -1, 0, 32767, 32766};
     return pools<std::int16_t>(backend, Reduction::avg, row, {.window = {1, 2}},
@@ -133,6 +143,18 @@ Result<bool> indexes_in_a_tree(Backend& backend) {
     return values && TRY(holds<std::int32_t>(backend, y.indices, {long_row - 1}));
 }
 
+Result<bool> indexes_in_order(Backend& backend) {
+    const auto x = TRY(rows_of(backend, ramp(long_row)));
+    const auto y = TRY(backend.pool_with_indices(Reduction::min, x, {.window = {1, 2}}));
+    return holds(backend, y.indices, ramp<std::int32_t>(long_row / 2, 0, 2));
+}
+
+/// The norm of each pair is its larger element.
+Result<bool> scales_powers(Backend& backend) {
+    return pools(backend, Reduction::lp, ramp(long_row), {.window = {1, 2}, .p = infinity},
+                 ramp(long_row / 2, 1, 2));
+}
+
 /// Output times input passes 2^32, and each bin ends two elements after its own number.
 Result<bool> finds_adaptive_bins(Backend& backend) {
     return pools(backend, Reduction::max, ramp(long_row), {.size = {1, long_row - 1}},
@@ -171,6 +193,7 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"NaN propagation", propagates_nan},
         Item{"f16 rounding", rounds_f16},
         Item{"u8 rounding", rounds_bytes},
+        Item{"exact sums of bytes", sums_bytes},
         Item{"signed 16-bit textures", keeps_sign},
         Item{"sums above 32 bits", carries_sums},
         Item{"high bits of integers", keeps_high_bits},
@@ -179,6 +202,8 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"precision of a separable plan", sums_separably},
         Item{"precision of a factored plan", sums_in_factors},
         Item{"precision of indices in a tree", indexes_in_a_tree},
+        Item{"precision of indices in one pass", indexes_in_order},
+        Item{"precision of a large p", scales_powers},
         Item{"precision of adaptive bins", finds_adaptive_bins},
         Item{"precision of a gradient", runs_backwards},
         Item{"precision of peaks", finds_peaks},

@@ -36,8 +36,8 @@ Result<void> Step::compile(BackendState& backend, const shader::Call& call) {
     auto& device = *backend.device;
     const auto dispatch = choose_dispatch(device, call, draw.outputs);
     if (!program || program->key.dispatch != dispatch || !program->key.fits(call)) {
-        program =
-            TRY(backend.programs.get(device, shader::key_of(call, dispatch, device.quirks())));
+        program = TRY(backend.programs.get(device, shader::key_of(call, dispatch, device.quirks(),
+                                                                  device.capabilities().compute)));
     }
     return {};
 }

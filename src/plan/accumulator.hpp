@@ -23,7 +23,7 @@ struct Accumulator {
 
     std::string_view name;
     std::span<const Word> words;
-    /// `take` also gets the element's position, and the global `position` is a second result.
+    /// `take` also gets the element's position, and `found()` is a second result.
     bool tracks_position = false;
 };
 
@@ -32,9 +32,13 @@ namespace accumulators {
 extern const Accumulator plain;
 /// For the max and min of floats, where NaN must win.
 extern const Accumulator nan_aware;
+/// For sums of integers that `f32` holds exactly.
+extern const Accumulator codes;
 /// A 64-bit integer, for sums that `f32` would round.
 extern const Accumulator wide;
 extern const Accumulator indexed;
+/// The same words for less work, in a pass that can order its taps by their positions.
+extern const Accumulator ordered;
 /// For `large_lp`.
 extern const Accumulator scaled;
 

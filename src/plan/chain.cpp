@@ -56,6 +56,16 @@ void batch_loops(Reduce& reduce, const CostModel& model) {
     }
 }
 
+bool is_unrolled(const Sweeps& sweeps) {
+    return std::all_of(sweeps.begin(), sweeps.end(),
+                       [](const auto& sweep) { return !sweep || sweep->unrolled; });
+}
+
+double largest_sum(DType element, double terms) {
+    const auto codes = codes_of(element);
+    return terms * std::max(-static_cast<double>(codes.lowest), static_cast<double>(codes.highest));
+}
+
 struct TreeLevel {
     std::int64_t taps; ///< For each fragment of the next pass.
     double cost;       ///< Of that pass and all after it.
@@ -116,16 +126,43 @@ double Chain::most_terms(const Partial& partial) const {
     if (!arithmetic_.lengths) {
         return std::pow(static_cast<double>(model_.max_taps), partial.passes);
     }
-    double terms = 1;
+    return static_cast<double>(elements_of(partial.terms));
+}
+
+Extent Chain::terms_of(std::span<const Reading> readings) const {
+    auto terms = readings.front().partial.terms;
     for (const Axis a : axis::all) {
-        terms *= partial.swept[a] ? static_cast<double>((*arithmetic_.lengths)[a]) : 1;
+        if (!arithmetic_.lengths || !readings.front().sweeps[a]) {
+            continue;
+        }
+        const auto whole = (*arithmetic_.lengths)[a];
+        terms[a] = 0;
+        for (const auto& reading : readings) {
+            const auto& sweep = reading.sweeps[a];
+            terms[a] +=
+                sweep && sweep->unrolled ? reading.partial.terms[a] * sweep->window.taps : whole;
+        }
+        terms[a] = std::min(terms[a], whole);
     }
     return terms;
 }
 
-const Accumulator& Chain::accumulator_for(double terms) const {
+std::size_t Chain::texel_bytes(const Extent& extent) const {
+    const auto lanes = static_cast<std::size_t>(extent[axis::c] <= 2 ? extent[axis::c] : 4);
+    constexpr double typical_terms = 64;
+    std::size_t bytes = 0;
+    for (const auto& word : accumulator_for({}, typical_terms).words) {
+        bytes += lanes * size_of(dtype_for(word, typical_terms));
+    }
+    return bytes;
+}
+
+const Accumulator& Chain::accumulator_for(std::span<const Reading> readings, double terms) const {
     if (arithmetic_.indexed) {
-        return accumulators::indexed;
+        const bool in_order = readings.size() == 1 && readings[0].partial.passes == 0 &&
+                              arithmetic_.reduction->ranks_values &&
+                              is_unrolled(limit_unrolling(readings[0].sweeps, model_.max_unrolled));
+        return in_order ? accumulators::ordered : accumulators::indexed;
     }
     if (arithmetic_.reduction == &large_lp) {
         return accumulators::scaled;
@@ -137,9 +174,8 @@ const Accumulator& Chain::accumulator_for(double terms) const {
         arithmetic_.reduction->kind != ReductionTraits::Kind::adds) {
         return accumulators::plain;
     }
-    const auto codes = codes_of(arithmetic_.element);
-    const bool exact = terms * std::max(-codes.lowest, codes.highest) <= largest_exact_f32;
-    return exact ? accumulators::plain : accumulators::wide;
+    return largest_sum(arithmetic_.element, terms) <= largest_exact_f32 ? accumulators::codes
+                                                                        : accumulators::wide;
 }
 
 DType Chain::dtype_for(const Accumulator::Word& word, double terms) const {
@@ -147,7 +183,8 @@ DType Chain::dtype_for(const Accumulator::Word& word, double terms) const {
     if (word.type == Accumulator::Word::Type::integer) {
         return DType::i32;
     }
-    if (arithmetic_.reduction->selects()) {
+    if (arithmetic_.reduction->selects() ||
+        (terms == 1 && arithmetic_.reduction->kind == ReductionTraits::Kind::adds)) {
         return element;
     }
     const bool fits_u16 = arithmetic_.reduction->kind == ReductionTraits::Kind::adds &&
@@ -160,23 +197,23 @@ Partial Chain::reduce(std::span<const Reading> readings) {
     const auto& first = readings.front();
     Partial result{.slots = {},
                    .extent = extent_after(first.partial.extent, first.sweeps),
+                   .terms = terms_of(readings),
                    .passes = first.partial.passes + 1};
-    for (const Axis a : axis::all) {
-        result.swept[a] = first.partial.swept[a] || first.sweeps[a];
-    }
-    const auto terms = most_terms(result);
-    result.accumulator = &accumulator_for(terms);
+    result.extent[axis::c] = first.bands ? 4 : result.extent[axis::c];
+    const auto terms = terms_ = most_terms(result);
+    result.accumulator = &accumulator_for(readings, terms);
     for (const auto& word : result.accumulator->words) {
         result.slots.push_back(plan_.add_scratch(result.extent, dtype_for(word, terms)));
     }
 
     Reduce kernel{arithmetic_, result.accumulator, {}};
     std::vector<SlotId> inputs;
-    for (const auto& [partial, sweeps] : readings) {
-        // To a wide accumulator, the exact sums of a plain one are just more elements.
+    for (const auto& [partial, sweeps, bands] : readings) {
         auto reads = partial.slots.size() == 1 ? Reads::elements : Reads::matches;
-        reads = partial.accumulator == result.accumulator ? Reads::partials : reads;
-        kernel.sources.push_back({reads, limit_unrolling(sweeps, model_.max_unrolled)});
+        if (partial.accumulator != nullptr) {
+            reads = partial.slots.size() == result.slots.size() ? Reads::partials : Reads::sums;
+        }
+        kernel.sources.push_back({reads, limit_unrolling(sweeps, model_.max_unrolled), bands});
         inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
     }
     batch_loops(kernel, model_);
@@ -238,7 +275,10 @@ Partial Chain::rounds(const Partial& partial, Sweeps sweeps) {
     }
 }
 
-SlotId Chain::finish(const Finish& finish, const Shape& shape, DType dtype) {
+SlotId Chain::finish(Finish finish, const Shape& shape, DType dtype) {
+    constexpr double largest_short_sum = 1 << 19;
+    finish.short_sums = !is_float(arithmetic_.element) &&
+                        largest_sum(arithmetic_.element, terms_) <= largest_short_sum;
     auto& pass = plan_.passes.back();
     plan_.slots.resize(pass.outputs.front());
     pass.outputs = {plan_.add_slot(shape, dtype)};

@@ -12,13 +12,15 @@ struct Partial {
     std::vector<SlotId> slots;
     Extent extent{};
     const Accumulator* accumulator = nullptr; ///< Null while it still holds elements.
-    PerAxis<bool> swept{};
+    /// A bound on the elements that a cell holds along each axis, if the options fix the windows.
+    Extent terms{1, 1, 1, 1, 1};
     int passes = 0;
 };
 
 struct Reading {
     Partial partial;
     Sweeps sweeps;
+    std::optional<Bands> bands{};
 };
 
 /// Appends the passes of one reduction to a plan, and picks their accumulators and scratch.
@@ -29,6 +31,9 @@ public:
 
     Plan& plan() { return plan_; }
     const CostModel& model() const { return model_; }
+    const Arithmetic& arithmetic() const { return arithmetic_; }
+    /// About what a texel of scratch takes, for a tensor with those channels.
+    std::size_t texel_bytes(const Extent& extent) const;
 
     /// One slot of elements, or values and indices to match.
     Partial start(std::vector<SlotId> slots) const;
@@ -43,19 +48,21 @@ public:
     Partial rounds(const Partial& partial, Sweeps sweeps);
 
     /// Makes the latest pass the last one. Returns the slot of its values.
-    SlotId finish(const Finish& finish, const Shape& shape, DType dtype);
+    SlotId finish(Finish finish, const Shape& shape, DType dtype);
 
     /// After `finish`: makes the last pass write its positions too, and returns their slot.
     SlotId add_indices();
 
 private:
+    Extent terms_of(std::span<const Reading> readings) const;
     double most_terms(const Partial& partial) const;
-    const Accumulator& accumulator_for(double terms) const;
+    const Accumulator& accumulator_for(std::span<const Reading> readings, double terms) const;
     DType dtype_for(const Accumulator::Word& word, double terms) const;
 
     Plan& plan_;
     const CostModel& model_;
     Arithmetic arithmetic_;
+    double terms_ = 1; ///< Of the latest pass.
 };
 
 } // namespace fragpool::plan

@@ -8,17 +8,30 @@ double CostModel::cost(double texels, double taps) const {
     return pass + std::max(texels, parallel_texels) * (write + taps);
 }
 
+double CostModel::texel_cost(std::int64_t taps, std::size_t bytes) const {
+    const auto fetching = static_cast<double>(taps);
+    if (!stores_in_parallel) {
+        return write + fetching;
+    }
+    // Past 8 bytes a fetch slows down as a store does, and below 4 a store gets no faster.
+    const auto storing = write * std::clamp(static_cast<double>(bytes) / 8, 0.5, 1.0);
+    return std::max(storing, 1 + fetching) + fetching / 100;
+}
+
 CostModel cost_model_for(DeviceClass device, Dispatch dispatch) {
     switch (device) {
     case DeviceClass::software: return {.write = 3, .pass = 2e5, .parallel_texels = 256};
     case DeviceClass::desktop:
-        return dispatch == Dispatch::compute
-                   ? CostModel{.write = 12, .pass = 2e6, .parallel_texels = 32768}
-                   : CostModel{.write = 9, .pass = 1e5, .parallel_texels = 1024};
+        if (dispatch == Dispatch::compute) {
+            return {.write = 12, .pass = 2e6, .parallel_texels = 32768, .fragment_penalty = 20};
+        }
+        return {.write = 9, .pass = 1e5, .parallel_texels = 1024, .stores_in_parallel = true};
     case DeviceClass::mobile: break;
     }
-    // An estimate, never measured: a tiler pays dearly to start a pass and to store its tiles.
-    return {.write = 8, .pass = 2e5, .parallel_texels = 1024};
+    // By its compiler's statistics, a core of a Mali-G57 makes four fetches a cycle, and the rest
+    // of a pass hides behind them. Two cores at 900 MHz with 13 GB/s move 1.8 bytes in the time of
+    // a fetch, so an 8-byte texel that is written and read again costs 9. A pass is taken as 30 us.
+    return {.write = 9, .pass = 2e5, .parallel_texels = 1024, .stores_in_parallel = true};
 }
 
 } // namespace fragpool::plan

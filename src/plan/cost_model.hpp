@@ -15,6 +15,10 @@ struct CostModel {
     double pass = 0;
     /// A pass with fewer texels than this takes no less time.
     double parallel_texels = 1;
+    /// A pass then takes the longer of its fetches and its stores, not their sum.
+    bool stores_in_parallel = false;
+    /// How much slower a pass is if compute dispatch cannot store to its output.
+    double fragment_penalty = 1;
     /// The taps that an innermost loop asks for at once, so that their latencies overlap.
     std::int64_t loop_batch = 4;
 
@@ -27,7 +31,10 @@ struct CostModel {
     /// inputs would cost more than the taps that they save.
     std::int64_t short_axis = 64;
 
+    /// Of one pass of a tree.
     double cost(double texels, double taps) const;
+    /// Of one texel in a pass that fills the device.
+    double texel_cost(std::int64_t taps, std::size_t bytes) const;
 };
 
 CostModel cost_model_for(DeviceClass device, Dispatch dispatch);

@@ -9,43 +9,37 @@
 namespace fragpool::plan {
 namespace {
 
-/// The split that leaves the fewest taps if `passes` passes share the window evenly.
-std::optional<Split> best_split(const Window& window, int passes, std::int64_t max_taps) {
+/// The cheapest way to share a window among `passes` passes, each taking about the same.
+std::optional<Factoring> factor_into(const Chain& chain, Window window, int passes,
+                                     std::size_t bytes) {
+    const auto& model = chain.model();
+    if (passes == 1) {
+        return Factoring{{}, model.texel_cost(window.reach(), bytes)};
+    }
     // Blocks start on multiples of the stride, and lie at least two strides apart.
     const auto unit = window.stride / std::gcd(window.stride, window.dilation);
-    const auto even = std::llround(std::pow(static_cast<double>(window.taps), 1.0 / passes));
+    const auto taps = window.taps;
+    const auto even = std::llround(std::pow(static_cast<double>(taps), 1.0 / passes));
     constexpr std::int64_t leeway = 3;
-
-    std::optional<Split> best;
-    double fewest = 0;
+    std::optional<Factoring> best;
     for (auto blocks = std::max<std::int64_t>(2, even - leeway); blocks <= even + leeway;
          ++blocks) {
-        const auto block_taps = window.taps / blocks / unit * unit;
-        const auto leftover = window.taps - blocks * block_taps;
-        const auto taps =
-            static_cast<double>(blocks + leftover) +
-            (passes - 1) * std::pow(static_cast<double>(block_taps), 1.0 / (passes - 1));
-        if (block_taps >= 2 * unit && blocks + leftover <= max_taps && (!best || taps < fewest)) {
-            best = Split{blocks, block_taps, leftover};
-            fewest = taps;
+        const auto spacing = taps / blocks / unit * unit;
+        const auto rest = taps - blocks * spacing;
+        const auto split = chain.arithmetic().reduction->selects()
+                               ? Split{blocks, spacing, spacing + rest, 0}
+                               : Split{blocks, spacing, spacing, rest};
+        if (spacing < 2 * unit || blocks + split.leftover > model.max_taps) {
+            continue;
+        }
+        window.taps = split.block_taps;
+        if (auto factoring = factor_into(chain, window, passes - 1, bytes)) {
+            factoring->splits.insert(factoring->splits.begin(), split);
+            factoring->cost += model.texel_cost(blocks + split.leftover, bytes);
+            best = best && best->cost <= factoring->cost ? best : factoring;
         }
     }
     return best;
-}
-
-std::optional<Factoring> factor_into(Window window, int passes, const CostModel& model) {
-    Factoring factoring{{}, 0};
-    for (; passes > 1; --passes) {
-        const auto split = best_split(window, passes, model.max_taps);
-        if (!split) {
-            return std::nullopt;
-        }
-        factoring.splits.push_back(*split);
-        factoring.cost += model.write + static_cast<double>(split->blocks + split->leftover);
-        window.taps = split->block_taps;
-    }
-    factoring.cost += model.write + static_cast<double>(window.reach());
-    return factoring;
 }
 
 /// Of the first `count` windows, keeps those that can touch the input. Returns how many it skipped.
@@ -68,18 +62,24 @@ Window after(Window window, std::int64_t taps) {
 
 } // namespace
 
-Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model) {
-    Factoring whole{{}, model.write + static_cast<double>(sweep.taps())};
+Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t bytes) {
+    const auto& model = chain.model();
+    Factoring best{{}, model.texel_cost(sweep.taps(), bytes)};
     if (sweep.window.adaptive || sweep.window.outputs == 1 ||
         (!sweep.unrolled && sweep.taps() <= model.short_axis)) {
-        return whole;
+        return best;
     }
-    // More passes than the bound on taps calls for save little, and each needs a texture.
+    // More passes than the bound on taps calls for pay only for narrow texels, and only where no
+    // leftover keeps one more texture alive.
     const auto needed = std::log(static_cast<double>(sweep.window.taps)) /
                         std::log(static_cast<double>(model.max_taps) / 2);
-    const auto factoring =
-        factor_into(sweep.window, std::max(2, static_cast<int>(std::ceil(needed))), model);
-    return factoring && factoring->cost < whole.cost ? *factoring : whole;
+    const int fewest = std::max(2, static_cast<int>(std::ceil(needed)));
+    const bool may_add = sweep.unrolled && bytes <= 4 && chain.arithmetic().reduction->selects();
+    for (int passes = fewest; passes <= fewest + (may_add ? 1 : 0); ++passes) {
+        const auto factoring = factor_into(chain, sweep.window, passes, bytes);
+        best = factoring && factoring->cost < best.cost ? *factoring : best;
+    }
+    return best;
 }
 
 Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep& sweep,
@@ -90,12 +90,16 @@ Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep&
     }
     chain.plan().uses(Kind::factored);
     const auto& split = splits.front();
-    const auto step = split.block_taps * window.dilation / window.stride;
+    const auto step = split.spacing * window.dilation / window.stride;
 
     // Block j starts where window j does.
     Window blocks = window;
     blocks.taps = split.block_taps;
-    const auto first = keep_those_touching(blocks, window.outputs + (split.blocks - 1) * step);
+    blocks.outputs = window.outputs + (split.blocks - 1) * step;
+    // A short window has few blocks in the padding, and with them its run needs no test of range.
+    const bool keeps_all =
+        sweep.unrolled && blocks.outputs <= 2 * window.outputs + chain.model().short_axis;
+    const auto first = keeps_all ? 0 : keep_those_touching(blocks, blocks.outputs);
     const Window run{.inputs = blocks.outputs,
                      .outputs = window.outputs,
                      .taps = split.blocks,
@@ -131,8 +135,9 @@ Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Wind
                      .before = (count - 1) * step - first};
     const Sweep forward{run};
     std::vector<Reading> readings{
-        {reduce_factored(chain, outputs, a, forward,
-                         cheapest_factoring(forward, chain.model()).splits),
+        {reduce_factored(
+             chain, outputs, a, forward,
+             cheapest_factoring(chain, forward, chain.texel_bytes(outputs.extent)).splits),
          along(a, {.window = blocks, .transposed = true})}};
     if (const auto rest = after(window, count * blocks.taps); rest.taps > 0) {
         readings.push_back({outputs, along(a, {.window = rest, .transposed = true})});

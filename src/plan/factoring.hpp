@@ -11,9 +11,11 @@
 
 namespace fragpool::plan {
 
-/// A window as `blocks` blocks of `block_taps` taps, then `leftover` taps.
+/// A window as `blocks` blocks of `block_taps` taps that start `spacing` taps apart, then
+/// `leftover` taps. The blocks of a max or a min may overlap, and so leave nothing over.
 struct Split {
     std::int64_t blocks;
+    std::int64_t spacing;
     std::int64_t block_taps;
     std::int64_t leftover;
 };
@@ -23,7 +25,8 @@ struct Factoring {
     double cost;               ///< For each output texel.
 };
 
-Factoring cheapest_factoring(const Sweep& sweep, const CostModel& model);
+/// For scratch texels of that many bytes.
+Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t bytes);
 
 /// Reduces `input` along one axis.
 Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep& sweep,

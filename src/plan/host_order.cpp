@@ -5,10 +5,6 @@
 namespace fragpool::plan {
 namespace {
 
-Script::Constant flag(const char* name, bool value) {
-    return {name, value ? "true" : "false"};
-}
-
 const char* function_for_bits(DType dtype) {
     switch (dtype) {
     case DType::f32: return "floatBitsToUint";
@@ -23,9 +19,9 @@ Script repack_script(const Shape& from, const Shape& to) {
     return {.name = "repack",
             .inputs = {"x"},
             .outputs = {"y"},
-            .constants = {flag("X_IS_FLAT", from.elements() == extent_of(from)[axis::w]),
-                          flag("X_CHANNELS_LAST", is_channels_last(from)),
-                          flag("Y_CHANNELS_LAST", is_channels_last(to))}};
+            .constants = {Script::flag("X_IS_FLAT", from.elements() == extent_of(from)[axis::w]),
+                          Script::flag("X_CHANNELS_LAST", is_channels_last(from)),
+                          Script::flag("Y_CHANNELS_LAST", is_channels_last(to))}};
 }
 
 Script pack_bytes_script(const Shape& shape, DType dtype) {
@@ -33,10 +29,11 @@ Script pack_bytes_script(const Shape& shape, DType dtype) {
     return {.name = "pack_bytes",
             .inputs = {"x"},
             .outputs = {"y"},
-            .constants = {flag("X_CHANNELS_LAST", channels_last),
-                          flag("WHOLE_GROUPS", channels_last && extent_of(shape)[axis::c] % 4 == 0),
-                          {"ELEMENT_BYTES", cat(size_of(dtype))},
-                          {"TO_BITS", function_for_bits(dtype)}}};
+            .constants = {
+                Script::flag("X_CHANNELS_LAST", channels_last),
+                Script::flag("WHOLE_GROUPS", channels_last && extent_of(shape)[axis::c] % 4 == 0),
+                {"ELEMENT_BYTES", cat(size_of(dtype))},
+                {"TO_BITS", function_for_bits(dtype)}}};
 }
 
 } // namespace fragpool::plan

@@ -24,7 +24,7 @@ std::string describe(const Source& source) {
     for (const Axis a : axis::all) {
         text += source.sweeps[a] ? describe(a, *source.sweeps[a]) : "";
     }
-    return text.empty() ? " 1" : text;
+    return cat(text.empty() ? " 1" : text, source.bands ? " into four bands" : "");
 }
 
 } // namespace

@@ -49,12 +49,21 @@ enum class Reads {
     elements, ///< One input, through the reduction's `load`.
     matches,  ///< Values and indices: an element counts only if its index names the cell.
     partials, ///< An earlier pass's accumulators, one input for each of their words.
+    sums,     ///< An earlier pass's exact sums, which a wide accumulator takes like elements.
+};
+
+/// A tensor of one channel, cut into four bands that lie in the four lanes.
+struct Bands {
+    Axis axis;
+    std::int64_t step; ///< From one band's start to the next.
 };
 
 /// A box of taps in the next inputs of the pass.
 struct Source {
     Reads reads;
     Sweeps sweeps;
+    /// Each tap reads one element for each lane.
+    std::optional<Bands> bands{};
 };
 
 /// What every pass of one reduction agrees on.
@@ -76,6 +85,10 @@ struct Arithmetic {
 struct Finish {
     Windows counted{};
     std::optional<Clamp> clamp{};
+    /// Of the output, if the lanes are bands.
+    std::optional<Bands> bands{};
+    /// The sums of codes are so small that an `f32` quotient tells how to round.
+    bool short_sums = false;
 };
 
 /// The one kernel family: each output cell reduces a box of taps from each source.
@@ -104,6 +117,8 @@ struct Script {
 
         bool operator==(const Parameter&) const = default;
     };
+
+    static Constant flag(const char* name, bool value) { return {name, value ? "true" : "false"}; }
 
     std::string name;
     /// The names of the pass's tensors in the file.

@@ -72,26 +72,43 @@ void add_view_uniforms(Builder& builder, const std::string& name, Operand operan
     add("_transform", external_transform);
 }
 
+std::string column_of(const std::string& name, const Structure& structure) {
+    return structure.one_group ? "at.x" : cat("at.x * ", name, "_groups + g");
+}
+
+std::string row_of(const std::string& name, const Structure& structure) {
+    return structure.one_plane ? "at.y" : cat("row_of(at, ", name, "_size)");
+}
+
+std::string texel_of(const std::string& name, const Structure& structure) {
+    return cat("ivec2(", column_of(name, structure), ", ", row_of(name, structure), ")");
+}
+
 std::string fetch(const std::string& name, const Structure& structure) {
-    const auto column = structure.one_group ? "at.x" : cat("at.x * ", name, "_groups + g");
-    const auto row = structure.one_plane ? "at.y" : cat("row_of(at, ", name, "_size)");
     if (structure.is_folded()) {
-        return cat("texelFetch(", name, ", folded_texel(", row, " * ", name, "_columns + ", column,
-                   ", ", name, "_folding), 0)");
+        return cat("texelFetch(", name, ", folded_texel(", row_of(name, structure), " * ", name,
+                   "_columns + ", column_of(name, structure), ", ", name, "_folding), 0)");
     }
-    const auto texel = cat("ivec2(", column, ", ", row, ")");
+    const auto texel = texel_of(name, structure);
     return structure.sampler == SamplerKind::external
                ? cat("texture(", name, ", external_coordinates(", texel, ", ", name, "_transform))")
                : cat("texelFetch(", name, ", ", texel, ", 0)");
 }
 
+/// At the corner that the four texels share.
+std::string gather(const std::string& name, const Structure& structure) {
+    return cat("textureGather(", name, ", vec2(", texel_of(name, structure),
+               " + 1) / vec2(textureSize(", name, ", 0)))");
+}
+
+/// Normalised codes come out a little off.
 std::string decode(const std::string& texel, const Structure& structure) {
     if (structure.holds_float_bits()) {
         return cat(structure.dtype == DType::f32 ? "uintBitsToFloat(" : "bits_to_half(", texel,
                    ")");
     }
-    if (structure.format.component == Component::unorm8) {
-        return cat("roundEven(", texel, " * 255.0)");
+    if (structure.is_normalised()) {
+        return cat(texel, " * ", codes_of(structure.dtype).highest, ".0");
     }
     return is_float(structure.dtype) || structure.dtype == DType::i32 ? texel
                                                                       : cat("vec4(", texel, ")");
@@ -113,12 +130,14 @@ std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
     case DType::i32: return "values";
     default: break;
     }
-    // Saturating turns the infinity that stands for "no element" into the neutral code.
+    // Saturating turns the infinity that stands for "no element" into the neutral code. A
+    // normalised store does that by itself.
     const auto codes = codes_of(structure.dtype);
-    const auto code = cat("clamp(values, float(", codes.lowest, "), float(", codes.highest, "))");
-    return structure.format.component == Component::unorm8
-               ? cat(code, " * (1.0 / 255.0)")
-               : cat(prefix_of(structure.format), "vec4(", code, ")");
+    if (structure.is_normalised()) {
+        return cat("values * (1.0 / ", codes.highest, ".0)");
+    }
+    return cat(prefix_of(structure.format), "vec4(clamp(values, ", codes.lowest, ".0, ",
+               codes.highest, ".0))");
 }
 
 /// Up to four channels are a picture, whose spare lanes become opaque black so that an app can show
@@ -135,8 +154,15 @@ std::string fill_spare_lanes(const std::string& name, const Structure& structure
 void add_reader(Builder& builder, const std::string& name, const Structure& structure) {
     builder.sampler(name,
                     cat(prefix_of(structure.format), "sampler", dimensions_of(structure.sampler)));
-    builder.function(values_type(structure.dtype), "read_" + name, "ivec4 at, int g",
-                     {cat("return ", decode(fetch(name, structure), structure), ";")});
+    const auto offer = [&](const char* verb, const std::string& values) {
+        builder.function(values_type(structure.dtype), verb + name, "ivec4 at, int g",
+                         {cat("return ", values, ";")});
+    };
+    const auto skimmed = decode(fetch(name, structure), structure);
+    offer("skim_", skimmed);
+    offer("read_", structure.is_normalised() ? cat("roundEven(", skimmed, ")") : skimmed);
+    offer("gather_", decode(gather(name, structure), structure));
+    builder.macro("settle_" + name, structure.is_normalised() ? "roundEven" : "");
 }
 
 void add_writer(Builder& builder, const std::string& name, const Key& key, std::size_t index) {

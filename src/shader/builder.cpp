@@ -175,8 +175,8 @@ Shader Builder::link(std::string label) && {
     reach("main");
     Shader shader{{std::move(label), dispatch_}};
     auto& source = shader.source;
-    source.text = cat(dispatch_ == Dispatch::compute ? "#version 310 es\n" : "#version 300 es\n",
-                      extensions_, "precision highp float;\nprecision highp int;\n\n");
+    source.text = cat(needs_es31_ ? "#version 310 es\n" : "#version 300 es\n", extensions_,
+                      "precision highp float;\nprecision highp int;\n\n");
     source.samplers = std::move(samplers_);
     for (auto& declaration : declarations_) {
         source.text += declaration.reached ? declaration.text : "";

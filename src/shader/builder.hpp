@@ -29,7 +29,10 @@ std::vector<std::string> numbered_names(std::string_view stem, std::size_t count
 /// the compiler to refuse.
 class Builder {
 public:
-    explicit Builder(Dispatch dispatch) : dispatch_(dispatch) {}
+    explicit Builder(Dispatch dispatch)
+        : dispatch_(dispatch), needs_es31_(dispatch == Dispatch::compute) {}
+
+    void require_es31() { needs_es31_ = true; }
 
     void extension(std::string_view name, std::string_view behaviour);
 
@@ -73,6 +76,7 @@ private:
     void reach_names_in(std::string_view code);
 
     Dispatch dispatch_;
+    bool needs_es31_;
     std::string extensions_;
     std::vector<Definition> declarations_;
     std::vector<Definition> code_;

@@ -34,6 +34,22 @@ SweepForm form_of(const plan::Sweep& sweep) {
             .batch = static_cast<int>(sweep.batch)};
 }
 
+std::optional<Axis> axis_of(const std::optional<plan::Bands>& bands) {
+    return bands ? std::optional(bands->axis) : std::nullopt;
+}
+
+bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
+    const auto& source = reduce.sources.front();
+    const auto in_pairs = [&](Axis a) {
+        const auto& sweep = source.sweeps[a];
+        return sweep && sweep->unrolled > 0 && sweep->unrolled % 2 == 0 && !sweep->dilated &&
+               !sweep->overhangs;
+    };
+    return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
+           !reduce.accumulator->tracks_position && input.one_channel &&
+           input.sampler == SamplerKind::plain && in_pairs(axis::h) && in_pairs(axis::w);
+}
+
 ReduceForm form_of(const plan::Reduce& reduce) {
     const auto& arithmetic = reduce.arithmetic;
     ReduceForm form{.reduction = arithmetic.reduction,
@@ -48,7 +64,7 @@ ReduceForm form_of(const plan::Reduce& reduce) {
         return form_of(sweep);
     };
     for (const auto& source : reduce.sources) {
-        form.sources.push_back({source.reads, {}});
+        form.sources.push_back({source.reads, {}, axis_of(source.bands)});
         for (const Axis a : axis::all) {
             if (source.sweeps[a]) {
                 form.sources.back().sweeps[a] = note(*source.sweeps[a]);
@@ -56,7 +72,10 @@ ReduceForm form_of(const plan::Reduce& reduce) {
         }
     }
     if (reduce.finish) {
-        form.finish = FinishForm{{}, reduce.finish->clamp.has_value()};
+        form.finish = FinishForm{{},
+                                 reduce.finish->clamp.has_value(),
+                                 axis_of(reduce.finish->bands),
+                                 arithmetic.reduction->averages() && reduce.finish->short_sums};
         for (const Axis a : axis::all) {
             const auto& window = reduce.finish->counted[a];
             if (arithmetic.reduction->divides && window && !window->is_always_full()) {
@@ -90,7 +109,7 @@ bool Key::fits(const Call& call) const {
     return true;
 }
 
-Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks) {
+Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
     Key key{{}, {}, {}, dispatch, quirks};
     std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, call.pass.kernel);
     for (const auto slot : call.pass.inputs) {
@@ -98,6 +117,10 @@ Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks) {
     }
     for (const auto slot : call.pass.outputs) {
         key.outputs.push_back(call.storages[slot].structure);
+    }
+    if (auto* reduce = std::get_if<ReduceForm>(&key.kernel)) {
+        reduce->sources.front().gathers =
+            can_gather && is_made_of_squares(*reduce, key.inputs.front());
     }
     return key;
 }

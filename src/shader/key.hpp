@@ -38,6 +38,9 @@ using SweepForms = PerAxis<std::optional<SweepForm>>;
 struct SourceForm {
     plan::Reads reads;
     SweepForms sweeps;
+    std::optional<Axis> band_axis{};
+    /// Each fetch brings 2x2 elements of one channel, in the four lanes.
+    bool gathers = false;
 
     bool operator==(const SourceForm&) const = default;
 };
@@ -46,6 +49,8 @@ struct FinishForm {
     /// The axes on which windows differ in how many taps they count.
     SweepForms counted;
     bool clamps = false;
+    std::optional<Axis> band_axis{};
+    bool short_sums = false;
 
     bool operator==(const FinishForm&) const = default;
 };
@@ -80,6 +85,7 @@ struct Key {
     bool operator==(const Key&) const = default;
 };
 
-Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks);
+/// `can_gather` says that the driver has `textureGather`.
+Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather);
 
 } // namespace fragpool::shader

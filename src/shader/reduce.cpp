@@ -7,6 +7,8 @@
 #include "shader/spans.hpp"
 #include "shader/taps.hpp"
 
+#include <algorithm>
+
 namespace fragpool::shader {
 namespace {
 
@@ -28,7 +30,8 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
 }
 
 /// Axes whose windows are all full share one uniform.
-std::string add_count(Builder& builder, const SweepForms& counted) {
+std::string add_count(Builder& builder, const FinishForm& finish) {
+    const auto& counted = finish.counted;
     builder.uniform("full_count", [](const Call& call) {
         std::int64_t count = 1;
         for (const auto& window : call.reduce().finish->counted) {
@@ -36,14 +39,24 @@ std::string add_count(Builder& builder, const SweepForms& counted) {
         }
         return static_cast<int>(count);
     });
-    std::string count = "full_count";
+    builder.uniform("band_length", [](const Call& call) {
+        return static_cast<int>(call.reduce().finish->bands->step);
+    });
+    std::string count = "ivec4(full_count)";
     for (const Axis a : axis::all) {
         if (counted[a]) {
             const NamedSweep sweep{cat("count_", axis::letter(a)), *counted[a]};
             sweep.add_uniforms(builder, [a](const Call& call) {
                 return plan::Sweep{*call.reduce().finish->counted[a]};
             });
-            count += cat(" * ", sweep.span(own_coordinate(a)), ".z");
+            const auto name = cat("taps_on_", axis::letter(a));
+            builder.function("int", name, "int o", {cat("return ", sweep.span("o"), ".z;")});
+            const auto in_band = [&](int lane) {
+                return cat(name, "(", own_coordinate(a), " + ", lane, " * band_length)");
+            };
+            count += a == finish.band_axis ? cat(" * ivec4(", in_band(0), ", ", in_band(1), ", ",
+                                                 in_band(2), ", ", in_band(3), ")")
+                                           : cat(" * ", name, "(", own_coordinate(a), ")");
         }
     }
     return count;
@@ -66,13 +79,14 @@ void finish(Builder& builder, std::vector<std::string>& body, const Key& key,
         channels && !channels->transposed) {
         merge_lanes(body, *reduce.accumulator);
     }
-    std::string result = "finish(total(), 1.0)";
+    std::string result = "finish(total(), vec4(1.0))";
     if (reduce.reduction->divides) {
-        body.push_back(cat("int count = ", add_count(builder, reduce.finish->counted), ";"));
-        result = "finish(total(), float(count))";
+        body.push_back(cat("ivec4 count = ", add_count(builder, *reduce.finish), ";"));
+        result = "finish(total(), vec4(count))";
     }
     if (reduce.reduction->averages() && !is_float(key.outputs.front().dtype)) {
-        result = cat("round_quotient(", result, ", low_word(), count)");
+        result = reduce.finish->short_sums ? cat("round_short_quotient(", result, ", count)")
+                                           : cat("round_quotient(", result, ", low_word(), count)");
     }
     const bool gives_i32 = key.outputs.front().dtype == DType::i32;
     if (reduce.whole && !gives_i32) {
@@ -95,8 +109,19 @@ void finish(Builder& builder, std::vector<std::string>& body, const Key& key,
     body.push_back(cat("write_y(", result, ");"));
     if (key.outputs.size() > 1) {
         const NamedNumbering order{"order", reduce.numbers_within_window};
-        body.push_back(cat("write_y2(", order.indices("position", "cell"), ");"));
+        body.push_back(cat("write_y2(", order.indices("found()", "cell"), ");"));
     }
+}
+
+/// Rounding each code of each tap would cost a desktop GPU more than the fetch.
+bool may_skim(const Key& key, const ReduceForm& reduce) {
+    const auto is_bytes = [](const Structure& input) {
+        return input.format.component == Component::unorm8;
+    };
+    const bool sums = reduce.accumulator == &plan::accumulators::codes && !key.quirks.coarse_unorm;
+    return std::any_of(key.inputs.begin(), key.inputs.end(), is_bytes) &&
+           (sums ||
+            (reduce.accumulator == &plan::accumulators::plain && reduce.reduction->selects()));
 }
 
 } // namespace
@@ -111,9 +136,18 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     add_arithmetic(builder, reduce);
     add_accessors(builder, key, inputs, outputs);
 
+    const bool skims = may_skim(key, reduce);
     std::vector<std::string> body{"clear();"};
     for (std::size_t source = 0; source < reduce.sources.size(); ++source) {
-        add_taps(builder, body, reduce, source);
+        add_taps(builder, body, reduce, source, skims);
+    }
+    if (reduce.sources.front().gathers) {
+        builder.require_es31();
+        merge_lanes(body, *reduce.accumulator);
+    }
+    // A normalised store rounds by itself.
+    if (skims && (!reduce.reduction->selects() || !key.outputs.front().is_normalised())) {
+        body.emplace_back("value = roundEven(value);");
     }
     if (reduce.finish) {
         finish(builder, body, key, reduce);

@@ -32,8 +32,8 @@ struct Tap {
 class TapWriter {
 public:
     TapWriter(Builder& builder, std::vector<std::string>& body, const ReduceForm& reduce,
-              std::size_t source)
-        : builder_(builder), body_(body), reduce_(reduce), index_(source),
+              std::size_t source, bool skims)
+        : builder_(builder), body_(body), reduce_(reduce), skims_(skims), index_(source),
           source_(reduce.sources[source]), inputs_(inputs_of(reduce, source)) {}
 
     void write() {
@@ -42,7 +42,7 @@ public:
             destination.coordinates[a] = own_coordinate(a);
             if (source_.sweeps[a]) {
                 destination.coordinates[a] = write_span(a);
-                masked_ = masked_ || is_masked(*source_.sweeps[a]);
+                masked_ = masked_ || (a != source_.band_axis && is_masked(*source_.sweeps[a]));
             }
         }
         if (source_.reads == Reads::matches) {
@@ -50,6 +50,9 @@ public:
             line(0, cat("own = ",
                         matching().positions(destination.cell(), destination.coordinates[axis::c]),
                         ";"));
+        }
+        if (source_.band_axis) {
+            add_bands(*source_.band_axis);
         }
         add_tap_function();
         write_taps(axis::n, 0, destination);
@@ -69,7 +72,8 @@ private:
     /// of that window's own elements, which a selecting reduction does not notice.
     bool is_masked(const SweepForm& form) const {
         const bool repeats = form.overhangs || form.batch > 1;
-        return repeats && (!reduce_.reduction->selects() || (form.overhangs && form.dilated));
+        return repeats && (!reduce_.reduction->selects() || source_.band_axis ||
+                           (form.overhangs && form.dilated));
     }
 
     /// Returns the destination, which differs from the fragment's own coordinate under chunking.
@@ -98,11 +102,37 @@ private:
         return destination;
     }
 
-    /// Where the pool reduced the channels, its one channel is read for all of them.
+    void add_bands(Axis a) {
+        builder_.uniform("band_step", [](const Call& call) {
+            return static_cast<int>(call.reduce().sources.front().bands->step);
+        });
+        const auto along = a == axis::h ? "at.y" : "at.x";
+        const auto size = sweep_on(a).name + "_inputs";
+        builder_.function(
+            "bvec4", "bands_inside", "ivec4 at",
+            {cat("return lessThan(uvec4(", along, " + LANES * band_step), uvec4(", size, "));")});
+        builder_.function(
+            "ivec4", "in_band", "ivec4 at, int lane",
+            {cat(along, " = nearest(", along, " + lane * band_step, ", size, ");"), "return at;"});
+    }
+
     std::string read(std::size_t input) const {
+        const auto& name = inputs_[input];
+        if (source_.gathers) {
+            return skims_ ? cat("gather_", name, "(at, g)")
+                          : cat("settle_", name, "(gather_", name, "(at, g))");
+        }
+        const auto reader = (skims_ ? "skim_" : "read_") + name;
+        if (source_.band_axis) {
+            const auto band = [&](int lane) {
+                return cat(reader, "(in_band(at, ", lane, "), 0).x");
+            };
+            return cat("Values(", band(0), ", ", band(1), ",\n        ", band(2), ", ", band(3),
+                       ")");
+        }
+        // Where the pool reduced the channels, its one channel is read for all of them.
         const auto& channels = source_.sweeps[axis::c];
-        return cat("read_", inputs_[input], "(at, g)",
-                   channels && channels->transposed ? ".xxxx" : "");
+        return cat(reader, "(at, g)", channels && channels->transposed ? ".xxxx" : "");
     }
 
     /// The lanes of a tap that take part.
@@ -111,6 +141,9 @@ private:
         const auto require = [&](const std::string& also) {
             lanes = lanes.empty() ? also : cat("both(", lanes, ", ", also, ")");
         };
+        if (source_.band_axis) {
+            require("bands_inside(at)");
+        }
         if (source_.reads == Reads::matches) {
             require(cat("equal(", read(1), ", ", matching().indices("own", "at"), ")"));
         }
@@ -170,7 +203,15 @@ private:
     void write_unrolled(Axis a, std::size_t depth, const Tap& tap) {
         const auto [start, form] = sweep_on(a);
         const auto scale = form.dilated ? cat(" * ", start, "_dilation") : "";
-        for (int i = 0; i < form.unrolled; ++i) {
+        const bool backwards =
+            reduce_.accumulator == &plan::accumulators::ordered && reduce_.ties == Ties::first;
+        const int step = source_.gathers && a >= axis::h ? 2 : 1;
+        if (a == source_.band_axis) {
+            write_taps(a + 1, depth, tap.at(a, start, ""));
+            return;
+        }
+        for (int turn = 0; turn < form.unrolled; turn += step) {
+            const int i = backwards ? form.unrolled - 1 - turn : turn;
             const auto coordinate = i == 0 ? start : cat(start, " + ", i, scale);
             const auto in_input = cat("(", coordinate, ", ", start, "_inputs)");
             write_taps(a + 1, depth,
@@ -182,6 +223,7 @@ private:
     Builder& builder_;
     std::vector<std::string>& body_;
     const ReduceForm& reduce_;
+    bool skims_;
     std::size_t index_;
     const SourceForm& source_;
     std::vector<std::string> inputs_;
@@ -199,8 +241,8 @@ std::vector<std::string> inputs_of(const ReduceForm& reduce, std::size_t source)
 }
 
 void add_taps(Builder& builder, std::vector<std::string>& body, const ReduceForm& reduce,
-              std::size_t source) {
-    TapWriter(builder, body, reduce, source).write();
+              std::size_t source, bool skims) {
+    TapWriter(builder, body, reduce, source, skims).write();
 }
 
 } // namespace fragpool::shader

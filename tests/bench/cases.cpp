@@ -3,49 +3,103 @@
 #include "core/text.hpp"
 
 namespace bench {
+namespace {
 
 using namespace fragpool;
+using enum DType;
+using enum Reduction;
+using Cases = std::vector<Case>;
 
-std::vector<Case> all_cases() {
-    const auto same = [](std::int64_t window, std::int64_t stride) {
-        return PoolOptions{.window = window, .stride = stride, .pad = Padding::same()};
+const Shape frame{1, 1080, 1920, 4};
+const Shape mask{1, 1080, 1920, 1};
+const PoolOptions halve{.window = 2, .stride = 2};
+const PoolOptions global{.global = true};
+
+PoolOptions same(std::int64_t window, std::int64_t stride = 1) {
+    return {.window = window, .stride = stride, .pad = Padding::same()};
+}
+
+Cases layers() {
+    Cases cases{
+        {"112x112x64 max 3x3 s2", {1, 112, 112, 64}, f32, max, same(3, 2)},
+        {"224x224x64 max 2x2 s2", {1, 224, 224, 64}, f32, max, halve},
+        {"35x35x256 avg 3x3 s1", {1, 35, 35, 256}, f32, avg, same(3)},
+        {"7x7x1280 global avg", {1, 7, 7, 1280}, f32, avg, global},
+        {"20x20x256 max 13x13 s1", {1, 20, 20, 256}, f32, max, same(13)},
+        {"128x128x80 max 3x3 s1", {1, 128, 128, 80}, f32, max, same(3)},
     };
-    const PoolOptions halve{.window = 2, .stride = 2};
-    const PoolOptions global{.global = true};
-    const Shape frame{1, 1080, 1920, 4};
-    const Shape mask{1, 1080, 1920, 1};
-    constexpr auto avg = Reduction::avg;
-    constexpr auto max = Reduction::max;
+    for (auto& layer : cases) {
+        layer.contenders = {"floor", "muted", "transfers", "release", "tfjs", "pytorch", "xnnpack"};
+        if (layer.reduction == max) {
+            layer.contenders.insert({"fragment+indices", "compute+indices"});
+        }
+    }
+    return cases;
+}
+
+Cases frames() {
+    const std::set<std::string> peers{"floor", "release", "tfjs", "opencv"};
     return {
-        {"112x112x64 max 3x3 s2", {1, 112, 112, 64}, DType::f32, max, same(3, 2)},
-        {"224x224x64 max 2x2 s2", {1, 224, 224, 64}, DType::f32, max, halve},
-        {"35x35x256 avg 3x3 s1", {1, 35, 35, 256}, DType::f32, avg, same(3, 1)},
-        {"7x7x1280 global avg", {1, 7, 7, 1280}, DType::f32, avg, global},
-        {"20x20x256 max 13x13 s1", {1, 20, 20, 256}, DType::f32, max, same(13, 1)},
-        {"128x128x80 max 3x3 s1", {1, 128, 128, 80}, DType::f32, max, same(3, 1)},
-        {"8x56x56x128 global avg", {8, 56, 56, 128}, DType::f32, avg, global},
-        {"frame avg 2x2", frame, DType::u8, avg, halve},
-        {"frame global avg", frame, DType::u8, avg, global},
-        {"frame blur 31", frame, DType::u8, avg, same(31, 1)},
-        {"mask max 3", mask, DType::u8, max, same(3, 1)},
-        {"mask max 11", mask, DType::u8, max, same(11, 1)},
-        {"mask max 41", mask, DType::u8, max, same(41, 1)},
-        {"mask max 101", mask, DType::u8, max, same(101, 1)},
-        {"mask avg 11", mask, DType::u8, avg, same(11, 1)},
-        {"mask avg 101", mask, DType::u8, avg, same(101, 1)},
-        {"scale blur 31 x1", {1, 540, 960, 4}, DType::f32, avg, same(31, 1)},
-        {"scale blur 31 x10", {10, 540, 960, 4}, DType::f32, avg, same(31, 1)},
+        {"frame avg 2x2", frame, u8, avg, halve, peers},
+        {"frame global avg", frame, u8, avg, global, peers},
+        {"frame avg 31", frame, u8, avg, same(31), peers},
+        {"frame to 224x224", frame, u8, avg, {.size = 224}, {"floor"}},
     };
 }
 
-std::string as_json(const std::vector<Case>& cases) {
+Cases masks() {
+    Cases cases;
+    const auto add = [&](Reduction reduction, std::int64_t window) {
+        cases.push_back({cat("mask ", reduction, " ", window), mask, u8, reduction, same(window)});
+        cases.back().contenders = {"floor", "release", "opencv", "transfers"};
+        if (reduction != min) {
+            cases.back().contenders.insert("tfjs");
+        }
+    };
+    for (const auto window : {3, 5, 7, 11, 21, 41, 101}) {
+        add(max, window);
+    }
+    for (const auto reduction : {min, avg}) {
+        for (const auto window : {11, 41, 101}) {
+            add(reduction, window);
+        }
+    }
+    return cases;
+}
+
+/// Pairs, of which the second has ten times the elements.
+Cases scalings() {
+    Cases cases;
+    for (const auto images : {1, 10}) {
+        cases.push_back({cat("avg 31 x", images), {images, 540, 960, 4}, f32, avg, same(31)});
+    }
+    return cases;
+}
+
+} // namespace
+
+Cases all_cases() {
+    Cases cases;
+    for (const auto& group : {layers(), frames(), masks(), scalings()}) {
+        cases.insert(cases.end(), group.begin(), group.end());
+    }
+    return cases;
+}
+
+std::string as_json(const Cases& cases) {
     std::string json;
-    for (const auto& [name, shape, dtype, reduction, options] : cases) {
-        json += cat(json.empty() ? "[" : ",", R"({"name": ")", name, R"(", "shape": [)",
-                    shape.sizes(), R"(], "dtype": ")", dtype, R"(", "reduction": ")", reduction,
-                    R"(", "window": )", options.global ? 0 : options.window[0], R"(, "stride": )",
-                    options.global ? 0 : options.stride[0], R"(, "pad": ")",
-                    options.pad.mode == Padding::Mode::same ? "same" : "valid", "\"}\n");
+    for (const auto& spec : cases) {
+        const auto& options = spec.options;
+        std::string contenders;
+        for (const auto& name : spec.contenders) {
+            contenders += cat(contenders.empty() ? "\"" : ", \"", name, "\"");
+        }
+        json += cat(json.empty() ? "[" : ",", R"({"name": ")", spec.name, R"(", "shape": [)",
+                    spec.shape.sizes(), R"(], "reduction": ")", spec.reduction, R"(", "window": )",
+                    options.window.empty() ? 0 : options.window[0], R"(, "stride": )",
+                    options.stride.empty() ? 0 : options.stride[0], R"(, "pad": ")",
+                    options.pad.mode == Padding::Mode::same ? "same" : "valid",
+                    R"(", "contenders": [)", contenders, "]}\n");
     }
     return json + "]\n";
 }

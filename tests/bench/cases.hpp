@@ -2,6 +2,7 @@
 
 #include <fragpool/options.hpp>
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,12 @@ namespace bench {
 
 struct Case {
     std::string name;
-    fragpool::Shape shape;
+    fragpool::Shape shape; ///< `nhwc`.
     fragpool::DType dtype;
     fragpool::Reduction reduction;
     fragpool::PoolOptions options;
+    /// Besides `fragment` and `compute`.
+    std::set<std::string> contenders{};
 };
 
 std::vector<Case> all_cases();

@@ -10,21 +10,27 @@
 
 namespace bench {
 
-/// A prepared operator on a resident input.
-Contender fragpool_resident(fragpool::Backend& backend, const Workload& workload);
+enum class Extra { none, indices, transfers };
 
-/// The same with an upload before each run and a download after it.
-Contender fragpool_with_transfers(fragpool::Backend& backend, const Workload& workload);
+/// A prepared operator on a resident input, in a backend of its own. With `transfers`, an upload
+/// comes before each run and a download after it.
+Contender this_build(const Workload& workload, const fragpool::BackendOptions& options,
+                     Extra extra = Extra::none);
 
 /// The same with the GL calls of a draw skipped, which leaves the library's own host time.
-Contender fragpool_muted(const Workload& workload);
+Contender muted(const Workload& workload);
+
+/// The last release, as `release/module.cpp` wraps it.
+Contender last_release(const Workload& workload, const std::filesystem::path& module);
 
 /// A pass that fetches one texel for each one of the same output: no pool can be faster.
 Contender copy_floor(const Workload& workload);
 
-/// The draws that `tfjs/capture.cjs` recorded. With `band`, a slow one shades only some rows.
-Contender tfjs(const Workload& workload, const std::filesystem::path& captures, bool band);
+/// The draws that `tfjs/capture.cjs` recorded.
+Contender tfjs(const Workload& workload, const std::filesystem::path& captures);
 
+// On one core.
 Contender xnnpack(const Workload& workload);
+Contender opencv(const Workload& workload);
 
 } // namespace bench

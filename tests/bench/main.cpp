@@ -7,10 +7,9 @@
 #include <algorithm>
 #include <chrono>
 #include <iostream>
-#include <list>
 #include <optional>
 
-// bench --cases | bench [CAPTURES] [--benchmark_...]
+// bench --cases | bench [PEERS_FOLDER] [--benchmark_...]
 
 namespace {
 
@@ -53,10 +52,9 @@ public:
             // A short batch never fills the driver's queue, so its calls do not wait for the GPU.
             const auto issue = time_batch(*contender_, std::min(runs_, 20));
             const auto timing = time_batch(*contender_, runs_);
-            state.SetIterationTime(timing.done / contender_->share);
+            state.SetIterationTime(timing.done);
             state.counters.insert(contender_->facts.begin(), contender_->facts.end());
             state.counters["host_us"] = issue.issued * 1e6;
-            state.counters["share"] = contender_->share;
         }
     }
 
@@ -79,8 +77,44 @@ private:
     int runs_ = 1;
 };
 
-Backend& usable(Result<Backend>& backend) {
-    return backend ? *backend : throw std::runtime_error("missing: " + backend.error().message);
+using Maker = std::function<Contender(const Workload&)>;
+
+std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
+    const auto ours = [](Dispatch dispatch, Extra extra) {
+        return
+            [=](const Workload& load) { return this_build(load, {.dispatch = dispatch}, extra); };
+    };
+    return {
+        {"fragment", ours(Dispatch::fragment, Extra::none)},
+        {"compute", ours(Dispatch::compute, Extra::none)},
+        {"fragment+indices", ours(Dispatch::fragment, Extra::indices)},
+        {"compute+indices", ours(Dispatch::compute, Extra::indices)},
+        {"transfers", ours(Dispatch::fragment, Extra::transfers)},
+        {"muted", muted},
+        {"floor", copy_floor},
+        {"release",
+         [=](const auto& load) { return last_release(load, peers / "release/module.so"); }},
+        {"tfjs", [=](const auto& load) { return tfjs(load, peers / "tfjs/captures"); }},
+        {"xnnpack", xnnpack},
+        {"opencv", opencv},
+    };
+}
+
+void register_case(const Case& spec, const std::map<std::string, Maker>& all) {
+    const auto workload = std::make_shared<std::optional<Workload>>();
+    for (const auto& [name, maker] : all) {
+        if (name != "fragment" && name != "compute" && !spec.contenders.contains(name)) {
+            continue;
+        }
+        const auto entry = std::make_shared<Entry>([workload, spec, make = maker] {
+            return make(*workload ? **workload : workload->emplace(spec));
+        });
+        benchmark::RegisterBenchmark((spec.name + "/" + name).c_str(),
+                                     [entry](benchmark::State& state) { (*entry)(state); })
+            ->UseManualTime()
+            ->Iterations(1)
+            ->Unit(benchmark::kMillisecond);
+    }
 }
 
 } // namespace
@@ -93,36 +127,12 @@ int main(int argc, char** argv) try {
         return 0;
     }
     const AppContext context;
-    auto fragment = Backend::attach();
-    auto compute = Backend::attach({.dispatch = Dispatch::compute});
-    const bool software = usable(fragment).info().device_class == DeviceClass::software;
-    benchmark::AddCustomContext("renderer",
-                                fragment->info().renderer + ", " + fragment->info().version);
-    benchmark::AddCustomContext("device", software ? "software" : "gpu");
-
-    using Maker = std::function<Contender(const Workload&)>;
-    const std::vector<std::pair<std::string, Maker>> makers{
-        {"fragment", [&](const auto& load) { return fragpool_resident(*fragment, load); }},
-        {"compute", [&](const auto& load) { return fragpool_resident(usable(compute), load); }},
-        {"muted", fragpool_muted},
-        {"floor", copy_floor},
-        {"tfjs", [&](const auto& load) { return tfjs(load, argument, software); }},
-        {"transfers", [&](const auto& load) { return fragpool_with_transfers(*fragment, load); }},
-        {"xnnpack", xnnpack},
-    };
-    std::list<Workload> workloads;
+    const auto driver = Backend::attach().value().info();
+    benchmark::AddCustomContext("renderer", driver.renderer + ", " + driver.version);
+    benchmark::AddCustomContext("device",
+                                driver.device_class == DeviceClass::software ? "software" : "gpu");
     for (const auto& spec : all_cases()) {
-        const auto& workload = workloads.emplace_back(spec);
-        // The scaling cases compare the library only with itself.
-        for (const auto& maker :
-             std::span(makers).first(spec.name.starts_with("scale") ? 1 : makers.size())) {
-            const auto entry = std::make_shared<Entry>([&] { return maker.second(workload); });
-            benchmark::RegisterBenchmark((spec.name + "/" + maker.first).c_str(),
-                                         [entry](benchmark::State& state) { (*entry)(state); })
-                ->UseManualTime()
-                ->Iterations(1)
-                ->Unit(benchmark::kMillisecond);
-        }
+        register_case(spec, makers(argument));
     }
     benchmark::RunSpecifiedBenchmarks();
     benchmark::ClearRegisteredBenchmarks();

@@ -1,15 +1,24 @@
-google_benchmark = dependency('benchmark', required: get_option('tests'), include_type: 'system')
-if google_benchmark.found()
+google_benchmark = dependency('benchmark', required: false, include_type: 'system')
+# Debian has a pkg-config file only for all of OpenCV at once.
+opencv = [
+  cpp.find_library('opencv_core', required: false),
+  cpp.find_library('opencv_imgproc', required: false),
+]
+if google_benchmark.found() and opencv[1].found()
   executable(
     'bench',
     'cases.cpp',
-    'libraries.cpp',
+    'cpu_peers.cpp',
+    'last_release.cpp',
     'main.cpp',
     'muted_driver.cpp',
     'raw_pass.cpp',
     'shaders.cpp',
+    'this_build.cpp',
     'workload.cpp',
-    dependencies: [reference, xnnpack, google_benchmark],
+    cpp_args: '-isystem/usr/include/opencv4',
+    dependencies: [reference, xnnpack, google_benchmark, opencv],
     override_options: as_one_file,
+    build_by_default: false,
   )
 endif

@@ -6,13 +6,18 @@
 namespace bench {
 namespace {
 
-bool muted = false;
+bool is_muted = false;
 
 template <auto Real, class... Arguments>
 void unless_muted(Arguments... arguments) {
-    if (!muted) {
+    if (!is_muted) {
         Real(arguments...);
     }
+}
+
+void set_first_viewport(GLuint /*index*/, GLfloat x, GLfloat y, GLfloat width, GLfloat height) {
+    glViewport(static_cast<GLint>(x), static_cast<GLint>(y), static_cast<GLsizei>(width),
+               static_cast<GLsizei>(height));
 }
 
 template <auto Real>
@@ -28,10 +33,10 @@ void* load(const char* name) {
         {"glBindTexture", muteable<glBindTexture>()},
         {"glDrawArrays", muteable<glDrawArrays>()},
         {"glInvalidateFramebuffer", muteable<glInvalidateFramebuffer>()},
-        {"glUniform4fv", muteable<glUniform4fv>()},
-        {"glUniform4iv", muteable<glUniform4iv>()},
+        {"glUniform1i", muteable<glUniform1i>()},
         {"glUseProgram", muteable<glUseProgram>()},
         {"glViewport", muteable<glViewport>()},
+        {"glViewportIndexedfOES", muteable<set_first_viewport>()},
     };
     const auto found = draw_calls.find(name);
     return found != draw_calls.end() ? found->second
@@ -40,15 +45,12 @@ void* load(const char* name) {
 
 } // namespace
 
-Contender fragpool_muted(const Workload& workload) {
-    // A backend of its own, as its programs lose track of their uniforms.
-    const auto backend =
-        std::make_shared<fragpool::Backend>(fragpool::Backend::attach({.loader = load}).value());
-    auto contender = fragpool_resident(*backend, workload);
-    contender.run = [backend, run = contender.run] {
-        muted = true;
+Contender muted(const Workload& workload) {
+    auto contender = this_build(workload, {.loader = load});
+    contender.run = [run = contender.run] {
+        is_muted = true;
         run();
-        muted = false;
+        is_muted = false;
     };
     return contender;
 }

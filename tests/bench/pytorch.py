@@ -1,13 +1,17 @@
-"""Times PyTorch's CUDA pooling on the f32 cases: channels last, one wait for each batch."""
+"""Times PyTorch's CUDA pooling, channels last, inside a CUDA graph so that no launch is timed."""
+
+import importlib
+import importlib.util
 import statistics
 import time
+from collections.abc import Callable
+from typing import Any
 
-RUNS = 250
+RUNS = 100
 
 
-def pooling(case):
-    from torch.nn import functional
-
+def pooling(torch: Any, case: dict[str, Any]) -> Callable[[Any], Any]:
+    functional = torch.nn.functional
     if case["window"] == 0:
         return lambda x: functional.adaptive_avg_pool2d(x, 1)
     # On these shapes, `same` at stride 2 pads only after the input, which is what ceil mode does.
@@ -23,28 +27,30 @@ def pooling(case):
     return lambda x: functional.avg_pool2d(x, count_include_pad=False, **window)
 
 
-def measure(cases, rounds):
-    """Milliseconds by case name; nothing where there is no PyTorch with CUDA."""
-    try:
-        import torch
-    except ImportError:
-        return {}
-    if not torch.cuda.is_available():
-        return {}
+def time_case(torch: Any, case: dict[str, Any], rounds: int) -> float:
+    pool = pooling(torch, case)
+    x = torch.rand(case["shape"], device="cuda").permute(0, 3, 1, 2)
+    pool(x)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        for _ in range(RUNS):
+            y = pool(x)
 
-    def time_batch(pool, x):
+    def time_batch() -> float:
         torch.cuda.synchronize()
         start = time.perf_counter()
-        for _ in range(RUNS):
-            pool(x)
+        graph.replay()
         torch.cuda.synchronize()
         return (time.perf_counter() - start) * 1000 / RUNS
 
-    times = {}
-    for case in cases:
-        if case["dtype"] == "f32" and not case["name"].startswith("scale"):
-            pool = pooling(case)
-            x = torch.rand(case["shape"], device="cuda").permute(0, 3, 1, 2)
-            torch.testing.assert_close(pool(x).cpu(), pool(x.cpu()))
-            times[case["name"]] = statistics.median(time_batch(pool, x) for _ in range(rounds))
-    return times
+    time_batch()
+    torch.testing.assert_close(y.cpu(), pool(x.cpu()))
+    return statistics.median(time_batch() for _ in range(rounds))
+
+
+def measure(cases: list[dict[str, Any]], rounds: int) -> dict[str, float]:
+    """Milliseconds by case name; nothing where there is no PyTorch with CUDA."""
+    torch = importlib.util.find_spec("torch") and importlib.import_module("torch")
+    if not torch or not torch.cuda.is_available():
+        return {}
+    return {case["name"]: time_case(torch, case, rounds) for case in cases}

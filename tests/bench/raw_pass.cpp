@@ -15,7 +15,7 @@ void main() {
 } // namespace
 
 RawPass::RawPass(const std::string& fragment_source, GLuint target, GLsizei width, GLsizei height)
-    : program_(glCreateProgram()), width_(width), height_(height), rows_(height) {
+    : program_(glCreateProgram()), width_(width), height_(height) {
     for (const auto& [stage, source] :
          {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, vertex_source},
           {GL_FRAGMENT_SHADER, fragment_source.c_str()}}) {
@@ -41,11 +41,6 @@ void RawPass::sample(const std::string& sampler, GLuint texture) {
     inputs_.push_back(texture);
 }
 
-double RawPass::restrict_to(double share) {
-    rows_ = static_cast<GLsizei>(share * height_) / 4 * 4; // llvmpipe shades blocks of four rows.
-    return static_cast<double>(rows_) / height_;
-}
-
 void RawPass::run() const {
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     glViewport(0, 0, width_, height_);
@@ -55,14 +50,7 @@ void RawPass::run() const {
         glActiveTexture(unit++);
         glBindTexture(GL_TEXTURE_2D, input);
     }
-    if (rows_ == height_) {
-        glDrawArrays(GL_TRIANGLES, 0, 3);
-        return;
-    }
-    glEnable(GL_SCISSOR_TEST);
-    glScissor(0, (height_ - rows_) / 8 * 4, width_, rows_);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDisable(GL_SCISSOR_TEST);
 }
 
 std::vector<double> RawPass::read() const {

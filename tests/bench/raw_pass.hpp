@@ -16,9 +16,6 @@ public:
     GLuint program() const { return program_; }
     void sample(const std::string& sampler, GLuint texture);
 
-    /// Shades only the middle `share` of the rows. Returns the share that whole rows come to.
-    double restrict_to(double share);
-
     void run() const;
 
     /// The red lane of a float target.
@@ -29,7 +26,6 @@ private:
     GLuint framebuffer_ = 0;
     GLsizei width_;
     GLsizei height_;
-    GLsizei rows_;
     std::vector<GLuint> inputs_;
 };
 

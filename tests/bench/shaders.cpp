@@ -74,26 +74,21 @@ std::vector<RawPass> load_capture(std::istream& in, const test::Values& input) {
 
 } // namespace
 
-Contender tfjs(const Workload& workload, const std::filesystem::path& captures, bool band) {
+Contender tfjs(const Workload& workload, const std::filesystem::path& captures) {
     std::ifstream file(captures / (workload.spec.name + ".draws"), std::ios::binary);
     auto passes = load_capture(file, workload.input);
     if (passes.empty()) {
         throw std::runtime_error("missing: no capture");
     }
-    const auto& options = workload.spec.options;
-    constexpr std::int64_t slow_window = 31;
-    const bool slow = band && !options.global && options.window[0] >= slow_window;
-    const double share = slow ? passes.back().restrict_to(1.0 / 128) : 1;
     const auto run = [passes] {
         for (const auto& pass : passes) {
             pass.run();
         }
     };
     run();
-    // Its f32 sums lose a little over a whole frame.
-    workload.check(passes.back().read(), test::is_float(workload.spec.dtype) ? 0 : 0.01,
-                   slow ? 0.5 - share / 8 : 0, slow ? 0.5 : 1);
-    return {.run = run, .share = share, .facts = {{"passes", static_cast<double>(passes.size())}}};
+    // It does not round an average of codes, and its f32 sums lose a little over a whole frame.
+    workload.check(passes.back().read(), test::is_float(workload.spec.dtype) ? 0 : 0.51);
+    return {.run = run, .facts = {{"passes", static_cast<double>(passes.size())}}};
 }
 
 Contender copy_floor(const Workload& workload) {

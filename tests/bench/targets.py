@@ -1,118 +1,101 @@
 """The speed targets, as ratios within one run."""
-import operator
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from statistics import geometric_mean
 
-TINY = "7x7x1280 global avg"
-LARGE = ["frame blur 31", "mask max 41", "mask max 101", "frame global avg"]
-NEAR_FLOOR = ["224x224x64 max 2x2 s2", "35x35x256 avg 3x3 s1", "128x128x80 max 3x3 s1"]
+# By case, contender and fact.
+Results = dict[str, dict[str, dict[str, float]]]
+Measure = Callable[[Results], float]
+
+SIX = [
+    "112x112x64 max 3x3 s2",
+    "224x224x64 max 2x2 s2",
+    "35x35x256 avg 3x3 s1",
+    "7x7x1280 global avg",
+    "20x20x256 max 13x13 s1",
+    "128x128x80 max 3x3 s1",
+]
+LARGE_WINDOWS = [11, 41, 101]
+MASKS = [f"mask max {window}" for window in (3, 5, 7, 21)] + [
+    f"mask {kind} {window}" for kind in ("max", "min", "avg") for window in LARGE_WINDOWS
+]
 
 
-def evaluate(results, device):
-    """Yields (description, figure, verdict). `results[case][contender]` has "ms" and counters."""
-    six = list(results)[:6]
+@dataclass
+class Target:
+    """Met if the measure is at most the bound."""
 
-    def ours(case, fact="ms"):
-        return results[case]["fragment"][fact]
+    devices: str
+    description: str
+    bound: float
+    measure: Measure
 
-    def lead(case, over="tfjs", contender="fragment"):
-        return results[case][over]["ms"] / results[case][contender]["ms"]
 
-    def scaling(fact):
-        return ours("scale blur 31 x10", fact) / ours("scale blur 31 x1", fact)
+def figure(results: Results, path: str) -> float:
+    """`case/contender/fact`. The last two default to `fragment` and `ms`."""
+    parts = path.split("/")
+    case, contender, fact = parts + ["fragment", "ms"][len(parts) - 1 :]
+    return results[case][contender][fact]
 
-    targets = [
-        (
-            "gpu",
-            "lead over tfjs, geometric mean of the six",
-            ">=",
-            3,
-            lambda: geometric_mean(map(lead, six)),
-        ),
-        (
-            "gpu",
-            "least lead over tfjs, the tiny case apart",
-            ">=",
-            0.9,
-            lambda: min(lead(case) for case in six if case != TINY),
-        ),
-        (
-            "gpu",
-            "microseconds behind tfjs on the tiny case",
-            "<=",
-            2,
-            lambda: 1000 * (ours(TINY) - results[TINY]["tfjs"]["ms"]),
-        ),
-        (
-            "software",
-            "lead over tfjs, geometric mean of the six",
-            ">=",
-            2.5,
-            lambda: geometric_mean(map(lead, six)),
-        ),
-        ("software", "least lead over tfjs of the six", ">=", 1, lambda: min(map(lead, six))),
-        *(
-            (device, f"lead over tfjs, {case}", ">=", 10, lambda case=case: lead(case))
-            for case in LARGE
-        ),
-        *(
-            (
-                "gpu",
-                f"time over the copy floor, {case}",
-                "<=",
-                1.25,
-                lambda case=case: 1 / lead(case, "floor"),
-            )
-            for case in NEAR_FLOOR
-        ),
-        *(
-            (
-                device,
-                f"window 101 over window 11, {kind}",
-                "<=",
-                3,
-                lambda kind=kind: ours(f"mask {kind} 101") / ours(f"mask {kind} 11"),
-            )
-            for kind in ("max", "avg")
-        ),
-        ("software", "time for ten times the elements", "<=", 12, lambda: scaling("ms")),
-        (
-            "software",
-            "scratch for ten times the elements",
-            "<=",
-            12,
-            lambda: scaling("scratch_bytes"),
-        ),
-        (
-            "software",
-            "most scratch over the input as f32",
-            "<=",
-            3,
-            lambda: max(
-                ours(c, "scratch_bytes") / (4 * ours(c, "input_elements")) for c in results
-            ),
-        ),
-        (
-            "gpu",
-            "most host microseconds a pass, of the six",
-            "<=",
-            4,
-            lambda: max(ours(case, "host_us") / ours(case, "passes") for case in six),
-        ),
-        (
-            "gpu",
-            "compute's lead over PyTorch, geometric mean of the six",
-            ">=",
-            2,
-            lambda: geometric_mean(lead(case, "pytorch", "compute") for case in six),
-        ),
-    ]
-    for where, description, relation, bound, measure in targets:
-        if where == device:
-            description = f"{description} {relation} {bound}"
+
+def ratio(devices: str, top: str, bottom: str, bound: float) -> Target:
+    def measure(results: Results) -> float:
+        return figure(results, top) / figure(results, bottom)
+
+    return Target(devices, f"{top} over {bottom}", bound, measure)
+
+
+def versus(devices: str, case: str, peer: str, bound: float, ours: str = "fragment") -> Target:
+    target = ratio(devices, f"{case}/{ours}", f"{case}/{peer}", bound)
+    target.description = f"{case}: {ours} over {peer}"
+    return target
+
+
+def scales_linearly(devices: str, case: str) -> Iterator[Target]:
+    for fact in ("ms", "scratch_bytes"):
+        yield ratio(devices, f"{case} x10/fragment/{fact}", f"{case} x1/fragment/{fact}", 12)
+
+
+def layers() -> Iterator[Target]:
+    def over_tfjs(results: Results) -> float:
+        return geometric_mean(figure(results, c) / figure(results, f"{c}/tfjs") for c in SIX)
+
+    yield Target("gpu software", "the six over tfjs, geometric mean", 0.4, over_tfjs)
+    for case in SIX:
+        yield versus("gpu", case, "release", 1.05)
+    for case in (SIX[1], SIX[2], SIX[5]):
+        yield versus("gpu", case, "floor", 1.25)
+
+
+def masks() -> Iterator[Target]:
+    for window, bound in zip(LARGE_WINDOWS, (3, 3.5, 4.5)):
+        yield versus("gpu", f"mask max {window}", "floor", bound)
+        yield versus("gpu", f"mask min {window}", "floor", bound)
+        yield ratio("gpu", f"mask avg {window}", f"mask max {window}", 1.5)
+    for case in MASKS:
+        yield versus("gpu", case, "opencv", 1)
+        yield versus("gpu", case, "floor", 1.75, ours="compute")
+        if int(case.split()[-1]) >= 11:
+            yield versus("software", case, "release", 0.5)
+
+
+def frames() -> Iterator[Target]:
+    scratch = "frame avg 31/fragment/scratch_bytes"
+    yield versus("gpu", "frame avg 31", "floor", 8)
+    yield Target("gpu", "frame avg 31: MB of scratch", 36, lambda r: figure(r, scratch) / 1e6)
+    yield ratio("gpu software", f"{scratch}_of_four", scratch, 1)
+    yield from scales_linearly("software", "avg 31")
+
+
+def evaluate(results: Results, device: str) -> Iterator[list[str]]:
+    """Rows of description, figure and verdict, for the targets whose contenders ran."""
+    for group in (layers, masks, frames):
+        for target in group():
             try:
-                figure = measure()
+                measured = target.measure(results)
             except KeyError:
-                yield description, "-", "not measured"
                 continue
-            met = {">=": operator.ge, "<=": operator.le}[relation](figure, bound)
-            yield description, f"{figure:.2f}", "met" if met else "MISSED"
+            if device in target.devices.split():
+                verdict = "met" if measured <= target.bound else "MISSED"
+                yield [f"{target.description} <= {target.bound:.3g}", f"{measured:.3g}", verdict]

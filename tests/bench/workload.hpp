@@ -10,16 +10,32 @@
 namespace bench {
 
 /// A case with random data, and the means to check a contender's result.
-struct Workload {
+class Workload {
+public:
     explicit Workload(Case benchmark);
 
-    /// Throws unless a sample of the elements from `first` to `last` is right, within `slack`.
-    void check(const std::vector<double>& result, double slack, double first = 0,
-               double last = 1) const;
+    /// Whether to check windows that overhang the input, which some peers fill their own way.
+    enum class Edges { checked, ignored };
+
+    /// Throws unless a sample of the elements is right, within `slack`.
+    void check(const std::vector<double>& result, double slack = 0,
+               Edges edges = Edges::checked) const;
+    void check(std::span<const std::byte> result, double slack = 0,
+               Edges edges = Edges::checked) const;
 
     Case spec;
     test::Values input;
     fragpool::Shape output;
+    fragpool::DType output_dtype{};
+
+private:
+    struct Sample {
+        std::size_t element;
+        double value;
+        bool overhangs;
+    };
+
+    std::vector<Sample> samples_;
 };
 
 /// One way to compute one workload, ready to run and already checked.
@@ -28,8 +44,6 @@ struct Contender {
     std::function<void()> run;
     /// Held around each batch of runs.
     std::function<std::shared_ptr<void>()> enter = [] { return nullptr; };
-    /// A run does this fraction of the work.
-    double share = 1;
     std::map<std::string, double> facts{};
 };
 

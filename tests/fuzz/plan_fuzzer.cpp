@@ -175,7 +175,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             check_reduce(*reduce, model);
         }
         const shader::Call call{pass, storages};
-        const auto parameters = shader::generate(shader::key_of(call, dispatch, {})).parameters;
+        const auto parameters =
+            shader::generate(shader::key_of(call, dispatch, {}, true)).parameters;
         require(parameters.size() < guaranteed_uniform_vectors);
         for (const auto& parameter : parameters) {
             parameter(call);

@@ -110,3 +110,45 @@ TEST_CASE("the cost model of each class of device agrees with the reference") {
                                       dtypes.at((trial + trial / 6) % dtypes.size()));
     }
 }
+
+TEST_CASE("one channel in four bands agrees with the reference, at odd sizes, edges and batches") {
+    auto both = backends();
+    auto random = seeded(20);
+    const plan::CostModel model{.fragment_penalty = 1e6, .loop_batch = 2, .short_axis = 8};
+    for (std::size_t trial = 0; trial < 36;) {
+        auto& backend = both.at(trial % 4 == 0 ? 1 : 0);
+        set_cost_model(backend, model);
+        const auto spatial = random.among<std::size_t>({1, 2, 2, 2, 3});
+        auto extent = extent_of(random.shape(spatial, std::array{150, 37, 7}.at(spatial - 1)));
+        extent[axis::c] = 1;
+        const auto shape =
+            shape_of(extent, std::array{Layout::nwc, Layout::nhwc, Layout::ndhwc}.at(spatial - 1));
+        const auto reduction = reductions.at(trial % reductions.size());
+        const auto dtype = dtypes.at(1 + trial / 2 % 5);
+        auto options = random.region(shape, spatial == 3 ? 4 : 19);
+        add_arithmetic(random, reduction, options);
+        // The penalty is for narrow outputs.
+        options.out_dtype =
+            trial % reductions.size() > 2 ? std::optional(DType::f16) : std::nullopt;
+        const auto plan =
+            must(plan::make_plan(plan::PoolRequest{reduction, options}, shape, dtype, model));
+        if (describe(plan.passes.back().kernel) == "collect_bands") {
+            CAPTURE(trial);
+            check_with_both_kinds_of_data(backend, random, reduction, options, shape, dtype);
+            ++trial;
+        }
+    }
+}
+
+TEST_CASE("even windows on one channel are gathered where the driver can") {
+    auto backend = headless();
+    auto random = seeded(21);
+    for (const auto dtype : dtypes) {
+        const auto reduction = random.among({Reduction::avg, Reduction::max, Reduction::rms});
+        const PoolOptions options{.window = {2, random.among({2, 4})},
+                                  .stride = {2, random.between(3, 5)}};
+        const auto op = check_with_both_kinds_of_data(backend, random, reduction, options,
+                                                      {2, 9, 23, 1}, dtype);
+        CHECK((op.explain().find("textureGather") != std::string::npos) == backend.info().compute);
+    }
+}

@@ -107,6 +107,9 @@ TEST_CASE("no fragment fetches more than 256 taps, the repeats of a batch includ
 TEST_CASE("the self-test notices 16 bits in any accumulator") {
     const auto [file, from, to] = GENERATE(table<std::string, std::string, std::string>({
         {"plain.glsl", "{ return value; }", "{ return LOSSY(value); }"},
+        {"codes.glsl", "{ return value; }", "{ return LOSSY(value); }"},
+        {"scaled.glsl", "return mix(largest,", "return mix(LOSSY(largest),"},
+        {"ordered.glsl", "return pick(position,", "return pick(position & 0xffff,"},
         {"nan_aware.glsl", "mix(value, magnitude", "mix(LOSSY(value), magnitude"},
         {"wide.glsl", "ivec4(uvec4(low) + added)", "ivec4(uvec4(low) + added) << 16 >> 16"},
         {"indexed.glsl", "other_position, wins)", "other_position & 0xffff, wins)"},
@@ -116,7 +119,8 @@ TEST_CASE("the self-test notices 16 bits in any accumulator") {
 }
 
 TEST_CASE("the self-test notices 16-bit coordinates in every plan that can have larger ones") {
-    const auto failed = failures_with("tap_x", "read_x(at, g)", "read_x(at & 0xffff, g)");
+    const auto failed = failures_with("tap_x", "folded_texel(at.y * x_columns + at.x,",
+                                      "folded_texel(at.x & 0xffff,");
     for (const auto* plan : {"a subsample", "a direct plan", "a factored plan", "indices in a tree",
                              "adaptive bins", "a gradient", "peaks"}) {
         CAPTURE(plan);

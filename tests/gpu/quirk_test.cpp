@@ -99,6 +99,12 @@ TEST_CASE("each quirk does what it says") {
         CHECK(forcing_quirk("bad-program-binaries", in_force).info().program_binaries ==
               (!in_force && headless().info().program_binaries));
     }
+    SECTION("coarse-unorm") {
+        auto backend = forcing_quirk("coarse-unorm", in_force);
+        auto op = must(backend.create_pool(Reduction::avg, {.window = 2}));
+        must(op.reshape({4, 4, 4}, DType::u8));
+        CHECK((op.explain().find("skim_x") == std::string::npos) == in_force);
+    }
     SECTION("polled-resets") {
         auto backend = forcing_quirk("polled-resets", in_force);
         spy.reset_pending = true;

@@ -44,6 +44,7 @@ std::vector<Job> camera_jobs() {
         {"mask max 11", mask, u8, pool(max, same(11))},
         {"mask max 41", mask, u8, pool(max, same(41))},
         {"mask max 101", mask, u8, pool(max, same(101))},
+        {"mask max 2x2", mask, u8, pool(max, {.window = 2})},
         {"mask avg 11", mask, u8, pool(avg, same(11))},
         {"mask avg 101", mask, u8, pool(avg, same(101))},
         {"frame avg 2x2", frame, u8, pool(avg, {.window = 2})},

@@ -35,6 +35,11 @@ void set_viewport(GLint x, GLint y, GLsizei width, GLsizei height) {
     glViewport(x, y, width, height);
 }
 
+void set_first_viewport(GLuint /*index*/, GLfloat x, GLfloat y, GLfloat width, GLfloat height) {
+    set_viewport(static_cast<GLint>(x), static_cast<GLint>(y), static_cast<GLsizei>(width),
+                 static_cast<GLsizei>(height));
+}
+
 void draw(GLenum mode, GLint first, GLsizei count) {
     std::fprintf(stderr, "@program %u\n@draw %ld\n", program_in_use(), fragments);
     glDrawArrays(mode, first, count);
@@ -56,6 +61,7 @@ void* load(const char* name) {
     static const std::map<std::string, void*> wrappers{
         {"glLinkProgram", reinterpret_cast<void*>(link_program)},
         {"glViewport", reinterpret_cast<void*>(set_viewport)},
+        {"glViewportIndexedfOES", reinterpret_cast<void*>(set_first_viewport)},
         {"glDrawArrays", reinterpret_cast<void*>(draw)},
         {"glDispatchCompute", reinterpret_cast<void*>(dispatch)},
         {"glCheckFramebufferStatus", reinterpret_cast<void*>(check_framebuffer)},

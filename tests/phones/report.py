@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -56,13 +57,25 @@ class Job:
     def instructions(self) -> int:
         return max(program.instructions for program, _ in self.draws)
 
-    def threads(self) -> int:
-        return min(program.threads for program, _ in self.draws)
+    def halved_programs(self) -> int:
+        """Those that need so many registers that a Mali-G57 runs half its threads."""
+        return sum(program.threads < 2 for program, _ in self.draws)
 
     def cycles(self) -> float:
         """Of all passes, for each fragment of the largest."""
         total = sum(program.cycles * fragments for program, fragments in self.draws)
         return total / max(fragments for _, fragments in self.draws)
+
+
+MALI_G57_TARGETS: list[tuple[str, Callable[[Job], float], float]] = [
+    ("112x112x64 max 3x3 s2, indices", Job.cycles, 8),
+    ("112x112x64 max 3x3 s2, indices", Job.halved_programs, 0),
+    ("frame to 12x16", Job.instructions, 600),
+    ("frame to 224x224", Job.instructions, 600),
+    ("mask max 11", Job.cycles, 2),
+    ("mask max 41", Job.cycles, 2.5),
+    ("mask max 101", Job.cycles, 3.5),
+]
 
 
 def figure(line: str, name: str) -> float:
@@ -123,6 +136,14 @@ def faults_in(jobs: dict[str, Job]) -> list[str]:
     return faults
 
 
+def print_targets(jobs: dict[str, Job]) -> None:
+    for name, measure, bound in MALI_G57_TARGETS:
+        if name in jobs:
+            measured = measure(jobs[name])
+            verdict = "met" if measured <= bound else "MISSED"
+            print(f"Mali-G57, {name}, {measure.__name__} <= {bound}: {measured:.4g}, {verdict}")
+
+
 def print_costs(results: dict[str, dict[str, Job]]) -> None:
     print("Instructions of the longest program / cycles of all passes, a fragment of the largest.")
     print(f"{'':44}" + "".join(f"{gpu:>16}" for gpu in results))
@@ -156,6 +177,7 @@ def main() -> int:
         else:
             faults.append(f"{name} stopped:\n{done.stdout[done.stdout.rfind('@job'):][-4000:]}")
     print_costs(results)
+    print_targets(results.get("Mali-G57", {}))
     for fault in faults:
         print(f"FAILED: {fault}", file=sys.stderr)
     return 1 if faults else 0

@@ -163,16 +163,15 @@ std::optional<Geometry> geometry(const Shape& input, const PoolOptions& options)
     for (const auto& lines : axes) {
         sizes.push_back(std::ssize(lines));
     }
-    Geometry result{{input.layout(), sizes}, {}};
-    const auto letters = counted_letters(input, options);
-    for (std::size_t o = 0; o < static_cast<std::size_t>(result.output.elements()); ++o) {
+    const Shape output{input.layout(), sizes};
+    const auto box = [=, letters = counted_letters(input, options)](std::size_t o) {
         std::vector<const Line*> lines;
-        for (const auto coordinate : coordinates(o, result.output.sizes())) {
+        for (const auto coordinate : coordinates(o, output.sizes())) {
             lines.push_back(&axes[lines.size()][static_cast<std::size_t>(coordinate)]);
         }
-        result.boxes.push_back(make_box(input, lines, letters));
-    }
-    return result;
+        return make_box(input, lines, letters);
+    };
+    return Geometry{output, box};
 }
 
 } // namespace test::reference

@@ -2,6 +2,7 @@
 
 #include <fragpool/options.hpp>
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -21,7 +22,10 @@ struct Box {
 
 struct Geometry {
     fragpool::Shape output;
-    std::vector<Box> boxes; ///< In the output's host order.
+    /// Of an element of the output, in its host order.
+    std::function<Box(std::size_t)> box;
+
+    std::size_t boxes() const { return static_cast<std::size_t>(output.elements()); }
 };
 
 /// Whether there is an output, and each window has a real element.

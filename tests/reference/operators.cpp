@@ -1,7 +1,5 @@
 #include "reference/operators.hpp"
 
-#include "reference/geometry.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -59,17 +57,26 @@ Values zeros(const Shape& shape, DType dtype) {
 
 } // namespace
 
+DType pooled_dtype(Reduction reduction, DType input, const PoolOptions& options) {
+    const bool keeps_dtype = is_float(input) || selects(reduction) || reduction == Reduction::avg;
+    return options.out_dtype.value_or(keeps_dtype ? input : DType::f32);
+}
+
+Element pool_one(Reduction reduction, const Values& x, const Box& box, const PoolOptions& options) {
+    const auto best = winner(reduction, x, box, options.ties);
+    const double value =
+        selects(reduction) ? x.data[best.element] : accumulate(reduction, x, box, options);
+    return {finish(value, pooled_dtype(reduction, x.dtype, options), options.clamp), best.index};
+}
+
 Pooled pool(Reduction reduction, const Values& x, const PoolOptions& options) {
-    const auto [shape, boxes] = geometry(x.shape, options).value();
-    const bool keeps_dtype = is_float(x.dtype) || selects(reduction) || reduction == Reduction::avg;
-    const auto dtype = options.out_dtype.value_or(keeps_dtype ? x.dtype : DType::f32);
-    Pooled pooled{{shape, dtype, {}}, {shape, DType::i32, {}}};
-    for (const auto& box : boxes) {
-        const auto best = winner(reduction, x, box, options.ties);
-        const double value =
-            selects(reduction) ? x.data[best.element] : accumulate(reduction, x, box, options);
-        pooled.values.data.push_back(finish(value, dtype, options.clamp));
-        pooled.indices.data.push_back(static_cast<double>(best.index));
+    const auto regions = geometry(x.shape, options).value();
+    Pooled pooled{{regions.output, pooled_dtype(reduction, x.dtype, options), {}},
+                  {regions.output, DType::i32, {}}};
+    for (std::size_t o = 0; o < regions.boxes(); ++o) {
+        const auto [value, index] = pool_one(reduction, x, regions.box(o), options);
+        pooled.values.data.push_back(value);
+        pooled.indices.data.push_back(static_cast<double>(index));
     }
     return pooled;
 }
@@ -78,14 +85,15 @@ Values gradient(Reduction reduction, const Values& x, const Values& dy,
                 const PoolOptions& options) {
     auto dx =
         zeros(x.shape, options.out_dtype.value_or(x.dtype == DType::f16 ? x.dtype : DType::f32));
-    const auto boxes = geometry(x.shape, options).value().boxes;
-    for (std::size_t o = 0; o < boxes.size(); ++o) {
+    const auto regions = geometry(x.shape, options).value();
+    for (std::size_t o = 0; o < regions.boxes(); ++o) {
+        const auto box = regions.box(o);
         if (selects(reduction)) {
-            dx.data[winner(reduction, x, boxes[o], options.ties).element] += dy.data[o];
+            dx.data[winner(reduction, x, box, options.ties).element] += dy.data[o];
             continue;
         }
-        for (const auto& tap : boxes[o].taps) {
-            dx.data[tap.element] += dy.data[o] / divisor(boxes[o], options);
+        for (const auto& tap : box.taps) {
+            dx.data[tap.element] += dy.data[o] / divisor(box, options);
         }
     }
     for (auto& value : dx.data) {
@@ -96,9 +104,10 @@ Values gradient(Reduction reduction, const Values& x, const Values& dy,
 
 Values unpool(const Pooled& pooled, const Shape& input, const PoolOptions& options) {
     auto result = zeros(input, pooled.values.dtype);
-    const auto boxes = geometry(input, options).value().boxes;
-    for (std::size_t o = 0; o < boxes.size(); ++o) {
-        for (const auto& tap : boxes[o].taps) {
+    const auto regions = geometry(input, options).value();
+    for (std::size_t o = 0; o < regions.boxes(); ++o) {
+        const auto box = regions.box(o);
+        for (const auto& tap : box.taps) {
             if (static_cast<double>(tap.index) == pooled.indices.data[o]) {
                 result.data[tap.element] = pooled.values.data[o];
             }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reference/geometry.hpp"
 #include "reference/values.hpp"
 
 #include <fragpool/options.hpp>
@@ -13,6 +14,15 @@ struct Pooled {
     Values indices; ///< Meaningful for max, min and peaks.
 };
 
+struct Element {
+    double value;
+    std::int64_t index;
+};
+
+fragpool::DType pooled_dtype(fragpool::Reduction reduction, fragpool::DType input,
+                             const fragpool::PoolOptions& options);
+Element pool_one(fragpool::Reduction reduction, const Values& x, const Box& box,
+                 const fragpool::PoolOptions& options);
 Pooled pool(fragpool::Reduction reduction, const Values& x, const fragpool::PoolOptions& options);
 
 Values gradient(fragpool::Reduction reduction, const Values& x, const Values& dy,

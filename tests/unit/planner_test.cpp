@@ -32,7 +32,8 @@ std::vector<Storage> storages_of(const plan::Plan& plan) {
 }
 
 std::int64_t taps_of(const plan::Pass& pass) {
-    return std::get<plan::Reduce>(pass.kernel).taps();
+    const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel);
+    return reduce != nullptr ? reduce->taps() : 1;
 }
 
 std::int64_t fetches_of(const plan::Plan& plan) {
@@ -145,7 +146,7 @@ TEST_CASE("a hundred input sizes need at most eight programs") {
                                         dtype, device);
             const auto storages = storages_of(plan);
             for (const auto& pass : plan.passes) {
-                const auto key = shader::key_of({pass, storages}, Dispatch::fragment, {});
+                const auto key = shader::key_of({pass, storages}, Dispatch::fragment, {}, true);
                 if (std::find(programs.begin(), programs.end(), key) == programs.end()) {
                     programs.push_back(key);
                 }

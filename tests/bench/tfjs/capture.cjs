@@ -58,9 +58,10 @@ function record({ shape, reduction, window: size, stride, pad }) {
   const pool = reduction === 'max' ? tf.maxPool : tf.avgPool;
   // llvmpipe stops a fragment after 65,535 loop iterations, which cuts a large one-pass pool short.
   const global = () => (shape[1] * shape[2] > 65535 ? tf.mean(x, [1, 2], true) : pool(x, shape.slice(1, 3), 1, 'valid'));
+  const separably = () => pool(pool(x, [1, size], [1, stride], pad), [size, 1], [stride, 1], pad);
   for (let call = 0; call < 2; ++call) {
     window.draws = [];
-    size === 0 ? global() : pool(x, size, stride, pad);
+    size === 0 ? global() : size > 3 ? separably() : pool(x, size, stride, pad);
   }
   return window.draws.join('\n');
 }
@@ -80,7 +81,7 @@ async function main(executablePath, casesFile, folder) {
     tf.env().set('WEBGL_CPU_FORWARD', false);
   });
   for (const item of JSON.parse(fs.readFileSync(casesFile, 'utf8'))) {
-    if (!item.name.startsWith('scale')) {
+    if (item.contenders.includes('tfjs')) {
       fs.writeFileSync(`${folder}/${item.name}.draws`, await page.evaluate(record, item));
     }
   }

@@ -1,0 +1,79 @@
+#include "plan/windows.hpp"
+
+#include "plan/factoring.hpp"
+
+#include <algorithm>
+
+// Costs are compared for each output texel, so the input's size sways the choice, and with it the
+// programs, only where it crops a window.
+
+namespace fragpool::plan {
+namespace {
+
+/// Unrolling puts a window's length into its programs. That pays only if the length is the same for
+/// every input, which it is not once the window is cropped to a short axis.
+bool unrolls(const Window& window, const CostModel& model) {
+    const bool fits = window.taps < window.inputs || window.inputs > model.short_axis;
+    return fits && window.taps <= 2 * model.short_axis + 1;
+}
+
+struct Choice {
+    double cost = 0;
+    bool by_axis = false;
+    PerAxis<Factoring> factorings{};
+};
+
+Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps) {
+    const auto bytes = chain.texel_bytes(extent);
+    Choice separate{.by_axis = true};
+    bool overlaps = false;
+    for (const Axis a : axis::innermost_first) {
+        if (const auto& sweep = sweeps[a]) {
+            separate.factorings[a] = cheapest_factoring(chain, *sweep, bytes);
+            // Earlier passes still hold the rows that this axis will stride over.
+            separate.cost = separate.cost * static_cast<double>(sweep->window.stride) +
+                            separate.factorings[a].cost;
+            overlaps = overlaps || (!sweep->window.adaptive && sweep->window.coverage() > 1);
+        }
+    }
+    const Choice together{chain.model().texel_cost(taps_of(sweeps), bytes)};
+    return overlaps && separate.cost < together.cost ? separate : together;
+}
+
+} // namespace
+
+Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
+    const auto windows = in_texels(problem.windows);
+    Sweeps sweeps;
+    for (const Axis a : axis::all) {
+        if (const auto& window = windows[a]) {
+            sweeps[a] = problem.sliding && unrolls(*window, model) ? Sweep{*window, true}
+                                                                   : Sweep{window->cropped()};
+        }
+    }
+    return sweeps;
+}
+
+double cost_of_windows(const Chain& chain, const Extent& extent, const Sweeps& sweeps) {
+    return choose(chain, extent, sweeps).cost;
+}
+
+void reduce_windows(Chain& chain, Partial partial, const Sweeps& sweeps, Axis first) {
+    const auto choice = choose(chain, partial.extent, sweeps);
+    if (!choice.by_axis) {
+        chain.tree(partial, sweeps);
+        return;
+    }
+    auto order = axis::innermost_first;
+    std::iter_swap(order.begin(), std::find(order.begin(), order.end(), first));
+    int axes = 0;
+    for (const Axis a : order) {
+        if (sweeps[a]) {
+            partial = reduce_factored(chain, partial, a, *sweeps[a], choice.factorings[a].splits);
+            ++axes;
+        }
+    }
+    chain.plan().uses(axes > 1 ? Kind::separable : Kind::direct);
+}
+
+} // namespace fragpool::plan

@@ -1,0 +1,31 @@
+#include "contenders.hpp"
+#include "release/module.hpp"
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+
+namespace bench {
+
+Contender last_release(const Workload& workload, const std::filesystem::path& module) {
+    void* const library = dlopen(module.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) {
+        throw std::runtime_error("missing: it could not be built from the repository's history");
+    }
+    const auto& spec = workload.spec;
+    const auto& options = spec.options;
+    release::Ready ready;
+    reinterpret_cast<decltype(&release::prepare_release)>(dlsym(library, "prepare_release"))(
+        {.shape = {spec.shape.sizes().begin(), spec.shape.sizes().end()},
+         .dtype = static_cast<int>(spec.dtype),
+         .reduction = static_cast<int>(spec.reduction),
+         .window = options.global ? 0 : options.window[0],
+         .stride = options.global ? 0 : options.stride[0],
+         .same = options.pad.mode == fragpool::Padding::Mode::same,
+         .input = workload.input.bytes()},
+        ready);
+    workload.check(ready.output);
+    return {ready.run, ready.enter};
+}
+
+} // namespace bench

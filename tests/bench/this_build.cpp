@@ -1,0 +1,72 @@
+#include "contenders.hpp"
+
+namespace bench {
+namespace {
+
+using namespace fragpool;
+
+struct Prepared {
+    Prepared(const Workload& workload, const BackendOptions& options, Extra extra)
+        : spec(workload.spec), backend(Backend::attach(options).value()),
+          host_input(workload.input.bytes()) {
+        if (extra == Extra::indices) {
+            spec.options.indices = IndexKind::plane;
+        }
+        bindings.input = backend.upload(spec.shape, spec.dtype, host_input).value();
+        const auto before = backend.counters();
+        op = prepare();
+        op->run().value();
+        facts = {{"passes", static_cast<double>(backend.counters().passes - before.passes)},
+                 {"input_bytes", static_cast<double>(host_input.size())},
+                 {"input_elements", static_cast<double>(spec.shape.elements())}};
+        const auto scratch_of = [&](std::size_t operators) {
+            const auto results = op->output().bytes() + op->indices().bytes();
+            return static_cast<double>(backend.counters().bytes_in_use - before.bytes_in_use -
+                                       operators * results);
+        };
+        facts["scratch_bytes"] = scratch_of(1);
+        const std::array others{prepare(), prepare(), prepare()};
+        facts["scratch_bytes_of_four"] = scratch_of(4);
+
+        host_output.resize(op->output().bytes());
+        backend.download(op->output(), host_output).value();
+        workload.check(host_output);
+    }
+
+    Operator prepare() {
+        auto prepared = backend.create_pool(spec.reduction, spec.options).value();
+        prepared.reshape(spec.shape, spec.dtype).value();
+        prepared.setup(bindings).value();
+        return prepared;
+    }
+
+    void run_with_transfers() {
+        backend.refill(bindings.input, spec.dtype, host_input).value();
+        op->run().value();
+        backend.download(op->output(), host_output).value();
+    }
+
+    Case spec;
+    Backend backend;
+    std::vector<std::byte> host_input;
+    std::vector<std::byte> host_output;
+    Bindings bindings;
+    std::optional<Operator> op;
+    std::map<std::string, double> facts;
+};
+
+} // namespace
+
+Contender this_build(const Workload& workload, const BackendOptions& options, Extra extra) {
+    const auto prepared = std::make_shared<Prepared>(workload, options, extra);
+    prepared->backend.trim().value();
+    const auto run = [prepared, extra] {
+        extra == Extra::transfers ? prepared->run_with_transfers() : prepared->op->run().value();
+    };
+    const auto enter = [prepared] {
+        return std::make_shared<Scope>(prepared->backend.scope().value());
+    };
+    return {run, enter, prepared->facts};
+}
+
+} // namespace bench
