@@ -79,7 +79,7 @@ std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, SlotId
     const Bands of_input{a, length * (sweeps[a] ? sweeps[a]->window.stride : 1)};
     const auto spread =
         chain.reduce(std::array{Reading{chain.start({x}), banding.spread, of_input}});
-    reduce_windows(chain, spread, banding.windows, a);
+    reduce_windows(chain, spread, banding.windows);
     finish.bands = {a, length};
     const auto pooled =
         chain.finish(finish, shape_of(banding.pooled_extent, Layout::ndhwc), problem.output_dtype);

@@ -9,6 +9,15 @@
 namespace fragpool::plan {
 namespace {
 
+/// Blocks start on multiples of the stride, which is every so many taps.
+std::int64_t unit_of(const Window& window) {
+    return window.stride / std::gcd(window.stride, window.dilation);
+}
+
+bool may_overlap(const Chain& chain, const Window& window) {
+    return chain.arithmetic().reduction->selects() && unit_of(window) == 1;
+}
+
 /// The cheapest way to share a window among `passes` passes, each taking about the same.
 std::optional<Factoring> factor_into(const Chain& chain, Window window, int passes,
                                      std::size_t bytes) {
@@ -16,26 +25,24 @@ std::optional<Factoring> factor_into(const Chain& chain, Window window, int pass
     if (passes == 1) {
         return Factoring{{}, model.texel_cost(window.reach(), bytes)};
     }
-    // Blocks start on multiples of the stride, and lie at least two strides apart.
-    const auto unit = window.stride / std::gcd(window.stride, window.dilation);
+    const auto unit = unit_of(window);
+    const bool overlaps = may_overlap(chain, window);
     const auto taps = window.taps;
     const auto even = std::llround(std::pow(static_cast<double>(taps), 1.0 / passes));
     constexpr std::int64_t leeway = 3;
     std::optional<Factoring> best;
     for (auto blocks = std::max<std::int64_t>(2, even - leeway); blocks <= even + leeway;
          ++blocks) {
-        const auto spacing = taps / blocks / unit * unit;
-        const auto rest = taps - blocks * spacing;
-        const auto split = chain.arithmetic().reduction->selects()
-                               ? Split{blocks, spacing, spacing + rest, 0}
-                               : Split{blocks, spacing, spacing, rest};
-        if (spacing < 2 * unit || blocks + split.leftover > model.max_taps) {
-            continue;
+        window.taps = overlaps ? ceil_div(taps, blocks) : taps / blocks / unit * unit;
+        if (window.taps < 2 * unit) {
+            break;
         }
-        window.taps = split.block_taps;
-        if (auto factoring = factor_into(chain, window, passes - 1, bytes)) {
-            factoring->splits.insert(factoring->splits.begin(), split);
-            factoring->cost += model.texel_cost(blocks + split.leftover, bytes);
+        const auto fetches =
+            overlaps ? ceil_div(taps, window.taps) : taps / window.taps + taps % window.taps;
+        auto factoring = factor_into(chain, window, passes - 1, bytes);
+        if (factoring && fetches <= model.max_taps) {
+            factoring->block_taps.insert(factoring->block_taps.begin(), window.taps);
+            factoring->cost += model.texel_cost(fetches, bytes);
             best = best && best->cost <= factoring->cost ? best : factoring;
         }
     }
@@ -74,7 +81,7 @@ Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t
     const auto needed = std::log(static_cast<double>(sweep.window.taps)) /
                         std::log(static_cast<double>(model.max_taps) / 2);
     const int fewest = std::max(2, static_cast<int>(std::ceil(needed)));
-    const bool may_add = sweep.unrolled && bytes <= 4 && chain.arithmetic().reduction->selects();
+    const bool may_add = sweep.unrolled && bytes <= 4 && may_overlap(chain, sweep.window);
     for (int passes = fewest; passes <= fewest + (may_add ? 1 : 0); ++passes) {
         const auto factoring = factor_into(chain, sweep.window, passes, bytes);
         best = factoring && factoring->cost < best.cost ? *factoring : best;
@@ -83,34 +90,42 @@ Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t
 }
 
 Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep& sweep,
-                        std::span<const Split> splits) {
+                        std::span<const std::int64_t> block_taps) {
     const auto& window = sweep.window;
-    if (splits.empty()) {
+    if (block_taps.empty()) {
         return chain.tree(input, along(a, sweep));
     }
     chain.plan().uses(Kind::factored);
-    const auto& split = splits.front();
-    const auto step = split.spacing * window.dilation / window.stride;
+    Window blocks = window;
+    blocks.taps = block_taps.front();
+    const auto count = window.taps / blocks.taps;
+    const auto leftover = after(window, count * blocks.taps);
+    const bool overlaps = leftover.taps > 0 && may_overlap(chain, window);
 
     // Block j starts where window j does.
-    Window blocks = window;
-    blocks.taps = split.block_taps;
-    blocks.outputs = window.outputs + (split.blocks - 1) * step;
+    const auto in_blocks = [&](std::int64_t taps) {
+        return taps * window.dilation / window.stride;
+    };
+    const auto last = in_blocks(overlaps ? window.taps - blocks.taps : (count - 1) * blocks.taps);
+    blocks.outputs = window.outputs + last;
     // A short window has few blocks in the padding, and with them its run needs no test of range.
     const bool keeps_all =
         sweep.unrolled && blocks.outputs <= 2 * window.outputs + chain.model().short_axis;
     const auto first = keeps_all ? 0 : keep_those_touching(blocks, blocks.outputs);
-    const Window run{.inputs = blocks.outputs,
-                     .outputs = window.outputs,
-                     .taps = split.blocks,
-                     .dilation = step,
-                     .before = first};
-    std::vector<Reading> readings{
-        {reduce_factored(chain, input, a, {blocks, sweep.unrolled}, splits.subspan(1)),
-         along(a, {run, sweep.unrolled})}};
-    if (split.leftover > 0) {
-        const auto rest = after(window, split.blocks * split.block_taps);
-        readings.push_back({input, along(a, {rest, sweep.unrolled})});
+    Window run{.inputs = blocks.outputs,
+               .outputs = window.outputs,
+               .taps = count,
+               .dilation = in_blocks(blocks.taps),
+               .before = first};
+    const auto reduced =
+        reduce_factored(chain, input, a, {blocks, sweep.unrolled}, block_taps.subspan(1));
+    std::vector<Reading> readings{{reduced, along(a, {run, sweep.unrolled})}};
+    if (overlaps) {
+        run.taps = 1;
+        run.before -= last;
+        readings.push_back({reduced, along(a, {run, true})});
+    } else if (leftover.taps > 0) {
+        readings.push_back({input, along(a, {leftover, sweep.unrolled})});
     }
     return chain.reduce(readings);
 }
@@ -137,7 +152,7 @@ Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Wind
     std::vector<Reading> readings{
         {reduce_factored(
              chain, outputs, a, forward,
-             cheapest_factoring(chain, forward, chain.texel_bytes(outputs.extent)).splits),
+             cheapest_factoring(chain, forward, chain.texel_bytes(outputs.extent)).block_taps),
          along(a, {.window = blocks, .transposed = true})}};
     if (const auto rest = after(window, count * blocks.taps); rest.taps > 0) {
         readings.push_back({outputs, along(a, {.window = rest, .transposed = true})});

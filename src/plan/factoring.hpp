@@ -5,24 +5,15 @@
 #include <vector>
 
 // A long window that overlaps its neighbours shares work with them. One pass reduces short blocks
-// at every stride; the next reduces a dilated run of those blocks, plus the taps left over. The
-// blocks are a window themselves, and may be factored again. Nothing is subtracted, so nothing
-// cancels.
+// at every stride; the next reduces a dilated run of those blocks, plus the taps left over. A max
+// or a min takes those as one more block, which overlaps. The blocks are a window themselves, and
+// may be factored again. Nothing is subtracted, so nothing cancels.
 
 namespace fragpool::plan {
 
-/// A window as `blocks` blocks of `block_taps` taps that start `spacing` taps apart, then
-/// `leftover` taps. The blocks of a max or a min may overlap, and so leave nothing over.
-struct Split {
-    std::int64_t blocks;
-    std::int64_t spacing;
-    std::int64_t block_taps;
-    std::int64_t leftover;
-};
-
 struct Factoring {
-    std::vector<Split> splits; ///< Outermost first; none for a single pass.
-    double cost;               ///< For each output texel.
+    std::vector<std::int64_t> block_taps; ///< Outermost first; none for a single pass.
+    double cost;                          ///< For each output texel.
 };
 
 /// For scratch texels of that many bytes.
@@ -30,7 +21,7 @@ Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t
 
 /// Reduces `input` along one axis.
 Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep& sweep,
-                        std::span<const Split> splits);
+                        std::span<const std::int64_t> block_taps);
 
 /// The transpose: gives each input of the window the reduction of the outputs that cover it.
 Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Window& whole);

@@ -2,13 +2,14 @@
 
 #include "plan/factoring.hpp"
 
-#include <algorithm>
-
 // Costs are compared for each output texel, so the input's size sways the choice, and with it the
 // programs, only where it crops a window.
 
 namespace fragpool::plan {
 namespace {
+
+/// Bands have their margins above and below, which the passes down the columns use up.
+constexpr std::array axis_order{axis::h, axis::w, axis::d, axis::n, axis::c};
 
 /// Unrolling puts a window's length into its programs. That pays only if the length is the same for
 /// every input, which it is not once the window is cropped to a short axis.
@@ -27,7 +28,7 @@ Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps) {
     const auto bytes = chain.texel_bytes(extent);
     Choice separate{.by_axis = true};
     bool overlaps = false;
-    for (const Axis a : axis::innermost_first) {
+    for (const Axis a : axis_order) {
         if (const auto& sweep = sweeps[a]) {
             separate.factorings[a] = cheapest_factoring(chain, *sweep, bytes);
             // Earlier passes still hold the rows that this axis will stride over.
@@ -58,18 +59,17 @@ double cost_of_windows(const Chain& chain, const Extent& extent, const Sweeps& s
     return choose(chain, extent, sweeps).cost;
 }
 
-void reduce_windows(Chain& chain, Partial partial, const Sweeps& sweeps, Axis first) {
+void reduce_windows(Chain& chain, Partial partial, const Sweeps& sweeps) {
     const auto choice = choose(chain, partial.extent, sweeps);
     if (!choice.by_axis) {
         chain.tree(partial, sweeps);
         return;
     }
-    auto order = axis::innermost_first;
-    std::iter_swap(order.begin(), std::find(order.begin(), order.end(), first));
     int axes = 0;
-    for (const Axis a : order) {
+    for (const Axis a : axis_order) {
         if (sweeps[a]) {
-            partial = reduce_factored(chain, partial, a, *sweeps[a], choice.factorings[a].splits);
+            partial =
+                reduce_factored(chain, partial, a, *sweeps[a], choice.factorings[a].block_taps);
             ++axes;
         }
     }

@@ -10,7 +10,7 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model);
 /// What `reduce_windows` costs for each output texel.
 double cost_of_windows(const Chain& chain, const Extent& extent, const Sweeps& sweeps);
 
-/// One pass or tree for all axes, or a run of passes for each, starting with `first`.
-void reduce_windows(Chain& chain, Partial partial, const Sweeps& sweeps, Axis first = axis::c);
+/// One pass or tree for all axes, or a run of passes for each.
+void reduce_windows(Chain& chain, Partial partial, const Sweeps& sweeps);
 
 } // namespace fragpool::plan

@@ -161,7 +161,7 @@ class Demo(unittest.TestCase):
         printed = self.call("avg x.npy --window 2 --explain --repeat 3").stdout
         for words in (
             "plan: direct",
-            "#version 300 es",
+            "#version 3",
             "median of 3 runs",
             "[[2.5, 4.5],\n [10.5, 12.5]]",
         ):

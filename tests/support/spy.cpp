@@ -62,6 +62,10 @@ void get_integer(GLenum name, GLint* values) {
     if (!spy->context_lost) {
         glGetIntegerv(name, values);
     }
+    // As NVIDIA does for the polygon mode. A sanitizer sees whether there was room.
+    if (name == GL_CURRENT_PROGRAM) {
+        values[1] = values[0];
+    }
 }
 
 GLenum reset_status() {
