@@ -1,4 +1,5 @@
-// Keypoints from a heat map in MediaPipe's layout. Only the best few are read back.
+// Each joint's position between pixels, from a heat map in MediaPipe's layout. Only those ten
+// numbers are read back.
 
 #include "app_context.hpp"
 #include "app_textures.hpp"
@@ -20,8 +21,8 @@ std::vector<float> heat_map() {
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) {
             for (int joint = 0; joint < lanes; ++joint) {
-                const double distance = std::hypot(x - (8 + 7 * joint), y - (40 - 6 * joint));
-                const double heat = (0.9 - 0.15 * joint) * std::exp(-distance / 3);
+                const double distance = std::hypot(x - (8 + 7.3 * joint), y - (40 - 6.2 * joint));
+                const double heat = (0.9 - 0.15 * joint) * std::exp(-distance * distance / 18);
                 texels.push_back(joint < joints ? static_cast<float>(heat) : NAN);
             }
         }
@@ -40,13 +41,17 @@ int main() {
     auto backend = Backend::attach().value();
     const auto heat =
         backend.borrow({model.name(), GL_RGBA32F, 2 * side, side}, {1, side, side, joints}).value();
-    const auto peaks = backend.peaks(heat, {.window = 3, .top = 8, .threshold = 0.5F}).value();
+    const PeakOptions options{.window = 3, .top = 1, .threshold = 0.5F, .per_channel = true};
+    const auto found = backend.peaks_with_points(heat, options).value();
 
-    const auto scores = backend.download<float>(peaks.values).value();
-    const auto indices = backend.download<std::int32_t>(peaks.indices).value();
-    for (std::size_t i = 0; i < indices.size() && indices[i] >= 0; ++i) {
-        const int pixel = indices[i] / joints;
-        std::printf("joint %d at %d,%d: %.2f\n", indices[i] % joints, pixel % side, pixel / side,
-                    scores[i]);
+    const auto points = backend.download<float>(found.points).value();
+    for (std::size_t joint = 0; joint < joints; ++joint) {
+        const float x = points[2 * joint];
+        const float y = points[2 * joint + 1];
+        if (x < 0) {
+            std::printf("joint %zu is not seen\n", joint);
+        } else {
+            std::printf("joint %zu at %.1f,%.1f\n", joint, x, y);
+        }
     }
 }

@@ -32,6 +32,7 @@ reference = declare_dependency(
     'reference',
     'reference/geometry.cpp',
     'reference/operators.cpp',
+    'reference/peaks.cpp',
     'reference/values.cpp',
     'support/random.cpp',
     dependencies: internals,
@@ -103,7 +104,7 @@ suites = {
   ),
   'pools': files('gpu/pool_property_test.cpp'),
   'programs': files('gpu/program_test.cpp', 'gpu/quirk_test.cpp'),
-  'family': files('gpu/family_property_test.cpp'),
+  'family': files('gpu/family_property_test.cpp', 'gpu/peaks_test.cpp'),
   'unit': files('unit/driver_test.cpp', 'unit/geometry_test.cpp', 'unit/planner_test.cpp'),
   'heap': files('gpu/heap_test.cpp'),
 }
@@ -125,7 +126,10 @@ endforeach
 
 expected_output = {
   'exposure_meter': '21 40 59 77\n46 65 84 102\n71 90 109 128\n',
-  'keypoints': 'joint 0 at 8,40: 0.90\njoint 1 at 15,34: 0.75\njoint 2 at 22,28: 0.60\n',
+  'keypoints': (
+    'joint 0 at 8.0,40.0\njoint 1 at 15.3,33.8\njoint 2 at 22.6,27.6\n'
+    + 'joint 3 is not seen\njoint 4 is not seen\n'
+  ),
   'render_loop_filter': '255 204 153 102 51 0\n',
 }
 foreach name, example : examples

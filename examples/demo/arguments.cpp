@@ -167,11 +167,16 @@ void add_peaks(CLI::App& app, Arguments& arguments) {
     auto& peaks = arguments.peaks;
     add_parsed(sub, "--window", peaks.window, parse_sizes, "K", "A peak is the maximum of this")
         ->required();
-    add_parsed(sub, "--top", peaks.top, parse_whole, "K", "How many for each image, 256 at most")
+    add_parsed(sub, "--top", peaks.top, parse_whole, "K", "How many for each image, 4096 at most")
         ->required();
     add_parsed(sub, "--threshold", peaks.threshold, parse_real, "T",
                "A peak is strictly above this");
+    sub.add_flag("--per-channel", peaks.per_channel, "The top of each channel, as [N,C,K]");
+    add_choice(sub, "--plateau", peaks.plateau,
+               Names<Plateau>{{"all", Plateau::all}, {"first", Plateau::first}},
+               "Which elements of a flat top are peaks");
     add_file(sub, "--indices", arguments.indices, "Where to write the indices");
+    add_file(sub, "--points", arguments.points, "Where to write x,y between pixels, for 2D input");
 }
 
 } // namespace
@@ -202,6 +207,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     if (arguments.command == Command::pool && !arguments.indices.empty()) {
         arguments.options.indices = arguments.options.indices.value_or(IndexKind::plane);
     }
+    arguments.peaks.points = !arguments.points.empty();
     return arguments;
 }
 

@@ -22,6 +22,7 @@ struct Arguments {
     std::string input;
     std::string output;
     std::string indices;
+    std::string points;
     std::string at;
     std::string grad;
 

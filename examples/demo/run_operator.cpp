@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <chrono>
 #include <iostream>
+#include <map>
 
 namespace demo {
 namespace {
@@ -49,17 +50,30 @@ Array download(Backend& backend, const Tensor& tensor) {
     return array;
 }
 
-void check_destinations(const Arguments& arguments, const Operator& op) {
-    if (!arguments.output.empty()) {
-        check_destination(arguments.output, op.output_shape(), op.output_dtype());
-    }
-    if (!arguments.indices.empty()) {
-        check_destination(arguments.indices, op.output_shape(), DType::i32);
-        if (!arguments.output.empty() &&
-            resolved(arguments.output) == resolved(arguments.indices)) {
-            throw BadInput(arguments.indices, "it cannot hold both the values and the indices");
+/// A result, and the file for it. With no file, it is printed.
+struct Destination {
+    std::string file;
+    std::string role;
+    Tensor tensor;
+};
+
+std::vector<Destination> destinations_of(const Arguments& arguments, const Operator& op) {
+    std::vector<Destination> all{{arguments.output, "values", op.output()},
+                                 {arguments.indices, "indices",
+                                  arguments.command == Command::unpool ? Tensor() : op.indices()},
+                                 {arguments.points, "points", op.points()}};
+    std::erase_if(all, [](const Destination& destination) { return !destination.tensor; });
+    std::map<std::filesystem::path, std::string> taken;
+    for (const auto& [file, role, tensor] : all) {
+        if (file.empty()) {
+            continue;
+        }
+        check_destination(file, tensor.shape(), tensor.dtype());
+        if (const auto [other, is_new] = taken.emplace(resolved(file), role); !is_new) {
+            throw BadInput(file, "it cannot hold both the " + other->second + " and the " + role);
         }
     }
+    return all;
 }
 
 void print_median_time(Backend& backend, Operator& op, int runs) {
@@ -88,12 +102,12 @@ void run_operator(const Arguments& arguments) {
         upload(backend, arguments.input, arguments,
                arguments.options.out_dtype == DType::i32 ? Holds::whole_values : Holds::values);
     expect(op.reshape(input.shape(), input.dtype()));
-    check_destinations(arguments, op);
     // Only a second file can fail to fit, and a command has one at most.
     expect(op.setup({.input = input,
                      .indices = upload(backend, arguments.at, arguments, Holds::indices),
                      .output_gradient = upload(backend, arguments.grad, arguments)}),
            arguments.at + arguments.grad);
+    const auto destinations = destinations_of(arguments, op);
     if (arguments.explain) {
         std::cout << "renderer: " << backend.info().renderer << '\n' << op.explain();
     }
@@ -102,17 +116,16 @@ void run_operator(const Arguments& arguments) {
         print_median_time(backend, op, arguments.repeat);
     }
 
-    std::vector<Output> outputs{{arguments.output, download(backend, op.output())}};
-    if (op.indices() && arguments.command != Command::unpool) {
-        outputs.push_back({arguments.indices, download(backend, op.indices())});
-    }
-    for (const auto& [file, array] : outputs) {
-        if (file.empty()) {
+    std::vector<Output> outputs;
+    for (const auto& destination : destinations) {
+        auto array = download(backend, destination.tensor);
+        if (destination.file.empty()) {
             print(std::cout, array);
+        } else {
+            outputs.push_back({destination.file, std::move(array)});
         }
     }
     flush_output();
-    std::erase_if(outputs, [](const Output& output) { return output.file.empty(); });
     write_files(outputs);
 }
 

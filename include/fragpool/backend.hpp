@@ -158,7 +158,11 @@ public:
                           const UnpoolOptions& options);
 
     /// `f32` values and `IndexKind::image` indices, both `[N, top]`, filled with -inf and -1.
+    /// `options.points` must be unset.
     Result<Indexed> peaks(const Tensor& x, const PeakOptions& options);
+
+    /// The same with `options.points`.
+    Result<Keypoints> peaks_with_points(const Tensor& x, const PeakOptions& options);
 
     /// The same elements in the same host order. Shares `x`'s texture if the packing is the same.
     Result<Tensor> reshape(const Tensor& x, const Shape& shape);

@@ -21,6 +21,8 @@ struct Bindings {
     Tensor indices{};
     /// Read by a gradient operator.
     Tensor output_gradient{};
+    /// Written, like `output`, by peaks with `PeakOptions::points`.
+    Tensor points{};
 };
 
 /// An operator prepared once and run every frame: `reshape`, then `setup`, then `run`.
@@ -55,9 +57,10 @@ public:
     DType output_dtype() const;
 
     /// Known after `setup`, and empty before. An identity with no output bound shares the input's
-    /// texture. `indices` is empty for an operator that has none.
+    /// texture. The other two are empty for an operator that has none.
     Tensor output() const;
     Tensor indices() const;
+    Tensor points() const;
 
     /// The plan, its textures and its GLSL, after `reshape`. For people: the format may change.
     std::string explain() const;

@@ -107,11 +107,20 @@ struct UnpoolOptions {
     IndexKind indices = IndexKind::plane;
 };
 
+/// Which elements of a flat top are peaks.
+enum class Plateau {
+    all,
+    first, ///< Only one that is the first maximum of its own window, in row-major order.
+};
+
 /// A peak is strictly above `threshold` and equals the maximum of the window centred on it.
 struct PeakOptions {
     Sizes window{};
-    int top = 1; ///< How many to keep for each image, 256 at most.
+    int top = 1; ///< How many to keep for each image, 4,096 at most.
     float threshold = -std::numeric_limits<float>::infinity();
+    bool per_channel = false; ///< Keeps `top` for each channel: results are `[N, C, top]`.
+    Plateau plateau = Plateau::all;
+    bool points = false; ///< Also gives each peak's position between pixels. The input is 2D.
 };
 
 } // namespace fragpool

@@ -32,7 +32,7 @@ private:
 };
 
 /// The order of a tensor's axes in host memory: batch `n`, channels `c`, spatial `d`, `h`, `w`.
-enum class Layout { hw, hwc, chw, nc, nw, nwc, ncw, nhwc, nchw, ndhwc, ncdhw, w };
+enum class Layout { hw, hwc, chw, nc, nw, nwc, ncw, nhwc, nchw, ndhwc, ncdhw, w, nhw };
 
 /// The enumerator's spelling; empty for a value outside the enum.
 FRAGPOOL_API std::string_view name_of(Layout layout);

@@ -45,4 +45,11 @@ struct Indexed {
     Tensor indices;
 };
 
+/// Peaks with their positions: `f32` `[..., top, 2]` as x and y, filled with -1.
+struct Keypoints {
+    Tensor values;
+    Tensor indices;
+    Tensor points;
+};
+
 } // namespace fragpool

@@ -200,6 +200,7 @@ Result<void> check_peaks(const PeakOptions& options) {
         return invalid("peaks needs a .window");
     }
     TRY(check_range(".top", options.top, 1, max_peaks));
+    TRY(check_enum(".plateau", options.plateau, Plateau::first));
     if (std::isnan(options.threshold)) {
         return invalid(".threshold nan is not a number");
     }
@@ -216,7 +217,8 @@ PoolOptions pool_behind(const UnpoolOptions& options) {
 }
 
 PoolOptions pool_behind(const PeakOptions& options) {
-    return {.window = options.window, .stride = 1, .pad = Padding::same()};
+    return {
+        .window = options.window, .stride = 1, .pad = Padding::same(), .indices = IndexKind::image};
 }
 
 bool is_bounded(const Clamp& clamp) {

@@ -9,7 +9,7 @@
 
 namespace fragpool {
 
-inline constexpr int max_peaks = 256;
+inline constexpr int max_peaks = 4096;
 
 /// `role` names the tensor in the message.
 Result<void> check_tensor(const Shape& shape, DType dtype, std::string_view role);

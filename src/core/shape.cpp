@@ -31,8 +31,8 @@ std::int64_t Shape::elements() const {
 }
 
 std::string_view name_of(Layout layout) {
-    static constexpr std::array names{"hw",  "hwc",  "chw",  "nc",    "nw",    "nwc",
-                                      "ncw", "nhwc", "nchw", "ndhwc", "ncdhw", "w"};
+    static constexpr std::array names{"hw",   "hwc",  "chw",   "nc",    "nw", "nwc", "ncw",
+                                      "nhwc", "nchw", "ndhwc", "ncdhw", "w",  "nhw"};
     const auto row = static_cast<std::size_t>(layout);
     return row < names.size() ? names[row] : "";
 }

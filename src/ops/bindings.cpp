@@ -37,6 +37,7 @@ std::vector<Binding> by_port(const Bindings& bindings) {
     std::vector<Binding> named{{plan::port::input, bindings.input},
                                {plan::port::output_gradient, bindings.output_gradient},
                                {plan::port::indices, bindings.indices},
+                               {plan::port::points, bindings.points},
                                {plan::port::output, bindings.output}};
     std::erase_if(named, [](const Binding& binding) { return !binding.tensor; });
     return named;

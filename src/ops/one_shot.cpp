@@ -6,8 +6,8 @@ namespace fragpool {
 namespace {
 
 /// An operator's whole life. With the tensors at hand, it need not compile for any other storage.
-Result<Indexed> run_once(const ops::BackendPtr& backend, const plan::Request& request,
-                         const Bindings& bindings) {
+Result<ops::Job> run_once(const ops::BackendPtr& backend, const plan::Request& request,
+                          const Bindings& bindings) {
     const auto& x = bindings.input;
     TRY(ops::own_tensor(backend, x, "input"));
     TRY(plan::check(request));
@@ -17,11 +17,16 @@ Result<Indexed> run_once(const ops::BackendPtr& backend, const plan::Request& re
     const auto guard = TRY(ops::enter(backend));
     TRY(job.bind(backend, named));
     TRY(job.run(backend));
-    return Indexed{job.tensor(plan::port::output), job.tensor(plan::port::indices)};
+    return job;
 }
 
-Result<Tensor> values_of(const Result<Indexed>& result) {
-    return TRY(result).values;
+Result<Tensor> values_of(Result<ops::Job> done) {
+    return TRY(std::move(done)).tensor(plan::port::output);
+}
+
+Result<Indexed> indexed(Result<ops::Job> done) {
+    const auto job = TRY(std::move(done));
+    return Indexed{job.tensor(plan::port::output), job.tensor(plan::port::indices)};
 }
 
 } // namespace
@@ -37,7 +42,7 @@ Result<Indexed> Backend::pool_with_indices(Reduction reduction, const Tensor& x,
                                            const PoolOptions& options) {
     plan::PoolRequest request{reduction, options};
     request.options.indices = options.indices.value_or(IndexKind::plane);
-    return run_once(state_, request, {.input = x});
+    return indexed(run_once(state_, request, {.input = x}));
 }
 
 Result<Tensor> Backend::gradient(Reduction reduction, const Tensor& x, const Tensor& dy,
@@ -52,7 +57,18 @@ Result<Tensor> Backend::unpool(const Tensor& values, const Tensor& indices,
 }
 
 Result<Indexed> Backend::peaks(const Tensor& x, const PeakOptions& options) {
-    return run_once(state_, options, {.input = x});
+    if (options.points) {
+        return invalid(".points is set: call peaks_with_points, which returns them");
+    }
+    return indexed(run_once(state_, options, {.input = x}));
+}
+
+Result<Keypoints> Backend::peaks_with_points(const Tensor& x, const PeakOptions& options) {
+    auto with_points = options;
+    with_points.points = true;
+    const auto job = TRY(run_once(state_, with_points, {.input = x}));
+    return Keypoints{job.tensor(plan::port::output), job.tensor(plan::port::indices),
+                     job.tensor(plan::port::points)};
 }
 
 } // namespace fragpool

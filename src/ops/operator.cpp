@@ -26,6 +26,11 @@ const ops::Job* job_of(const std::unique_ptr<detail::OperatorState>& state) {
     return state && state->job ? &*state->job : nullptr;
 }
 
+Tensor tensor_at(const std::unique_ptr<detail::OperatorState>& state, std::string_view port) {
+    const auto* job = job_of(state);
+    return job != nullptr ? job->tensor(port) : Tensor{};
+}
+
 } // namespace
 
 Result<Operator> Backend::create_pool(Reduction reduction, const PoolOptions& options) {
@@ -94,13 +99,15 @@ DType Operator::output_dtype() const {
 }
 
 Tensor Operator::output() const {
-    const auto* job = job_of(state_);
-    return job != nullptr ? job->tensor(plan::port::output) : Tensor{};
+    return tensor_at(state_, plan::port::output);
 }
 
 Tensor Operator::indices() const {
-    const auto* job = job_of(state_);
-    return job != nullptr ? job->tensor(plan::port::indices) : Tensor{};
+    return tensor_at(state_, plan::port::indices);
+}
+
+Tensor Operator::points() const {
+    return tensor_at(state_, plan::port::points);
 }
 
 std::string Operator::explain() const {

@@ -9,11 +9,10 @@ namespace fragpool::plan {
 namespace {
 
 Sweeps transposed(const Problem& pool) {
-    const auto windows = in_texels(pool.windows);
-    Sweeps sweeps;
-    for (const Axis a : axis::all) {
-        if (const auto& window = windows[a]) {
-            sweeps[a] = Sweep{.window = *window, .transposed = true};
+    auto sweeps = looping_over(pool.windows);
+    for (auto& sweep : sweeps) {
+        if (sweep) {
+            sweep->transposed = true;
         }
     }
     return sweeps;

@@ -161,6 +161,7 @@ const Accumulator& Chain::accumulator_for(std::span<const Reading> readings, dou
     if (arithmetic_.indexed) {
         const bool in_order = readings.size() == 1 && readings[0].partial.passes == 0 &&
                               arithmetic_.reduction->ranks_values &&
+                              arithmetic_.admit.admits_all() &&
                               is_unrolled(limit_unrolling(readings[0].sweeps, model_.max_unrolled));
         return in_order ? accumulators::ordered : accumulators::indexed;
     }
@@ -209,7 +210,8 @@ Partial Chain::reduce(std::span<const Reading> readings) {
     Reduce kernel{arithmetic_, result.accumulator, {}};
     std::vector<SlotId> inputs;
     for (const auto& [partial, sweeps, bands] : readings) {
-        auto reads = partial.slots.size() == 1 ? Reads::elements : Reads::matches;
+        const bool matches = partial.slots.size() > 1 && !arithmetic_.admit.has_tensor();
+        auto reads = matches ? Reads::matches : Reads::elements;
         if (partial.accumulator != nullptr) {
             reads = partial.slots.size() == result.slots.size() ? Reads::partials : Reads::sums;
         }

@@ -35,7 +35,7 @@ public:
     /// About what a texel of scratch takes, for a tensor with those channels.
     std::size_t texel_bytes(const Extent& extent) const;
 
-    /// One slot of elements, or values and indices to match.
+    /// Elements and what admits them, or values and indices to match.
     Partial start(std::vector<SlotId> slots) const;
 
     /// One pass. The first reading gives its extent.

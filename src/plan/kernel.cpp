@@ -50,6 +50,16 @@ Windows in_texels(Windows windows) {
     return windows;
 }
 
+Sweeps looping_over(const Windows& windows) {
+    Sweeps sweeps;
+    for (const Axis a : axis::all) {
+        if (const auto window = in_texels(windows)[a]) {
+            sweeps[a] = Sweep{*window};
+        }
+    }
+    return sweeps;
+}
+
 std::int64_t taps_of(const Sweeps& sweeps) {
     std::int64_t taps = 1;
     for (const auto& sweep : sweeps) {
@@ -73,7 +83,7 @@ std::int64_t Reduce::taps() const {
 std::string describe(const Kernel& kernel) {
     const auto* reduce = std::get_if<Reduce>(&kernel);
     if (reduce == nullptr) {
-        return std::get<Script>(kernel).name;
+        return std::get<Script>(kernel).label();
     }
     auto text = cat(reduce->arithmetic.reduction->name, " (", reduce->accumulator->name, "), taps");
     for (const auto& source : reduce->sources) {

@@ -42,11 +42,14 @@ Sweeps along(Axis a, const Sweep& sweep);
 /// The windows as sweeps count them: over the channels, in texels.
 Windows in_texels(Windows windows);
 
+/// A loop for each window.
+Sweeps looping_over(const Windows& windows);
+
 std::int64_t taps_of(const Sweeps& sweeps);
 
 /// What a reducing pass finds at a tap.
 enum class Reads {
-    elements, ///< One input, through the reduction's `load`.
+    elements, ///< Those that are admitted, through the reduction's `load`.
     matches,  ///< Values and indices: an element counts only if its index names the cell.
     partials, ///< An earlier pass's accumulators, one input for each of their words.
     sums,     ///< An earlier pass's exact sums, which a wide accumulator takes like elements.
@@ -66,6 +69,17 @@ struct Source {
     std::optional<Bands> bands{};
 };
 
+/// Which elements take part. If that takes a second tensor, it is read beside them.
+struct Admit {
+    /// Only peaks do. The second tensor has their windows' maxima, or those maxima's indices.
+    std::optional<Plateau> peaks{};
+
+    bool has_tensor() const { return peaks.has_value(); }
+    bool admits_all() const { return !peaks; }
+
+    bool operator==(const Admit&) const = default;
+};
+
 /// What every pass of one reduction agrees on.
 struct Arithmetic {
     const ReductionTraits* reduction = nullptr;
@@ -77,6 +91,7 @@ struct Arithmetic {
     Numbering matching{};  ///< Of the cells that `Reads::matches` compares with.
     /// The windows' lengths, where the options fix them.
     std::optional<Extent> lengths{};
+    Admit admit{};
 
     bool nan_wins() const;
 };
@@ -120,12 +135,16 @@ struct Script {
 
     static Constant flag(const char* name, bool value) { return {name, value ? "true" : "false"}; }
 
-    std::string name;
+    std::string name{};
+    /// The function to run, if the file has several kernels.
+    std::string entry{};
     /// The names of the pass's tensors in the file.
-    std::vector<std::string> inputs;
-    std::vector<std::string> outputs;
+    std::vector<std::string> inputs{};
+    std::vector<std::string> outputs{};
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
+
+    const std::string& label() const { return entry.empty() ? name : entry; }
 
     bool operator==(const Script&) const = default;
 };

@@ -16,7 +16,7 @@ Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model);
 /// Also takes `indices`.
 Plan plan_unpool(const Problem& pool, const CostModel& model);
 
-/// Also gives `indices`.
+/// Also gives `indices`, and `points` if the options ask for them.
 Plan plan_peaks(const Problem& pool, const PeakOptions& options, const CostModel& model);
 
 } // namespace fragpool::plan

@@ -31,12 +31,13 @@ inline constexpr const char* input = "input";
 inline constexpr const char* output = "output";
 inline constexpr const char* indices = "indices";
 inline constexpr const char* output_gradient = "output_gradient";
+inline constexpr const char* points = "points";
 } // namespace port
 
 struct Pass {
     Kernel kernel;
     std::vector<SlotId> inputs;
-    std::vector<SlotId> outputs; ///< All of one extent.
+    std::vector<SlotId> outputs; ///< Of one extent, but for channels that share a texel.
 };
 
 /// From the simplest to the most involved. A plan that mixes them is named for the latter.

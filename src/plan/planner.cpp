@@ -53,7 +53,11 @@ struct Planner {
         if (dtype == DType::i32) {
             return invalid("input dtype i32 conflicts with peaks, whose values are f32");
         }
-        const auto pool = TRY(resolve(Reduction::max, pool_behind(options), input, dtype));
+        if (options.points && spatial_axes_of(input.layout()).size() != 2) {
+            return invalid(".points needs a 2D input, not one of shape ", input);
+        }
+        auto pool = TRY(resolve(Reduction::max, pool_behind(options), input, dtype));
+        pool.indexed = options.plateau == Plateau::first;
         return plan_peaks(pool, options, model);
     }
 };

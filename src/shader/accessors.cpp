@@ -233,7 +233,8 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
     builder.declare("group", key.outputs.front().one_group ? "const int group = 0;" : "int group;");
 }
 
-void add_main(Builder& builder, const Key& key, const std::string& output) {
+void add_main(Builder& builder, const Key& key, const std::string& output,
+              std::string_view kernel) {
     const auto& structure = key.outputs.front();
     std::vector<std::string> body;
     if (key.dispatch == Dispatch::compute) {
@@ -252,7 +253,7 @@ void add_main(Builder& builder, const Key& key, const std::string& output) {
     } else {
         find_picture_cell(body, structure, output);
     }
-    body.emplace_back("kernel();");
+    body.push_back(cat(kernel, "();"));
     builder.function("void", "main", "", body);
 }
 

@@ -18,7 +18,8 @@ namespace fragpool::shader {
 void add_accessors(Builder& builder, const Key& key, std::span<const std::string> inputs,
                    std::span<const std::string> outputs);
 
-/// Sets `cell` and `group` from the storage of `output`, the first one, and calls `kernel()`.
-void add_main(Builder& builder, const Key& key, const std::string& output);
+/// Sets `cell` and `group` from the storage of `output`, the first one, and calls `kernel`.
+void add_main(Builder& builder, const Key& key, const std::string& output,
+              std::string_view kernel = "kernel");
 
 } // namespace fragpool::shader

@@ -18,11 +18,11 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
         });
     }
     builder.include("host_order.glsl");
-    builder.include("peak_entry.glsl");
+    builder.include("admit.glsl");
     add_accessors(builder, key, script.inputs, script.outputs);
     builder.include(cat("scripts/", script.name, ".glsl"));
-    add_main(builder, key, script.outputs.front());
-    return script.name;
+    add_main(builder, key, script.outputs.front(), script.entry.empty() ? "kernel" : script.entry);
+    return script.label();
 }
 
 } // namespace

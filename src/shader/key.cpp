@@ -65,6 +65,9 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     };
     for (const auto& source : reduce.sources) {
         form.sources.push_back({source.reads, {}, axis_of(source.bands)});
+        if (source.reads == plan::Reads::elements) {
+            form.sources.back().admit = arithmetic.admit;
+        }
         for (const Axis a : axis::all) {
             if (source.sweeps[a]) {
                 form.sources.back().sweeps[a] = note(*source.sweeps[a]);

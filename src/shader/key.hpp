@@ -41,6 +41,7 @@ struct SourceForm {
     std::optional<Axis> band_axis{};
     /// Each fetch brings 2x2 elements of one channel, in the four lanes.
     bool gathers = false;
+    plan::Admit admit{};
 
     bool operator==(const SourceForm&) const = default;
 };

@@ -24,6 +24,7 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     builder.include(reduce.long_products ? "products/long.glsl" : "products/short.glsl");
     builder.include("window.glsl");
     builder.include("numbering.glsl");
+    builder.include("admit.glsl");
     builder.include("finishing.glsl");
     builder.include(cat("reductions/", reduce.reduction->name, ".glsl"));
     builder.include(cat("accumulators/", reduce.accumulator->name, ".glsl"));

@@ -68,6 +68,8 @@ private:
     }
     NamedNumbering matching() const { return {"match", reduce_.matches_within_window}; }
 
+    static std::string positions() { return NamedNumbering{"order", false}.positions("at", "g"); }
+
     /// A tap that is clamped to the edge of an undilated window, or that fills a batch, repeats one
     /// of that window's own elements, which a selecting reduction does not notice.
     bool is_masked(const SweepForm& form) const {
@@ -147,6 +149,10 @@ private:
         if (source_.reads == Reads::matches) {
             require(cat("equal(", read(1), ", ", matching().indices("own", "at"), ")"));
         }
+        if (const auto plateau = source_.admit.peaks) {
+            require(cat(plateau == Plateau::first ? "is_first(" : "is_highest(", read(0), ", ",
+                        read(1), ", ", positions(), ")"));
+        }
         if (const auto& channels = source_.sweeps[axis::c]; channels && !channels->transposed) {
             require(cat("lessThan(LANES, ivec4(", inputs_[0], "_channels - 4 * g))"));
         }
@@ -163,7 +169,7 @@ private:
         } else {
             call = cat("take(load(", read(0), "), ");
             if (reduce_.accumulator->tracks_position) {
-                call += NamedNumbering{"order", false}.positions("at", "g") + ", ";
+                call += positions() + ", ";
             }
         }
         builder_.function("void", "tap_" + inputs_[0],
@@ -233,10 +239,11 @@ private:
 } // namespace
 
 std::vector<std::string> inputs_of(const ReduceForm& reduce, std::size_t source) {
-    const auto reads = reduce.sources[source].reads;
-    const std::size_t count = reads == Reads::partials  ? reduce.accumulator->words.size()
-                              : reads == Reads::matches ? 2
-                                                        : 1;
+    const auto& form = reduce.sources[source];
+    std::size_t count = form.reads == Reads::matches || form.admit.has_tensor() ? 2 : 1;
+    if (form.reads == Reads::partials) {
+        count = reduce.accumulator->words.size();
+    }
     return numbered_names(source == 0 ? "x" : "rest", count);
 }
 

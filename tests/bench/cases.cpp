@@ -67,11 +67,31 @@ Cases masks() {
     return cases;
 }
 
+Case peaks_in(const std::string& name, const Shape& shape, const PeakOptions& options,
+              const std::set<std::string>& contenders = {}) {
+    return {name, shape, f32, max, same(options.window[0]), contenders, options};
+}
+
+Cases peaks() {
+    const Shape corners{1, 480, 640, 1};
+    const Shape joints{1, 64, 48, 17};
+    return {
+        peaks_in("128x128x80 peaks 3 top 100", {1, 128, 128, 80}, {.window = 3, .top = 100},
+                 {"release", "pytorch"}),
+        peaks_in("480x640 peaks 9 top 256", corners, {.window = 9, .top = 256}, {"release"}),
+        peaks_in("480x640 peaks 9 top 1024", corners, {.window = 9, .top = 1024}),
+        peaks_in("64x48x17 joints", joints, {.window = 3, .per_channel = true, .points = true}),
+        {"64x48x17 global max", joints, f32, max, global, {"fragment+indices"}},
+    };
+}
+
 /// Pairs, of which the second has ten times the elements.
 Cases scalings() {
     Cases cases;
     for (const auto images : {1, 10}) {
         cases.push_back({cat("avg 31 x", images), {images, 540, 960, 4}, f32, avg, same(31)});
+        cases.push_back(
+            peaks_in(cat("peaks x", images), {1, 64 * images, 64, 80}, {.window = 3, .top = 100}));
     }
     return cases;
 }
@@ -80,7 +100,7 @@ Cases scalings() {
 
 Cases all_cases() {
     Cases cases;
-    for (const auto& group : {layers(), frames(), masks(), scalings()}) {
+    for (const auto& group : {layers(), frames(), masks(), peaks(), scalings()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;
@@ -98,8 +118,8 @@ std::string as_json(const Cases& cases) {
                     spec.shape.sizes(), R"(], "reduction": ")", spec.reduction, R"(", "window": )",
                     options.window.empty() ? 0 : options.window[0], R"(, "stride": )",
                     options.stride.empty() ? 0 : options.stride[0], R"(, "pad": ")",
-                    options.pad.mode == Padding::Mode::same ? "same" : "valid",
-                    R"(", "contenders": [)", contenders, "]}\n");
+                    options.pad.mode == Padding::Mode::same ? "same" : "valid", R"(", "top": )",
+                    spec.peaks ? spec.peaks->top : 0, R"(, "contenders": [)", contenders, "]}\n");
     }
     return json + "]\n";
 }

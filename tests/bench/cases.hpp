@@ -16,6 +16,8 @@ struct Case {
     fragpool::PoolOptions options;
     /// Besides `fragment` and `compute`.
     std::set<std::string> contenders{};
+    /// In place of the pool.
+    std::optional<fragpool::PeakOptions> peaks{};
 };
 
 std::vector<Case> all_cases();

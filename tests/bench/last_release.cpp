@@ -22,6 +22,7 @@ Contender last_release(const Workload& workload, const std::filesystem::path& mo
          .window = options.global ? 0 : options.window[0],
          .stride = options.global ? 0 : options.stride[0],
          .same = options.pad.mode == fragpool::Padding::Mode::same,
+         .top = spec.peaks ? spec.peaks->top : 0,
          .input = workload.input.bytes()},
         ready);
     workload.check(ready.output);

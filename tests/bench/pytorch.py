@@ -22,6 +22,13 @@ def pooling(torch: Any, case: dict[str, Any]) -> Callable[[Any], Any]:
         ceil_mode=same,
         padding=case["window"] // 2 if same and case["stride"] == 1 else 0,
     )
+
+    def peaks(x: Any) -> Any:
+        kept = torch.where(x == functional.max_pool2d(x, **window), x, -torch.inf)
+        return kept.permute(0, 2, 3, 1).flatten(1).topk(case["top"]).values
+
+    if case["top"]:
+        return peaks
     if case["reduction"] == "max":
         return lambda x: functional.max_pool2d(x, **window)
     return lambda x: functional.avg_pool2d(x, count_include_pad=False, **window)

@@ -88,9 +88,21 @@ def frames() -> Iterator[Target]:
     yield from scales_linearly("software", "avg 31")
 
 
+def peaks() -> Iterator[Target]:
+    centres = "128x128x80 peaks 3 top 100"
+    yield ratio("gpu software", centres, "128x128x80 max 3x3 s1", 3)
+    yield versus("gpu", centres, "pytorch", 1, ours="compute")
+    yield ratio("gpu", "480x640 peaks 9 top 1024", "480x640 peaks 9 top 256/release", 1 / 3)
+    yield ratio("gpu", "64x48x17 joints", "64x48x17 global max/fragment+indices", 2)
+    yield ratio(
+        "software", f"{centres}/fragment/scratch_bytes", f"{centres}/fragment/input_bytes", 1.5
+    )
+    yield from scales_linearly("software", "peaks")
+
+
 def evaluate(results: Results, device: str) -> Iterator[list[str]]:
     """Rows of description, figure and verdict, for the targets whose contenders ran."""
-    for group in (layers, masks, frames):
+    for group in (layers, masks, frames, peaks):
         for target in group():
             try:
                 measured = target.measure(results)

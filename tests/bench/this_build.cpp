@@ -20,7 +20,8 @@ struct Prepared {
                  {"input_bytes", static_cast<double>(host_input.size())},
                  {"input_elements", static_cast<double>(spec.shape.elements())}};
         const auto scratch_of = [&](std::size_t operators) {
-            const auto results = op->output().bytes() + op->indices().bytes();
+            const auto results =
+                op->output().bytes() + op->indices().bytes() + op->points().bytes();
             return static_cast<double>(backend.counters().bytes_in_use - before.bytes_in_use -
                                        operators * results);
         };
@@ -34,7 +35,9 @@ struct Prepared {
     }
 
     Operator prepare() {
-        auto prepared = backend.create_pool(spec.reduction, spec.options).value();
+        auto prepared = (spec.peaks ? backend.create_peaks(*spec.peaks)
+                                    : backend.create_pool(spec.reduction, spec.options))
+                            .value();
         prepared.reshape(spec.shape, spec.dtype).value();
         prepared.setup(bindings).value();
         return prepared;

@@ -12,6 +12,15 @@ Workload::Workload(Case benchmark) : spec(std::move(benchmark)) {
     using namespace test::reference;
     test::Random random(1);
     input = random.values(spec.shape, spec.dtype);
+    if (spec.peaks) {
+        const auto found = test::reference::peaks(input, *spec.peaks).values;
+        output = found.shape;
+        output_dtype = found.dtype;
+        for (const double value : found.data) {
+            samples_.push_back({samples_.size(), value, false});
+        }
+        return;
+    }
     const auto regions = geometry(spec.shape, spec.options).value();
     output = regions.output;
     output_dtype = pooled_dtype(spec.reduction, spec.dtype, spec.options);

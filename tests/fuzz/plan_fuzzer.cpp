@@ -104,7 +104,13 @@ plan::Request any_request(Arguments& arguments, Shape& shape) {
     const auto options = arguments.pool_options(shape);
     switch (arguments.up_to(5)) {
     case 0: return plan::GradientRequest{reduction, options};
-    case 1: return PeakOptions{options.window, arguments.up_to(257), options.clamp.lo};
+    case 1:
+        return PeakOptions{options.window,
+                           arguments.up_to(4097),
+                           options.clamp.lo,
+                           arguments.one_in(2),
+                           arguments.choice(Plateau::first),
+                           arguments.one_in(2)};
     case 2: break;
     default: return plan::PoolRequest{reduction, options};
     }
@@ -151,7 +157,7 @@ void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
 // Any request is either refused, or planned within what a shader can count and loop over.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     Arguments arguments(data, size);
-    const auto layout = arguments.choice(Layout::w);
+    const auto layout = arguments.choice(Layout::nhw);
     Shape shape{layout, arguments.sizes(name_of(layout).size(), arguments.one_in(16) ? 0 : 1)};
     const auto dtype = arguments.choice(DType::i32);
     const auto dispatch = arguments.one_in(2) ? Dispatch::compute : Dispatch::fragment;

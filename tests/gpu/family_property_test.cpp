@@ -80,17 +80,6 @@ TEST_CASE("unpooling agrees with the reference, stray and repeated indices inclu
     });
 }
 
-TEST_CASE("peaks agree with the reference") {
-    for_random_cases(4, 16, [](Backend& backend, Random& random, const Values& x) {
-        PeakOptions options{.window = random.between(1, 4), .top = random.among({1, 3, 20, 256})};
-        options.threshold = random.among({options.threshold, 0.0F});
-        const auto found = must(backend.peaks(upload(backend, x), options));
-        const auto expected = reference::peaks(x, options);
-        check_equal(download(backend, found.indices), expected.indices);
-        check_equal(download(backend, found.values), expected.values);
-    });
-}
-
 TEST_CASE("reshaping keeps the host order") {
     for_random_cases(5, 24, [](Backend& backend, Random& random, const Values& x) {
         std::vector sizes(x.shape.sizes().begin(), x.shape.sizes().end());

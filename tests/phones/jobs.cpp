@@ -86,6 +86,10 @@ std::vector<Job> network_jobs() {
          f32,
          pool(max, {.axes = 2, .indices = IndexKind::plane})},
         {"128x128x80 peaks 3, top 100", {128, 128, 80}, f32, peaks({.window = 3, .top = 100})},
+        {"64x48x17 joints",
+         {64, 48, 17},
+         f32,
+         peaks({.window = 3, .per_channel = true, .plateau = Plateau::first, .points = true})},
     };
 }
 

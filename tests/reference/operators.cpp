@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 namespace test::reference {
 namespace {
@@ -111,30 +110,6 @@ Values unpool(const Pooled& pooled, const Shape& input, const PoolOptions& optio
             if (static_cast<double>(tap.index) == pooled.indices.data[o]) {
                 result.data[tap.element] = pooled.values.data[o];
             }
-        }
-    }
-    return result;
-}
-
-Pooled peaks(const Values& x, const PeakOptions& options) {
-    const auto maxima =
-        pool(Reduction::max, x, {.window = options.window, .stride = 1, .pad = Padding::same()});
-    std::map<std::int64_t, std::vector<std::pair<double, std::int64_t>>> by_image;
-    for (std::size_t i = 0; i < x.data.size(); ++i) {
-        const auto at = coordinates(i, x.shape.sizes());
-        auto& found = by_image[position(x.shape, at, "n")];
-        if (x.data[i] == maxima.values.data[i] && x.data[i] > options.threshold) {
-            found.emplace_back(-x.data[i], position(x.shape, at, "dhwc"));
-        }
-    }
-    const Shape shape{Layout::nw, {std::ssize(by_image), options.top}};
-    Pooled result{{shape, DType::f32, {}}, {shape, DType::i32, {}}};
-    for (auto& [image, found] : by_image) {
-        std::sort(found.begin(), found.end());
-        found.resize(static_cast<std::size_t>(options.top), {INFINITY, -1});
-        for (const auto& [negated, index] : found) {
-            result.values.data.push_back(-negated);
-            result.indices.data.push_back(static_cast<double>(index));
         }
     }
     return result;

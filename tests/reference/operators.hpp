@@ -32,6 +32,10 @@ Values gradient(fragpool::Reduction reduction, const Values& x, const Values& dy
 Values unpool(const Pooled& pooled, const fragpool::Shape& input,
               const fragpool::PoolOptions& options);
 
-Pooled peaks(const Values& x, const fragpool::PeakOptions& options);
+struct Peaks : Pooled {
+    Values points; ///< Meaningful for a 2D input.
+};
+
+Peaks peaks(const Values& x, const fragpool::PeakOptions& options);
 
 } // namespace test::reference

@@ -11,11 +11,11 @@ void prepare_release(const Job& job, Ready& ready) {
         backend->upload(Shape(job.shape), static_cast<DType>(job.dtype), job.input).value();
     const PoolOptions sliding{
         .window = job.window, .stride = job.stride, .pad = job.same ? Padding::same() : Padding()};
-    const auto op = std::make_shared<Operator>(
-        backend
-            ->create_pool(static_cast<Reduction>(job.reduction),
-                          job.window > 0 ? sliding : PoolOptions{.global = true})
-            .value());
+    const auto options = job.window > 0 ? sliding : PoolOptions{.global = true};
+    auto created = job.top > 0
+                       ? backend->create_peaks({job.window, job.top})
+                       : backend->create_pool(static_cast<Reduction>(job.reduction), options);
+    const auto op = std::make_shared<Operator>(std::move(created).value());
     op->reshape(x.shape(), x.dtype()).value();
     op->setup({x}).value();
     ready.run = [op] { op->run().value(); };

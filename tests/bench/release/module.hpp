@@ -18,6 +18,7 @@ struct Job {
     std::int64_t window; ///< 0 for a global pool.
     std::int64_t stride;
     bool same;
+    int top; ///< Of peaks, or 0 for a pool.
     std::vector<std::byte> input;
 };
 
