@@ -1,5 +1,5 @@
-// Each image, or each channel of one, has its own entries, in rows of 64. An entry is a peak's value
-// as bits, its index, and a rank. Every peak ranks before no_peak().
+// Each image, or each channel of one, has its own rows of entries, and each row ends with an empty
+// one. An entry is a value as bits, its index, and a rank. Every peak ranks before no_peak().
 const int NONE = 0x7fffffff;
 ivec4 no_peak() { return ivec4(floatBitsToInt(-infinity()), -1, NONE, 0); }
 ivec4 peak(float value, int index) { return ivec4(floatBitsToInt(value), index, NONE, 0); }
@@ -10,12 +10,12 @@ bool ranks_before(ivec4 a, ivec4 b) {
     return ours > theirs || (ours == theirs && a.y < b.y);
 }
 
-// The last pass writes [image, channel, number], with no rows.
-int own_number() { return LAST ? cell.x : cell.y * 64 + cell.x; }
+// The last pass writes one row, as [image, channel, entry].
+int own_row() { return LAST ? 0 : cell.y; }
 int own_channel() { return LAST ? cell.y : cell.z; }
 
-ivec4 entry(int number) {
-    return read_entries(ivec4(number & 63, number >> 6, own_channel(), cell.w), 0);
+ivec4 entry(int column, int row) {
+    return read_entries(ivec4(column, row, own_channel(), cell.w), 0);
 }
 
 ivec4 locate(int index, out int channel) {
@@ -54,81 +54,99 @@ void write_results_and_point(ivec4 found) {
     write_points(found.y < 0 ? vec4(-1.0) : point.xyxy);
 }
 
-// One entry for each tile: its best peak.
-void list_tiles() {
-    int channel;
-    ivec4 at = element_at(own_number(), best_size, listed_channels, true, channel);
-    bool is_tile = at.w == 0;
-    at.w = cell.w;
-    channel += own_channel();
-    float value = lane_of(read_best(at, channel >> 2), channel);
-    int index = read_best_at(at, channel >> 2)[channel & 3];
-    WRITE(is_tile && index != NONE && value > threshold ? peak(value, index) : no_peak());
+// With a top of one, a pool has found it.
+void take_best() {
+    ivec4 at = ivec4(0, 0, 0, cell.w);
+    float value = lane_of(read_best(at, own_channel() >> 2), own_channel());
+    int index = read_best_at(at, own_channel() >> 2)[own_channel() & 3];
+    WRITE(value > threshold ? peak(value, index) : no_peak());
 }
 
-// One entry for each element of the best tiles. None that ranks after the last tile's can win.
+// One entry for each tile, which is an element of x here.
+void list_tiles() {
+    int number = cell.y * row_length + cell.x;
+    ivec4 at = nth_cell(number, x_size);
+    float value = element(ivec4(at.xyz, cell.w), own_channel());
+    WRITE(cell.x < row_length && at.w == 0 && value > threshold ? peak(value, number) : no_peak());
+}
+
+// One entry for each element of the best tiles. `tile` is (w, h, d, c).
 void open_tiles() {
-    int area = tile.x * tile.y * tile.z;
-    int number = own_number() / area;
-    ivec4 leader = entry(min(number, tiles - 1));
+    int area = tile.x * tile.y * tile.z * tile.w;
+    int number = cell.y * row_length + cell.x;
+    int place = number / area;
+    ivec4 leader = entry(min(place, opened), 0);
     int channel;
-    ivec4 at = locate(max(leader.y, 0), channel);
-    at.xyz = at.xyz / tile * tile + nth_cell(own_number() - number * area, ivec4(tile, 1)).xyz;
-    bool is_real = number < tiles && leader.y >= 0 && all(lessThan(at, x_size));
+    ivec4 at = element_at(number - place * area, ivec4(tile.xyz, 1), tile.w, true, channel);
+    at = ivec4(at.xyz + nth_cell(max(leader.y, 0), ivec4(tiles, 1)).xyz * tile.xyz, cell.w);
+    channel += own_channel();
+    bool is_real = cell.x < row_length && leader.y >= 0 && all(lessThan(at, x_size));
     at = min(at, x_size - 1);
 
     int index = index_of(ivec4(at.xyz, 0), channel, x_size, x_channels, true);
     vec4 values = read_x(at, channel >> 2);
-    bvec4 peaks = IS_PEAK(values, read_maxima(at, channel >> 2), ivec4(index));
-    ivec4 found = peak(lane_of(values, channel), index);
-    bool may_win = tiles < top || !ranks_before(entry(tiles - 1), found);
-    bool is_peak = peaks[channel & 3] && lane_of(values, channel) > threshold;
-    WRITE(is_real && is_peak && may_win ? found : no_peak());
+    float value = lane_of(values, channel);
+    bool is_peak = IS_PEAK(values, read_maxima(at, channel >> 2), ivec4(index))[channel & 3];
+    bool may_win = value > threshold && value >= intBitsToFloat(entry(min(top - 1, opened), 0).x);
+    WRITE(is_real && is_peak && may_win ? peak(value, index) : no_peak());
 }
 
-// A merge of `fan_in` sorted runs takes two passes, since a fragment cannot scatter: each entry
-// finds its rank, and each place then finds the entry of its rank. Both bisect every run.
+// A sort starts with each row by itself, and then merges `fan_in` rows at a time. Each step takes two
+// passes, since a fragment cannot scatter: an entry finds its rank, and then each place finds the
+// entry of its rank. The empty entry that ends the first row counts the others.
 ivec4 sought;
-int end_run;
 
 // PRECEDES is one of these two.
 
 bool ranks_before_sought(ivec4 other) { return ranks_before(other, sought); }
 
 bool has_lower_rank(ivec4 other) {
-    sought = other.z == sought.z ? other : sought;
+    sought.xy = other.z == sought.z ? other.xy : sought.xy;
     return other.z <= sought.z;
 }
 
-int bisect(int run, int passed, int stride) {
-    int probe = passed + stride - 1;
-    bool precedes = PRECEDES(entry(min(run, end_run - 1) * run_length + min(probe, run_length - 1)));
-    return precedes && run < end_run && probe < run_length ? probe + 1 : passed;
+bvec4 precede(ivec4 columns, ivec4 rows) {
+    return bvec4(PRECEDES(entry(columns.x, rows.x)), PRECEDES(entry(columns.y, rows.y)),
+                 PRECEDES(entry(columns.z, rows.z)), PRECEDES(entry(columns.w, rows.w)));
 }
 
-// Four runs at a time, so that their fetches overlap.
-int count_preceding(int run) {
-    ivec4 passed = ivec4(0);
+int sum_of(ivec4 terms) { return terms.x + terms.y + terms.z + terms.w; }
+
+// COUNT is one of these two. Each takes eight at a time, so that the fetches overlap.
+
+int count_in_row(int row, int i) {
+    return sum_of(ivec4(precede(i + LANES, ivec4(row))) + ivec4(precede(i + 4 + LANES, ivec4(row))));
+}
+
+ivec4 bisect(ivec4 rows, ivec4 passed, int stride) {
+    ivec4 probes = passed + stride;
+    return pick(passed, probes, precede(min(probes - 1, run_length), min(rows, entries_size.y - 1)));
+}
+
+int count_in_rows(int first, int i) {
+    ivec4 low = ivec4(0);
+    ivec4 high = ivec4(0);
+    ivec4 rows = first + i + LANES;
     for (int stride = first_stride; stride > 0; stride >>= 1) {
-        passed = ivec4(bisect(run, passed.x, stride), bisect(run + 1, passed.y, stride),
-                       bisect(run + 2, passed.z, stride), bisect(run + 3, passed.w, stride));
+        low = bisect(rows, low, stride);
+        high = bisect(rows + 4, high, stride);
     }
-    return passed.x + passed.y + passed.z + passed.w;
+    ivec4 end = entries_size.yyyy;
+    return sum_of(low * ivec4(lessThan(rows, end)) + high * ivec4(lessThan(rows + 4, end)));
 }
 
 void rank_entries() {
-    sought = entry(own_number());
-    int run = own_number() / (run_length * fan_in) * fan_in;
-    end_run = min(run + fan_in, runs);
-    int rank = sought.y < 0 ? kept : 0;
-    for (; run < end_run && rank < kept; run += 4) { rank += count_preceding(run); }
+    sought = entry(cell.x, cell.y);
+    int first = cell.y & -merged_rows;
+    int rank = sought.y >= 0 || cell.xy == ivec2(run_length, first) ? 0 : kept;
+    for (int i = 0; i < fan_in && rank < kept; i += 8) { rank += COUNT(first, i); }
     WRITE(ivec4(sought.xy, rank < kept ? rank : NONE, 0));
 }
 
 void place_entries() {
-    int run = own_number() / kept * fan_in;
-    end_run = min(run + fan_in, runs);
-    sought = ivec4(no_peak().xy, own_number() % kept, 0);
-    for (; run < end_run && sought.y < 0; run += 4) { count_preceding(run); }
+    int first = own_row() * merged_rows;
+    sought = ivec4(no_peak().xy, cell.x, 0);
+    int end = cell.x < min(kept, entry(run_length, first).z) ? fan_in : 0;
+    for (int i = 0; i < end && sought.y < 0; i += 8) { COUNT(first, i); }
     WRITE(sought);
 }

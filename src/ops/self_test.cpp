@@ -118,7 +118,7 @@ Result<bool> sums_directly(Backend& backend) {
 /// Of a ramp that runs on from row to row, in a picture.
 Result<bool> sums_separably(Backend& backend) {
     constexpr std::int32_t width = 60;
-    constexpr std::int32_t k = 9;
+    constexpr std::int32_t k = 7;
     constexpr std::int32_t first = 100'001;
     const auto x = TRY(rows_of(backend, ramp(width * (k + 1), first), k + 1));
     const auto y = TRY(backend.pool(Reduction::sum, x, {.window = k, .stride = 1}));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 // The best K peaks lie in the K tiles with the best peaks. So a max pool says what is a peak, a
 // second finds each tile's best, and the rest sorts first the tiles and then what is in the best K.
@@ -12,32 +13,54 @@
 namespace fragpool::plan {
 namespace {
 
-/// The first `count` entries of `slot` are in use.
-struct Entries {
-    SlotId slot;
-    std::int64_t count;
-};
-
-/// About `area` elements of one channel, as square as the input allows.
-Extent tile_of(const Extent& extent, double area) {
-    std::array axes{axis::d, axis::h, axis::w};
-    std::sort(axes.begin(), axes.end(), [&](Axis a, Axis b) { return extent[a] < extent[b]; });
-    Extent tile{1, 1, 1, 1, 1};
-    auto left = static_cast<double>(axes.size());
-    for (const Axis a : axes) {
-        tile[a] = std::clamp<std::int64_t>(std::llround(std::pow(area, 1 / left--)), 1, extent[a]);
-        area /= static_cast<double>(tile[a]);
+/// About `area` elements whose indices lie together, so that a tie between two tiles' peaks is one
+/// between their numbers.
+Extent tile_of(const Extent& list, double area) {
+    Extent tile{1, 1, 1, 1, list[axis::c]};
+    area /= static_cast<double>(tile[axis::c]);
+    for (const Axis a : {axis::w, axis::h, axis::d}) {
+        tile[a] = std::clamp<std::int64_t>(std::llround(area), 1, list[a]);
+        area = tile[a] < list[a] ? 1 : area / static_cast<double>(tile[a]);
     }
     return tile;
 }
 
-/// As even over the levels that are left as a fragment's taps allow.
-std::int64_t fan_in_for(std::int64_t runs, std::int64_t probes, const CostModel& model) {
-    constexpr std::int64_t widest = 32;
-    const auto most = std::clamp<std::int64_t>((model.max_taps - 5) / probes / 4 * 4, 4, widest);
-    const auto levels = std::ceil(std::log(runs) / std::log(most) - 1e-9);
-    const auto even = std::ceil(std::pow(runs, 1 / std::max(levels, 1.0)));
-    return std::min(most, 4 * ceil_div(static_cast<std::int64_t>(even), 4));
+/// Sorted runs of entries.
+struct Runs {
+    std::int64_t count;
+    std::int64_t length = 1;
+
+    int probes() const { return static_cast<int>(std::bit_width(static_cast<unsigned>(length))); }
+    Runs merged(std::int64_t fan_in, std::int64_t top) const {
+        return {ceil_div(count, fan_in), std::min(std::min(count, fan_in) * length, top)};
+    }
+};
+
+/// How many runs each step of a sort merges, from the last step to the first.
+struct Schedule {
+    std::vector<std::int64_t> fan_ins;
+    double cost = 0;
+};
+
+/// `busy` is about the share of the entries that are not empty.
+Schedule cheapest_schedule(const Runs& runs, std::int64_t top, double busy,
+                           const CostModel& model) {
+    Schedule best{{}, std::numeric_limits<double>::infinity()};
+    for (const std::int64_t fan_in : {8, 16, 32}) {
+        const auto taps = fan_in * runs.probes();
+        if (fan_in > 8 && (taps + 5 > model.max_taps || fan_in >= 2 * runs.count)) {
+            break;
+        }
+        const auto next = runs.merged(fan_in, top);
+        auto schedule = next.count > 1 ? cheapest_schedule(next, top, busy, model) : Schedule{};
+        schedule.fan_ins.push_back(fan_in);
+        for (const auto& written : {runs, next}) {
+            schedule.cost += model.cost(static_cast<double>(written.count * written.length),
+                                        static_cast<double>(taps) * busy);
+        }
+        best = schedule.cost < best.cost ? schedule : best;
+    }
+    return best;
 }
 
 class PeakPlanner {
@@ -50,43 +73,108 @@ public:
         x_ = plan_.add_input(port::input, pool_.input, pool_.input_dtype);
         const auto pooled = plan_.join(plan_pool(pool_, model_), {{port::input, x_}});
         maxima_ = *find(pooled, pool_.indexed ? port::indices : port::output);
+        auto list = extent_;
+        list[axis::n] = 1;
+        list[axis::c] /= lists_;
         if (options_.top == 1) {
-            auto whole = extent_;
-            whole[axis::c] /= lists_;
-            list_tiles(whole, true);
-            return std::move(plan_);
+            add({.entry = "take_best", .inputs = {"best", "best_at"}}, best_in(list, true), {});
+        } else {
+            find_by_tiles(list);
         }
-        const auto elements = elements_of(extent_) / std::max<std::int64_t>(extent_[axis::n], 1);
-        const auto tile =
-            tile_of(extent_, std::sqrt(static_cast<double>(elements / lists_) / options_.top));
-        auto entries = list_tiles(tile, false);
-        if (elements_of(tile) > 1) {
-            entries = open_tiles(sort(entries, false), tile);
-        }
-        sort(entries, true);
         return std::move(plan_);
     }
 
 private:
-    /// A pass of `glsl/scripts/peaks.glsl` that writes `count` entries, or else the results.
-    Entries add(Script script, std::vector<SlotId> inputs, std::int64_t count, bool last) {
+    void find_by_tiles(const Extent& list) {
+        // Most entries of the second sort are empty, which makes each a third as dear.
+        const auto tile =
+            tile_of(list, std::sqrt(3 * static_cast<double>(elements_of(list)) / options_.top));
+        Extent tiles{};
+        std::transform(list.begin(), list.end(), tile.begin(), tiles.begin(), ceil_div);
+        const auto leaders = sort({.entry = "list_tiles", .inputs = {"x"}}, best_in(tile, false),
+                                  elements_of(tiles), false);
+        const auto opened = std::min<std::int64_t>(elements_of(tiles), options_.top);
+        using namespace axis;
+        sort({.entry = "open_tiles",
+              .inputs = {"x", "maxima", "entries"},
+              .constants = {{"IS_PEAK", pool_.indexed ? "is_first" : "is_highest"}},
+              .parameters = {{"tile", glm::ivec4(tile[w], tile[h], tile[d], tile[c])},
+                             {"tiles", glm::ivec3(tiles[w], tiles[h], tiles[d])},
+                             {"opened", static_cast<int>(opened)},
+                             {"top", options_.top}}},
+             {x_, maxima_, leaders}, opened * elements_of(tile), true);
+    }
+
+    /// The best peak of each tile, or -inf, and with `indexed` its index.
+    std::vector<SlotId> best_in(const Extent& tile, bool indexed) {
+        Windows windows;
+        auto tiles = extent_;
+        for (const Axis a : axis::all) {
+            if (tile[a] > 1) {
+                tiles[a] = ceil_div(extent_[a], tile[a]);
+                windows[a] = Window::tiling(tiles[a], tile[a]);
+                windows[a]->inputs = extent_[a];
+            }
+        }
+        Chain chain(plan_, model_,
+                    {.reduction = pool_.reduction,
+                     .element = DType::f32,
+                     .indexed = indexed,
+                     .numbering = pool_.numbering,
+                     .admit = {.peaks = options_.plateau}});
+        chain.tree(chain.start({x_, maxima_}), looping_over(windows));
+        const auto best = chain.finish({}, shape_of(tiles, Layout::ndhwc), DType::f32);
+        return indexed ? std::vector{best, chain.add_indices()} : std::vector{best};
+    }
+
+    /// Of the `count` entries that `source` writes, keeps the best `top`.
+    SlotId sort(Script source, std::vector<SlotId> inputs, std::int64_t count, bool last) {
+        Runs runs{count};
+        auto fan_ins = cheapest_schedule(runs, options_.top, last ? 0.1 : 0.6, model_).fan_ins;
+        Runs rows{ceil_div(count, fan_ins.back()), fan_ins.back()};
+        source.parameters.push_back({"row_length", static_cast<int>(rows.length)});
+        auto entries = add(std::move(source), std::move(inputs), rows);
+        for (bool first = true; !fan_ins.empty(); first = false) {
+            const auto fan_in = static_cast<int>(fan_ins.back());
+            fan_ins.pop_back();
+            auto next = runs.merged(fan_in, options_.top);
+            const auto step = [&](const char* entry, const char* precedes) {
+                return Script{.entry = entry,
+                              .inputs = {"entries"},
+                              .constants = {{"PRECEDES", precedes},
+                                            {"COUNT", first ? "count_in_row" : "count_in_rows"}},
+                              .parameters = {{"run_length", static_cast<int>(rows.length)},
+                                             {"first_stride", 1 << (runs.probes() - 1)},
+                                             {"fan_in", fan_in},
+                                             {"merged_rows", first ? 1 : fan_in},
+                                             {"kept", static_cast<int>(next.length)}}};
+            };
+            entries = add(step("rank_entries", "ranks_before_sought"), {entries}, rows);
+            entries = add(step("place_entries", "has_lower_rank"), {entries},
+                          last && fan_ins.empty() ? std::nullopt : std::optional(next));
+            rows = runs = next;
+        }
+        return entries;
+    }
+
+    /// A pass of `glsl/scripts/peaks.glsl` that writes rows of entries, or else the results.
+    SlotId add(Script script, std::vector<SlotId> inputs, std::optional<Runs> rows) {
         script.name = "peaks";
         script.outputs = {"y"};
-        script.constants.push_back(Script::flag("LAST", last));
-        script.constants.push_back({"WRITE", !last             ? "write_entry"
+        script.parameters.push_back({"threshold", options_.threshold});
+        script.constants.push_back(Script::flag("LAST", !rows));
+        script.constants.push_back({"WRITE", rows              ? "write_entry"
                                              : options_.points ? "write_results_and_point"
                                                                : "write_results"});
         Pass pass{{}, std::move(inputs), {}};
-        if (last) {
-            add_results(script, pass);
-        } else {
-            constexpr std::int64_t row = 64;
+        if (rows) {
             pass.outputs = {plan_.add_scratch(
-                {extent_[axis::n], lists_, ceil_div(count, row), std::min(count, row), 4},
-                DType::i32)};
+                {extent_[axis::n], lists_, rows->count, rows->length + 1, 4}, DType::i32)};
+        } else {
+            add_results(script, pass);
         }
         pass.kernel = std::move(script);
-        return {plan_.passes.emplace_back(std::move(pass)).outputs.front(), count};
+        return plan_.passes.emplace_back(std::move(pass)).outputs.front();
     }
 
     void add_results(Script& script, Pass& pass) {
@@ -103,77 +191,6 @@ private:
             script.outputs.emplace_back("points");
             script.inputs.insert(script.inputs.begin(), "x");
             pass.inputs.insert(pass.inputs.begin(), x_);
-        }
-    }
-
-    Entries list_tiles(const Extent& tile, bool last) {
-        Windows windows;
-        auto tiles = extent_;
-        for (const Axis a : {axis::d, axis::h, axis::w, axis::c}) {
-            tiles[a] = ceil_div(extent_[a], tile[a]);
-            if (tile[a] > 1) {
-                windows[a] = Window::tiling(tiles[a], tile[a]);
-                windows[a]->inputs = extent_[a];
-            }
-        }
-        Chain chain(plan_, model_,
-                    {.reduction = pool_.reduction,
-                     .element = pool_.input_dtype,
-                     .indexed = true,
-                     .numbering = pool_.numbering,
-                     .admit = {.peaks = options_.plateau}});
-        chain.tree(chain.start({x_, maxima_}), looping_over(windows));
-        const auto best = chain.finish({}, shape_of(tiles, Layout::ndhwc), DType::f32);
-        const auto best_at = chain.add_indices();
-        tiles[axis::n] = 1;
-        tiles[axis::c] /= lists_;
-        return add({.entry = "list_tiles",
-                    .inputs = {"best", "best_at"},
-                    .parameters = {{"threshold", options_.threshold},
-                                   {"listed_channels", static_cast<int>(tiles[axis::c])}}},
-                   {best, best_at}, elements_of(tiles), last);
-    }
-
-    Entries open_tiles(const Entries& best, const Extent& tile) {
-        return add(
-            {.entry = "open_tiles",
-             .inputs = {"x", "maxima", "entries"},
-             .constants = {{"IS_PEAK", pool_.indexed ? "is_first" : "is_highest"}},
-             .parameters = {{"threshold", options_.threshold},
-                            {"tile", glm::ivec3(tile[axis::w], tile[axis::h], tile[axis::d])},
-                            {"tiles", static_cast<int>(best.count)},
-                            {"top", options_.top}}},
-            {x_, maxima_, best.slot}, best.count * elements_of(tile), false);
-    }
-
-    /// Keeps the best `top`.
-    Entries sort(Entries entries, bool last) {
-        for (std::int64_t length = 1;;) {
-            const auto runs = entries.count / length;
-            const auto probes = static_cast<int>(std::bit_width(static_cast<unsigned>(length)));
-            const auto fan_in = fan_in_for(runs, probes, model_);
-            const bool done = runs <= fan_in;
-            const auto kept = last && done ? options_.top
-                                           : std::min<std::int64_t>(std::min(runs, fan_in) * length,
-                                                                    options_.top);
-            const auto merging = [&](const char* entry, const char* precedes) {
-                return Script{.entry = entry,
-                              .inputs = {"entries"},
-                              .constants = {{"PRECEDES", precedes}},
-                              .parameters = {{"runs", static_cast<int>(runs)},
-                                             {"run_length", static_cast<int>(length)},
-                                             {"first_stride", 1 << (probes - 1)},
-                                             {"fan_in", static_cast<int>(fan_in)},
-                                             {"kept", static_cast<int>(kept)}}};
-            };
-            entries = add(merging("rank_entries", "ranks_before_sought"), {entries.slot},
-                          entries.count, false);
-            entries = add(merging("place_entries", "has_lower_rank"), {entries.slot},
-                          ceil_div(runs, fan_in) * kept, last && done);
-            if (done) {
-                return entries;
-            }
-            length = kept;
         }
     }
 
