@@ -17,3 +17,11 @@ vec4 round_short_quotient(vec4 estimate, ivec4 count) {
 }
 
 vec4 clamp_numbers(vec4 x, vec2 bounds) { return mix(clamp(x, bounds.x, bounds.y), x, is_nan(x)); }
+
+vec4 round_away(vec4 x) {
+    vec4 whole = trunc(x);
+    return whole + sign(x) * step(0.5, abs(x - whole));
+}
+
+// The store saturates.
+vec4 to_codes(vec4 x) { return mix(round_away(clamp(x, -1e5, 1e5)), vec4(0.0), is_nan(x)); }

@@ -43,3 +43,6 @@ ivec3 in_phase(ivec3 windows, int padded, ivec3 phase) {
     int count = padded % phase.x == 0 ? steps_over(max(windows.z, 0) - wait, phase.y) : 0;
     return ivec3(windows.x + wait, phase.y, count);
 }
+
+// The half keeps the root further from an integer than rounding can move it.
+int half_chord(int radius, int row) { return int(sqrt(float(radius * radius - row * row) + 0.5)); }

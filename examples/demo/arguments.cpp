@@ -128,6 +128,48 @@ CLI::Option* add_index_kind(CLI::App& app, PoolOptions& options) {
                       "How indices count; defaults to plane");
 }
 
+void add_crop(CLI::App& app, Arguments& arguments) {
+    add_parsed(app, "--crop", arguments.crop, parse_ranges, "Y0:Y1,X0:X1",
+               "Only this part of the input, the ends excluded");
+}
+
+void add_region_options(CLI::App& app, Arguments& arguments) {
+    auto& options = arguments.options;
+    add_crop(app, arguments);
+    add_choice(app, "--border", options.border,
+               Names<Border>{{"edge", Border::edge},
+                             {"reflect", Border::reflect},
+                             {"symmetric", Border::symmetric},
+                             {"wrap", Border::wrap}},
+               "Fill the pads, as numpy.pad does");
+    app.add_flag("--disk", options.disk, "max and min take only the window's circle");
+    add_file(app, "--boxes", arguments.boxes,
+             "[K,4] as x1,y1,x2,y2, or [K,5] with the image first");
+    add_parsed(app, "--box-scale", options.box_scale, parse_reals, "S|SY,SX",
+               "Multiplies the boxes");
+    add_choice(app, "--sampling", options.sampling,
+               Names<Sampling>{{"cells", Sampling::cells},
+                               {"rounded", Sampling::rounded},
+                               {"area", Sampling::area},
+                               {"bilinear", Sampling::bilinear},
+                               {"bilinear-legacy", Sampling::bilinear_legacy}},
+               "How a box or the input is cut into --size bins");
+    add_parsed(app, "--samples", options.samples, parse_whole, "N",
+               "Of a bilinear bin on each axis; 0 is about one to a pixel");
+}
+
+void add_conversion_options(CLI::App& app, PoolOptions& options) {
+    add_parsed(app, "--scale", options.scale, parse_reals, "S",
+               "Multiplies the result; or one per channel");
+    add_parsed(app, "--offset", options.offset, parse_reals, "O",
+               "Is then added; or one per channel");
+    add_parsed(app, "--clamp", options.clamp, parse_clamp, "LO,HI", "Bounds on the result");
+    add_choice(app, "--out-dtype", options.out_dtype, library_names<DType>(),
+               "Instead of the input's");
+    add_parsed(app, "--empty", options.empty, parse_double, "V",
+               "The result where nothing takes part");
+}
+
 void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Reduction reduction) {
     auto& sub = add_command(app, arguments, Command::pool, name, "Pool with " + name);
     sub.final_callback([&arguments, reduction] { arguments.reduction = reduction; });
@@ -138,10 +180,8 @@ void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Redu
     add_parsed(sub, "--size", options.size, parse_sizes, "H,W", "Instead of a window: adaptive");
     add_parsed(sub, "--axes", options.axes, parse_sizes, "0,3", "Instead of a window: these axes");
     add_parsed(sub, "--p", options.p, parse_real, "P", "The exponent of lp; defaults to 2");
-    add_parsed(sub, "--clamp", options.clamp, parse_clamp, "LO,HI", "Bounds on the result");
-    add_choice(sub, "--out-dtype", options.out_dtype,
-               Names<DType>{{"f32", DType::f32}, {"f16", DType::f16}, {"i32", DType::i32}},
-               "Instead of the input's");
+    add_region_options(sub, arguments);
+    add_conversion_options(sub, options);
     auto* indices = add_file(sub, "--indices", arguments.indices, "max and min also write these");
     add_index_kind(sub, options)->needs(indices);
     add_choice(sub, "--ties", options.ties,
@@ -171,6 +211,7 @@ void add_peaks(CLI::App& app, Arguments& arguments) {
         ->required();
     add_parsed(sub, "--threshold", peaks.threshold, parse_real, "T",
                "A peak is strictly above this");
+    add_crop(sub, arguments);
     sub.add_flag("--per-channel", peaks.per_channel, "The top of each channel, as [N,C,K]");
     add_choice(sub, "--plateau", peaks.plateau,
                Names<Plateau>{{"all", Plateau::all}, {"first", Plateau::first}},

@@ -17,6 +17,7 @@ struct Arguments {
     fragpool::PeakOptions peaks;
     fragpool::BackendOptions backend;
     std::optional<fragpool::Layout> layout;
+    std::vector<fragpool::Range> crop;
 
     // Empty when not given.
     std::string input;
@@ -25,6 +26,7 @@ struct Arguments {
     std::string points;
     std::string at;
     std::string grad;
+    std::string boxes;
 
     int repeat = 0;
     bool explain = false;

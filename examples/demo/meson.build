@@ -19,6 +19,7 @@ if get_option('demo').allowed()
       'image.cpp',
       'info.cpp',
       'input_file.cpp',
+      'inputs.cpp',
       'jpeg_check.cpp',
       'main.cpp',
       'print.cpp',

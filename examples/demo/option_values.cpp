@@ -61,6 +61,33 @@ fragpool::Sizes parse_sizes(const std::string& flag, const std::string& text) {
     return sizes;
 }
 
+double parse_double(const std::string& flag, const std::string& text) {
+    return Reader{flag, text, "a number"}.number<double>(text);
+}
+
+fragpool::Reals parse_reals(const std::string& flag, const std::string& text) {
+    const Reader reader{flag, text, "an f32 number or a list such as 0.5,2"};
+    std::vector<float> reals;
+    for (const auto part : split(text, ',')) {
+        reals.push_back(reader.number<float>(part));
+    }
+    return reals;
+}
+
+std::vector<fragpool::Range> parse_ranges(const std::string& flag, const std::string& text) {
+    const Reader reader{flag, text, "a range for each spatial axis, such as 0:4,2:8"};
+    std::vector<fragpool::Range> ranges;
+    for (const auto axis : split(text, ',')) {
+        const auto ends = split(axis, ':');
+        if (ends.size() != 2) {
+            reader.refuse();
+        }
+        ranges.push_back(
+            {reader.number<std::int64_t>(ends[0]), reader.number<std::int64_t>(ends[1])});
+    }
+    return ranges;
+}
+
 fragpool::Padding parse_padding(const std::string& flag, const std::string& text) {
     using fragpool::Padding;
     if (text == "valid") {

@@ -15,6 +15,15 @@ float parse_real(const std::string& flag, const std::string& text);
 /// `3` or `3,5`.
 fragpool::Sizes parse_sizes(const std::string& flag, const std::string& text);
 
+/// Also `nan` and `inf`.
+double parse_double(const std::string& flag, const std::string& text);
+
+/// `0.5` or `0.5,2`.
+fragpool::Reals parse_reals(const std::string& flag, const std::string& text);
+
+/// `0:4,2:8`.
+std::vector<fragpool::Range> parse_ranges(const std::string& flag, const std::string& text);
+
 /// `valid`, `same`, `same-lower`, `1`, `1,2` or `0:1,0:1`.
 fragpool::Padding parse_padding(const std::string& flag, const std::string& text);
 

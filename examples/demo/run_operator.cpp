@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "failure.hpp"
 #include "files.hpp"
+#include "inputs.hpp"
 #include "print.hpp"
 #include "staged_file.hpp"
 
@@ -17,8 +18,12 @@ namespace {
 using namespace fragpool;
 using Command = Arguments::Command;
 
-Result<Operator> create_operator(Backend& backend, const Arguments& arguments) {
-    const auto& options = arguments.options;
+Result<Operator> create_operator(Backend& backend, const Arguments& arguments,
+                                 const Tensor& boxes) {
+    auto options = arguments.options;
+    if (boxes) {
+        options.boxes = boxes.shape()[0];
+    }
     if (arguments.command == Command::peaks) {
         return backend.create_peaks(arguments.peaks);
     }
@@ -33,15 +38,6 @@ Result<Operator> create_operator(Backend& backend, const Arguments& arguments) {
     }
     return arguments.grad.empty() ? backend.create_pool(arguments.reduction, options)
                                   : backend.create_gradient(arguments.reduction, options);
-}
-
-Tensor upload(Backend& backend, const std::string& file, const Arguments& arguments,
-              Holds holds = Holds::values) {
-    if (file.empty()) {
-        return {};
-    }
-    const auto array = read_file(file, arguments.layout, holds);
-    return expect(backend.upload(array.shape, array.dtype, array.data), file);
 }
 
 Array download(Backend& backend, const Tensor& tensor) {
@@ -96,17 +92,12 @@ void print_median_time(Backend& backend, Operator& op, int runs) {
 void run_operator(const Arguments& arguments) {
     auto backend = expect(Backend::headless(arguments.backend));
     const auto scope = expect(backend.scope());
-    auto op = expect(create_operator(backend, arguments));
-
-    const auto input =
-        upload(backend, arguments.input, arguments,
-               arguments.options.out_dtype == DType::i32 ? Holds::whole_values : Holds::values);
-    expect(op.reshape(input.shape(), input.dtype()));
-    // Only a second file can fail to fit, and a command has one at most.
-    expect(op.setup({.input = input,
-                     .indices = upload(backend, arguments.at, arguments, Holds::indices),
-                     .output_gradient = upload(backend, arguments.grad, arguments)}),
-           arguments.at + arguments.grad);
+    const auto boxes = upload_boxes(backend, arguments.boxes);
+    auto op = expect(create_operator(backend, arguments, boxes));
+    auto bindings = upload_inputs(backend, arguments);
+    bindings.boxes = boxes;
+    expect(op.reshape(bindings.input.shape(), bindings.input.dtype()));
+    expect(op.setup(bindings), arguments.at + arguments.grad);
     const auto destinations = destinations_of(arguments, op);
     if (arguments.explain) {
         std::cout << "renderer: " << backend.info().renderer << '\n' << op.explain();

@@ -4,6 +4,7 @@ void kernel() {
     for (int lane = 0; lane < 4; ++lane) {
         int wanted = min(4 * group + lane, y_channels - 1);
         int index = index_of(cell, wanted, y_size, y_channels, Y_CHANNELS_LAST);
+        if (PADDED) { index += index / row_length * row_padding; }
         int channel = 0;
         ivec4 at = ivec4(index, 0, 0, 0);
         if (!X_IS_FLAT) { at = element_at(index, x_size, x_channels, X_CHANNELS_LAST, channel); }

@@ -89,15 +89,28 @@ public:
     Result<Tensor> upload(const Shape& shape, DType dtype, const Buffer& buffer);
     Result<void> refill(const Tensor& tensor, const Buffer& buffer);
 
+    /// The same four, from padded rows.
+    Result<Tensor> upload(const Shape& shape, DType dtype, std::span<const std::byte> data,
+                          RowStride stride);
+    Result<Tensor> upload(const Shape& shape, DType dtype, const Buffer& buffer, RowStride stride);
+    Result<void> refill(const Tensor& tensor, DType dtype, std::span<const std::byte> data,
+                        RowStride stride);
+    Result<void> refill(const Tensor& tensor, const Buffer& buffer, RowStride stride);
+
     /// Wraps the app's texture as `[height, width, channels of the format]`, with no copy.
     ///
     /// The app keeps the texture alive and unresized for as long as it uses the tensor, or a result
     /// that shares its texture (an identity, a reshape). The backend never deletes it.
-    /// sRGB, packed and compressed formats are `unsupported`.
+    /// Packed and compressed formats are `unsupported`, and so is sRGB where the driver cannot skip
+    /// decoding it.
     Result<Tensor> borrow(const Texture& texture);
 
     /// The same for a packed tensor: the texture is `W * ceil(C/4)` wide and `N*D*H` high.
     Result<Tensor> borrow(const Texture& texture, const Shape& shape);
+
+    /// The same for one mip level of an immutable texture. An operator may read one level of a
+    /// texture and write another.
+    Result<Tensor> borrow_level(const Texture& texture, int level);
 
     /// The same for a camera or video frame. It can only be read, and is `unsupported` without
     /// `Capabilities::external_textures`.
@@ -148,6 +161,11 @@ public:
     /// For `max` and `min`. `options.indices` defaults to `IndexKind::plane`.
     Result<Indexed> pool_with_indices(Reduction reduction, const Tensor& x,
                                       const PoolOptions& options);
+
+    /// For a pool with more tensors than its input. `options.boxes` defaults to what is bound, and
+    /// the indices are empty unless `options.indices` is set.
+    Result<Indexed> pool_with(Reduction reduction, const Bindings& bindings,
+                              const PoolOptions& options);
 
     /// `dy` is the gradient of the pool's output. The result has the shape of `x`.
     Result<Tensor> gradient(Reduction reduction, const Tensor& x, const Tensor& dy,

@@ -8,7 +8,7 @@
 
 namespace fragpool {
 
-/// Level 0 of a `GL_TEXTURE_2D`.
+/// A `GL_TEXTURE_2D`, with the size of its level 0.
 struct Texture {
     std::uint32_t name{};
     std::uint32_t format{}; ///< The sized internal format, such as `GL_RGBA8`.
@@ -25,6 +25,13 @@ struct ExternalTexture {
     /// Column-major, as `SurfaceTexture.getTransformMatrix` gives it. Element `[y, x]` is the
     /// texel nearest to `transform * ((x + 0.5) / width, (y + 0.5) / height, 0, 1)`.
     std::array<float, 16> transform{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+};
+
+/// From the start of one row to that of the next, where rows are padded as in a camera's planes. A
+/// row is the axis `w` and whatever follows it in the layout. The last one needs no padding.
+struct RowStride {
+    explicit RowStride(std::size_t stride_in_bytes) : bytes(stride_in_bytes) {}
+    std::size_t bytes;
 };
 
 /// A buffer object that holds a dense tensor from `offset` bytes on.

@@ -12,7 +12,7 @@
 namespace fragpool {
 
 /// The tensors that an operator reads and writes. It keeps them alive until the next `setup` or
-/// `reshape`. A tensor that is written must not share a texture with another one here.
+/// `reshape`. A tensor that is written must not share a texture level with another one here.
 struct Bindings {
     Tensor input{};
     /// Where the result goes. Left empty, the operator supplies it.
@@ -23,6 +23,9 @@ struct Bindings {
     Tensor output_gradient{};
     /// Written, like `output`, by peaks with `PeakOptions::points`.
     Tensor points{};
+    /// Read by a pool with `PoolOptions::boxes`: `f32` `[K,4]` as x1, y1, x2, y2 for a batch of
+    /// one, or `[K,5]` with the image's number first. Several axes may make up K.
+    Tensor boxes{};
 };
 
 /// An operator prepared once and run every frame: `reshape`, then `setup`, then `run`.

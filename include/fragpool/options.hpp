@@ -10,6 +10,7 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 // docs/operators.md has the exact rules. A list that goes with the spatial axes holds one number
 // for all of them or one for each. Later releases add fields only at the end of a struct.
@@ -76,6 +77,36 @@ struct Clamp {
     float hi = std::numeric_limits<float>::infinity();
 };
 
+/// What fills the pads, as in `numpy.pad`. Filled pads count as real elements.
+enum class Border { none, edge, reflect, symmetric, wrap };
+
+/// How a box, or else the whole input, is cut into `size` bins.
+enum class Sampling {
+    cells,           ///< Whole pixels, as adaptive pooling takes them.
+    rounded,         ///< RoIPool. It needs boxes.
+    area,            ///< Each pixel weighs its overlap: OpenCV's `INTER_AREA`. For `avg` and `sum`.
+    bilinear,        ///< RoIAlign with `aligned=True`. For `avg`.
+    bilinear_legacy, ///< RoIAlign with `aligned=False`.
+};
+
+/// A short list of numbers, written `0.5F` or `{0.5F, 2}`. `[]` is unchecked.
+class Reals {
+public:
+    Reals() = default;
+    Reals(float value) : values_{value} {}
+    Reals(std::initializer_list<float> values) : values_(values) {}
+    Reals(std::vector<float> values) : values_(std::move(values)) {}
+
+    bool empty() const { return values_.empty(); }
+    std::size_t size() const { return values_.size(); }
+    float operator[](std::size_t index) const { return values_[index]; }
+    auto begin() const { return values_.begin(); }
+    auto end() const { return values_.end(); }
+
+private:
+    std::vector<float> values_;
+};
+
 /// Give exactly one of `window`, `global`, `size` and `axes`.
 struct PoolOptions {
     Sizes window{};
@@ -91,9 +122,25 @@ struct PoolOptions {
 
     std::optional<float> p{}; ///< The exponent of `lp`; defaults to 2. It may be infinite.
     Clamp clamp{};
-    std::optional<DType> out_dtype{};   ///< `f32` or `f16`; `i32` for an `i32` input.
+    std::optional<DType> out_dtype{};   ///< Any, but `i32` only for an `i32` input.
     std::optional<IndexKind> indices{}; ///< `max` and `min` also write `i32` indices.
     Ties ties = Ties::first;
+
+    Border border = Border::none;
+    bool disk = false; ///< `max` and `min` take only the taps within an odd square window's circle.
+
+    /// How many boxes `Bindings::boxes` holds. Each is cut into `size` bins.
+    std::optional<std::int64_t> boxes{};
+    Reals box_scale{}; ///< Multiplies their coordinates: one number, or y and x.
+    Sampling sampling = Sampling::cells;
+    int samples = 0; ///< Of a bilinear bin on each axis, 16 at most. 0 gives about one to a pixel.
+
+    /// The result is multiplied by `scale`, and `offset` is added, before the clamp. Each is one
+    /// number, or one for each of up to four output channels.
+    Reals scale{};
+    Reals offset{};
+    /// The result where nothing takes part. It is not scaled or clamped. Defaults to 0.
+    std::optional<double> empty{};
 };
 
 /// The window of the pool that is being undone, and the size of that pool's input.

@@ -31,6 +31,12 @@ private:
     std::vector<std::int64_t> values_;
 };
 
+/// Positions on one axis, without `end`.
+struct Range {
+    std::int64_t begin{};
+    std::int64_t end{};
+};
+
 /// The order of a tensor's axes in host memory: batch `n`, channels `c`, spatial `d`, `h`, `w`.
 enum class Layout { hw, hwc, chw, nc, nw, nwc, ncw, nhwc, nchw, ndhwc, ncdhw, w, nhw };
 

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 namespace fragpool {
 
@@ -27,12 +28,19 @@ public:
     /// The size of its elements in host memory.
     std::size_t bytes() const;
 
+    /// A view of one range on each spatial axis, to read or to write. Nothing is copied, and
+    /// writing it leaves the rest of this tensor as it was.
+    Result<Tensor> crop(const std::vector<Range>& ranges) const;
+
     /// The texture, `W * ceil(C/4)` wide and `N*D*H` high, for the app to sample.
     ///
     /// The name is good while this tensor and its backend live; do not delete it. The error is
-    /// `unsupported` for a tensor that is empty, external, folded because a side is too long, or
-    /// stored as bits because the driver cannot render floats.
+    /// `unsupported` for a tensor that is empty, external, a crop or a mip level, folded because a
+    /// side is too long, or stored as bits because the driver cannot render floats.
     Result<Texture> texture() const;
+
+    /// The same, but also for floats that are stored as bits, in a `32UI` or `16UI` format.
+    Result<Texture> stored_texture() const;
 
 private:
     friend struct detail::Access;

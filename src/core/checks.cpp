@@ -2,6 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/axes.hpp"
+#include "core/combinations.hpp"
 #include "core/dtype.hpp"
 #include "core/error.hpp"
 #include "core/reduction.hpp"
@@ -71,7 +72,9 @@ Result<void> check_window_options(const PoolOptions& options) {
                                      {".dilation", !options.dilation.empty()},
                                      {".pad", automatic_pad || given_pad},
                                      {".round", rounded},
-                                     {".count_pad", options.count_pad}}) {
+                                     {".count_pad", options.count_pad},
+                                     {".border", options.border != Border::none},
+                                     {".disk", options.disk}}) {
         if (used && options.window.empty()) {
             return invalid(name, " needs a .window: it conflicts with .global, .size and .axes");
         }
@@ -109,8 +112,13 @@ Result<void> check_arithmetic(const ReductionTraits& reduction, const PoolOption
         return invalid(".clamp ", options.clamp.lo, ",", options.clamp.hi,
                        " needs two numbers, the lower one first");
     }
-    if (options.out_dtype && !is_float(*options.out_dtype) && options.out_dtype != DType::i32) {
-        return invalid(".out_dtype ", *options.out_dtype, " is not f32, f16 or i32");
+    for (const auto& [name, values] : {std::pair{".scale ", &options.scale},
+                                       {".offset ", &options.offset},
+                                       {".box_scale ", &options.box_scale}}) {
+        if (!std::all_of(values->begin(), values->end(),
+                         [](float v) { return std::isfinite(v); })) {
+            return invalid(name, *values, " must be finite");
+        }
     }
     return {};
 }
@@ -156,6 +164,9 @@ Result<void> check_pool(Reduction reduction, const PoolOptions& options) {
     TRY(check_enum(".round", options.round, Rounding::round));
     TRY(check_enum(".ties", options.ties, Ties::last));
     TRY(check_enum(".indices", options.indices.value_or(IndexKind::plane), IndexKind::window));
+    TRY(check_enum(".out_dtype", options.out_dtype.value_or(DType::f32), DType::i32));
+    TRY(check_enum(".border", options.border, Border::wrap));
+    TRY(check_enum(".sampling", options.sampling, Sampling::bilinear_legacy));
     TRY(check_one_region(options));
     TRY(check_range(".window", options.window, 1));
     TRY(check_range(".stride", options.stride, 1));
@@ -163,7 +174,10 @@ Result<void> check_pool(Reduction reduction, const PoolOptions& options) {
     TRY(check_range(".pad", options.pad.before, 0));
     TRY(check_range(".pad", options.pad.after, 0));
     TRY(check_range(".size", options.size, 1));
+    TRY(check_range(".boxes", options.boxes.value_or(0), 0));
+    TRY(check_range(".samples", options.samples, 0, 16));
     TRY(check_window_options(options));
+    TRY(check_combination(*traits, options));
     TRY(check_indices(*traits, options));
     return check_arithmetic(*traits, options);
 }
@@ -181,10 +195,7 @@ Result<void> check_gradient(Reduction reduction, const PoolOptions& options) {
     if (!is_float(options.out_dtype.value_or(DType::f32))) {
         return invalid(".out_dtype ", *options.out_dtype, " conflicts with a gradient");
     }
-    if (options.indices) {
-        return invalid(".indices conflicts with a gradient");
-    }
-    return {};
+    return check_combination_for_gradient(options);
 }
 
 Result<void> check_unpool(const UnpoolOptions& options) {

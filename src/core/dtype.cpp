@@ -1,6 +1,8 @@
 #include "core/dtype.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
 namespace fragpool {
@@ -39,6 +41,23 @@ std::string_view name_of(DType dtype) {
 
 CodeRange codes_of(DType dtype) {
     return traits_of(dtype).codes;
+}
+
+double nearest_in(DType dtype, double value) {
+    if (!is_float(dtype)) {
+        const auto codes = codes_of(dtype);
+        return std::isnan(value)
+                   ? 0
+                   : std::clamp<double>(std::round(value), codes.lowest, codes.highest);
+    }
+    if (!std::isfinite(value) || value == 0) {
+        return value;
+    }
+    const int top_exponent = dtype == DType::f16 ? 15 : 127;
+    const int fraction_bits = dtype == DType::f16 ? 10 : 23;
+    const int last_place = std::max(std::ilogb(value), 1 - top_exponent) - fraction_bits;
+    const double rounded = std::ldexp(std::nearbyint(std::ldexp(value, -last_place)), last_place);
+    return std::ilogb(rounded) > top_exponent ? value * HUGE_VAL : rounded;
 }
 
 } // namespace fragpool

@@ -16,4 +16,8 @@ struct CodeRange {
 /// The codes of an integer dtype.
 CodeRange codes_of(DType dtype);
 
+/// Floats round to even and overflow. Integers round halves away from zero and saturate, and take
+/// NaN as 0.
+double nearest_in(DType dtype, double value);
+
 } // namespace fragpool

@@ -7,7 +7,6 @@
 #include "core/region.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 namespace fragpool {
@@ -22,12 +21,16 @@ std::int64_t product_over(const Windows& windows, Measure measure) {
     return product;
 }
 
-Shape pooled_shape(const Shape& input, const Windows& windows) {
+Shape pooled_shape(const Shape& input, const Windows& windows, std::optional<std::int64_t> boxes) {
     auto extent = extent_of(input);
     for (const Axis a : axis::all) {
         extent[a] = windows[a] ? windows[a]->outputs : extent[a];
     }
-    return shape_of(extent, input.layout());
+    if (!boxes) {
+        return shape_of(extent, input.layout());
+    }
+    extent[axis::n] = *boxes;
+    return shape_of(extent, name_of(input.layout()).ends_with("chw") ? Layout::nchw : Layout::nhwc);
 }
 
 Windows counting_pads(Windows windows) {
@@ -41,19 +44,22 @@ DType natural_dtype(const ReductionTraits& reduction, DType input) {
     return is_float(input) || reduction.selects() || reduction.averages() ? input : DType::f32;
 }
 
-Result<Clamp> resolve_clamp(const Clamp& clamp, DType dtype) {
-    if (is_float(dtype)) {
-        return clamp;
+std::optional<Filling> resolve_filling(const Shape& input, const Windows& windows, Border border) {
+    Filling filling{border, {}, extent_of(input)};
+    for (const Axis a : axis::all) {
+        if (const auto& window = windows[a]) {
+            filling.before[a] = window->before;
+            filling.extent[a] += window->before + window->after;
+        }
     }
-    const auto saturate = [codes = codes_of(dtype)](float bound) {
-        return std::clamp(bound, static_cast<float>(codes.lowest),
-                          static_cast<float>(codes.highest));
-    };
-    const Clamp inward{saturate(std::ceil(clamp.lo)), saturate(std::floor(clamp.hi))};
-    if (inward.lo > inward.hi) {
-        return invalid(".clamp ", clamp.lo, ",", clamp.hi, " holds no ", dtype, " value");
-    }
-    return inward;
+    const bool fills = border != Border::none && filling.extent != extent_of(input);
+    return fills ? std::optional(filling) : std::nullopt;
+}
+
+Binning resolve_binning(const PoolOptions& options) {
+    const auto& scale = options.box_scale;
+    return {options.sampling, options.samples, options.boxes.has_value(),
+            scale.empty() ? glm::vec2(1) : glm::vec2(scale[scale.size() - 1], scale[0])};
 }
 
 Numbering resolve_numbering(const Shape& input, const Windows& windows,
@@ -77,8 +83,9 @@ Numbering resolve_numbering(const Shape& input, const Windows& windows,
 
 Result<void> check_limits(const Problem& problem, const PoolOptions& options) {
     if (product_over(problem.counted, &Window::reach) > count_limit) {
-        return fail(ErrorCode::too_large, ".window ", options.window,
-                    " with .count_pad divides by more than ", count_limit);
+        return fail(ErrorCode::too_large, ".window ", options.window, " with ",
+                    options.count_pad ? ".count_pad" : ".border", " counts more than ",
+                    count_limit);
     }
     if (problem.numbering.within &&
         product_over(problem.windows, &Window::extent) - 1 > count_limit) {
@@ -99,8 +106,9 @@ Result<void> check_limits(const Problem& problem, const PoolOptions& options) {
 bool Problem::is_identity() const {
     const auto in_place = [](const auto& window) { return !window || window->is_in_place(); };
     return std::all_of(windows.begin(), windows.end(), in_place) &&
-           product_over(counted, &Window::reach) == 1 && !clamp && !indexed &&
-           output_dtype == input_dtype && reduction->kind != ReductionTraits::Kind::transforms;
+           product_over(counted, &Window::reach) == 1 && !conversion.clamp && !conversion.affine &&
+           !indexed && !filling && !binning.is_listed() && output_dtype == input_dtype &&
+           reduction->kind != ReductionTraits::Kind::transforms;
 }
 
 Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const Shape& input,
@@ -113,25 +121,29 @@ Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const S
     if (options.out_dtype == DType::i32 && dtype != DType::i32) {
         return invalid(".out_dtype i32 needs an i32 input, not ", dtype);
     }
-    const auto windows = TRY(resolve_windows(input, options));
+    auto windows = TRY(resolve_windows(input, options));
+    const auto filling = resolve_filling(input, windows, options.border);
+    windows = filling ? counting_pads(windows) : windows;
     Problem problem{
         .reduction = traits,
         .input = input,
-        .output = pooled_shape(input, windows),
+        .output = pooled_shape(input, windows, options.boxes),
         .input_dtype = dtype,
         .output_dtype = options.out_dtype.value_or(natural_dtype(*traits, dtype)),
         .windows = windows,
         .sliding = !options.window.empty(),
         .counted = options.count_pad ? counting_pads(windows) : windows,
         .p = options.p.value_or(2),
-        .clamp = {},
+        .conversion = {},
         .numbering = resolve_numbering(input, windows, options),
         .indexed = options.indices.has_value(),
         .ties = options.ties,
+        .filling = filling,
+        .disk = options.disk && options.window[0] > 1,
+        .binning = resolve_binning(options),
     };
-    if (is_bounded(options.clamp)) {
-        problem.clamp = TRY(resolve_clamp(options.clamp, problem.output_dtype));
-    }
+    problem.conversion =
+        TRY(resolve_conversion(options, problem.output_dtype, extent_of(problem.output)[axis::c]));
     TRY(check_limits(problem, options));
     return problem;
 }

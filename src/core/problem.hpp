@@ -1,11 +1,15 @@
 #pragma once
 
 #include "core/axes.hpp"
+#include "core/combinations.hpp"
+#include "core/conversion.hpp"
 #include "core/reduction.hpp"
 #include "core/window.hpp"
 
 #include <fragpool/options.hpp>
 #include <fragpool/result.hpp>
+
+#include <glm/vec2.hpp>
 
 #include <optional>
 
@@ -17,6 +21,24 @@ struct Numbering {
     Extent steps{};
     /// Set if the index counts from the start of the element's window instead.
     std::optional<Windows> within{};
+};
+
+/// An input with its pads filled.
+struct Filling {
+    Border border;
+    Extent before;
+    Extent extent; ///< With the pads.
+};
+
+/// How boxes, or else whole images, are cut into the bins of an output.
+struct Binning {
+    Sampling sampling = Sampling::cells;
+    int samples = 0;
+    bool has_boxes = false;
+    glm::vec2 box_scale{1}; ///< x and y.
+
+    /// Whether the GPU lists the bins in a table. Otherwise they are adaptive windows.
+    bool is_listed() const { return has_boxes || is_bilinear(sampling); }
 };
 
 /// A pool with every option resolved against its input, and every limit checked.
@@ -32,10 +54,14 @@ struct Problem {
     /// The product of these windows' real taps is the count that `finish` receives.
     Windows counted;
     float p = 2;
-    std::optional<Clamp> clamp;
+    Conversion conversion;
     Numbering numbering;
     bool indexed = false;
     Ties ties = Ties::first;
+    /// The windows then lie in the filled input, and have no pads.
+    std::optional<Filling> filling{};
+    bool disk = false;
+    Binning binning{};
 
     bool is_identity() const;
 };

@@ -21,6 +21,7 @@ struct ReductionTraits {
     bool ranks_values = true; ///< If not, a selecting reduction gives NaN no precedence.
 
     bool selects() const { return kind == Kind::selects; }
+    bool is_linear() const { return kind == Kind::adds; }
     bool averages() const { return kind == Kind::adds && divides; }
 };
 

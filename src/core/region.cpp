@@ -1,6 +1,7 @@
 #include "core/region.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/combinations.hpp"
 #include "core/error.hpp"
 
 #include <algorithm>
@@ -48,7 +49,17 @@ Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
     if (window.outputs < 1) {
         return refuse(ErrorCode::invalid_argument, "does not fit: the output size is below 1");
     }
-    if (!window.always_touches_input()) {
+    const auto longest_pad = std::max(window.before, window.after);
+    if (options.disk && longest_pad > window.taps / 2) {
+        return refuse(ErrorCode::invalid_argument, "has a pad beyond the radius of its .disk");
+    }
+    if (options.border != Border::none) {
+        const auto fillable = window.inputs - (options.border == Border::reflect ? 1 : 0);
+        if (longest_pad > fillable) {
+            return refuse(ErrorCode::invalid_argument,
+                          cat("has a pad over the ", fillable, " that this .border can fill"));
+        }
+    } else if (!window.always_touches_input()) {
         return refuse(ErrorCode::invalid_argument, "leaves a window with nothing but padding");
     }
     return window;
@@ -73,7 +84,7 @@ Result<Windows> sliding_windows(const Shape& input, const PoolOptions& options) 
                                           .before = before[a],
                                           .after = after[a]},
                                          a, options));
-        if (window.taps > 1 || window.stride > 1) {
+        if (window.taps > 1 || window.stride > 1 || window.outputs > window.inputs) {
             windows[a] = window;
         }
     }
@@ -118,6 +129,35 @@ Result<Windows> listed_windows(const Shape& input, const Sizes& listed) {
     return windows;
 }
 
+/// For the regions that are 2D by nature.
+Result<void> check_plane(const Shape& input, const PoolOptions& options) {
+    if (!options.disk && !options.boxes && !is_bilinear(options.sampling)) {
+        return {};
+    }
+    const auto* name = options.disk ? ".disk" : options.boxes ? ".boxes" : "a bilinear .sampling";
+    if (spatial_axes_of(input.layout()).size() != 2) {
+        return invalid(name, " needs a 2D input, not one of shape ", input);
+    }
+    if (options.disk) {
+        return {};
+    }
+    constexpr std::int64_t most_bins = (1 << 22) - 1;
+    const auto longest = options.boxes ? 32767 : most_bins;
+    const auto extent = extent_of(input);
+    if (std::max(extent[axis::h], extent[axis::w]) > longest) {
+        return fail(ErrorCode::too_large, name, " needs sides of at most ", longest,
+                    ", not an input of shape ", input);
+    }
+    if (*std::max_element(options.size.begin(), options.size.end()) > most_bins) {
+        return fail(ErrorCode::too_large, name, " needs a .size of at most ", most_bins, ", not ",
+                    options.size);
+    }
+    if (extent[axis::n] == 0 && options.boxes > 0) {
+        return invalid(".boxes needs an image, not an input of shape ", input);
+    }
+    return {};
+}
+
 } // namespace
 
 Result<Extent> per_spatial_axis(std::string_view name, const Sizes& values, Layout layout,
@@ -141,6 +181,7 @@ Result<Windows> resolve_windows(const Shape& input, const PoolOptions& options) 
     if (spatial_axes_of(input.layout()).empty()) {
         return invalid("input shape ", input, " has no spatial axis: pool it over .axes");
     }
+    TRY(check_plane(input, options));
     if (options.global) {
         return global_windows(input);
     }

@@ -67,6 +67,31 @@ Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtyp
             {extent, texture.size}};
 }
 
+Storage Storage::crop(const Extent& start, const Extent& extent) const {
+    Storage part = *this;
+    part.structure.cropped = true;
+    part.view.extent = extent;
+    for (const Axis a : axis::all) {
+        part.view.origin[a] += start[a];
+    }
+    return part;
+}
+
+TextureArea Storage::area() const {
+    if (!structure.cropped || structure.is_folded()) {
+        return {0, 0, view.size};
+    }
+    using namespace axis;
+    const auto row_of = [&](const Extent& at) {
+        return static_cast<int>((at[n] * view.whole[d] + at[d]) * view.whole[h] + at[h]);
+    };
+    auto last = view.extent;
+    std::for_each(last.begin(), last.end(), [](auto& size) { --size; });
+    return {static_cast<int>(view.origin[w] * view.groups()),
+            row_of(view.origin),
+            {static_cast<int>(view.extent[w] * view.groups()), row_of(last) + 1}};
+}
+
 Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
     const View view{extent, {}};
     TextureSpec picture{format_for(extent[axis::c], dtype, driver)};
@@ -99,7 +124,8 @@ std::optional<Storage> reinterpret(const Storage& storage, const Shape& from, co
         (last ? same_channels || whole_groups : same_channels && before[axis::n] == after[axis::n]);
     const bool same_rows =
         storage.structure.is_folded() || reshaped.view.columns() == storage.view.columns();
-    return same_lanes && same_rows ? std::optional(reshaped) : std::nullopt;
+    return same_lanes && same_rows && !storage.structure.cropped ? std::optional(reshaped)
+                                                                 : std::nullopt;
 }
 
 } // namespace fragpool

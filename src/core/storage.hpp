@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/axes.hpp"
+#include "core/dtype.hpp"
 #include "core/texel.hpp"
 
 #include <fragpool/diagnostics.hpp>
@@ -32,10 +33,11 @@ struct Structure {
     bool one_plane = false; ///< So does this: `n` and `d` are 1.
     bool one_channel = false;
     int last_lanes = 4; ///< How many channels the last group has.
+    bool cropped = false;
 
     bool is_folded() const { return sampler == SamplerKind::array; }
 
-    bool is_normalised() const { return format.component == Component::unorm8; }
+    bool is_normalised() const { return format.scalar() == ScalarKind::real && !is_float(dtype); }
     /// Whether floats are kept as their bits in an integer texture.
     bool holds_float_bits() const { return format.dtype() != dtype; }
 
@@ -45,12 +47,16 @@ struct Structure {
 /// The part of a storage that reaches a program as uniforms.
 struct View {
     Extent extent{};
-    TextureSize size;
+    TextureSize size{};
     std::array<float, 16> transform{}; ///< For an external texture.
+    /// A crop starts at `origin` in the tensor that fills the texture.
+    Extent whole = extent;
+    Extent origin{};
 
-    std::int64_t groups() const { return groups_of(extent[axis::c]); }
-    std::int64_t columns() const { return extent[axis::w] * groups(); }
-    std::int64_t rows() const { return extent[axis::n] * extent[axis::d] * extent[axis::h]; }
+    // Of the whole.
+    std::int64_t groups() const { return groups_of(whole[axis::c]); }
+    std::int64_t columns() const { return whole[axis::w] * groups(); }
+    std::int64_t rows() const { return whole[axis::n] * whole[axis::d] * whole[axis::h]; }
     std::int64_t texels() const { return columns() * rows(); }
 };
 
@@ -62,6 +68,11 @@ struct Storage {
     static Storage in(const TextureSpec& texture, const Extent& extent, DType dtype);
 
     TextureSpec texture() const { return {structure.format, structure.sampler, view.size}; }
+
+    /// The part of `extent` that starts at `start`.
+    Storage crop(const Extent& start, const Extent& extent) const;
+    /// The texels that a draw must cover to write all the elements.
+    TextureArea area() const;
 
     bool has_spare_lanes() const { return structure.last_lanes != structure.format.lanes; }
 };

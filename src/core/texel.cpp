@@ -25,6 +25,7 @@ const ComponentTraits& traits_of(Component component) {
         ComponentTraits{"16i", ScalarKind::signed_integer, DType::i16},
         ComponentTraits{"32ui", ScalarKind::unsigned_integer, DType::i32},
         ComponentTraits{"32i", ScalarKind::signed_integer, DType::i32},
+        ComponentTraits{"16", ScalarKind::real, DType::u16},
     };
     return table[static_cast<std::size_t>(component)];
 }
@@ -44,8 +45,10 @@ DType TexelFormat::dtype() const {
 }
 
 std::string TexelFormat::name() const {
+    constexpr std::array families{"",       " luminance", " luminance and alpha",
+                                  " alpha", " depth",     " sRGB"};
     return cat(std::string_view("rgba", static_cast<std::size_t>(lanes)),
-               traits_of(component).suffix);
+               traits_of(component).suffix, families[static_cast<std::size_t>(family)]);
 }
 
 std::size_t TextureSpec::bytes() const {

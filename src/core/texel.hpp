@@ -8,13 +8,13 @@
 namespace fragpool {
 
 /// What one lane of a texel holds.
-enum class Component { f32, f16, unorm8, u8, i8, u16, i16, u32, i32 };
+enum class Component { f32, f16, unorm8, u8, i8, u16, i16, u32, i32, unorm16 };
 
 /// The GLSL family of a texel: `vec4`, `uvec4` or `ivec4`.
 enum class ScalarKind { real, unsigned_integer, signed_integer };
 
 /// What a format's lanes mean. The library's own textures are all `colour`.
-enum class Family { colour, luminance, luminance_alpha, alpha };
+enum class Family { colour, luminance, luminance_alpha, alpha, depth, srgb };
 
 struct TexelFormat {
     Component component = Component::unorm8;
@@ -31,7 +31,9 @@ struct TexelFormat {
     std::string name() const;
 
     /// Whether an ES 3.1 compute shader can store to it.
-    bool is_image_format() const { return lanes == 4 || (lanes == 1 && bytes() == 4); }
+    bool is_image_format() const {
+        return component != Component::unorm16 && (lanes == 4 || (lanes == 1 && bytes() == 4));
+    }
 
     bool operator==(const TexelFormat&) const = default;
 };
@@ -44,6 +46,12 @@ struct TextureSize {
     int layers = 1;
 
     bool operator==(const TextureSize&) const = default;
+};
+
+struct TextureArea {
+    int x = 0;
+    int y = 0;
+    TextureSize size;
 };
 
 /// What tells textures apart when one is wanted for reuse.

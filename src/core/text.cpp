@@ -23,6 +23,12 @@ Piece::Piece(const Sizes& sizes) {
     }
 }
 
+Piece::Piece(const Reals& reals) {
+    for (const float real : reals) {
+        owned_ += cat(owned_.empty() ? "" : ",", real);
+    }
+}
+
 Piece::Piece(const Shape& shape) : owned_(cat("[", shape.sizes(), "] ", name_of(shape.layout()))) {}
 
 std::string Piece::decimal(std::int64_t number) {

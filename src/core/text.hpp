@@ -20,6 +20,7 @@ public:
     Piece(const std::string& text) : borrowed_(text) {}
     Piece(float number);
     Piece(const Sizes& sizes);
+    Piece(const Reals& reals);
     Piece(const Shape& shape);
     Piece(DType dtype) : borrowed_(name_of(dtype)) {}
     Piece(Reduction reduction) : borrowed_(name_of(reduction)) {}

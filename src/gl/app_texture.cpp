@@ -10,10 +10,11 @@ namespace {
 /// What ES 3.1 can tell of the bound texture.
 struct Level {
     const Api& gl;
+    GLint number;
 
     GLint operator[](GLenum parameter) const {
         GLint value = 0;
-        gl.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, parameter, &value);
+        gl.GetTexLevelParameteriv(GL_TEXTURE_2D, number, parameter, &value);
         return value;
     }
 };
@@ -60,12 +61,14 @@ Fit fit_of(const Level& level, const TexelFormat& stated) {
 Result<void> check_level(const Level& level, Texture& texture) {
     const auto& spec = texture.spec;
     const auto internal = static_cast<GLenum>(level[GL_TEXTURE_INTERNAL_FORMAT]);
-    if (is_srgb(internal)) {
+    const bool is_plain = spec.format.family == Family::colour;
+    texture.has_depth = level[GL_TEXTURE_DEPTH_SIZE] > 0;
+    if (is_plain && is_srgb(internal)) {
         return fail(ErrorCode::unsupported, "texture ", texture.name, " is sRGB, not ",
                     spec.format.name());
     }
     const auto format = texel_format(internal);
-    const bool is_ours = format && format->family == Family::colour;
+    const bool is_ours = format && (format->family == Family::colour || !is_plain);
     const TextureSpec actual{is_ours ? *format : spec.format,
                              SamplerKind::plain,
                              {level[GL_TEXTURE_WIDTH], level[GL_TEXTURE_HEIGHT]}};
@@ -76,8 +79,9 @@ Result<void> check_level(const Level& level, Texture& texture) {
     if (is_ours) {
         return {};
     }
-    const auto fit = format ? fit_of(*format, spec.format) : fit_of(level, spec.format);
-    if (fit == Fit::misread) {
+    const auto fit =
+        format && !texture.has_depth ? fit_of(*format, spec.format) : fit_of(level, spec.format);
+    if (fit == Fit::misread || !is_plain) {
         return invalid("texture ", texture.name, " has format 0x", hex(internal),
                        ", which would be misread as ", spec.format.name());
     }
@@ -88,14 +92,20 @@ Result<void> check_level(const Level& level, Texture& texture) {
 
 } // namespace
 
-Result<TexturePtr> wrap_texture(const Context& context, GLuint name, const TextureSpec& spec) {
+Result<TexturePtr> wrap_texture(const Context& context, GLuint name, GLint level,
+                                const TextureSpec& spec) {
     const auto& gl = context.gl;
+    if (spec.format.family == Family::srgb && gl.EXT_texture_sRGB_decode == 0) {
+        return fail(ErrorCode::unsupported, "texture ", name,
+                    " is sRGB, which this driver would decode: copy it to a linear format first");
+    }
     if (gl.IsTexture(name) == GL_FALSE) {
         return invalid("texture ", name, " is not a texture in the backend's context");
     }
     auto texture = std::make_shared<Texture>();
     texture->spec = spec;
     texture->name = name;
+    texture->level = level;
     texture->bind(context);
     const bool plain = spec.sampler == SamplerKind::plain;
     if (get_name(gl, texture_binding(spec.sampler)) != name) {
@@ -103,10 +113,19 @@ Result<TexturePtr> wrap_texture(const Context& context, GLuint name, const Textu
                        plain ? "GL_TEXTURE_2D" : "GL_TEXTURE_EXTERNAL_OES");
     }
     texture->shared = plain;
-    texture->is_writable = plain;
-    texture->is_storable = plain && is_immutable(gl, GL_TEXTURE_2D);
+    texture->is_writable = plain && spec.format.family == Family::colour;
+    texture->is_storable = plain && level == 0 && is_immutable(gl, GL_TEXTURE_2D);
+    texture->has_depth = spec.format.family == Family::depth;
+    if (level > 0) {
+        GLint levels = 0;
+        gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_LEVELS, &levels);
+        if (level >= levels) {
+            return invalid("level ", level, " is not one of the ", levels,
+                           " that glTexStorage2D gave texture ", name);
+        }
+    }
     if (plain && gl.ES_VERSION_3_1 != 0) {
-        TRY(check_level({gl}, *texture));
+        TRY(check_level({gl, level}, *texture));
     }
     return texture;
 }

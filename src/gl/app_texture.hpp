@@ -4,7 +4,8 @@
 
 namespace fragpool::gl {
 
-/// Checks the app's texture against `spec`, as far as this version of GL can.
-Result<TexturePtr> wrap_texture(const Context& context, GLuint name, const TextureSpec& spec);
+/// Checks a level of the app's texture against `spec`, as far as this version of GL can.
+Result<TexturePtr> wrap_texture(const Context& context, GLuint name, GLint level,
+                                const TextureSpec& spec);
 
 } // namespace fragpool::gl

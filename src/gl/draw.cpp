@@ -5,6 +5,7 @@
 #include "gl/framebuffer.hpp"
 #include "gl/texture_parameters.hpp"
 
+#include <algorithm>
 #include <optional>
 
 namespace fragpool::gl {
@@ -21,18 +22,18 @@ void rasterise(const Context& context, const Draw& draw) {
     state.bind_vertex_array(context.vertex_array.name());
     state.bind_draw_framebuffer(outputs.front()->framebuffer.name());
     state.raster().unmask(outputs.size());
-    state.raster().set_viewport(draw.area.width, draw.area.height);
+    state.raster().set_viewport(draw.area);
     state.set_behind_barrier(false);
     if (count > 1) {
         gl.DrawBuffers(count, attachments.data());
     }
-    for (int layer = 0; layer < draw.area.layers; ++layer) {
+    for (int layer = 0; layer < draw.area.size.layers; ++layer) {
         for (std::size_t i = outputs.front()->spec.size.layers > 1 ? 0 : 1; i < outputs.size();
              ++i) {
             attach(gl, GL_DRAW_FRAMEBUFFER, attachments[i], *outputs[i], layer);
         }
         // Spares a tiling GPU loading texels that are all about to be replaced.
-        if (!context.quirks.harmful_invalidate) {
+        if (!draw.keeps_rest && !context.quirks.harmful_invalidate) {
             gl.InvalidateFramebuffer(GL_DRAW_FRAMEBUFFER, count, attachments.data());
         }
         draw.program->set_layer(gl, layer);
@@ -59,9 +60,9 @@ void compute(const Context& context, const Draw& draw) {
     if (!context.state.is_behind_barrier()) {
         gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
     }
-    gl.DispatchCompute(static_cast<GLuint>(ceil_div(draw.area.width, group_width)),
-                       static_cast<GLuint>(ceil_div(draw.area.height, group_height)),
-                       static_cast<GLuint>(draw.area.layers));
+    gl.DispatchCompute(static_cast<GLuint>(ceil_div(draw.area.size.width, group_width)),
+                       static_cast<GLuint>(ceil_div(draw.area.size.height, group_height)),
+                       static_cast<GLuint>(draw.area.size.layers));
     // Every way in which the next pass, or the app, may touch a texture.
     gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
                      GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
@@ -69,6 +70,11 @@ void compute(const Context& context, const Draw& draw) {
 }
 
 } // namespace
+
+bool Draw::writes_beside(const Texture& input) const {
+    return std::any_of(outputs.begin(), outputs.end(),
+                       [&](const Texture* output) { return output->name == input.name; });
+}
 
 void execute(const Context& context, const Draw& draw) {
     const bool computes = draw.program->dispatch() == Dispatch::compute;
@@ -79,7 +85,8 @@ void execute(const Context& context, const Draw& draw) {
         plain[count++].emplace(context, *output, computes ? Access::store : Access::draw);
     }
     for (const auto* input : draw.inputs) {
-        plain[count++].emplace(context, *input, Access::read);
+        plain[count++].emplace(context, *input,
+                               draw.writes_beside(*input) ? Access::read_one_level : Access::read);
     }
     GLuint unit = 0;
     for (const auto* input : draw.inputs) {

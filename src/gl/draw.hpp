@@ -12,8 +12,13 @@ struct Draw {
     std::vector<Texture*> inputs{};
     /// For a fragment program, each has passed `make_renderable`.
     std::vector<Texture*> outputs{};
-    /// The part of the outputs to fill. The rest of them is left undefined.
-    TextureSize area{};
+    /// The part of the outputs to draw over.
+    TextureArea area{};
+    /// Otherwise every texel that the program does not write is left undefined.
+    bool keeps_rest = false;
+
+    /// Whether it writes another level of that input.
+    bool writes_beside(const Texture& input) const;
 };
 
 /// Needs a state guard. Allocates nothing.

@@ -21,12 +21,15 @@ constexpr std::array table{
     Row{GL_SHORT, {GL_R16I, GL_RG16I, GL_RGB16I, GL_RGBA16I}},
     Row{GL_UNSIGNED_INT, {GL_R32UI, GL_RG32UI, GL_RGB32UI, GL_RGBA32UI}},
     Row{GL_INT, {GL_R32I, GL_RG32I, GL_RGB32I, GL_RGBA32I}},
+    Row{GL_UNSIGNED_SHORT, {GL_R16_EXT, GL_RG16_EXT, GL_RGB16_EXT, GL_RGBA16_EXT}},
 };
 
 struct AppFormat {
     GLenum internal;
     TexelFormat format;
 };
+
+constexpr TexelFormat depth{Component::f32, 1, Family::depth};
 
 // Those given as numbers are from EXT_texture_storage.
 constexpr std::array app_formats{
@@ -42,6 +45,15 @@ constexpr std::array app_formats{
     AppFormat{0x803C, {Component::unorm8, 1, Family::alpha}},
     AppFormat{0x881C, {Component::f16, 1, Family::alpha}},
     AppFormat{0x8816, {Component::f32, 1, Family::alpha}},
+    AppFormat{GL_DEPTH_COMPONENT, depth},
+    AppFormat{GL_DEPTH_COMPONENT16, depth},
+    AppFormat{GL_DEPTH_COMPONENT24, depth},
+    AppFormat{GL_DEPTH_COMPONENT32F, depth},
+    AppFormat{GL_DEPTH_STENCIL, depth},
+    AppFormat{GL_DEPTH24_STENCIL8, depth},
+    AppFormat{GL_DEPTH32F_STENCIL8, depth},
+    AppFormat{GL_SRGB8, {Component::unorm8, 3, Family::srgb}},
+    AppFormat{GL_SRGB8_ALPHA8, {Component::unorm8, 4, Family::srgb}},
 };
 
 const Row& row_of(const TexelFormat& format) {
@@ -55,6 +67,11 @@ std::size_t column_of(const TexelFormat& format) {
 } // namespace
 
 GLenum internal_format(const TexelFormat& format) {
+    for (const auto& row : app_formats) {
+        if (row.format == format) {
+            return row.internal;
+        }
+    }
     return row_of(format).by_lanes[column_of(format)];
 }
 

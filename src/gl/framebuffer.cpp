@@ -10,7 +10,7 @@ void attach(const Api& gl, GLenum target, GLenum attachment, const Texture& text
     if (texture.spec.sampler == SamplerKind::array) {
         gl.FramebufferTextureLayer(target, attachment, texture.name, 0, layer);
     } else {
-        gl.FramebufferTexture2D(target, attachment, GL_TEXTURE_2D, texture.name, 0);
+        gl.FramebufferTexture2D(target, attachment, GL_TEXTURE_2D, texture.name, texture.level);
     }
 }
 

@@ -144,11 +144,13 @@ void RasterState::set_bounding_box(const BoundingBox& box) const {
     std::apply(gl_.PrimitiveBoundingBox, box);
 }
 
-void RasterState::set_viewport(GLsizei width, GLsizei height) const {
+void RasterState::set_viewport(const TextureArea& area) const {
+    const auto real = [](int texels) { return static_cast<GLfloat>(texels); };
     if (gl_.OES_viewport_array != 0) {
-        gl_.ViewportIndexedfOES(0, 0, 0, static_cast<GLfloat>(width), static_cast<GLfloat>(height));
+        gl_.ViewportIndexedfOES(0, real(area.x), real(area.y), real(area.size.width),
+                                real(area.size.height));
     } else {
-        gl_.Viewport(0, 0, width, height);
+        gl_.Viewport(area.x, area.y, area.size.width, area.size.height);
     }
 }
 

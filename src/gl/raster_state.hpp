@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/program.hpp"
+#include "core/texel.hpp"
 #include "gl/api.hpp"
 
 #include <array>
@@ -18,7 +19,7 @@ public:
 
     /// Lets the first `count` draw buffers take all their lanes.
     void unmask(std::size_t count);
-    void set_viewport(GLsizei width, GLsizei height) const;
+    void set_viewport(const TextureArea& area) const;
     void restore() const;
 
 private:

@@ -11,11 +11,13 @@ namespace fragpool::gl {
 struct Texture {
     TextureSpec spec;
     GLuint name = 0;
-    Object owned; ///< Empty if the texture is the app's.
+    GLint level = 0; ///< The one that `spec` describes.
+    Object owned;    ///< Empty if the texture is the app's.
     /// Immutable, and exactly of the format in `spec`, as an image unit needs.
     bool is_storable = true;
     /// False if it holds less than the format in `spec` does.
     bool is_writable = true;
+    bool has_depth = false;
 
     /// The app knows the name, so it may have changed the parameters.
     std::atomic<bool> shared = false;

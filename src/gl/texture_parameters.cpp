@@ -46,6 +46,9 @@ void set_plain_sampling(const Api& gl, GLuint sampler) {
     for (const auto& [name, value] : plain_sampling) {
         gl.SamplerParameteri(sampler, name, value);
     }
+    if (gl.EXT_texture_sRGB_decode != 0) {
+        gl.SamplerParameteri(sampler, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
+    }
 }
 
 PlainTexture::PlainTexture(const Context& context, const Texture& texture, Access access)
@@ -54,10 +57,16 @@ PlainTexture::PlainTexture(const Context& context, const Texture& texture, Acces
         return;
     }
     texture.bind(context);
-    set(GL_TEXTURE_BASE_LEVEL, 0);
-    if (access == Access::read) {
+    set(GL_TEXTURE_BASE_LEVEL, texture.level);
+    if (access == Access::read || access == Access::read_one_level) {
         for (const auto& [name, value] : plain_swizzle) {
             set(name, value);
+        }
+        if (access == Access::read_one_level) {
+            set(GL_TEXTURE_MAX_LEVEL, texture.level);
+        }
+        if (texture.has_depth && context.gl.ES_VERSION_3_1 != 0) {
+            set(GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_COMPONENT);
         }
     } else if (access == Access::store) {
         // An image unit has no sampler, and drops stores to an incomplete texture.

@@ -9,10 +9,12 @@ namespace fragpool::gl {
 /// Gives the bound texture the parameters of a new one of ours.
 void reset_parameters(const Context& context, const Texture& texture);
 
-/// Makes a sampler object override whatever filter and wrap a borrowed texture has.
+/// Makes a sampler object override whatever filter, wrap, comparison and sRGB decoding a borrowed
+/// texture has.
 void set_plain_sampling(const Api& gl, GLuint sampler);
 
-enum class Access { read, draw, store };
+/// `read_one_level` is for a texture that has another level drawn to.
+enum class Access { read, read_one_level, draw, store };
 
 /// Sets aside, for its lifetime, the parameters of a shared texture that would disturb an access,
 /// and that no sampler object overrides. It binds the texture to unit 0.

@@ -79,13 +79,16 @@ Result<void> check_buffer(const Context& context, const Buffer& buffer, std::siz
 }
 
 void write_texels(const Context& context, const Texture& texture, std::int64_t count,
-                  const Pixels& pixels) {
+                  const Pixels& pixels, GLint row_length) {
     const auto& gl = context.gl;
     const auto& spec = texture.spec;
     const auto format = transfer_format(spec.format);
     const auto type = transfer_type(spec.format);
     const auto source = bind_source(context, pixels);
     texture.bind(context);
+    if (row_length > 0) {
+        gl.PixelStorei(GL_UNPACK_ROW_LENGTH, row_length);
+    }
 
     // Each call takes the whole rows that are left in a layer, or else the last, partial row.
     for (std::int64_t done = 0; done < count;) {
@@ -102,9 +105,12 @@ void write_texels(const Context& context, const Texture& texture, std::int64_t c
                              static_cast<GLint>(row / spec.size.height), width, height, 1, format,
                              type, data);
         } else {
-            gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, y, width, height, format, type, data);
+            gl.TexSubImage2D(GL_TEXTURE_2D, texture.level, 0, y, width, height, format, type, data);
         }
         done += std::int64_t{width} * height;
+    }
+    if (row_length > 0) {
+        gl.PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     }
 }
 

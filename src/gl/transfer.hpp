@@ -17,9 +17,10 @@ using Pixels = std::variant<std::span<const std::byte>, Buffer>;
 /// Whether `buffer` is an unmapped buffer object with `bytes` bytes after its offset.
 Result<void> check_buffer(const Context& context, const Buffer& buffer, std::size_t bytes);
 
-/// Fills the first `count` texels, in order of rows and then layers.
+/// Fills the first `count` texels, in order of rows and then layers. For a plain texture, the
+/// source's rows may start `row_length` texels apart.
 void write_texels(const Context& context, const Texture& texture, std::int64_t count,
-                  const Pixels& pixels);
+                  const Pixels& pixels, GLint row_length = 0);
 
 /// An `rgba32i` texture on its way to host memory.
 class Download {

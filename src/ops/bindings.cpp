@@ -6,10 +6,30 @@
 namespace fragpool::ops {
 namespace {
 
+Result<void> check_boxes(const plan::Plan& plan, std::int64_t count, const Tensor& boxes) {
+    const auto& shape = boxes.shape();
+    const auto columns = shape[shape.rank() - 1];
+    if (boxes.dtype() != DType::f32 || (columns != 4 && columns != 5) ||
+        shape.elements() != count * columns || !is_channels_last(shape)) {
+        return invalid("boxes is ", boxes.dtype(), " of shape ", shape,
+                       ", but the operator needs f32 of shape [", count, ",4] or [", count, ",5]");
+    }
+    const auto& input = plan.slots[*plan.slot_of(plan::port::input)].shape;
+    if (columns == 4 && extent_of(input)[axis::n] > 1) {
+        return invalid("boxes of shape ", shape,
+                       " needs each image's number first, since the input has shape ", input);
+    }
+    return {};
+}
+
 Result<const TensorState*> check_fit(const BackendPtr& backend, const plan::Plan& plan,
                                      const plan::Port& port, const Tensor& tensor) {
     const auto* state = TRY(own_tensor(backend, tensor, port.name));
     const auto& slot = plan.slots[port.slot];
+    if (port.name == plan::port::boxes) {
+        TRY(check_boxes(plan, slot.shape[0], tensor));
+        return state;
+    }
     // A gradient is summed in f32 whatever it arrives as.
     const bool converts = port.name == plan::port::output_gradient && tensor.dtype() != DType::i32;
     // The axis order matters only to host memory, so a borrowed hwc frame fits an nhwc slot.
@@ -23,9 +43,21 @@ Result<const TensorState*> check_fit(const BackendPtr& backend, const plan::Plan
 
 Result<void> check_unshared(std::span<const Binding> bindings, const Binding& written) {
     for (const auto& [port, tensor] : bindings) {
-        if (port != written.port && share_texture(tensor, written.tensor)) {
+        if (port != written.port && sharing_of(tensor, written.tensor) == Sharing::level) {
             return invalid(port, " and ", written.port, " are the same texture, ",
                            Access::state(tensor)->texture->name, ": pooling cannot work in place");
+        }
+    }
+    return {};
+}
+
+/// A texture has one base level at a time.
+Result<void> check_one_level(const plan::Plan& plan, std::span<const Binding> bindings,
+                             const Binding& read) {
+    for (const auto& [port, tensor] : bindings) {
+        if (find(plan.inputs, port) && sharing_of(tensor, read.tensor) == Sharing::texture) {
+            return fail(ErrorCode::unsupported, read.port, " and ", port,
+                        " are two levels of one texture, which cannot both be read");
         }
     }
     return {};
@@ -38,6 +70,7 @@ std::vector<Binding> by_port(const Bindings& bindings) {
                                {plan::port::output_gradient, bindings.output_gradient},
                                {plan::port::indices, bindings.indices},
                                {plan::port::points, bindings.points},
+                               {plan::port::boxes, bindings.boxes},
                                {plan::port::output, bindings.output}};
     std::erase_if(named, [](const Binding& binding) { return !binding.tensor; });
     return named;
@@ -57,6 +90,7 @@ Result<void> check_bindings(const BackendPtr& backend, const plan::Plan& plan,
     for (const auto& port : plan.inputs) {
         const auto* tensor = bound_to(bindings, port.name);
         TRY(check_fit(backend, plan, port, tensor != nullptr ? *tensor : Tensor{}));
+        TRY(check_one_level(plan, bindings, {port.name, *tensor}));
     }
     for (const auto& port : plan.outputs) {
         if (const auto* tensor = bound_to(bindings, port.name)) {

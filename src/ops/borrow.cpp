@@ -11,20 +11,17 @@ namespace fragpool {
 namespace {
 
 Result<TexelFormat> format_of(const Texture& texture) {
-    if (gl::is_srgb(texture.format)) {
-        return fail(ErrorCode::unsupported, "texture ", texture.name,
-                    " is sRGB, which the driver would decode: copy it to a linear format first");
-    }
     const auto format = gl::texel_format(texture.format);
-    if (!format || format->component == Component::u32 || format->family != Family::colour) {
-        return fail(ErrorCode::unsupported, "texture format 0x", hex(texture.format),
-                    " is not a sized R, RG, RGB or RGBA format of 8, 16F, 32F, 8I, 8UI, 16I, 16UI "
-                    "or 32I");
+    if (!format || format->component == Component::u32) {
+        return fail(
+            ErrorCode::unsupported, "texture format 0x", hex(texture.format),
+            " is not depth, luminance, alpha, 8-bit sRGB, or a sized R, RG, RGB or RGBA format "
+            "of 8, 16, 16F, 32F, 8I, 8UI, 16I, 16UI or 32I");
     }
     return *format;
 }
 
-Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, const Shape& shape,
+Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, int level, const Shape& shape,
                     const TextureSpec& spec, const std::array<float, 16>& transform) {
     const auto dtype = spec.format.dtype();
     TRY(ops::check_alive(backend));
@@ -45,20 +42,31 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, const Shape& sh
                     limit, " texels a side");
     }
     const auto guard = TRY(ops::enter(backend));
-    const auto texture = TRY(gl::wrap_texture(backend->device->context(), name, spec));
+    const auto texture = TRY(gl::wrap_texture(backend->device->context(), name, level, spec));
     return ops::make_tensor(backend, shape, {storage, texture});
 }
 
 } // namespace
 
 Result<Tensor> Backend::borrow(const Texture& texture) {
+    return borrow_level(texture, 0);
+}
+
+Result<Tensor> Backend::borrow_level(const Texture& texture, int level) {
+    constexpr int last_level = 30;
+    if (level < 0 || level > last_level) {
+        return invalid("level ", level, " is out of range: it must be 0 to ", last_level);
+    }
     const auto format = TRY(format_of(texture));
-    return borrow(texture, {texture.height, texture.width, format.lanes});
+    const auto shrunk = [&](int side) { return side > 0 ? std::max(side >> level, 1) : side; };
+    const TextureSize size{shrunk(texture.width), shrunk(texture.height)};
+    return wrap(state_, texture.name, level, {size.height, size.width, format.lanes},
+                {format, SamplerKind::plain, size}, {});
 }
 
 Result<Tensor> Backend::borrow(const Texture& texture, const Shape& shape) {
     const auto format = TRY(format_of(texture));
-    return wrap(state_, texture.name, shape,
+    return wrap(state_, texture.name, 0, shape,
                 {format, SamplerKind::plain, {texture.width, texture.height}}, {});
 }
 
@@ -74,7 +82,7 @@ Result<Tensor> Backend::borrow_external(const ExternalTexture& texture) {
     if (state_ && !info().external_textures) {
         return fail(ErrorCode::unsupported, "this driver lacks GL_OES_EGL_image_external_essl3");
     }
-    return wrap(state_, texture.name, {texture.height, texture.width, texture.channels},
+    return wrap(state_, texture.name, 0, {texture.height, texture.width, texture.channels},
                 {{Component::unorm8, 4}, SamplerKind::external, {texture.width, texture.height}},
                 texture.transform);
 }

@@ -2,6 +2,8 @@
 #include "ops/job.hpp"
 #include "shader/generator.hpp"
 
+#include <set>
+
 namespace fragpool::ops {
 
 std::string Job::explain(Dispatch asked) const {
@@ -20,8 +22,9 @@ std::string Job::explain(Dispatch asked) const {
 
     summary += cat(steps_.size(), steps_.size() == 1 ? " pass\n" : " passes\n");
     std::string listings;
+    std::set<const shader::Key*> listed; // A program that runs again is not shown again.
     for (std::size_t i = 0; i < steps_.size(); ++i) {
-        const auto& pass = plan_->passes[i];
+        const auto& pass = plan_->passes[steps_[i].pass];
         const auto& key = steps_[i].program->key;
         summary +=
             cat("pass ", i + 1, ", ", key.dispatch == Dispatch::compute ? "compute" : "fragment",
@@ -33,8 +36,10 @@ std::string Job::explain(Dispatch asked) const {
         for (const auto id : pass.outputs) {
             summary += describe_slot("writes", id);
         }
-        listings +=
-            cat("\nGLSL of pass ", i + 1, ":\n", numbered(shader::generate(key).source.text));
+        if (listed.insert(&key).second) {
+            listings +=
+                cat("\nGLSL of pass ", i + 1, ":\n", numbered(shader::generate(key).source.text));
+        }
     }
     return summary + listings;
 }

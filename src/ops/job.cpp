@@ -10,6 +10,26 @@ namespace fragpool::ops {
 
 using plan::SlotId;
 
+namespace {
+
+/// Whether each cell has the same texel in all the outputs.
+bool fits_one_draw(const shader::Call& call) {
+    const auto place = [&](std::size_t index) {
+        const auto& [structure, view] = call.output(index);
+        auto whole = view.whole;
+        whole[axis::c] = 0;
+        return std::tuple(structure.cropped, structure.sampler, whole, view.origin);
+    };
+    for (std::size_t i = 1; i < call.pass.outputs.size(); ++i) {
+        if (place(i) != place(0)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
 Result<Job> Job::create(const BackendState& backend, const plan::Request& request,
                         const Shape& input, DType dtype) {
     auto planned = TRY(plan::make_plan(request, input, dtype, backend.cost_model));
@@ -90,7 +110,7 @@ Result<void> Job::supply(const BackendPtr& backend, const plan::Port& output,
                          std::span<const Binding> bindings) {
     const auto& place = places_[output.slot];
     const auto feeds_back = [&](const Binding& binding) {
-        return share_texture(binding.tensor, place.tensor);
+        return sharing_of(binding.tensor, place.tensor) != Sharing::none;
     };
     if (bound_to(bindings, output.name) != nullptr ||
         (place.supplied && std::none_of(bindings.begin(), bindings.end(), feeds_back))) {
@@ -117,7 +137,8 @@ Result<void> Job::reserve_scratch(BackendState& backend) {
 void Job::find_textures(std::span<const SlotId> slots, std::vector<gl::Texture*>& textures) const {
     textures.clear();
     for (const auto id : slots) {
-        textures.push_back(places_[id].texture);
+        const auto& part = plan_->slots[id].part;
+        textures.push_back(places_[part ? part->whole : id].texture);
     }
 }
 
@@ -131,14 +152,26 @@ Result<void> Job::prepare_steps(const BackendPtr& backend, std::span<const Bindi
     }
     if (steps_.empty()) {
         TRY(reserve_scratch(*backend));
-        steps_.resize(plan_->passes.size());
     }
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-        const auto& pass = plan_->passes[i];
-        find_textures(pass.inputs, steps_[i].draw.inputs);
-        find_textures(pass.outputs, steps_[i].draw.outputs);
-        TRY(steps_[i].prepare(*backend, {pass, storages_}));
+    plan::crop_parts(*plan_, storages_);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < plan_->passes.size(); ++i) {
+        shader::Call call{plan_->passes[i], storages_};
+        const std::span outputs(call.pass.outputs);
+        const std::size_t at_once = fits_one_draw(call) ? outputs.size() : 1;
+        for (std::size_t first = 0; first < outputs.size(); first += at_once) {
+            call.only = at_once < outputs.size() ? std::optional(first) : std::nullopt;
+            steps_.resize(std::max(steps_.size(), ++count));
+            auto& step = steps_[count - 1];
+            if (std::exchange(step.pass, i) != i) {
+                step.program = nullptr;
+            }
+            find_textures(call.pass.inputs, step.draw.inputs);
+            find_textures(outputs.subspan(first, at_once), step.draw.outputs);
+            TRY(step.prepare(*backend, call));
+        }
     }
+    steps_.resize(count);
     return {};
 }
 

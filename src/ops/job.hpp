@@ -58,7 +58,7 @@ private:
     std::vector<Place> places_;
 
     Scratch scratch_;
-    /// One for each pass, or none if a run has nothing to do.
+    /// One for each pass or more, or none if a run has nothing to do.
     std::vector<Step> steps_;
 };
 

@@ -45,6 +45,17 @@ Result<Indexed> Backend::pool_with_indices(Reduction reduction, const Tensor& x,
     return indexed(run_once(state_, request, {.input = x}));
 }
 
+Result<Indexed> Backend::pool_with(Reduction reduction, const Bindings& bindings,
+                                   const PoolOptions& options) {
+    plan::PoolRequest request{reduction, options};
+    if (bindings.boxes && !options.boxes) {
+        const auto& shape = bindings.boxes.shape();
+        request.options.boxes =
+            shape.elements() / std::max<std::int64_t>(shape[shape.rank() - 1], 1);
+    }
+    return indexed(run_once(state_, request, bindings));
+}
+
 Result<Tensor> Backend::gradient(Reduction reduction, const Tensor& x, const Tensor& dy,
                                  const PoolOptions& options) {
     return values_of(run_once(state_, plan::GradientRequest{reduction, options},

@@ -3,6 +3,8 @@
 #include "core/error.hpp"
 #include "gl/framebuffer.hpp"
 
+#include <algorithm>
+
 namespace fragpool::ops {
 namespace {
 
@@ -17,24 +19,26 @@ Result<void> make_target(gl::Device& device, gl::Texture& texture) {
     return gl::make_renderable(device.context(), texture);
 }
 
-/// Compute, if it was asked for and can store to all the outputs. An output with no texture yet
+/// Compute, if it was asked for and can store to all the outputs. A tensor with no texture yet
 /// will get one of the backend's own.
-Dispatch choose_dispatch(const gl::Device& device, const shader::Call& call,
-                         std::span<gl::Texture* const> textures) {
+Dispatch choose_dispatch(const gl::Device& device, const shader::Call& call, const gl::Draw& draw) {
+    const auto is_storable = [](const gl::Texture* output) { return output->is_storable; };
+    const auto is_written = [&](const gl::Texture* input) {
+        return input != nullptr && draw.writes_beside(*input);
+    };
+    bool stores = std::all_of(draw.outputs.begin(), draw.outputs.end(), is_storable) &&
+                  std::none_of(draw.inputs.begin(), draw.inputs.end(), is_written);
     for (std::size_t i = 0; i < call.pass.outputs.size(); ++i) {
-        if (!call.output(i).structure.format.is_image_format() ||
-            (i < textures.size() && !textures[i]->is_storable)) {
-            return Dispatch::fragment;
-        }
+        stores = stores && call.output(i).structure.format.is_image_format();
     }
-    return device.dispatch();
+    return stores ? device.dispatch() : Dispatch::fragment;
 }
 
 } // namespace
 
 Result<void> Step::compile(BackendState& backend, const shader::Call& call) {
     auto& device = *backend.device;
-    const auto dispatch = choose_dispatch(device, call, draw.outputs);
+    const auto dispatch = choose_dispatch(device, call, draw);
     if (!program || program->key.dispatch != dispatch || !program->key.fits(call)) {
         program = TRY(backend.programs.get(device, shader::key_of(call, dispatch, device.quirks(),
                                                                   device.capabilities().compute)));
@@ -43,14 +47,15 @@ Result<void> Step::compile(BackendState& backend, const shader::Call& call) {
 }
 
 Result<void> Step::prepare(BackendState& backend, const shader::Call& call) {
-    if (choose_dispatch(*backend.device, call, draw.outputs) == Dispatch::fragment) {
+    if (choose_dispatch(*backend.device, call, draw) == Dispatch::fragment) {
         for (auto* output : draw.outputs) {
             TRY(make_target(*backend.device, *output));
         }
     }
     TRY(compile(backend, call));
     draw.program = &program->program;
-    draw.area = call.output(0).view.size;
+    draw.area = call.target().area();
+    draw.keeps_rest = call.target().structure.cropped;
     draw.uniforms.clear();
     for (const auto& parameter : program->parameters) {
         draw.uniforms.push_back(parameter(call));
@@ -63,7 +68,7 @@ Result<void> run_script(BackendState& backend, plan::Script script, const Stored
     const gl::DebugGroup group(backend.device->gl(), script.name);
     const plan::Pass pass{std::move(script), {0}, {1}};
     const std::array storages{input.storage, output.storage};
-    Step step{{}, {.inputs = {input.texture.get()}, .outputs = {output.texture.get()}}};
+    Step step{.draw = {.inputs = {input.texture.get()}, .outputs = {output.texture.get()}}};
     TRY(step.prepare(backend, {pass, storages}));
     backend.device->run(step.draw);
     return {};

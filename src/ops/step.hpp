@@ -8,8 +8,9 @@ namespace fragpool::ops {
 
 /// A draw, and the program that it points to.
 struct Step {
-    std::shared_ptr<CachedProgram> program;
-    gl::Draw draw;
+    std::size_t pass = 0; ///< Of a plan.
+    std::shared_ptr<CachedProgram> program{};
+    gl::Draw draw{};
 
     /// Finds the program. The draw need not have its textures yet.
     Result<void> compile(BackendState& backend, const shader::Call& call);

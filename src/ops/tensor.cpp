@@ -52,12 +52,13 @@ Result<void> check_writable(const TensorState& tensor, std::string_view role) {
     return {};
 }
 
-bool share_texture(const Tensor& a, const Tensor& b) {
-    const auto name_in = [](const Tensor& tensor) {
-        const auto& state = Access::state(tensor);
-        return state && state->texture ? state->texture->name : 0;
-    };
-    return name_in(a) != 0 && name_in(a) == name_in(b);
+Sharing sharing_of(const Tensor& a, const Tensor& b) {
+    const auto* ours = a ? Access::state(a)->texture.get() : nullptr;
+    const auto* theirs = b ? Access::state(b)->texture.get() : nullptr;
+    if (ours == nullptr || theirs == nullptr || ours->name != theirs->name) {
+        return Sharing::none;
+    }
+    return ours->level == theirs->level ? Sharing::level : Sharing::texture;
 }
 
 } // namespace fragpool::ops
@@ -77,7 +78,42 @@ std::size_t Tensor::bytes() const {
     return static_cast<std::size_t>(shape().elements()) * size_of(dtype());
 }
 
+Result<Tensor> Tensor::crop(const std::vector<Range>& ranges) const {
+    if (!state_) {
+        return invalid("the tensor to crop is an empty handle");
+    }
+    const auto axes = spatial_axes_of(shape().layout());
+    if (ranges.size() != axes.size()) {
+        return invalid("the crop has ", ranges.size(), " ranges, but shape ", shape(), " has ",
+                       axes.size(), " spatial axes");
+    }
+    Extent start{};
+    auto extent = extent_of(shape());
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        const auto [begin, end] = ranges[i];
+        if (begin < 0 || begin >= end || end > extent[axes[i]]) {
+            return invalid("the crop ", begin, ":", end, " is empty, or outside axis ",
+                           axis::letter(axes[i]), " of shape ", shape());
+        }
+        start[axes[i]] = begin;
+        extent[axes[i]] = end - begin;
+    }
+    auto part = std::make_shared<ops::TensorState>(*state_);
+    part->storage = part->storage.crop(start, extent);
+    part->shape = shape_of(extent, shape().layout());
+    return ops::Access::make<Tensor>(std::move(part));
+}
+
 Result<Texture> Tensor::texture() const {
+    const auto stored = TRY(stored_texture());
+    if (state_->storage.structure.holds_float_bits()) {
+        return fail(ErrorCode::unsupported, "this driver cannot render ", dtype(),
+                    ", so the tensor is stored as bits: call stored_texture");
+    }
+    return stored;
+}
+
+Result<Texture> Tensor::stored_texture() const {
     if (!state_ || state_->backend.expired()) {
         return ops::backend_gone();
     }
@@ -94,8 +130,8 @@ Result<Texture> Tensor::texture() const {
                           ? "a side is over the texture size limit, so it is folded"
                           : "it is external");
     }
-    if (structure.holds_float_bits()) {
-        return refuse("this driver cannot render that format");
+    if (structure.cropped || state_->texture->level > 0) {
+        return refuse(structure.cropped ? "it is a crop" : "it is a mip level");
     }
     state_->texture->shared = true;
     return Texture{state_->texture->name, gl::internal_format(structure.format), view.size.width,

@@ -26,7 +26,9 @@ Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& t
 /// Refuses a tensor that can only be read.
 Result<void> check_writable(const TensorState& tensor, std::string_view role);
 
+enum class Sharing { none, texture, level };
+
 /// By GL name, since a borrow can wrap a texture that another tensor already holds.
-bool share_texture(const Tensor& a, const Tensor& b);
+Sharing sharing_of(const Tensor& a, const Tensor& b);
 
 } // namespace fragpool::ops

@@ -1,3 +1,4 @@
+#include "core/arithmetic.hpp"
 #include "core/checks.hpp"
 #include "core/error.hpp"
 #include "gl/transfer.hpp"
@@ -9,64 +10,116 @@ namespace {
 
 using ops::BackendPtr;
 
+/// Data in host order, in rows of `length` elements that are `padding` elements apart.
+struct HostData {
+    gl::Pixels pixels;
+    std::int64_t length = 1;
+    std::int64_t padding = 0;
+    std::int64_t elements = 0; ///< From the first to the last, padding included.
+};
+
+std::int64_t row_length_of(const Shape& shape) {
+    std::int64_t length = 1;
+    for (auto i = std::min(name_of(shape.layout()).find('w'), shape.rank() - 1); i < shape.rank();
+         ++i) {
+        length *= shape[i];
+    }
+    return length;
+}
+
 /// Makes no GL call.
-Result<void> check_source(const Shape& shape, DType dtype, const gl::Pixels& pixels) {
-    const auto bytes = static_cast<std::size_t>(shape.elements()) * size_of(dtype);
-    if (const auto* data = std::get_if<0>(&pixels); data != nullptr && data->size() != bytes) {
+Result<HostData> check_source(const Shape& shape, DType dtype, const gl::Pixels& pixels,
+                              std::optional<RowStride> stride) {
+    const auto size = size_of(dtype);
+    HostData source{pixels, row_length_of(shape), 0, shape.elements()};
+    if (stride) {
+        const auto apart =
+            static_cast<std::int64_t>(std::min<std::size_t>(stride->bytes / size, count_limit));
+        if (stride->bytes % size != 0 || apart < source.length) {
+            return invalid("row stride ", stride->bytes, " is not a multiple of the size of ",
+                           dtype, " that holds a row of shape ", shape);
+        }
+        source.padding = apart - source.length;
+        source.elements +=
+            std::max<std::int64_t>(source.elements / source.length - 1, 0) * source.padding;
+    }
+    if (source.elements > count_limit) {
+        return fail(ErrorCode::too_large, "row stride ", stride->bytes, " spreads shape ", shape,
+                    " over more than ", count_limit, " elements");
+    }
+    const auto bytes = static_cast<std::size_t>(source.elements) * size;
+    const auto most = bytes + static_cast<std::size_t>(source.padding) * size;
+    if (const auto* data = std::get_if<0>(&pixels);
+        data != nullptr && (data->size() < bytes || data->size() > most)) {
         return invalid("data has ", data->size(), " bytes, but ", dtype, " of shape ", shape,
-                       " has ", bytes);
+                       stride ? cat(" with row stride ", stride->bytes) : "", " has ", bytes);
     }
     if (const auto* buffer = std::get_if<Buffer>(&pixels);
-        buffer != nullptr && buffer->offset % size_of(dtype) != 0) {
+        buffer != nullptr && buffer->offset % size != 0) {
         return invalid("buffer .offset ", buffer->offset, " is not a multiple of the size of ",
                        dtype);
     }
-    return {};
+    return source;
+}
+
+/// Whether the source's rows are rows of texels, which GL can copy by itself.
+bool is_in_texel_order(const ops::TensorState& tensor, const HostData& source) {
+    const auto& [structure, view] = tensor.storage;
+    const auto lanes = structure.format.lanes;
+    const bool has_its_rows = !structure.is_folded() && source.length == view.columns() * lanes &&
+                              source.padding % lanes == 0;
+    return is_channels_last(tensor.shape) && !tensor.storage.has_spare_lanes() &&
+           !structure.cropped && (source.padding == 0 || has_its_rows);
 }
 
 /// Host order goes straight into the texture if it is the texel order. Otherwise it is staged one
 /// element to a texel, and the GPU repacks it.
-Result<void> fill(ops::BackendState& backend, const Tensor& tensor, const gl::Pixels& pixels) {
+Result<void> fill(ops::BackendState& backend, const Tensor& tensor, const HostData& source) {
     auto& device = *backend.device;
     const auto& state = *ops::Access::state(tensor);
     if (!state.texture) {
         return {};
     }
+    const auto& [pixels, length, padding, elements] = source;
     if (const auto* buffer = std::get_if<Buffer>(&pixels)) {
-        TRY(gl::check_buffer(device.context(), *buffer, tensor.bytes()));
+        TRY(gl::check_buffer(device.context(), *buffer,
+                             static_cast<std::size_t>(elements) * size_of(tensor.dtype())));
     }
-    if (is_channels_last(state.shape) && !state.storage.has_spare_lanes()) {
-        gl::write_texels(device.context(), *state.texture, state.storage.view.texels(), pixels);
+    if (is_in_texel_order(state, source)) {
+        const auto apart =
+            padding > 0 ? (length + padding) / state.storage.structure.format.lanes : 0;
+        gl::write_texels(device.context(), *state.texture, state.storage.view.texels(), pixels,
+                         static_cast<GLint>(apart));
         return {};
     }
-    const auto elements = state.shape.elements();
     const auto dense = TRY(dense_storage(elements, 1, tensor.dtype(), device.capabilities()));
     const auto staging = TRY(device.acquire(dense.texture()));
     gl::write_texels(device.context(), *staging, elements, pixels);
-    return ops::run_script(backend, plan::repack_script({1, elements}, state.shape),
+    return ops::run_script(backend,
+                           plan::repack_script({1, elements}, state.shape, length, padding),
                            {dense, staging}, state);
 }
 
 Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType dtype,
-                           const gl::Pixels& pixels) {
+                           const gl::Pixels& pixels, std::optional<RowStride> stride = {}) {
     TRY(check_tensor(shape, dtype, "tensor"));
-    TRY(check_source(shape, dtype, pixels));
+    const auto source = TRY(check_source(shape, dtype, pixels, stride));
     const auto guard = TRY(ops::enter(backend));
     auto tensor = TRY(ops::allocate_tensor(backend, shape, dtype));
-    TRY(fill(*backend, tensor, pixels));
+    TRY(fill(*backend, tensor, source));
     return tensor;
 }
 
 Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType dtype,
-                         const gl::Pixels& pixels) {
+                         const gl::Pixels& pixels, std::optional<RowStride> stride = {}) {
     const auto* state = TRY(ops::own_tensor(backend, tensor, "tensor"));
     if (dtype != tensor.dtype()) {
         return invalid("data is ", dtype, ", but the tensor is ", tensor.dtype());
     }
     TRY(ops::check_writable(*state, "tensor"));
-    TRY(check_source(tensor.shape(), dtype, pixels));
+    const auto source = TRY(check_source(tensor.shape(), dtype, pixels, stride));
     const auto guard = TRY(ops::enter(backend));
-    return fill(*backend, tensor, pixels);
+    return fill(*backend, tensor, source);
 }
 
 } // namespace
@@ -85,6 +138,25 @@ Result<void> Backend::refill(const Tensor& tensor, DType dtype, std::span<const 
 
 Result<void> Backend::refill(const Tensor& tensor, const Buffer& buffer) {
     return refill_from(state_, tensor, tensor.dtype(), buffer);
+}
+
+Result<Tensor> Backend::upload(const Shape& shape, DType dtype, std::span<const std::byte> data,
+                               RowStride stride) {
+    return upload_from(state_, shape, dtype, data, stride);
+}
+
+Result<Tensor> Backend::upload(const Shape& shape, DType dtype, const Buffer& buffer,
+                               RowStride stride) {
+    return upload_from(state_, shape, dtype, buffer, stride);
+}
+
+Result<void> Backend::refill(const Tensor& tensor, DType dtype, std::span<const std::byte> data,
+                             RowStride stride) {
+    return refill_from(state_, tensor, dtype, data, stride);
+}
+
+Result<void> Backend::refill(const Tensor& tensor, const Buffer& buffer, RowStride stride) {
+    return refill_from(state_, tensor, tensor.dtype(), buffer, stride);
 }
 
 } // namespace fragpool

@@ -65,7 +65,7 @@ bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
 
 } // namespace
 
-std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, SlotId x, Finish finish) {
+std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, const Partial& elements) {
     if (extent_of(problem.input)[axis::c] != 1 || !problem.sliding || problem.indexed) {
         return std::nullopt;
     }
@@ -77,10 +77,9 @@ std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, SlotId
     const auto a = banding.axis;
     const auto length = banding.pooled_extent[a];
     const Bands of_input{a, length * (sweeps[a] ? sweeps[a]->window.stride : 1)};
-    const auto spread =
-        chain.reduce(std::array{Reading{chain.start({x}), banding.spread, of_input}});
-    reduce_windows(chain, spread, banding.windows);
-    finish.bands = {a, length};
+    const auto spread = chain.reduce(std::array{Reading{elements, banding.spread, of_input}});
+    reduce_windows(chain, problem, spread, banding.windows);
+    const Finish finish{problem.counted, problem.conversion, Bands{a, length}};
     const auto pooled =
         chain.finish(finish, shape_of(banding.pooled_extent, Layout::ndhwc), problem.output_dtype);
 

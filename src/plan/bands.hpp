@@ -8,7 +8,7 @@
 
 namespace fragpool::plan {
 
-/// Pools `x` that way if it pays, and returns the slot of the result.
-std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, SlotId x, Finish finish);
+/// Pools that way if it pays, and returns the slot of the result.
+std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, const Partial& elements);
 
 } // namespace fragpool::plan

@@ -117,7 +117,7 @@ Sweeps chunked(Sweeps sweeps, std::int64_t budget, std::int64_t batch) {
 
 Partial Chain::start(std::vector<SlotId> slots) const {
     const auto extent = extent_of(plan_.slots[slots.front()].shape);
-    return {std::move(slots), extent};
+    return {std::move(slots), arithmetic_.filling ? arithmetic_.filling->extent : extent};
 }
 
 /// A bound on the elements that a cell sums. It is loose on purpose: were it to move with the
@@ -157,6 +157,11 @@ std::size_t Chain::texel_bytes(const Extent& extent) const {
     return bytes;
 }
 
+bool Chain::adds_codes() const {
+    return arithmetic_.reduction->kind == ReductionTraits::Kind::adds &&
+           !is_float(arithmetic_.element) && !arithmetic_.weighs();
+}
+
 const Accumulator& Chain::accumulator_for(std::span<const Reading> readings, double terms) const {
     if (arithmetic_.indexed) {
         const bool in_order = readings.size() == 1 && readings[0].partial.passes == 0 &&
@@ -171,8 +176,7 @@ const Accumulator& Chain::accumulator_for(std::span<const Reading> readings, dou
     if (arithmetic_.nan_wins()) {
         return accumulators::nan_aware;
     }
-    if (is_float(arithmetic_.element) ||
-        arithmetic_.reduction->kind != ReductionTraits::Kind::adds) {
+    if (!adds_codes()) {
         return accumulators::plain;
     }
     return largest_sum(arithmetic_.element, terms) <= largest_exact_f32 ? accumulators::codes
@@ -185,11 +189,10 @@ DType Chain::dtype_for(const Accumulator::Word& word, double terms) const {
         return DType::i32;
     }
     if (arithmetic_.reduction->selects() ||
-        (terms == 1 && arithmetic_.reduction->kind == ReductionTraits::Kind::adds)) {
+        (terms == 1 && arithmetic_.reduction->is_linear() && !arithmetic_.weighs())) {
         return element;
     }
-    const bool fits_u16 = arithmetic_.reduction->kind == ReductionTraits::Kind::adds &&
-                          element == DType::u8 &&
+    const bool fits_u16 = adds_codes() && element == DType::u8 &&
                           terms * codes_of(element).highest <= codes_of(DType::u16).highest;
     return fits_u16 ? DType::u16 : DType::f32;
 }
@@ -201,6 +204,9 @@ Partial Chain::reduce(std::span<const Reading> readings) {
                    .terms = terms_of(readings),
                    .passes = first.partial.passes + 1};
     result.extent[axis::c] = first.bands ? 4 : result.extent[axis::c];
+    if (first.table) {
+        result.extent[axis::n] = plan_.slots[*first.table].shape[0];
+    }
     const auto terms = terms_ = most_terms(result);
     result.accumulator = &accumulator_for(readings, terms);
     for (const auto& word : result.accumulator->words) {
@@ -209,14 +215,18 @@ Partial Chain::reduce(std::span<const Reading> readings) {
 
     Reduce kernel{arithmetic_, result.accumulator, {}};
     std::vector<SlotId> inputs;
-    for (const auto& [partial, sweeps, bands] : readings) {
+    for (const auto& [partial, sweeps, bands, chords, table] : readings) {
         const bool matches = partial.slots.size() > 1 && !arithmetic_.admit.has_tensor();
         auto reads = matches ? Reads::matches : Reads::elements;
         if (partial.accumulator != nullptr) {
             reads = partial.slots.size() == result.slots.size() ? Reads::partials : Reads::sums;
         }
-        kernel.sources.push_back({reads, limit_unrolling(sweeps, model_.max_unrolled), bands});
+        kernel.sources.push_back(
+            {reads, limit_unrolling(sweeps, model_.max_unrolled), bands, chords});
         inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
+    }
+    if (first.table) {
+        inputs.push_back(*first.table);
     }
     batch_loops(kernel, model_);
     plan_.passes.push_back({std::move(kernel), std::move(inputs), result.slots});
@@ -279,8 +289,8 @@ Partial Chain::rounds(const Partial& partial, Sweeps sweeps) {
 
 SlotId Chain::finish(Finish finish, const Shape& shape, DType dtype) {
     constexpr double largest_short_sum = 1 << 19;
-    finish.short_sums = !is_float(arithmetic_.element) &&
-                        largest_sum(arithmetic_.element, terms_) <= largest_short_sum;
+    finish.short_sums =
+        adds_codes() && largest_sum(arithmetic_.element, terms_) <= largest_short_sum;
     auto& pass = plan_.passes.back();
     plan_.slots.resize(pass.outputs.front());
     pass.outputs = {plan_.add_slot(shape, dtype)};

@@ -21,6 +21,8 @@ struct Reading {
     Partial partial;
     Sweeps sweeps;
     std::optional<Bands> bands{};
+    std::optional<Chords> chords{};
+    std::optional<SlotId> table{}; ///< For listed sweeps, with a row for each image of the result.
 };
 
 /// Appends the passes of one reduction to a plan, and picks their accumulators and scratch.
@@ -55,6 +57,7 @@ public:
 
 private:
     Extent terms_of(std::span<const Reading> readings) const;
+    bool adds_codes() const;
     double most_terms(const Partial& partial) const;
     const Accumulator& accumulator_for(std::span<const Reading> readings, double terms) const;
     DType dtype_for(const Accumulator::Word& word, double terms) const;

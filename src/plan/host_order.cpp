@@ -15,13 +15,17 @@ const char* function_for_bits(DType dtype) {
 
 } // namespace
 
-Script repack_script(const Shape& from, const Shape& to) {
+Script repack_script(const Shape& from, const Shape& to, std::int64_t row_length,
+                     std::int64_t padding) {
     return {.name = "repack",
             .inputs = {"x"},
             .outputs = {"y"},
             .constants = {Script::flag("X_IS_FLAT", from.elements() == extent_of(from)[axis::w]),
                           Script::flag("X_CHANNELS_LAST", is_channels_last(from)),
-                          Script::flag("Y_CHANNELS_LAST", is_channels_last(to))}};
+                          Script::flag("Y_CHANNELS_LAST", is_channels_last(to)),
+                          Script::flag("PADDED", padding > 0)},
+            .parameters = {{"row_length", static_cast<int>(row_length)},
+                           {"row_padding", static_cast<int>(padding)}}};
 }
 
 Script pack_bytes_script(const Shape& shape, DType dtype) {

@@ -12,6 +12,7 @@ std::string describe(Axis a, Sweep sweep) {
     const auto& window = sweep.window;
     sweep.batch = 1;
     return cat(" ", axis::letter(a), ":", sweep.taps(), window.adaptive ? " adaptive" : "",
+               sweep.listed ? " at most, listed" : "",
                window.stride > 1 && window.outputs > 1 ? cat(" stride ", window.stride) : "",
                window.dilation > 1 ? cat(" dilation ", window.dilation) : "",
                sweep.transposed ? " transposed" : "",
@@ -20,6 +21,9 @@ std::string describe(Axis a, Sweep sweep) {
 }
 
 std::string describe(const Source& source) {
+    if (const auto& chords = source.chords) {
+        return cat(" in a disk's rows ", chords->rows.begin, " to ", chords->rows.end - 1);
+    }
     std::string text;
     for (const Axis a : axis::all) {
         text += source.sweeps[a] ? describe(a, *source.sweeps[a]) : "";
@@ -33,7 +37,8 @@ std::int64_t Sweep::taps() const {
     if (unrolled) {
         return window.taps;
     }
-    const auto real = ceil_div(transposed ? window.coverage() : window.reach(), chunks.value_or(1));
+    const auto most = listed ? window.taps : transposed ? window.coverage() : window.reach();
+    const auto real = ceil_div(most, chunks.value_or(1));
     return ceil_div(real, batch) * batch;
 }
 
@@ -75,7 +80,8 @@ bool Arithmetic::nan_wins() const {
 std::int64_t Reduce::taps() const {
     std::int64_t sum = 0;
     for (const auto& source : sources) {
-        sum += taps_of(source.sweeps);
+        const auto& chords = source.chords;
+        sum += chords ? 4 * (chords->rows.end - chords->rows.begin) : taps_of(source.sweeps);
     }
     return sum;
 }

@@ -26,6 +26,8 @@ struct Sweep {
     std::optional<std::int64_t> round{};
     /// How many taps each turn of the loop reads. The last turn repeats a tap to fill up.
     std::int64_t batch = 1;
+    /// Each cell's taps are listed in a table, from this column on. The window only bounds them.
+    std::optional<std::int64_t> listed{};
 
     std::int64_t destinations() const { return transposed ? window.inputs : window.outputs; }
     std::int64_t cells() const { return destinations() * (round ? 1 : chunks.value_or(1)); }
@@ -61,12 +63,21 @@ struct Bands {
     std::int64_t step; ///< From one band's start to the next.
 };
 
+/// Some rows of a disk, above and below the one tap that the sweeps give. The input holds blocks
+/// that start at each column, and two of them cover a row.
+struct Chords {
+    std::int64_t radius;
+    std::int64_t block;
+    Range rows; ///< As distances from the centre.
+};
+
 /// A box of taps in the next inputs of the pass.
 struct Source {
     Reads reads;
     Sweeps sweeps;
     /// Each tap reads one element for each lane.
     std::optional<Bands> bands{};
+    std::optional<Chords> chords{};
 };
 
 /// Which elements take part. If that takes a second tensor, it is read beside them.
@@ -92,21 +103,30 @@ struct Arithmetic {
     /// The windows' lengths, where the options fix them.
     std::optional<Extent> lengths{};
     Admit admit{};
+    std::optional<Filling> filling{};
+    Binning binning{};
 
     bool nan_wins() const;
+    /// Whether elements count in part.
+    bool weighs() const { return is_fractional(binning.sampling); }
+    /// Whether a divisor is needed, and is a count of the windows' real taps.
+    bool counts_by_windows() const {
+        return reduction->divides && !weighs() && !binning.is_listed();
+    }
 };
 
-/// What only the last pass does: divide, root, round and clamp.
+/// What only the last pass does: divide, root and convert.
 struct Finish {
     Windows counted{};
-    std::optional<Clamp> clamp{};
+    Conversion conversion{};
     /// Of the output, if the lanes are bands.
     std::optional<Bands> bands{};
     /// The sums of codes are so small that an `f32` quotient tells how to round.
     bool short_sums = false;
 };
 
-/// The one kernel family: each output cell reduces a box of taps from each source.
+/// The one kernel family: each output cell reduces a box of taps from each source. The table of
+/// listed sweeps is its last input.
 struct Reduce {
     Arithmetic arithmetic;
     const Accumulator* accumulator;

@@ -27,7 +27,17 @@ Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilitie
         const auto storage = TRY(choose_storage(extent_of(slot.shape), slot.dtype, driver));
         storages.push_back(storage);
     }
+    crop_parts(plan, storages);
     return storages;
+}
+
+void crop_parts(const Plan& plan, std::span<Storage> storages) {
+    for (SlotId id = 0; id < plan.slots.size(); ++id) {
+        if (const auto& part = plan.slots[id].part) {
+            storages[id] =
+                storages[part->whole].crop({part->first}, extent_of(plan.slots[id].shape));
+        }
+    }
 }
 
 std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages) {

@@ -61,6 +61,7 @@ std::optional<SlotId> Plan::slot_of(std::string_view port) const {
 }
 
 const Port* Plan::port_of(SlotId slot) const {
+    slot = slots[slot].part ? slots[slot].part->whole : slot;
     for (const auto* ports : {&inputs, &outputs}) {
         for (const auto& port : *ports) {
             if (port.slot == slot) {

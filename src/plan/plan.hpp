@@ -7,13 +7,20 @@
 
 namespace fragpool::plan {
 
-/// A tensor that passes read or write. One that is no port is scratch.
+using SlotId = std::size_t;
+
+/// A tensor that passes read or write. One that is no port, nor part of one, is scratch.
 struct Slot {
+    /// Some images of an output.
+    struct Part {
+        SlotId whole;
+        std::int64_t first;
+    };
+
     Shape shape;
     DType dtype;
+    std::optional<Part> part{};
 };
-
-using SlotId = std::size_t;
 
 /// A slot that the plan's user binds, or that a larger plan connects to.
 struct Port {
@@ -32,6 +39,7 @@ inline constexpr const char* output = "output";
 inline constexpr const char* indices = "indices";
 inline constexpr const char* output_gradient = "output_gradient";
 inline constexpr const char* points = "points";
+inline constexpr const char* boxes = "boxes";
 } // namespace port
 
 struct Pass {

@@ -27,7 +27,7 @@ struct Planner {
 
     Result<Plan> operator()(const PoolRequest& request) const {
         const auto pool = TRY(resolve(request.reduction, request.options, input, dtype));
-        return plan_pool(pool, model);
+        return pool.binning.is_listed() ? plan_bins(pool, model) : plan_pool(pool, model);
     }
 
     Result<Plan> operator()(const GradientRequest& request) const {
@@ -78,7 +78,7 @@ Result<Plan> make_plan(const Request& request, const Shape& input, DType dtype,
                         slot.shape, " on the way, over the limit of ", count_limit, " elements");
         }
     }
-    if (input.elements() == 0) {
+    if (plan.slots[plan.outputs.front().slot].shape.elements() == 0) {
         plan.kind = Kind::empty;
     }
     plan.name += cat(", ", name_of(plan.kind));

@@ -1,3 +1,5 @@
+#include "plan/pool.hpp"
+
 #include "core/text.hpp"
 #include "plan/bands.hpp"
 #include "plan/operators.hpp"
@@ -23,29 +25,53 @@ bool only_subsamples(const Windows& windows) {
            std::none_of(windows.begin(), windows.end(), wide);
 }
 
+Arithmetic arithmetic_of(const Problem& problem) {
+    return {.reduction = problem.reduction,
+            .element = problem.input_dtype,
+            .p = problem.p,
+            .indexed = problem.indexed,
+            .ties = problem.ties,
+            .numbering = problem.numbering,
+            .lengths = fixed_lengths(problem),
+            .filling = problem.filling,
+            .binning = problem.binning};
+}
+
+Partial elements_for(Chain& chain) {
+    return chain.start({*chain.plan().slot_of(port::input)});
+}
+
 } // namespace
 
-Plan plan_pool(const Problem& problem, const CostModel& model) {
+Plan begin_pool(const Problem& problem) {
     Plan plan{cat(problem.reduction->name, " pool")};
-    const auto x = plan.add_input(port::input, problem.input, problem.input_dtype);
-    Chain chain(plan, model,
-                {.reduction = problem.reduction,
-                 .element = problem.input_dtype,
-                 .p = problem.p,
-                 .indexed = problem.indexed,
-                 .ties = problem.ties,
-                 .numbering = problem.numbering,
-                 .lengths = fixed_lengths(problem)});
-    const Finish finish{problem.counted, problem.clamp};
-    auto y = pool_in_bands(chain, problem, x, finish);
-    if (!y) {
-        reduce_windows(chain, chain.start({x}), sweeps_over(problem, model));
-        y = chain.finish(finish, problem.output, problem.output_dtype);
+    plan.add_input(port::input, problem.input, problem.input_dtype);
+    return plan;
+}
+
+std::vector<SlotId> pool_region(Plan& plan, const Problem& problem, const CostModel& model,
+                                const Shape& shape, const Region& region) {
+    Chain chain(plan, model, arithmetic_of(problem));
+    region(chain, elements_for(chain));
+    const auto y = chain.finish({problem.counted, problem.conversion}, shape, problem.output_dtype);
+    return problem.indexed ? std::vector{y, chain.add_indices()} : std::vector{y};
+}
+
+void end_pool(Plan& plan, std::span<const SlotId> results) {
+    for (const auto slot : results) {
+        plan.outputs.push_back({plan.outputs.empty() ? port::output : port::indices, slot});
     }
-    plan.outputs.push_back({port::output, *y});
-    if (problem.indexed) {
-        plan.outputs.push_back({port::indices, chain.add_indices()});
-    }
+}
+
+Plan plan_pool(const Problem& problem, const CostModel& model) {
+    auto plan = begin_pool(problem);
+    const auto windows = [&](Chain& chain, const Partial& elements) {
+        reduce_windows(chain, problem, elements, sweeps_over(problem, model));
+    };
+    Chain banded(plan, model, arithmetic_of(problem));
+    const auto y = pool_in_bands(banded, problem, elements_for(banded));
+    end_pool(plan,
+             y ? std::vector{*y} : pool_region(plan, problem, model, problem.output, windows));
 
     if (problem.is_identity()) {
         plan.kind = Kind::identity;

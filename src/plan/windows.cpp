@@ -1,5 +1,6 @@
 #include "plan/windows.hpp"
 
+#include "plan/disk.hpp"
 #include "plan/factoring.hpp"
 
 // Costs are compared for each output texel, so the input's size sways the choice, and with it the
@@ -48,8 +49,9 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
     Sweeps sweeps;
     for (const Axis a : axis::all) {
         if (const auto& window = windows[a]) {
-            sweeps[a] = problem.sliding && unrolls(*window, model) ? Sweep{*window, true}
-                                                                   : Sweep{window->cropped()};
+            sweeps[a] = problem.disk || (problem.sliding && unrolls(*window, model))
+                            ? Sweep{*window, true}
+                            : Sweep{window->cropped()};
         }
     }
     return sweeps;
@@ -59,7 +61,11 @@ double cost_of_windows(const Chain& chain, const Extent& extent, const Sweeps& s
     return choose(chain, extent, sweeps).cost;
 }
 
-void reduce_windows(Chain& chain, Partial partial, const Sweeps& sweeps) {
+void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const Sweeps& sweeps) {
+    if (problem.disk) {
+        reduce_disk(chain, partial, sweeps);
+        return;
+    }
     const auto choice = choose(chain, partial.extent, sweeps);
     if (!choice.by_axis) {
         chain.tree(partial, sweeps);

@@ -11,6 +11,6 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model);
 double cost_of_windows(const Chain& chain, const Extent& extent, const Sweeps& sweeps);
 
 /// One pass or tree for all axes, or a run of passes for each.
-void reduce_windows(Chain& chain, Partial partial, const Sweeps& sweeps);
+void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const Sweeps& sweeps);
 
 } // namespace fragpool::plan

@@ -16,7 +16,7 @@ struct Operand {
     const Storage& (Call::*list)(std::size_t) const;
     std::size_t index;
 
-    const View& view(const Call& call) const { return (call.*list)(index).view; }
+    const Storage& storage(const Call& call) const { return (call.*list)(index); }
 };
 
 std::string_view prefix_of(const TexelFormat& format) {
@@ -50,21 +50,29 @@ glm::mat3 external_transform(const View& view) {
     return {column.x, column.y, column.w, row.x, row.y, row.w, origin.x, origin.y, origin.w};
 }
 
+glm::ivec4 as_cell(const Extent& extent) {
+    return {extent[axis::w], extent[axis::h], extent[axis::d], extent[axis::n]};
+}
+
 void add_view_uniforms(Builder& builder, const std::string& name, Operand operand) {
     const auto add = [&](const char* suffix, auto get) {
-        builder.uniform(name + suffix, [=](const Call& call) { return get(operand.view(call)); });
+        builder.uniform(name + suffix,
+                        [=](const Call& call) { return get(operand.storage(call).view); });
     };
     using namespace axis;
-    add("_size", [](const View& v) {
-        return glm::ivec4(v.extent[w], v.extent[h], v.extent[d], v.extent[n]);
-    });
+    add("_size", [](const View& v) { return as_cell(v.extent); });
+    add("_whole", [](const View& v) { return as_cell(v.whole); });
+    add("_origin", [](const View& v) { return as_cell(v.origin); });
     add("_channels", [](const View& v) { return static_cast<int>(v.extent[c]); });
     add("_groups", [](const View& v) { return static_cast<int>(v.groups()); });
     add("_columns", [](const View& v) { return static_cast<int>(v.columns()); });
     add("_texels", [](const View& v) { return static_cast<int>(v.texels()); });
-    add("_area", [](const View& v) { return glm::ivec2(v.size.width, v.size.height); });
+    builder.uniform(name + "_area", [=](const Call& call) {
+        const auto area = operand.storage(call).area();
+        return glm::ivec4(area.size.width, area.size.height, area.x, area.y);
+    });
     add("_per_group", [](const View& v) { return 1.0F / static_cast<float>(v.groups()); });
-    add("_reciprocals", [](const View& v) { return 1.0F / glm::vec2(v.extent[h], v.extent[d]); });
+    add("_reciprocals", [](const View& v) { return 1.0F / glm::vec2(v.whole[h], v.whole[d]); });
     add("_folding", [](const View& v) {
         const auto bits = [](int side) { return std::bit_width(static_cast<unsigned>(side - 1)); };
         return glm::ivec2(bits(v.size.width), bits(v.size.height));
@@ -72,12 +80,17 @@ void add_view_uniforms(Builder& builder, const std::string& name, Operand operan
     add("_transform", external_transform);
 }
 
+/// The size of the tensor that fills the texture.
+std::string whole_of(const std::string& name, const Structure& structure) {
+    return name + (structure.cropped ? "_whole" : "_size");
+}
+
 std::string column_of(const std::string& name, const Structure& structure) {
     return structure.one_group ? "at.x" : cat("at.x * ", name, "_groups + g");
 }
 
 std::string row_of(const std::string& name, const Structure& structure) {
-    return structure.one_plane ? "at.y" : cat("row_of(at, ", name, "_size)");
+    return structure.one_plane ? "at.y" : cat("row_of(at, ", whole_of(name, structure), ")");
 }
 
 std::string texel_of(const std::string& name, const Structure& structure) {
@@ -90,9 +103,18 @@ std::string fetch(const std::string& name, const Structure& structure) {
                    "_columns + ", column_of(name, structure), ", ", name, "_folding), 0)");
     }
     const auto texel = texel_of(name, structure);
-    return structure.sampler == SamplerKind::external
-               ? cat("texture(", name, ", external_coordinates(", texel, ", ", name, "_transform))")
-               : cat("texelFetch(", name, ", ", texel, ", 0)");
+    if (structure.sampler == SamplerKind::external) {
+        return cat("texture(", name, ", external_coordinates(", texel, ", ", name, "_transform))");
+    }
+    const auto fetched = cat("texelFetch(", name, ", ", texel, ", 0)");
+    switch (structure.format.family) {
+    case Family::luminance_alpha: return fetched + ".xwww";
+    case Family::alpha: return fetched + ".wwww";
+    case Family::srgb: // A fetch is decoded whatever the sampler says.
+        return cat("textureLod(", name, ", (vec2(", texel, ") + 0.5) / vec2(textureSize(", name,
+                   ", 0)), 0.0)");
+    default: return fetched;
+    }
 }
 
 /// At the corner that the four texels share.
@@ -145,7 +167,10 @@ std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
 std::string fill_spare_lanes(const std::string& name, const Structure& structure) {
     const auto lanes =
         std::string_view("xyzw").substr(static_cast<std::size_t>(structure.last_lanes));
-    const int alpha = !structure.one_group ? 0 : structure.dtype == DType::u8 ? 255 : 1;
+    const int alpha = !structure.one_group ? 0
+                      : structure.dtype == DType::u8 || structure.is_normalised()
+                          ? codes_of(structure.dtype).highest
+                          : 1;
     const auto fill = cat("values.", lanes, " = ", values_type(structure.dtype), "(0, 0, 0, ",
                           alpha, ").", lanes, ";");
     return structure.one_group ? fill : cat("if (group == ", name, "_groups - 1) { ", fill, " }");
@@ -155,8 +180,11 @@ void add_reader(Builder& builder, const std::string& name, const Structure& stru
     builder.sampler(name,
                     cat(prefix_of(structure.format), "sampler", dimensions_of(structure.sampler)));
     const auto offer = [&](const char* verb, const std::string& values) {
-        builder.function(values_type(structure.dtype), verb + name, "ivec4 at, int g",
-                         {cat("return ", values, ";")});
+        std::vector body{cat("return ", values, ";")};
+        if (structure.cropped) {
+            body.insert(body.begin(), cat("at += ", name, "_origin;"));
+        }
+        builder.function(values_type(structure.dtype), verb + name, "ivec4 at, int g", body);
     };
     const auto skimmed = decode(fetch(name, structure), structure);
     offer("skim_", skimmed);
@@ -168,22 +196,28 @@ void add_reader(Builder& builder, const std::string& name, const Structure& stru
 void add_writer(Builder& builder, const std::string& name, const Key& key, std::size_t index) {
     const auto& structure = key.outputs[index];
     const auto prefix = prefix_of(structure.format);
+    const auto parameter = cat(values_type(structure.dtype), " values");
+    if (key.only.value_or(index) != index) {
+        builder.function("void", "write_" + name, parameter, {});
+        return;
+    }
+    const auto location = key.only ? 0 : index;
     std::vector<std::string> body;
     if (structure.last_lanes < 4) {
         body.push_back(fill_spare_lanes(name, structure));
     }
     if (key.dispatch == Dispatch::compute) {
-        builder.declare(name, cat("layout(binding = ", index, ", ", structure.format.name(),
+        builder.declare(name, cat("layout(binding = ", location, ", ", structure.format.name(),
                                   ") uniform writeonly highp ", prefix, "image",
                                   dimensions_of(structure.sampler), " ", name, ";"));
         body.push_back(cat("imageStore(", name, structure.is_folded() ? ", ivec3" : ", ivec2",
-                           "(gl_GlobalInvocationID), ", encode(structure, key.quirks), ");"));
+                           "(texel), ", encode(structure, key.quirks), ");"));
     } else {
         builder.declare(name,
-                        cat("layout(location = ", index, ") out ", prefix, "vec4 ", name, ";"));
+                        cat("layout(location = ", location, ") out ", prefix, "vec4 ", name, ";"));
         body.push_back(cat(name, " = ", encode(structure, key.quirks), ";"));
     }
-    builder.function("void", "write_" + name, cat(values_type(structure.dtype), " values"), body);
+    builder.function("void", "write_" + name, parameter, body);
 }
 
 void find_picture_cell(std::vector<std::string>& body, const Structure& structure,
@@ -194,20 +228,20 @@ void find_picture_cell(std::vector<std::string>& body, const Structure& structur
         body.push_back(cat("group = texel.x - w * ", y, "_groups;"));
     }
     body.push_back(structure.one_plane ? cat("cell = ivec4(", w, ", texel.y, 0, 0);")
-                                       : cat("cell = cell_in_row(", w, ", texel.y, ", y, "_size, ",
-                                             y, "_reciprocals);"));
+                                       : cat("cell = cell_in_row(", w, ", texel.y, ",
+                                             whole_of(y, structure), ", ", y, "_reciprocals);"));
 }
 
 void find_folded_cell(std::vector<std::string>& body, const Key& key, const std::string& y) {
     body.push_back(cat("uint serial = folded_serial(texel, ", y, "_folding);"));
-    body.push_back(key.quirks.unwritten_outputs
+    body.push_back(key.quirks.unwritten_outputs || key.target().cropped
                        ? cat("serial = min(serial, uint(", y, "_texels - 1));")
                        : cat("if (serial >= uint(", y, "_texels)) { return; }"));
-    if (!key.outputs.front().one_group) {
+    if (!key.target().one_group) {
         body.push_back(cat("group = int(serial % uint(", y, "_groups));"));
         body.push_back(cat("serial /= uint(", y, "_groups);"));
     }
-    body.push_back(cat("cell = nth_cell(int(serial), ", y, "_size);"));
+    body.push_back(cat("cell = nth_cell(int(serial), ", whole_of(y, key.target()), ");"));
 }
 
 } // namespace
@@ -230,18 +264,24 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
         add_view_uniforms(builder, outputs[i], {&Call::output, i});
     }
     builder.declare("cell", "ivec4 cell;");
-    builder.declare("group", key.outputs.front().one_group ? "const int group = 0;" : "int group;");
+    builder.declare("group", key.target().one_group ? "const int group = 0;" : "int group;");
 }
 
-void add_main(Builder& builder, const Key& key, const std::string& output,
+void add_main(Builder& builder, const Key& key, std::span<const std::string> outputs,
               std::string_view kernel) {
-    const auto& structure = key.outputs.front();
+    const auto& structure = key.target();
+    const auto& output = outputs[key.only.value_or(0)];
     std::vector<std::string> body;
+    builder.macro("LEAVE", key.dispatch == Dispatch::compute ? "return" : "discard");
     if (key.dispatch == Dispatch::compute) {
         builder.declare("main", cat("layout(local_size_x = ", group_width,
                                     ", local_size_y = ", group_height, ") in;"));
-        body = {"ivec3 texel = ivec3(gl_GlobalInvocationID);",
-                cat("if (any(greaterThanEqual(texel.xy, ", output, "_area))) { return; }")};
+        builder.declare("texel", "ivec3 texel;");
+        body = {"texel = ivec3(gl_GlobalInvocationID);",
+                cat("if (any(greaterThanEqual(texel.xy, ", output, "_area.xy))) { return; }")};
+        if (structure.cropped) {
+            body.push_back(cat("texel.xy += ", output, "_area.zw;"));
+        }
     } else if (structure.is_folded()) {
         builder.declare(layer_uniform, cat("uniform int ", layer_uniform, ";"));
         body = {cat("ivec3 texel = ivec3(gl_FragCoord.xy, ", layer_uniform, ");")};
@@ -252,6 +292,13 @@ void add_main(Builder& builder, const Key& key, const std::string& output,
         find_folded_cell(body, key, output);
     } else {
         find_picture_cell(body, structure, output);
+    }
+    if (structure.cropped) {
+        body.push_back(cat("cell -= ", output, "_origin;"));
+    }
+    if (structure.cropped && (structure.is_folded() || !structure.one_plane)) {
+        body.push_back(
+            cat("if (any(greaterThanEqual(uvec4(cell), uvec4(", output, "_size)))) { LEAVE; }"));
     }
     body.push_back(cat(kernel, "();"));
     builder.function("void", "main", "", body);

@@ -18,8 +18,9 @@ namespace fragpool::shader {
 void add_accessors(Builder& builder, const Key& key, std::span<const std::string> inputs,
                    std::span<const std::string> outputs);
 
-/// Sets `cell` and `group` from the storage of `output`, the first one, and calls `kernel`.
-void add_main(Builder& builder, const Key& key, const std::string& output,
+/// Sets `cell` and `group` from the storage of the key's target, and calls `kernel`. The statement
+/// `LEAVE` there ends a fragment without writing.
+void add_main(Builder& builder, const Key& key, std::span<const std::string> outputs,
               std::string_view kernel = "kernel");
 
 } // namespace fragpool::shader

@@ -17,11 +17,12 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
             return std::get<plan::Script>(call.pass.kernel).parameters[i].value;
         });
     }
-    builder.include("host_order.glsl");
-    builder.include("admit.glsl");
+    for (const auto* file : {"host_order", "admit", "products/long", "window", "finishing"}) {
+        builder.include(cat(file, ".glsl"));
+    }
     add_accessors(builder, key, script.inputs, script.outputs);
     builder.include(cat("scripts/", script.name, ".glsl"));
-    add_main(builder, key, script.outputs.front(), script.entry.empty() ? "kernel" : script.entry);
+    add_main(builder, key, script.outputs, script.entry.empty() ? "kernel" : script.entry);
     return script.label();
 }
 
@@ -33,7 +34,9 @@ Shader generate(const Key& key) {
                   key.quirks.broken_half_packing ? "pack_halves_by_hand" : "pack_halves");
     builder.include("common.glsl");
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
-    const bool whole = reduce != nullptr ? reduce->whole : key.inputs.front().dtype == DType::i32;
+    const bool whole = reduce != nullptr
+                           ? reduce->whole
+                           : !key.inputs.empty() && key.inputs.front().dtype == DType::i32;
     builder.include(whole ? "numbers/whole.glsl" : "numbers/real.glsl");
     builder.include("half.glsl");
     builder.include("packing.glsl");

@@ -31,11 +31,19 @@ SweepForm form_of(const plan::Sweep& sweep) {
             .in_rounds = sweep.round.has_value(),
             .unrolled = sweep.unrolled ? static_cast<int>(window.taps) : 0,
             .overhangs = sweep.unrolled && window.overhangs(),
-            .batch = static_cast<int>(sweep.batch)};
+            .batch = static_cast<int>(sweep.batch),
+            .listed = sweep.listed.has_value()};
 }
 
 std::optional<Axis> axis_of(const std::optional<plan::Bands>& bands) {
     return bands ? std::optional(bands->axis) : std::nullopt;
+}
+
+Fractions fractions_of(const Binning& binning) {
+    if (is_bilinear(binning.sampling)) {
+        return binning.samples > 0 ? Fractions::given_samples : Fractions::dense_samples;
+    }
+    return binning.sampling == Sampling::area ? Fractions::area : Fractions::none;
 }
 
 bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
@@ -47,7 +55,9 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
     };
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
            !reduce.accumulator->tracks_position && input.one_channel &&
-           input.sampler == SamplerKind::plain && in_pairs(axis::h) && in_pairs(axis::w);
+           input.sampler == SamplerKind::plain && input.format.family == Family::colour &&
+           source.border == Border::none && source.admit.admits_all() && in_pairs(axis::h) &&
+           in_pairs(axis::w);
 }
 
 ReduceForm form_of(const plan::Reduce& reduce) {
@@ -58,30 +68,36 @@ ReduceForm form_of(const plan::Reduce& reduce) {
                     .nan_wins = arithmetic.nan_wins(),
                     .ties = arithmetic.ties,
                     .numbers_within_window = reduce.finish && arithmetic.numbering.within,
-                    .matches_within_window = arithmetic.matching.within.has_value()};
+                    .matches_within_window = arithmetic.matching.within.has_value(),
+                    .fractions = fractions_of(arithmetic.binning)};
     const auto note = [&](const plan::Sweep& sweep) {
         form.long_products |= has_long_products(sweep.window, sweep.transposed);
         return form_of(sweep);
     };
     for (const auto& source : reduce.sources) {
         form.sources.push_back({source.reads, {}, axis_of(source.bands)});
+        auto& added = form.sources.back();
+        added.chords = source.chords.has_value();
         if (source.reads == plan::Reads::elements) {
-            form.sources.back().admit = arithmetic.admit;
+            added.admit = arithmetic.admit;
+            added.border = arithmetic.filling ? arithmetic.filling->border : Border::none;
+            added.fractions = form.fractions;
         }
         for (const Axis a : axis::all) {
             if (source.sweeps[a]) {
-                form.sources.back().sweeps[a] = note(*source.sweeps[a]);
+                added.sweeps[a] = note(*source.sweeps[a]);
             }
         }
     }
     if (reduce.finish) {
         form.finish = FinishForm{{},
-                                 reduce.finish->clamp.has_value(),
+                                 reduce.finish->conversion.affine.has_value(),
+                                 reduce.finish->conversion.clamp.has_value(),
                                  axis_of(reduce.finish->bands),
                                  arithmetic.reduction->averages() && reduce.finish->short_sums};
         for (const Axis a : axis::all) {
             const auto& window = reduce.finish->counted[a];
-            if (arithmetic.reduction->divides && window && !window->is_always_full()) {
+            if (arithmetic.counts_by_windows() && window && !window->is_always_full()) {
                 form.finish->counted[a] = note({*window});
             }
         }
@@ -109,11 +125,11 @@ bool Key::fits(const Call& call) const {
             return false;
         }
     }
-    return true;
+    return only == call.only;
 }
 
 Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
-    Key key{{}, {}, {}, dispatch, quirks};
+    Key key{{}, {}, {}, dispatch, quirks, call.only};
     std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, call.pass.kernel);
     for (const auto slot : call.pass.inputs) {
         key.inputs.push_back(as_read(call.storages[slot].structure));

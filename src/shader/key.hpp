@@ -14,9 +14,13 @@ namespace fragpool::shader {
 struct Call {
     const plan::Pass& pass;
     std::span<const Storage> storages; ///< By slot.
+    /// The one output that is written, where they lie too differently for one draw.
+    std::optional<std::size_t> only{};
 
     const Storage& input(std::size_t index) const { return storages[pass.inputs[index]]; }
     const Storage& output(std::size_t index) const { return storages[pass.outputs[index]]; }
+    /// The output whose texels the draw covers.
+    const Storage& target() const { return output(only.value_or(0)); }
     const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
 };
 
@@ -29,11 +33,15 @@ struct SweepForm {
     int unrolled = 0;       ///< The tap count, or 0 for a loop.
     bool overhangs = false; ///< Some unrolled tap is not real.
     int batch = 1;
+    bool listed = false;
 
     bool operator==(const SweepForm&) const = default;
 };
 
 using SweepForms = PerAxis<std::optional<SweepForm>>;
+
+/// How a pixel's share in a bin is found.
+enum class Fractions { none, area, given_samples, dense_samples };
 
 struct SourceForm {
     plan::Reads reads;
@@ -41,7 +49,11 @@ struct SourceForm {
     std::optional<Axis> band_axis{};
     /// Each fetch brings 2x2 elements of one channel, in the four lanes.
     bool gathers = false;
+    bool chords = false;
+    // Only for elements.
     plan::Admit admit{};
+    Border border = Border::none;
+    Fractions fractions = Fractions::none;
 
     bool operator==(const SourceForm&) const = default;
 };
@@ -49,6 +61,7 @@ struct SourceForm {
 struct FinishForm {
     /// The axes on which windows differ in how many taps they count.
     SweepForms counted;
+    bool scales = false;
     bool clamps = false;
     std::optional<Axis> band_axis{};
     bool short_sums = false;
@@ -64,9 +77,15 @@ struct ReduceForm {
     Ties ties{};
     bool numbers_within_window = false;
     bool matches_within_window = false;
+    Fractions fractions = Fractions::none;
     bool long_products = false; ///< Finding a window takes a product that may pass 32 bits.
     std::vector<SourceForm> sources{};
     std::optional<FinishForm> finish{};
+
+    bool is_listed() const {
+        const auto& across = sources.front().sweeps[axis::w];
+        return across && across->listed;
+    }
 
     bool operator==(const ReduceForm&) const = default;
 };
@@ -79,6 +98,9 @@ struct Key {
     std::vector<Structure> outputs;
     Dispatch dispatch;
     ShaderQuirks quirks;
+    std::optional<std::size_t> only;
+
+    const Structure& target() const { return outputs[only.value_or(0)]; }
 
     /// For a call of the pass that the key was made from: whether the key still holds.
     bool fits(const Call& call) const;

@@ -50,6 +50,8 @@ void NamedSweep::add_uniforms(Builder& builder,
                     [find](const Call& call) { return static_cast<int>(*find(call).chunks); });
     builder.uniform(name + "_round",
                     [find](const Call& call) { return static_cast<int>(*find(call).round); });
+    builder.uniform(name + "_column",
+                    [find](const Call& call) { return static_cast<int>(*find(call).listed); });
     builder.uniform(name + "_phase",
                     [find](const Call& call) { return phase_of(find(call).window); });
 }

@@ -1,0 +1,205 @@
+#include "core/arithmetic.hpp"
+#include "core/error.hpp"
+#include "plan/operators.hpp"
+#include "plan/placement.hpp"
+#include "plan/pool.hpp"
+
+#include <algorithm>
+#include <bit>
+
+// The host does not know how large a box is, so the passes are those of a box that covers the
+// image: each reduces a bin's taps in chunks, until one pass can finish. A first pass lists each
+// cell's taps in a table, and a cell that has none does nothing. `glsl/scripts/list_bins.glsl` has
+// the format.
+
+namespace fragpool::plan {
+namespace {
+
+/// One axis as a pass finds it. A bin is a run of its cells.
+struct Level {
+    std::int64_t bins;
+    std::int64_t cells;   ///< A bound, over all bins.
+    std::int64_t longest; ///< A bound for one bin.
+
+    Level in_chunks(std::int64_t taps) const {
+        return {bins, bins + cells / taps, ceil_div(longest, taps)};
+    }
+};
+
+/// Along w and h.
+using Levels = std::array<Level, 2>;
+constexpr std::array plane_axes{axis::w, axis::h};
+
+/// How many cells a bin may share with the next.
+int overlap_of(const Binning& binning) {
+    return binning.samples > 0 ? 2 * binning.samples : 3;
+}
+
+Level first_level(const Window& window, const Binning& binning) {
+    const auto shared = overlap_of(binning) * window.outputs;
+    if (binning.samples > 0) {
+        return {window.outputs, shared, overlap_of(binning)};
+    }
+    const auto longest = binning.has_boxes ? window.inputs : window.reach() + 2;
+    return {window.outputs, window.inputs + shared, std::min(longest, window.inputs)};
+}
+
+const char* function_for(const Binning& binning) {
+    if (is_bilinear(binning.sampling)) {
+        return binning.samples > 0 ? "samples_in" : "pixels_under";
+    }
+    return binning.sampling == Sampling::area ? "area_of" : "cells_of";
+}
+
+class BinPlanner {
+public:
+    BinPlanner(const Problem& problem, const CostModel& model)
+        : problem_(problem), model_(model),
+          chunk_bits_(std::max(
+              1, static_cast<int>(std::bit_width(static_cast<unsigned>(model.max_taps)) - 1) / 2)) {
+        Levels level{first_level(*problem.windows[axis::w], problem.binning),
+                     first_level(*problem.windows[axis::h], problem.binning)};
+        levels_.push_back(level);
+        while (level[0].longest * level[1].longest > model.max_taps) {
+            level = {level[0].in_chunks(1 << chunk_bits_), level[1].in_chunks(1 << chunk_bits_)};
+            levels_.push_back(level);
+        }
+    }
+
+    Plan begin() const {
+        auto plan = begin_pool(problem_);
+        if (problem_.binning.has_boxes) {
+            plan.add_input(port::boxes, {Layout::nc, {problem_.output[0], 4}}, DType::f32);
+        }
+        plan.uses(levels_.size() > 1 ? Kind::tree : Kind::direct);
+        return plan;
+    }
+
+    /// Pools these boxes into new slots.
+    std::vector<SlotId> add_batch(Plan& plan, Range boxes) const {
+        auto extent = extent_of(problem_.output);
+        extent[axis::n] = boxes.end - boxes.begin;
+        const auto table = add_table(plan, boxes);
+        return pool_region(plan, problem_, model_, shape_of(extent, problem_.output.layout()),
+                           [&](Chain& chain, const Partial& x) { reduce(chain, x, table); });
+    }
+
+    std::int64_t scratch_for_one_box() const {
+        auto plan = begin();
+        end_pool(plan, add_batch(plan, {0, 1}));
+        Capabilities unlimited;
+        unlimited.max_texture_size = std::numeric_limits<int>::max();
+        std::size_t bytes = 0;
+        if (const auto storages = choose_storages(plan, unlimited)) {
+            for (const auto& texture : share_scratch(plan, *storages)) {
+                bytes += texture.spec.bytes();
+            }
+        }
+        return static_cast<std::int64_t>(bytes);
+    }
+
+private:
+    /// How many cells the pass that reads that level writes on an axis.
+    std::int64_t written(std::size_t level, std::size_t a) const {
+        return level + 1 < levels_.size() ? levels_[level + 1][a].cells : levels_[level][a].bins;
+    }
+
+    SlotId add_table(Plan& plan, Range boxes) const {
+        std::int64_t columns = 1;
+        for (std::size_t level = 0; level < levels_.size(); ++level) {
+            columns += written(level, 0) + written(level, 1);
+        }
+        const auto& binning = problem_.binning;
+        const auto& [across, down] = levels_.front();
+        const auto input = extent_of(problem_.input);
+        Script script{
+            .name = "list_bins",
+            .outputs = {"y"},
+            .constants = {{"TAPS_OF", function_for(binning)},
+                          {"READ_BOX", binning.has_boxes ? "read_box" : "whole_image"},
+                          Script::flag("ROUNDED", binning.sampling == Sampling::rounded),
+                          Script::flag("LEGACY", binning.sampling == Sampling::bilinear_legacy)},
+            .parameters = {{"image", glm::ivec3(input[axis::w], input[axis::h], input[axis::n])},
+                           {"bins", glm::ivec2(across.bins, down.bins)},
+                           {"first_cells", glm::ivec2(across.cells, down.cells)},
+                           {"last_level", static_cast<int>(levels_.size() - 1)},
+                           {"chunk_bits", chunk_bits_},
+                           {"overlap", overlap_of(binning)},
+                           {"samples", binning.samples},
+                           {"box_scale", binning.box_scale},
+                           {"first_box", static_cast<int>(boxes.begin)}}};
+        std::vector<SlotId> inputs;
+        if (binning.has_boxes) {
+            script.inputs = {"boxes"};
+            inputs = {*plan.slot_of(port::boxes)};
+        }
+        const auto table =
+            plan.add_scratch({boxes.end - boxes.begin, 1, 1, columns, 4}, DType::i32);
+        plan.passes.push_back({std::move(script), std::move(inputs), {table}});
+        return table;
+    }
+
+    void reduce(Chain& chain, Partial partial, SlotId table) const {
+        std::int64_t column = 1;
+        for (std::size_t level = 0; level < levels_.size(); ++level) {
+            Sweeps sweeps;
+            for (std::size_t a = 0; a < plane_axes.size(); ++a) {
+                const auto longest = levels_[level][a].longest;
+                const auto taps = level + 1 < levels_.size()
+                                      ? std::min<std::int64_t>(longest, 1 << chunk_bits_)
+                                      : longest;
+                const Window bound{.inputs = partial.extent[plane_axes[a]],
+                                   .outputs = written(level, a),
+                                   .taps = taps};
+                sweeps[plane_axes[a]] = Sweep{.window = bound, .listed = column};
+                column += bound.outputs;
+            }
+            partial = chain.reduce(std::array{Reading{partial, sweeps, {}, {}, table}});
+        }
+    }
+
+    const Problem& problem_;
+    const CostModel& model_;
+    int chunk_bits_;
+    std::vector<Levels> levels_;
+};
+
+} // namespace
+
+Result<Plan> plan_bins(const Problem& problem, const CostModel& model) {
+    constexpr std::int64_t least_scratch = 64 << 10;
+    constexpr std::int64_t most_batches = 4096;
+    const BinPlanner planner(problem, model);
+    const auto boxes = extent_of(problem.output)[axis::n];
+    const auto room =
+        std::max(least_scratch, problem.output.elements() *
+                                        static_cast<std::int64_t>(size_of(problem.output_dtype)) +
+                                    4 * problem.input.elements());
+    const auto fitting = room / std::max<std::int64_t>(planner.scratch_for_one_box(), 1);
+    const auto batches = ceil_div(boxes, std::max<std::int64_t>(fitting, 1));
+    if (batches > most_batches) {
+        return fail(ErrorCode::too_large, ".boxes ", boxes, " in an input of shape ", problem.input,
+                    " would take more than ", most_batches, " batches");
+    }
+
+    auto plan = planner.begin();
+    if (batches <= 1) {
+        end_pool(plan, planner.add_batch(plan, {0, boxes}));
+        return plan;
+    }
+    std::vector wholes{plan.add_slot(problem.output, problem.output_dtype)};
+    if (problem.indexed) {
+        wholes.push_back(plan.add_slot(problem.output, DType::i32));
+    }
+    end_pool(plan, wholes);
+    const auto batch = ceil_div(boxes, batches);
+    for (std::int64_t first = 0; first < boxes; first += batch) {
+        const auto parts = planner.add_batch(plan, {first, std::min(first + batch, boxes)});
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            plan.slots[parts[i]].part = {wholes[i], first};
+        }
+    }
+    return plan;
+}
+
+} // namespace fragpool::plan

@@ -1,0 +1,158 @@
+#include "shader/tap.hpp"
+
+#include "core/text.hpp"
+#include "shader/spans.hpp"
+
+#include <array>
+
+namespace fragpool::shader {
+namespace {
+
+using plan::Reads;
+
+class TapFunction {
+public:
+    TapFunction(Builder& builder, const Key& key, std::size_t source, TapOptions options)
+        : builder_(builder), reduce_(std::get<ReduceForm>(key.kernel)),
+          source_(reduce_.sources[source]), inputs_(inputs_of(reduce_, source)), options_(options) {
+    }
+
+    void add() && {
+        if (source_.border != Border::none) {
+            add_border();
+        }
+        if (source_.band_axis) {
+            add_bands(*source_.band_axis);
+        }
+        require_real();
+        source_.reads == Reads::partials ? merge() : take();
+        builder_.function("void", "tap_" + inputs_[0],
+                          cat("ivec4 at, int g", has_share() ? ", float share" : "",
+                              options_.masked ? ", bool is_real" : ""),
+                          body_);
+    }
+
+private:
+    bool has_share() const { return source_.fractions != Fractions::none; }
+
+    bool sweeps_channels(bool transposed) const {
+        const auto& channels = source_.sweeps[axis::c];
+        return channels && channels->transposed == transposed;
+    }
+
+    void add_border() {
+        constexpr std::array functions{"", "edge", "reflected", "symmetric", "wrapped"};
+        const auto& x = inputs_[0];
+        builder_.uniform(x + "_before", [](const Call& call) {
+            const auto& before = call.reduce().arithmetic.filling->before;
+            return glm::ivec3(before[axis::w], before[axis::h], before[axis::d]);
+        });
+        builder_.function("ivec4", "within_" + x, "ivec4 at",
+                          {cat("return ivec4(", functions[static_cast<std::size_t>(source_.border)],
+                               "(at.xyz - ", x, "_before, ", x, "_size.xyz), at.w);")});
+    }
+
+    void add_bands(Axis a) {
+        builder_.uniform("band_step", [](const Call& call) {
+            return static_cast<int>(call.reduce().sources.front().bands->step);
+        });
+        const auto* along = a == axis::h ? "at.y" : "at.x";
+        const auto size = cat(axis::letter(a), "_inputs");
+        builder_.function(
+            "bvec4", "bands_inside", "ivec4 at",
+            {cat("return lessThan(uvec4(", along, " + LANES * band_step), uvec4(", size, "));")});
+        builder_.function(
+            "ivec4", "in_band", "ivec4 at, int lane",
+            {cat(along, " = nearest(", along, " + lane * band_step, ", size, ");"), "return at;"});
+    }
+
+    std::string located(const std::string& at) const {
+        return source_.border == Border::none ? at : cat("within_", inputs_[0], "(", at, ")");
+    }
+
+    std::string read(std::size_t input) const {
+        const auto& name = inputs_[input];
+        if (source_.gathers) {
+            return options_.skims ? cat("gather_", name, "(at, g)")
+                                  : cat("settle_", name, "(gather_", name, "(at, g))");
+        }
+        const auto reader = (options_.skims ? "skim_" : "read_") + name;
+        if (source_.band_axis) {
+            const auto band = [&](int lane) {
+                return cat(reader, "(", located(cat("in_band(at, ", lane, ")")), ", 0).x");
+            };
+            return cat("Values(", band(0), ", ", band(1), ",\n        ", band(2), ", ", band(3),
+                       ")");
+        }
+        // Where the pool reduced the channels, its one channel is read for all of them.
+        return cat(reader, "(", located("at"), ", g)", sweeps_channels(true) ? ".xxxx" : "");
+    }
+
+    /// Narrows the lanes that take part.
+    void require(const std::string& lanes) {
+        kept_ = kept_ == "ALL" ? lanes : cat("both(", kept_, ", ", lanes, ")");
+    }
+
+    void require_real() {
+        if (options_.masked) {
+            require("bvec4(is_real)");
+        }
+        if (source_.band_axis) {
+            require("bands_inside(at)");
+        }
+        if (source_.reads == Reads::matches) {
+            const NamedNumbering matching{"match", reduce_.matches_within_window};
+            require(cat("equal(", read(1), ", ", matching.indices("own", "at"), ")"));
+        }
+        if (sweeps_channels(false)) {
+            require(cat("lessThan(LANES, ivec4(", inputs_[0], "_channels - 4 * g))"));
+        }
+    }
+
+    void merge() {
+        std::string words;
+        for (std::size_t word = 0; word < inputs_.size(); ++word) {
+            words += read(word) + ", ";
+        }
+        body_.push_back(cat("merge(", words, kept_, ");"));
+    }
+
+    void take() {
+        const auto positions = NamedNumbering{"order", false}.positions("at", "g");
+        if (const auto plateau = source_.admit.peaks) {
+            require(cat(plateau == Plateau::first ? "is_first(" : "is_highest(", read(0), ", ",
+                        read(1), ", ", positions, ")"));
+        }
+        if (has_share() && source_.fractions != Fractions::area) {
+            require("bvec4(share > 0.0)");
+        }
+        body_.push_back(cat("take(load(", read(0), ")", has_share() ? " * share, " : ", ",
+                            reduce_.accumulator->tracks_position ? positions + ", " : "", kept_,
+                            ");"));
+    }
+
+    Builder& builder_;
+    const ReduceForm& reduce_;
+    const SourceForm& source_;
+    std::vector<std::string> inputs_;
+    TapOptions options_;
+    std::string kept_ = "ALL";
+    std::vector<std::string> body_;
+};
+
+} // namespace
+
+std::vector<std::string> inputs_of(const ReduceForm& reduce, std::size_t source) {
+    const auto& form = reduce.sources[source];
+    std::size_t count = form.reads == Reads::matches || form.admit.has_tensor() ? 2 : 1;
+    if (form.reads == Reads::partials) {
+        count = reduce.accumulator->words.size();
+    }
+    return numbered_names(source == 0 ? "x" : "rest", count);
+}
+
+void add_tap(Builder& builder, const Key& key, std::size_t source, TapOptions options) {
+    TapFunction(builder, key, source, options).add();
+}
+
+} // namespace fragpool::shader
