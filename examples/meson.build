@@ -5,7 +5,15 @@ gles = dependency('glesv2', required: false)
 app_context = declare_dependency(include_directories: 'app', dependencies: [egl, gles])
 
 examples = {}
-foreach name : gles.found() ? ['exposure_meter', 'keypoints', 'render_loop_filter'] : []
+example_names = [
+  'depth_pyramid',
+  'exposure_meter',
+  'keypoints',
+  'network_input',
+  'object_distance',
+  'render_loop_filter',
+]
+foreach name : gles.found() ? example_names : []
   examples += {
     name: executable(
       name, name + '.cpp',

@@ -6,3 +6,12 @@ bvec4 is_highest(vec4 element, vec4 highest, ivec4 position) {
 bvec4 is_first(vec4 element, ivec4 first, ivec4 position) {
     return both(equal(position, first), not(is_nan(element)));
 }
+
+// Codes that are skimmed are a little off.
+bvec4 is_other_code(vec4 element, float code) { return greaterThan(abs(element - code), vec4(0.5)); }
+
+// The last channel weighs the others, unless it is left out, and itself counts in full.
+vec4 alpha_weights(vec4 element, bvec4 kept, int channels) {
+    vec4 alpha = mix(vec4(0.0), element, kept);
+    return channels == 2 ? vec4(alpha.y, 1.0, 1.0, 1.0) : vec4(alpha.www, 1.0);
+}

@@ -6,6 +6,7 @@ float not_a_number() { return uintBitsToFloat(0x7fc00000u); }
 
 // By the bits, because compilers may fold isnan() and x != x to false.
 bvec4 is_nan(vec4 x) { return greaterThan(floatBitsToInt(x) & 0x7fffffff, ivec4(0x7f800000)); }
+bvec4 is_finite(vec4 x) { return lessThan(floatBitsToInt(x) & 0x7fffffff, ivec4(0x7f800000)); }
 
 const ivec4 LANES = ivec4(0, 1, 2, 3);
 bvec4 either(bvec4 a, bvec4 b) { return bvec4(ivec4(a) | ivec4(b)); }

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 DEFINITION = re.compile(r"^[#\w].*\n(?:(?:[ }].*\n)|\n(?= ))*", re.MULTILINE)
-NAME = re.compile(r"#define (\w+)|(?:\w+ )+(\w+)(?: =|[(;])")
+NAME = re.compile(r"#define (\w+)|(?:\w+ )+(\w+)(?: =|[(;[])")
 
 
 def rows_of(path: str, source: str) -> str:

@@ -19,8 +19,3 @@ int index_of(ivec4 at, int channel, ivec4 size, int channels, bool channels_last
     return channels_last ? (at.w * volume + offset) * channels + channel
                          : (at.w * channels + channel) * volume + offset;
 }
-
-Value lane_of(Values v, int channel) {
-    Values pair = (channel & 2) == 0 ? v.xyxy : v.zwzw;
-    return (channel & 1) == 0 ? pair.x : pair.y;
-}

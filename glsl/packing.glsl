@@ -37,3 +37,8 @@ ivec4 nth_cell(int count, ivec4 size) {
     int n = plane / size.z;
     return ivec4(count - row * size.x, row - plane * size.y, plane - n * size.z, n);
 }
+
+Value lane_of(Values v, int channel) {
+    Values pair = (channel & 2) == 0 ? v.xyxy : v.zwzw;
+    return (channel & 1) == 0 ? pair.x : pair.y;
+}

@@ -19,6 +19,7 @@ planning_sources = files(
   'plan/backward.cpp',
   'plan/bands.cpp',
   'plan/bins.cpp',
+  'plan/carrier.cpp',
   'plan/chain.cpp',
   'plan/cost_model.cpp',
   'plan/disk.cpp',

@@ -31,6 +31,7 @@ reference = declare_dependency(
   link_with: static_library(
     'reference',
     'reference/geometry.cpp',
+    'reference/lines.cpp',
     'reference/operators.cpp',
     'reference/peaks.cpp',
     'reference/values.cpp',
@@ -92,7 +93,9 @@ endif
 
 # The longest first, so that they overlap the rest.
 suites = {
+  'combinations': files('gpu/combination_test.cpp'),
   'backend': files(
+    'gpu/app_format_test.cpp',
     'gpu/context_test.cpp',
     'gpu/fault_test.cpp',
     'gpu/guest_test.cpp',
@@ -104,8 +107,13 @@ suites = {
   ),
   'pools': files('gpu/pool_property_test.cpp'),
   'programs': files('gpu/program_test.cpp', 'gpu/quirk_test.cpp'),
-  'family': files('gpu/family_property_test.cpp', 'gpu/peaks_test.cpp'),
-  'unit': files('unit/driver_test.cpp', 'unit/geometry_test.cpp', 'unit/planner_test.cpp'),
+  'family': files('gpu/family_property_test.cpp', 'gpu/peaks_test.cpp', 'gpu/region_test.cpp'),
+  'unit': files(
+    'unit/combination_test.cpp',
+    'unit/driver_test.cpp',
+    'unit/geometry_test.cpp',
+    'unit/planner_test.cpp',
+  ),
   'heap': files('gpu/heap_test.cpp'),
 }
 if has_xnnpack
@@ -125,11 +133,14 @@ foreach name, test_sources : suites
 endforeach
 
 expected_output = {
+  'depth_pyramid': 'farthest: 60000\n',
   'exposure_meter': '21 40 59 77\n46 65 84 102\n71 90 109 128\n',
   'keypoints': (
     'joint 0 at 8.0,40.0\njoint 1 at 15.3,33.8\njoint 2 at 22.6,27.6\n'
     + 'joint 3 is not seen\njoint 4 is not seen\n'
   ),
+  'network_input': 'first pixel: -1.9 -1.9 -1.8\nfirst pixel: -1.4 -1.7 -1.6\nfirst pixel: -0.8 -1.4 -1.5\n',
+  'object_distance': '1.5 m\n4.2 m\nunknown\n',
   'render_loop_filter': '255 204 153 102 51 0\n',
 }
 foreach name, example : examples

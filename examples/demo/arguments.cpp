@@ -166,8 +166,25 @@ void add_conversion_options(CLI::App& app, PoolOptions& options) {
     add_parsed(app, "--clamp", options.clamp, parse_clamp, "LO,HI", "Bounds on the result");
     add_choice(app, "--out-dtype", options.out_dtype, library_names<DType>(),
                "Instead of the input's");
+}
+
+void add_hole_options(CLI::App& app, Arguments& arguments) {
+    auto& options = arguments.options;
+    const auto choosing = [&options](Weighting weighting) {
+        return [&options, weighting](const std::string&) { options.weighting = weighting; };
+    };
+    add_parsed(app, "--skip", options.skip, parse_double, "V", "Leave out elements equal to this");
+    auto* mask = add_file(app, "--mask", arguments.mask, "Leave out elements where this is 0")
+                     ->each(choosing(Weighting::mask));
+    auto* weights = add_file(app, "--weights", arguments.mask, "For avg, rms, var and std")
+                        ->each(choosing(Weighting::weights))
+                        ->excludes(mask);
+    app.add_flag_callback(
+           "--alpha", [&options] { options.weighting = Weighting::alpha; },
+           "avg weighs the other channels by the last")
+        ->excludes(mask, weights);
     add_parsed(app, "--empty", options.empty, parse_double, "V",
-               "The result where nothing takes part");
+               "The result where nothing takes part; defaults to --skip, else 0");
 }
 
 void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Reduction reduction) {
@@ -181,6 +198,8 @@ void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Redu
     add_parsed(sub, "--axes", options.axes, parse_sizes, "0,3", "Instead of a window: these axes");
     add_parsed(sub, "--p", options.p, parse_real, "P", "The exponent of lp; defaults to 2");
     add_region_options(sub, arguments);
+    add_parsed(sub, "--percent", options.percent, parse_whole, "P", "Of percentile: 0 to 100");
+    add_hole_options(sub, arguments);
     add_conversion_options(sub, options);
     auto* indices = add_file(sub, "--indices", arguments.indices, "max and min also write these");
     add_index_kind(sub, options)->needs(indices);

@@ -27,6 +27,7 @@ struct Arguments {
     std::string at;
     std::string grad;
     std::string boxes;
+    std::string mask; ///< Or the weights.
 
     int repeat = 0;
     bool explain = false;

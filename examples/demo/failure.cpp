@@ -18,6 +18,12 @@ std::string as_flag(const std::string& word, const std::string& next) {
     if (word == ".indices" && next.starts_with("IndexKind::")) {
         return "--index";
     }
+    if (word == ".weighting") {
+        return "";
+    }
+    if (word.starts_with("Weighting::")) {
+        return "--" + word.substr(word.rfind(':') + 1);
+    }
     if (word == ".quirks") {
         return "--quirk";
     }
@@ -42,8 +48,8 @@ std::string with_flags(const std::string& message) {
     const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
     std::string text;
     for (std::size_t i = 0; i < words.size(); ++i) {
-        text += i > 0 ? " " : "";
-        text += as_flag(words[i], i + 1 < words.size() ? words[i + 1] : "");
+        const auto flag = as_flag(words[i], i + 1 < words.size() ? words[i + 1] : "");
+        text.append(text.empty() || flag.empty() ? "" : " ").append(flag);
     }
     return text;
 }

@@ -31,7 +31,7 @@ float offset_along(ivec2 axis, ivec4 at, int channel, float value) {
     float before = element(ivec4(low, at.zw), channel);
     float after = element(ivec4(high, at.zw), channel);
     float divisor = 2.0 * ((before - value) + (after - value));
-    bool bends = divisor < 0.0 && (floatBitsToInt(divisor) & 0x7fffffff) < 0x7f800000;
+    bool bends = divisor < 0.0 && is_finite(vec4(divisor)).x;
     return bends && high - low == 2 * axis ? clamp((before - after) / divisor, -0.5, 0.5) : 0.0;
 }
 

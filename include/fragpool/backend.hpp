@@ -162,8 +162,9 @@ public:
     Result<Indexed> pool_with_indices(Reduction reduction, const Tensor& x,
                                       const PoolOptions& options);
 
-    /// For a pool with more tensors than its input. `options.boxes` defaults to what is bound, and
-    /// the indices are empty unless `options.indices` is set.
+    /// For a pool with more tensors than its input. `options.boxes` defaults to what is bound, a
+    /// bound mask is a `Weighting::mask` unless they say `weights`, and the indices are empty
+    /// unless `options.indices` is set.
     Result<Indexed> pool_with(Reduction reduction, const Bindings& bindings,
                               const PoolOptions& options);
 

@@ -26,6 +26,9 @@ struct Bindings {
     /// Read by a pool with `PoolOptions::boxes`: `f32` `[K,4]` as x1, y1, x2, y2 for a batch of
     /// one, or `[K,5]` with the image's number first. Several axes may make up K.
     Tensor boxes{};
+    /// Read under `Weighting::mask` and `weights`: any dtype, with the input's sizes, and its
+    /// channel count or 1.
+    Tensor mask{};
 };
 
 /// An operator prepared once and run every frame: `reshape`, then `setup`, then `run`.

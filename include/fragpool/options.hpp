@@ -22,8 +22,13 @@ enum class Reduction {
     max,
     min,
     sum,
-    rms, ///< `sqrt(sum x^2 / count)`, TFLite's L2 pool.
-    lp,  ///< `(sum |x|^p)^(1/p)`, ONNX's LpPool.
+    rms,   ///< `sqrt(sum x^2 / count)`, TFLite's L2 pool.
+    lp,    ///< `(sum |x|^p)^(1/p)`, ONNX's LpPool.
+    count, ///< How many elements take part.
+    var,   ///< Of the population.
+    std,
+    median,     ///< The lower of two middle elements.
+    percentile, ///< Element `floor(percent * (count - 1) / 100)` in rising order.
 };
 
 /// The enumerator's spelling; empty for a value outside the enum.
@@ -89,6 +94,14 @@ enum class Sampling {
     bilinear_legacy, ///< RoIAlign with `aligned=False`.
 };
 
+/// What decides how much each element counts.
+enum class Weighting {
+    none,
+    mask,    ///< Elements where `Bindings::mask` is 0 are left out.
+    weights, ///< `Bindings::mask` holds their weights. For `avg`, `rms`, `var` and `std`.
+    alpha,   ///< The last of 2 or 4 channels holds the weights of the others. For `avg`.
+};
+
 /// A short list of numbers, written `0.5F` or `{0.5F, 2}`. `[]` is unchecked.
 class Reals {
 public:
@@ -139,8 +152,13 @@ struct PoolOptions {
     /// number, or one for each of up to four output channels.
     Reals scale{};
     Reals offset{};
-    /// The result where nothing takes part. It is not scaled or clamped. Defaults to 0.
+
+    std::optional<double> skip{}; ///< Elements equal to this are left out. NaN matches every NaN.
+    Weighting weighting = Weighting::none;
+    /// The result where nothing takes part: not scaled or clamped. Defaults to `skip`, else to 0.
     std::optional<double> empty{};
+
+    std::optional<int> percent{}; ///< 0 to 100; `percentile` needs it.
 };
 
 /// The window of the pool that is being undone, and the size of that pool's input.

@@ -167,6 +167,7 @@ Result<void> check_pool(Reduction reduction, const PoolOptions& options) {
     TRY(check_enum(".out_dtype", options.out_dtype.value_or(DType::f32), DType::i32));
     TRY(check_enum(".border", options.border, Border::wrap));
     TRY(check_enum(".sampling", options.sampling, Sampling::bilinear_legacy));
+    TRY(check_enum(".weighting", options.weighting, Weighting::alpha));
     TRY(check_one_region(options));
     TRY(check_range(".window", options.window, 1));
     TRY(check_range(".stride", options.stride, 1));
@@ -176,6 +177,12 @@ Result<void> check_pool(Reduction reduction, const PoolOptions& options) {
     TRY(check_range(".size", options.size, 1));
     TRY(check_range(".boxes", options.boxes.value_or(0), 0));
     TRY(check_range(".samples", options.samples, 0, 16));
+    TRY(check_range(".percent", options.percent.value_or(0), 0, 100));
+    if (options.percent.has_value() != (reduction == Reduction::percentile)) {
+        return options.percent
+                   ? invalid(".percent conflicts with ", reduction, ": only percentile takes it")
+                   : invalid("percentile needs a .percent");
+    }
     TRY(check_window_options(options));
     TRY(check_combination(*traits, options));
     TRY(check_indices(*traits, options));

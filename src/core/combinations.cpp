@@ -18,12 +18,13 @@ Used used_if(bool condition, std::string_view name) {
 struct Uses {
     explicit Uses(const PoolOptions& options);
 
-    Used rounding, count_pad, dilation, indices, border, disk, boxes, sampling, scale, offset,
-        empty;
+    Used rounding, count_pad, dilation, indices, border, disk, boxes, sampling, scale, offset, skip,
+        weighting, empty;
 };
 
 Uses::Uses(const PoolOptions& options) {
     constexpr std::array samplings{"", "rounded", "area", "bilinear", "bilinear_legacy"};
+    constexpr std::array weightings{"", "mask", "weights", "alpha"};
     const auto dilates = [](std::int64_t step) { return step > 1; };
     rounding = used_if(options.round != Rounding::floor, options.round == Rounding::ceil
                                                              ? ".round Rounding::ceil"
@@ -40,6 +41,10 @@ Uses::Uses(const PoolOptions& options) {
                 cat(".sampling Sampling::", samplings[static_cast<std::size_t>(options.sampling)]));
     scale = used_if(!options.scale.empty(), ".scale");
     offset = used_if(!options.offset.empty(), ".offset");
+    skip = used_if(options.skip.has_value(), ".skip");
+    weighting = used_if(
+        options.weighting != Weighting::none,
+        cat(".weighting Weighting::", weightings[static_cast<std::size_t>(options.weighting)]));
     empty = used_if(options.empty.has_value(), ".empty");
 }
 
@@ -90,6 +95,18 @@ Result<void> check_bins(const Uses& uses, const ReductionTraits& reduction,
                  "a bilinear .sampling");
 }
 
+Result<void> check_holes(const Uses& uses, const ReductionTraits& reduction,
+                         const PoolOptions& options) {
+    const auto bilinear = used_if(is_bilinear(options.sampling), uses.sampling);
+    TRY(excludes(uses.skip, {uses.count_pad, bilinear}));
+    TRY(excludes(uses.weighting, {uses.count_pad, bilinear}));
+    TRY(excludes(uses.empty, {uses.count_pad}));
+    TRY(needs(uses.weighting, options.weighting != Weighting::weights || reduction.divides,
+              cat("avg, rms, var or std, not ", reduction.name)));
+    return needs(uses.weighting, options.weighting != Weighting::alpha || reduction.averages(),
+                 cat("avg, not ", reduction.name));
+}
+
 } // namespace
 
 Result<void> check_combination(const ReductionTraits& reduction, const PoolOptions& options) {
@@ -97,6 +114,7 @@ Result<void> check_combination(const ReductionTraits& reduction, const PoolOptio
     TRY(excludes(uses.border, {uses.rounding, uses.count_pad, uses.indices}));
     TRY(excludes(used_if(options.out_dtype == DType::i32, ".out_dtype i32"),
                  {uses.scale, uses.offset}));
+    TRY(check_holes(uses, reduction, options));
     TRY(check_disk(uses, reduction, options));
     return check_bins(uses, reduction, options);
 }
@@ -104,7 +122,7 @@ Result<void> check_combination(const ReductionTraits& reduction, const PoolOptio
 Result<void> check_combination_for_gradient(const PoolOptions& options) {
     const Uses uses(options);
     return excludes("a gradient", {uses.indices, uses.border, uses.disk, uses.boxes, uses.sampling,
-                                   uses.scale, uses.offset, uses.empty});
+                                   uses.scale, uses.offset, uses.skip, uses.weighting, uses.empty});
 }
 
 } // namespace fragpool

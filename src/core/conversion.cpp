@@ -43,7 +43,8 @@ Result<glm::vec4> by_lane(std::string_view name, const Reals& values, std::int64
 
 Result<Conversion> resolve_conversion(const PoolOptions& options, DType dtype,
                                       std::int64_t channels) {
-    Conversion conversion{.empty = nearest_in(dtype, options.empty.value_or(0))};
+    Conversion conversion{.empty =
+                              nearest_in(dtype, options.empty.value_or(options.skip.value_or(0)))};
     const auto scale = TRY(by_lane(".scale", options.scale, channels, 1));
     const auto offset = TRY(by_lane(".offset", options.offset, channels, 0));
     if (scale != glm::vec4(1) || offset != glm::vec4(0)) {

@@ -7,6 +7,7 @@
 #include "core/region.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 namespace fragpool {
@@ -41,7 +42,24 @@ Windows counting_pads(Windows windows) {
 }
 
 DType natural_dtype(const ReductionTraits& reduction, DType input) {
-    return is_float(input) || reduction.selects() || reduction.averages() ? input : DType::f32;
+    const bool keeps =
+        is_float(input) || reduction.selects() || reduction.ranks() || reduction.averages();
+    return keeps && reduction.kind != ReductionTraits::Kind::counts ? input : DType::f32;
+}
+
+Admit::Skip resolve_skip(std::optional<double> skip, DType dtype) {
+    if (!skip || (!is_float(dtype) && nearest_in(dtype, *skip) != *skip)) {
+        return Admit::Skip::none;
+    }
+    return std::isnan(*skip) ? Admit::Skip::nan : Admit::Skip::value;
+}
+
+/// The row that does the work.
+const ReductionTraits* traits_for(Reduction reduction, const PoolOptions& options) {
+    if (options.p.value_or(2) > 2) {
+        return &large_lp;
+    }
+    return traits_of(reduction == Reduction::median ? Reduction::percentile : reduction);
 }
 
 std::optional<Filling> resolve_filling(const Shape& input, const Windows& windows, Border border) {
@@ -93,6 +111,12 @@ Result<void> check_limits(const Problem& problem, const PoolOptions& options) {
                     " is too large for .indices IndexKind::window: an index would pass ",
                     count_limit);
     }
+    constexpr std::int64_t most_ranked = 49;
+    if (problem.reduction->ranks() && problem.sliding &&
+        product_over(problem.windows, &Window::taps) > most_ranked) {
+        return fail(ErrorCode::too_large, ".window ", options.window, " has over ", most_ranked,
+                    " taps, the most for a sliding median or percentile");
+    }
     auto checked = check_tensor(problem.output, problem.output_dtype, "output");
     if (!checked) {
         return fail(checked.error().code, checked.error().message, ": reduce ",
@@ -108,18 +132,23 @@ bool Problem::is_identity() const {
     return std::all_of(windows.begin(), windows.end(), in_place) &&
            product_over(counted, &Window::reach) == 1 && !conversion.clamp && !conversion.affine &&
            !indexed && !filling && !binning.is_listed() && output_dtype == input_dtype &&
-           reduction->kind != ReductionTraits::Kind::transforms;
+           admit.admits_all() && reduction->keeps_one();
 }
 
 Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const Shape& input,
                         DType dtype) {
     TRY(check_tensor(input, dtype, "input"));
-    const auto* traits = options.p.value_or(2) > 2 ? &large_lp : traits_of(reduction);
+    const auto* traits = traits_for(reduction, options);
     if (dtype == DType::i32 && !traits->selects()) {
         return invalid("input dtype i32 conflicts with ", reduction, ": only max and min take it");
     }
     if (options.out_dtype == DType::i32 && dtype != DType::i32) {
         return invalid(".out_dtype i32 needs an i32 input, not ", dtype);
+    }
+    if (const auto channels = extent_of(input)[axis::c];
+        options.weighting == Weighting::alpha && channels != 2 && channels != 4) {
+        return invalid(".weighting Weighting::alpha needs 2 or 4 channels, not an input of shape ",
+                       input);
     }
     auto windows = TRY(resolve_windows(input, options));
     const auto filling = resolve_filling(input, windows, options.border);
@@ -141,6 +170,9 @@ Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const S
         .filling = filling,
         .disk = options.disk && options.window[0] > 1,
         .binning = resolve_binning(options),
+        .admit = {resolve_skip(options.skip, dtype), options.weighting},
+        .skipped = nearest_in(dtype, options.skip.value_or(0)),
+        .percent = options.percent.value_or(50),
     };
     problem.conversion =
         TRY(resolve_conversion(options, problem.output_dtype, extent_of(problem.output)[axis::c]));

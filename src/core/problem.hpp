@@ -23,6 +23,26 @@ struct Numbering {
     std::optional<Windows> within{};
 };
 
+/// Which elements take part, and how much. If that takes a second tensor, it is read beside them.
+struct Admit {
+    enum class Skip { none, value, nan };
+
+    Skip skip = Skip::none;
+    Weighting weighting = Weighting::none;
+    /// Only peaks do. The second tensor has their windows' maxima, or those maxima's indices.
+    std::optional<Plateau> peaks{};
+
+    bool has_holes() const { return skip != Skip::none || weighting != Weighting::none; }
+    bool admits_all() const { return !has_holes() && !peaks; }
+    bool has_mask() const {
+        return weighting == Weighting::mask || weighting == Weighting::weights;
+    }
+    bool has_tensor() const { return has_mask() || peaks; }
+    bool weighs() const { return weighting == Weighting::weights || weighting == Weighting::alpha; }
+
+    bool operator==(const Admit&) const = default;
+};
+
 /// An input with its pads filled.
 struct Filling {
     Border border;
@@ -62,6 +82,9 @@ struct Problem {
     std::optional<Filling> filling{};
     bool disk = false;
     Binning binning{};
+    Admit admit{};
+    double skipped = 0; ///< As the input's dtype holds it.
+    int percent = 50;
 
     bool is_identity() const;
 };

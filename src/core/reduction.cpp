@@ -15,6 +15,11 @@ constexpr std::array reductions{
     ReductionTraits{.name = "sum", .kind = Kind::adds},
     ReductionTraits{.name = "rms", .kind = Kind::transforms, .divides = true},
     ReductionTraits{.name = "lp", .kind = Kind::transforms, .takes_p = true},
+    ReductionTraits{.name = "count", .kind = Kind::counts},
+    ReductionTraits{.name = "var", .kind = Kind::spreads, .divides = true},
+    ReductionTraits{.name = "std", .kind = Kind::spreads, .divides = true},
+    ReductionTraits{.name = "median", .kind = Kind::ranks},
+    ReductionTraits{.name = "percentile", .kind = Kind::ranks},
 };
 
 } // namespace

@@ -11,7 +11,10 @@ struct ReductionTraits {
     enum class Kind {
         selects,    ///< The result is one of the elements: exact, indexable, blind to repeats.
         adds,       ///< Sums the elements as they are, so integer sums can be kept exact.
-        transforms, ///< Anything else. Integers give `f32`, and one element is no identity.
+        counts,     ///< Sums ones.
+        spreads,    ///< Finishes the sum of squared distances from the mean.
+        ranks,      ///< The result is one of the elements, by its place in their order.
+        transforms, ///< Anything else.
     };
 
     std::string_view name;
@@ -21,8 +24,11 @@ struct ReductionTraits {
     bool ranks_values = true; ///< If not, a selecting reduction gives NaN no precedence.
 
     bool selects() const { return kind == Kind::selects; }
+    bool ranks() const { return kind == Kind::ranks; }
     bool is_linear() const { return kind == Kind::adds; }
     bool averages() const { return kind == Kind::adds && divides; }
+    /// Whether a lone element is its own result.
+    bool keeps_one() const { return selects() || ranks() || is_linear(); }
 };
 
 /// Null for a value outside the enum.

@@ -57,8 +57,9 @@ PlainTexture::PlainTexture(const Context& context, const Texture& texture, Acces
         return;
     }
     texture.bind(context);
-    set(GL_TEXTURE_BASE_LEVEL, texture.level);
-    if (access == Access::read || access == Access::read_one_level) {
+    const bool reads = access == Access::read || access == Access::read_one_level;
+    set(GL_TEXTURE_BASE_LEVEL, reads ? texture.level : 0);
+    if (reads) {
         for (const auto& [name, value] : plain_swizzle) {
             set(name, value);
         }

@@ -22,12 +22,26 @@ Result<void> check_boxes(const plan::Plan& plan, std::int64_t count, const Tenso
     return {};
 }
 
+Result<void> check_mask(const Shape& input, const Shape& mask) {
+    auto one_channel = extent_of(input);
+    one_channel[axis::c] = 1;
+    if (extent_of(mask) != extent_of(input) && extent_of(mask) != one_channel) {
+        return invalid("mask has shape ", mask, ", but needs that of the input, ", input,
+                       ", with its channels or one");
+    }
+    return {};
+}
+
 Result<const TensorState*> check_fit(const BackendPtr& backend, const plan::Plan& plan,
                                      const plan::Port& port, const Tensor& tensor) {
     const auto* state = TRY(own_tensor(backend, tensor, port.name));
     const auto& slot = plan.slots[port.slot];
     if (port.name == plan::port::boxes) {
         TRY(check_boxes(plan, slot.shape[0], tensor));
+        return state;
+    }
+    if (port.name == plan::port::mask) {
+        TRY(check_mask(slot.shape, tensor.shape()));
         return state;
     }
     // A gradient is summed in f32 whatever it arrives as.
@@ -71,6 +85,7 @@ std::vector<Binding> by_port(const Bindings& bindings) {
                                {plan::port::indices, bindings.indices},
                                {plan::port::points, bindings.points},
                                {plan::port::boxes, bindings.boxes},
+                               {plan::port::mask, bindings.mask},
                                {plan::port::output, bindings.output}};
     std::erase_if(named, [](const Binding& binding) { return !binding.tensor; });
     return named;

@@ -53,6 +53,9 @@ Result<Indexed> Backend::pool_with(Reduction reduction, const Bindings& bindings
         request.options.boxes =
             shape.elements() / std::max<std::int64_t>(shape[shape.rank() - 1], 1);
     }
+    if (bindings.mask && options.weighting == Weighting::none) {
+        request.options.weighting = Weighting::mask;
+    }
     return indexed(run_once(state_, request, bindings));
 }
 

@@ -184,6 +184,30 @@ Result<bool> finds_peaks(Backend& backend) {
     return holds<std::int32_t>(backend, peaks.indices, {66'001, long_row - 1, -1});
 }
 
+/// The last element is left out.
+Result<bool> skips_and_ranks(Backend& backend) {
+    const PoolOptions options{.global = true, .skip = long_row - 1, .percent = 99};
+    constexpr std::int32_t rank = 99 * (long_row - 2) / 100;
+    const bool ranks =
+        TRY(pools<float>(backend, Reduction::percentile, ramp(long_row), options, {rank}));
+    return ranks && TRY(pools<float>(backend, Reduction::median, ramp(3, 100'001),
+                                     {.window = {1, 3}}, {100'002}));
+}
+
+/// Both elements lie two from its mean.
+Result<bool> finds_spread(Backend& backend) {
+    const auto x = TRY(rows_of(backend, ramp(2, 1 << 22, 4)));
+    const auto y = TRY(backend.pool(Reduction::var, x, {.global = true}));
+    return std::abs(TRY(backend.download<float>(y))[0] - 4) < 1e-4F;
+}
+
+Result<bool> finds_boxes(Backend& backend) {
+    const auto x = TRY(rows_of(backend, ramp(60'000), 30));
+    const auto box = TRY(rows_of<float>(backend, {7, 2, 1999, 29}));
+    const auto y = TRY(backend.pool_with(Reduction::max, {.input = x, .boxes = box}, {.size = 1}));
+    return holds<float>(backend, y.values, {28 * 2000 + 1998});
+}
+
 } // namespace
 
 Result<std::vector<Check>> Backend::self_test() {
@@ -207,6 +231,9 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"precision of adaptive bins", finds_adaptive_bins},
         Item{"precision of a gradient", runs_backwards},
         Item{"precision of peaks", finds_peaks},
+        Item{"precision of boxes", finds_boxes},
+        Item{"precision of percentiles", skips_and_ranks},
+        Item{"precision of a variance", finds_spread},
     };
     const auto guard = TRY(ops::enter(state_));
     std::vector<Check> checks;

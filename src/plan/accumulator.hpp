@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace fragpool::plan {
 
@@ -15,6 +16,7 @@ struct Accumulator {
         enum class Type {
             value,   ///< The narrowest dtype that holds every partial result exactly.
             integer, ///< `i32`.
+            count,   ///< An `ivec4`, in the narrowest dtype that holds it.
         };
 
         std::string_view expression; ///< In GLSL.
@@ -25,6 +27,8 @@ struct Accumulator {
     std::span<const Word> words;
     /// `take` also gets the element's position, and `found()` is a second result.
     bool tracks_position = false;
+    /// Whether it knows how much took part: as `ivec4 counted()`, or as `vec4 weighed()`.
+    enum class Knows { nothing, count, weight } knows = Knows::nothing;
 };
 
 namespace accumulators {
@@ -41,7 +45,22 @@ extern const Accumulator indexed;
 extern const Accumulator ordered;
 /// For `large_lp`.
 extern const Accumulator scaled;
+/// For a variance.
+extern const Accumulator moments;
+/// The same words for less work, in a first pass over bytes.
+extern const Accumulator byte_moments;
+/// For the percentile of a short window, in one pass.
+extern const Accumulator sorted;
+/// For one round of any other percentile.
+extern const Accumulator digits;
+
+// These run beside an accumulator that knows nothing of how much took part.
+extern const Accumulator element_tally;
+extern const Accumulator weight_tally;
 
 } // namespace accumulators
+
+/// Of an accumulator, and then of its tally if it has one.
+std::vector<Accumulator::Word> words_of(const Accumulator& accumulator, const Accumulator* tally);
 
 } // namespace fragpool::plan

@@ -66,7 +66,8 @@ bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
 } // namespace
 
 std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, const Partial& elements) {
-    if (extent_of(problem.input)[axis::c] != 1 || !problem.sliding || problem.indexed) {
+    if (extent_of(problem.input)[axis::c] != 1 || !problem.sliding || problem.indexed ||
+        problem.reduction->ranks()) {
         return std::nullopt;
     }
     const auto sweeps = sweeps_over(problem, chain.model());

@@ -1,8 +1,8 @@
 #include "plan/chain.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/dtype.hpp"
 #include "core/storage.hpp"
+#include "plan/carrier.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,8 +10,6 @@
 
 namespace fragpool::plan {
 namespace {
-
-constexpr double largest_exact_f32 = 1 << 24;
 
 Extent extent_after(Extent extent, const Sweeps& sweeps) {
     for (const Axis a : axis::all) {
@@ -59,11 +57,6 @@ void batch_loops(Reduce& reduce, const CostModel& model) {
 bool is_unrolled(const Sweeps& sweeps) {
     return std::all_of(sweeps.begin(), sweeps.end(),
                        [](const auto& sweep) { return !sweep || sweep->unrolled; });
-}
-
-double largest_sum(DType element, double terms) {
-    const auto codes = codes_of(element);
-    return terms * std::max(-static_cast<double>(codes.lowest), static_cast<double>(codes.highest));
 }
 
 struct TreeLevel {
@@ -151,50 +144,10 @@ std::size_t Chain::texel_bytes(const Extent& extent) const {
     const auto lanes = static_cast<std::size_t>(extent[axis::c] <= 2 ? extent[axis::c] : 4);
     constexpr double typical_terms = 64;
     std::size_t bytes = 0;
-    for (const auto& word : accumulator_for({}, typical_terms).words) {
-        bytes += lanes * size_of(dtype_for(word, typical_terms));
+    for (const auto dtype : choose_carrier(arithmetic_, {typical_terms}).dtypes) {
+        bytes += lanes * size_of(dtype);
     }
     return bytes;
-}
-
-bool Chain::adds_codes() const {
-    return arithmetic_.reduction->kind == ReductionTraits::Kind::adds &&
-           !is_float(arithmetic_.element) && !arithmetic_.weighs();
-}
-
-const Accumulator& Chain::accumulator_for(std::span<const Reading> readings, double terms) const {
-    if (arithmetic_.indexed) {
-        const bool in_order = readings.size() == 1 && readings[0].partial.passes == 0 &&
-                              arithmetic_.reduction->ranks_values &&
-                              arithmetic_.admit.admits_all() &&
-                              is_unrolled(limit_unrolling(readings[0].sweeps, model_.max_unrolled));
-        return in_order ? accumulators::ordered : accumulators::indexed;
-    }
-    if (arithmetic_.reduction == &large_lp) {
-        return accumulators::scaled;
-    }
-    if (arithmetic_.nan_wins()) {
-        return accumulators::nan_aware;
-    }
-    if (!adds_codes()) {
-        return accumulators::plain;
-    }
-    return largest_sum(arithmetic_.element, terms) <= largest_exact_f32 ? accumulators::codes
-                                                                        : accumulators::wide;
-}
-
-DType Chain::dtype_for(const Accumulator::Word& word, double terms) const {
-    const auto element = arithmetic_.element;
-    if (word.type == Accumulator::Word::Type::integer) {
-        return DType::i32;
-    }
-    if (arithmetic_.reduction->selects() ||
-        (terms == 1 && arithmetic_.reduction->is_linear() && !arithmetic_.weighs())) {
-        return element;
-    }
-    const bool fits_u16 = adds_codes() && element == DType::u8 &&
-                          terms * codes_of(element).highest <= codes_of(DType::u16).highest;
-    return fits_u16 ? DType::u16 : DType::f32;
 }
 
 Partial Chain::reduce(std::span<const Reading> readings) {
@@ -207,13 +160,18 @@ Partial Chain::reduce(std::span<const Reading> readings) {
     if (first.table) {
         result.extent[axis::n] = plan_.slots[*first.table].shape[0];
     }
-    const auto terms = terms_ = most_terms(result);
-    result.accumulator = &accumulator_for(readings, terms);
-    for (const auto& word : result.accumulator->words) {
-        result.slots.push_back(plan_.add_scratch(result.extent, dtype_for(word, terms)));
+    terms_ = most_terms(result);
+    const bool is_first =
+        readings.size() == 1 && first.partial.passes == 0 && !first.sweeps[axis::c];
+    const auto carrier = choose_carrier(
+        arithmetic_,
+        {terms_, is_first, is_unrolled(limit_unrolling(first.sweeps, model_.max_unrolled))});
+    result.accumulator = carrier.accumulator;
+    for (const auto dtype : carrier.dtypes) {
+        result.slots.push_back(plan_.add_scratch(result.extent, dtype));
     }
 
-    Reduce kernel{arithmetic_, result.accumulator, {}};
+    Reduce kernel{arithmetic_, carrier.accumulator, carrier.tally, {}};
     std::vector<SlotId> inputs;
     for (const auto& [partial, sweeps, bands, chords, table] : readings) {
         const bool matches = partial.slots.size() > 1 && !arithmetic_.admit.has_tensor();
@@ -225,8 +183,10 @@ Partial Chain::reduce(std::span<const Reading> readings) {
             {reads, limit_unrolling(sweeps, model_.max_unrolled), bands, chords});
         inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
     }
-    if (first.table) {
-        inputs.push_back(*first.table);
+    for (const auto& extra : {first.table, prefix_}) {
+        if (extra) {
+            inputs.push_back(*extra);
+        }
     }
     batch_loops(kernel, model_);
     plan_.passes.push_back({std::move(kernel), std::move(inputs), result.slots});
@@ -290,7 +250,7 @@ Partial Chain::rounds(const Partial& partial, Sweeps sweeps) {
 SlotId Chain::finish(Finish finish, const Shape& shape, DType dtype) {
     constexpr double largest_short_sum = 1 << 19;
     finish.short_sums =
-        adds_codes() && largest_sum(arithmetic_.element, terms_) <= largest_short_sum;
+        adds_codes(arithmetic_) && largest_sum(arithmetic_.element, terms_) <= largest_short_sum;
     auto& pass = plan_.passes.back();
     plan_.slots.resize(pass.outputs.front());
     pass.outputs = {plan_.add_slot(shape, dtype)};

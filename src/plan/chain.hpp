@@ -25,11 +25,13 @@ struct Reading {
     std::optional<SlotId> table{}; ///< For listed sweeps, with a row for each image of the result.
 };
 
-/// Appends the passes of one reduction to a plan, and picks their accumulators and scratch.
+/// Appends the passes of one reduction to a plan, with their scratch.
 class Chain {
 public:
-    Chain(Plan& plan, const CostModel& model, const Arithmetic& arithmetic)
-        : plan_(plan), model_(model), arithmetic_(arithmetic) {}
+    /// Every pass of a percentile's later rounds also reads `prefix`.
+    Chain(Plan& plan, const CostModel& model, const Arithmetic& arithmetic,
+          std::optional<SlotId> prefix = {})
+        : plan_(plan), model_(model), arithmetic_(arithmetic), prefix_(prefix) {}
 
     Plan& plan() { return plan_; }
     const CostModel& model() const { return model_; }
@@ -57,14 +59,12 @@ public:
 
 private:
     Extent terms_of(std::span<const Reading> readings) const;
-    bool adds_codes() const;
     double most_terms(const Partial& partial) const;
-    const Accumulator& accumulator_for(std::span<const Reading> readings, double terms) const;
-    DType dtype_for(const Accumulator::Word& word, double terms) const;
 
     Plan& plan_;
     const CostModel& model_;
     Arithmetic arithmetic_;
+    std::optional<SlotId> prefix_;
     double terms_ = 1; ///< Of the latest pass.
 };
 

@@ -74,7 +74,8 @@ std::int64_t taps_of(const Sweeps& sweeps) {
 }
 
 bool Arithmetic::nan_wins() const {
-    return reduction->selects() && reduction->ranks_values && is_float(element);
+    return (reduction->selects() || reduction->ranks()) && reduction->ranks_values &&
+           is_float(element);
 }
 
 std::int64_t Reduce::taps() const {
@@ -91,7 +92,8 @@ std::string describe(const Kernel& kernel) {
     if (reduce == nullptr) {
         return std::get<Script>(kernel).label();
     }
-    auto text = cat(reduce->arithmetic.reduction->name, " (", reduce->accumulator->name, "), taps");
+    auto text = cat(reduce->arithmetic.reduction->name, " (", reduce->accumulator->name,
+                    reduce->tally != nullptr ? ", tallied" : "", "), taps");
     for (const auto& source : reduce->sources) {
         text += cat(&source == &reduce->sources.front() ? "" : " plus", describe(source));
     }

@@ -80,15 +80,12 @@ struct Source {
     std::optional<Chords> chords{};
 };
 
-/// Which elements take part. If that takes a second tensor, it is read beside them.
-struct Admit {
-    /// Only peaks do. The second tensor has their windows' maxima, or those maxima's indices.
-    std::optional<Plateau> peaks{};
-
-    bool has_tensor() const { return peaks.has_value(); }
-    bool admits_all() const { return !peaks; }
-
-    bool operator==(const Admit&) const = default;
+/// Which element a percentile is, and how far the search for it has come.
+struct Ranking {
+    int percent = 50;
+    /// Of the two bits that this round finds. Unset where one pass sorts the window.
+    std::optional<int> shift{};
+    bool has_prefix = false; ///< An earlier round found the bits above them.
 };
 
 /// What every pass of one reduction agrees on.
@@ -103,15 +100,17 @@ struct Arithmetic {
     /// The windows' lengths, where the options fix them.
     std::optional<Extent> lengths{};
     Admit admit{};
+    double skipped = 0;
     std::optional<Filling> filling{};
     Binning binning{};
+    Ranking ranking{};
 
     bool nan_wins() const;
     /// Whether elements count in part.
-    bool weighs() const { return is_fractional(binning.sampling); }
+    bool weighs() const { return is_fractional(binning.sampling) || admit.weighs(); }
     /// Whether a divisor is needed, and is a count of the windows' real taps.
     bool counts_by_windows() const {
-        return reduction->divides && !weighs() && !binning.is_listed();
+        return reduction->divides && !weighs() && !binning.is_listed() && !admit.has_holes();
     }
 };
 
@@ -123,13 +122,16 @@ struct Finish {
     std::optional<Bands> bands{};
     /// The sums of codes are so small that an `f32` quotient tells how to round.
     bool short_sums = false;
+    /// The result is the longer prefix of a percentile, for the next round.
+    bool narrows = false;
 };
 
-/// The one kernel family: each output cell reduces a box of taps from each source. The table of
-/// listed sweeps is its last input.
+/// The one kernel family: each output cell reduces a box of taps from each source. Its last inputs
+/// are the table of listed sweeps, and the prefix of a percentile.
 struct Reduce {
     Arithmetic arithmetic;
     const Accumulator* accumulator;
+    const Accumulator* tally; ///< Null unless the data has holes. Its word follows the others.
     std::vector<Source> sources;
     std::optional<Finish> finish{};
 

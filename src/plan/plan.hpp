@@ -40,6 +40,7 @@ inline constexpr const char* indices = "indices";
 inline constexpr const char* output_gradient = "output_gradient";
 inline constexpr const char* points = "points";
 inline constexpr const char* boxes = "boxes";
+inline constexpr const char* mask = "mask";
 } // namespace port
 
 struct Pass {

@@ -1,5 +1,6 @@
 #include "plan/pool.hpp"
 
+#include "core/dtype.hpp"
 #include "core/text.hpp"
 #include "plan/bands.hpp"
 #include "plan/operators.hpp"
@@ -26,19 +27,45 @@ bool only_subsamples(const Windows& windows) {
 }
 
 Arithmetic arithmetic_of(const Problem& problem) {
+    const bool counts = problem.reduction->kind == ReductionTraits::Kind::counts;
     return {.reduction = problem.reduction,
-            .element = problem.input_dtype,
+            .element = counts ? DType::u8 : problem.input_dtype,
             .p = problem.p,
             .indexed = problem.indexed,
             .ties = problem.ties,
             .numbering = problem.numbering,
             .lengths = fixed_lengths(problem),
+            .admit = problem.admit,
+            .skipped = problem.skipped,
             .filling = problem.filling,
-            .binning = problem.binning};
+            .binning = problem.binning,
+            .ranking = {problem.percent}};
 }
 
 Partial elements_for(Chain& chain) {
-    return chain.start({*chain.plan().slot_of(port::input)});
+    std::vector slots{*chain.plan().slot_of(port::input)};
+    if (const auto mask = chain.plan().slot_of(port::mask)) {
+        slots.push_back(*mask);
+    }
+    return chain.start(std::move(slots));
+}
+
+/// Finds an element two bits at a time, by counting. An `f16` has 19 bits as an `f32`.
+SlotId find_by_digits(Plan& plan, const Problem& problem, const CostModel& model,
+                      const Shape& shape, const Region& region) {
+    const auto dtype = problem.input_dtype;
+    const int last = dtype == DType::f16 ? 12 : 0;
+    auto arithmetic = arithmetic_of(problem);
+    std::optional<SlotId> found;
+    for (int shift = 8 * static_cast<int>(is_float(dtype) ? 4 : size_of(dtype)) - 2; shift >= last;
+         shift -= 2) {
+        arithmetic.ranking = {problem.percent, shift, found.has_value()};
+        Chain chain(plan, model, arithmetic, found);
+        region(chain, elements_for(chain));
+        found = shift > last ? chain.finish({.narrows = true}, shape, DType::i32)
+                             : chain.finish({{}, problem.conversion}, shape, problem.output_dtype);
+    }
+    return *found;
 }
 
 } // namespace
@@ -46,11 +73,17 @@ Partial elements_for(Chain& chain) {
 Plan begin_pool(const Problem& problem) {
     Plan plan{cat(problem.reduction->name, " pool")};
     plan.add_input(port::input, problem.input, problem.input_dtype);
+    if (problem.admit.has_mask()) {
+        plan.add_input(port::mask, problem.input, DType::u8);
+    }
     return plan;
 }
 
 std::vector<SlotId> pool_region(Plan& plan, const Problem& problem, const CostModel& model,
                                 const Shape& shape, const Region& region) {
+    if (problem.reduction->ranks() && !problem.sliding) {
+        return {find_by_digits(plan, problem, model, shape, region)};
+    }
     Chain chain(plan, model, arithmetic_of(problem));
     region(chain, elements_for(chain));
     const auto y = chain.finish({problem.counted, problem.conversion}, shape, problem.output_dtype);

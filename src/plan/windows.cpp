@@ -66,6 +66,10 @@ void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const
         reduce_disk(chain, partial, sweeps);
         return;
     }
+    if (problem.reduction->ranks() && problem.sliding) {
+        chain.reduce(std::array{Reading{partial, sweeps}});
+        return;
+    }
     const auto choice = choose(chain, partial.extent, sweeps);
     if (!choice.by_axis) {
         chain.tree(partial, sweeps);

@@ -50,6 +50,19 @@ struct Amount {
 };
 
 Amount amount_of(Builder& builder, const ReduceForm& reduce) {
+    if (reduce.reduction->kind == ReductionTraits::Kind::counts) {
+        return {};
+    }
+    const bool may_be_empty = reduce.has_holes || reduce.is_listed();
+    switch ((reduce.tally != nullptr ? reduce.tally : reduce.accumulator)->knows) {
+    case plan::Accumulator::Knows::count:
+        return {.count = "counted()",
+                .is_nothing = may_be_empty ? "equal(counted(), ivec4(0))" : ""};
+    case plan::Accumulator::Knows::weight:
+        return {.weight = "weighed()",
+                .is_nothing = may_be_empty ? "equal(weighed(), vec4(0.0))" : ""};
+    case plan::Accumulator::Knows::nothing: break;
+    }
     const auto* no_bin = "bvec4(min(length_of(h_bin), length_of(w_bin)) <= 0.0)";
     if (reduce.fractions == Fractions::area && !reduce.is_listed()) {
         builder.uniform("bin_area", [](const Call& call) {
@@ -108,7 +121,9 @@ std::string converted(Builder& builder, const ReduceForm& reduce, DType dtype, s
     const bool adds_codes = reduce.accumulator == &plan::accumulators::codes ||
                             reduce.accumulator == &plan::accumulators::wide;
     const bool is_exact =
-        !finish.scales && (adds_codes || (reduce.reduction->selects() && !reduce.nan_wins));
+        !finish.scales &&
+        (adds_codes ||
+         ((reduce.reduction->selects() || reduce.reduction->ranks()) && !reduce.nan_wins));
     if (reduce.whole) {
         result = cat("vec4(", result, ")");
     }
@@ -129,6 +144,10 @@ std::string converted(Builder& builder, const ReduceForm& reduce, DType dtype, s
 
 void add_finish(Builder& builder, std::vector<std::string>& body, const Key& key) {
     const auto& reduce = std::get<ReduceForm>(key.kernel);
+    if (reduce.finish->narrows) {
+        body.emplace_back("write_y(longer_prefix());");
+        return;
+    }
     const auto amount = amount_of(builder, reduce);
     std::string divisor = "vec4(1.0)";
     if (reduce.reduction->divides && !amount.count.empty()) {

@@ -54,22 +54,29 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
                !sweep->overhangs;
     };
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
-           !reduce.accumulator->tracks_position && input.one_channel &&
-           input.sampler == SamplerKind::plain && input.format.family == Family::colour &&
-           source.border == Border::none && source.admit.admits_all() && in_pairs(axis::h) &&
-           in_pairs(axis::w);
+           reduce.accumulator->words.size() == 1 && !reduce.reduction->ranks() &&
+           input.one_channel && input.sampler == SamplerKind::plain &&
+           input.format.family == Family::colour && source.border == Border::none &&
+           source.admit.admits_all() && in_pairs(axis::h) && in_pairs(axis::w);
 }
 
 ReduceForm form_of(const plan::Reduce& reduce) {
     const auto& arithmetic = reduce.arithmetic;
     ReduceForm form{.reduction = arithmetic.reduction,
                     .accumulator = reduce.accumulator,
+                    .tally = reduce.tally,
                     .whole = arithmetic.element == DType::i32,
                     .nan_wins = arithmetic.nan_wins(),
                     .ties = arithmetic.ties,
                     .numbers_within_window = reduce.finish && arithmetic.numbering.within,
                     .matches_within_window = arithmetic.matching.within.has_value(),
-                    .fractions = fractions_of(arithmetic.binning)};
+                    .fractions = fractions_of(arithmetic.binning),
+                    .has_holes = arithmetic.admit.has_holes(),
+                    .has_prefix = arithmetic.ranking.has_prefix};
+    if (reduce.accumulator == &plan::accumulators::sorted) {
+        form.sorting = {arithmetic.ranking.percent,
+                        static_cast<int>(elements_of(*arithmetic.lengths))};
+    }
     const auto note = [&](const plan::Sweep& sweep) {
         form.long_products |= has_long_products(sweep.window, sweep.transposed);
         return form_of(sweep);
@@ -94,7 +101,8 @@ ReduceForm form_of(const plan::Reduce& reduce) {
                                  reduce.finish->conversion.affine.has_value(),
                                  reduce.finish->conversion.clamp.has_value(),
                                  axis_of(reduce.finish->bands),
-                                 arithmetic.reduction->averages() && reduce.finish->short_sums};
+                                 arithmetic.reduction->averages() && reduce.finish->short_sums,
+                                 reduce.finish->narrows};
         for (const Axis a : axis::all) {
             const auto& window = reduce.finish->counted[a];
             if (arithmetic.counts_by_windows() && window && !window->is_always_full()) {

@@ -51,7 +51,7 @@ struct SourceForm {
     bool gathers = false;
     bool chords = false;
     // Only for elements.
-    plan::Admit admit{};
+    Admit admit{};
     Border border = Border::none;
     Fractions fractions = Fractions::none;
 
@@ -65,19 +65,32 @@ struct FinishForm {
     bool clamps = false;
     std::optional<Axis> band_axis{};
     bool short_sums = false;
+    bool narrows = false;
 
     bool operator==(const FinishForm&) const = default;
+};
+
+/// For the `sorted` accumulator.
+struct SortingForm {
+    int percent = 0;
+    int taps = 0;
+
+    bool operator==(const SortingForm&) const = default;
 };
 
 struct ReduceForm {
     const ReductionTraits* reduction = nullptr;
     const plan::Accumulator* accumulator = nullptr;
+    const plan::Accumulator* tally = nullptr;
     bool whole = false; ///< The elements are `i32`.
     bool nan_wins = false;
     Ties ties{};
     bool numbers_within_window = false;
     bool matches_within_window = false;
     Fractions fractions = Fractions::none;
+    bool has_holes = false;
+    bool has_prefix = false;
+    SortingForm sorting{};
     bool long_products = false; ///< Finding a window takes a product that may pass 32 bits.
     std::vector<SourceForm> sources{};
     std::optional<FinishForm> finish{};

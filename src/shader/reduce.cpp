@@ -12,6 +12,23 @@
 namespace fragpool::shader {
 namespace {
 
+using Lines = std::vector<std::string>;
+
+void add_ranking(Builder& builder, const SortingForm& sorting) {
+    const bool from_top = sorting.percent > 50;
+    const int rank = sorting.percent * (sorting.taps - 1) / 100;
+    builder.macro("PERCENT", cat(sorting.percent));
+    builder.flag("FROM_TOP", from_top);
+    builder.macro("KEPT", cat(from_top ? sorting.taps - rank : rank + 1));
+    builder.uniform("percent",
+                    [](const Call& call) { return call.reduce().arithmetic.ranking.percent; });
+    builder.uniform("digit_shift",
+                    [](const Call& call) { return *call.reduce().arithmetic.ranking.shift; });
+    builder.uniform("lowest_code", [](const Call& call) {
+        return static_cast<float>(codes_of(call.reduce().arithmetic.element).lowest);
+    });
+}
+
 void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     builder.flag("NAN_WINS", reduce.nan_wins);
     builder.flag("TIES_LAST", reduce.ties == Ties::last);
@@ -20,6 +37,8 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     });
     NamedNumbering{"order", false}.add_uniforms(builder, &plan::Arithmetic::numbering);
     NamedNumbering{"match", false}.add_uniforms(builder, &plan::Arithmetic::matching);
+
+    add_ranking(builder, reduce.sorting);
 
     builder.include(reduce.long_products ? "products/long.glsl" : "products/short.glsl");
     builder.include("window.glsl");
@@ -30,16 +49,44 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     builder.include("finishing.glsl");
     builder.include(cat("reductions/", reduce.reduction->name, ".glsl"));
     builder.include(cat("accumulators/", reduce.accumulator->name, ".glsl"));
+    if (reduce.tally != nullptr) {
+        builder.include(cat("accumulators/", reduce.tally->name, ".glsl"));
+    }
 }
 
 /// Leaves the reduction of all four lanes in each.
-void merge_lanes(std::vector<std::string>& body, const plan::Accumulator& accumulator) {
+void merge_lanes(Lines& body, const ReduceForm& reduce) {
     for (const auto* rotation : {".yzwx, ", ".zwxy, "}) {
         std::string words;
-        for (const auto& word : accumulator.words) {
+        for (const auto& word : reduce.accumulator->words) {
             words += cat(word.expression, rotation);
         }
         body.push_back(cat("merge(", words, "ALL);"));
+        if (reduce.tally != nullptr) {
+            body.push_back(cat("add_to_tally(tally", rotation, "ALL);"));
+        }
+    }
+}
+
+Lines for_each_lane(const Lines& walk, const Key& key) {
+    Lines body{cat("for (lane = 0; lane < ",
+                   key.inputs.front().one_channel ? "1" : "min(x_channels - 4 * group, 4)",
+                   "; ++lane) {")};
+    for (const auto& line : walk) {
+        body.push_back("    " + line);
+    }
+    body.insert(body.end(), {"    end_lane();", "}"});
+    return body;
+}
+
+void write_words(Lines& body, const Key& key, const ReduceForm& reduce,
+                 std::span<const std::string> outputs) {
+    const auto words = plan::words_of(*reduce.accumulator, reduce.tally);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const bool is_narrowed = words[i].type == plan::Accumulator::Word::Type::count &&
+                                 key.outputs[i].dtype != DType::i32;
+        body.push_back(cat("write_", outputs[i], is_narrowed ? "(vec4(" : "(", words[i].expression,
+                           is_narrowed ? "));" : ");"));
     }
 }
 
@@ -51,7 +98,7 @@ bool may_skim(const Key& key, const ReduceForm& reduce) {
     const bool sums =
         !key.quirks.coarse_unorm &&
         (reduce.accumulator == &plan::accumulators::codes || reduce.fractions != Fractions::none);
-    return std::any_of(key.inputs.begin(), key.inputs.end(), is_bytes) &&
+    return !reduce.whole && std::any_of(key.inputs.begin(), key.inputs.end(), is_bytes) &&
            (sums ||
             (reduce.accumulator == &plan::accumulators::plain && reduce.reduction->selects()));
 }
@@ -73,18 +120,27 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     if (reduce.is_listed()) {
         inputs.emplace_back("bins");
     }
+    if (reduce.has_prefix) {
+        inputs.emplace_back("prefixes");
+    }
     const auto outputs = numbered_names("y", key.outputs.size());
     add_arithmetic(builder, reduce);
     add_accessors(builder, key, inputs, outputs);
 
     const bool skims = may_skim(key, reduce);
-    std::vector<std::string> body{"clear();"};
+    Lines body{"clear();"};
+    if (reduce.tally != nullptr) {
+        body.emplace_back("clear_tally();");
+    }
     for (std::size_t source = 0; source < reduce.sources.size(); ++source) {
         add_walk(builder, body, key, source, skims);
     }
+    if (reduce.accumulator == &plan::accumulators::sorted) {
+        body = for_each_lane(body, key);
+    }
     if (reduce.sources.front().gathers) {
         builder.require_es31();
-        merge_lanes(body, *reduce.accumulator);
+        merge_lanes(body, reduce);
     }
     if (skims && must_settle(key, reduce)) {
         body.emplace_back("value = roundEven(value);");
@@ -92,14 +148,11 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     if (reduce.finish) {
         if (const auto& channels = reduce.sources.front().sweeps[axis::c];
             channels && !channels->transposed) {
-            merge_lanes(body, *reduce.accumulator);
+            merge_lanes(body, reduce);
         }
         add_finish(builder, body, key);
     } else {
-        for (std::size_t i = 0; i < outputs.size(); ++i) {
-            body.push_back(
-                cat("write_", outputs[i], "(", reduce.accumulator->words[i].expression, ");"));
-        }
+        write_words(body, key, reduce, outputs);
     }
     builder.function("void", "kernel", "", body);
     add_main(builder, key, outputs);

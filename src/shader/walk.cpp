@@ -55,6 +55,9 @@ public:
                         matching.positions(destination.cell(), destination.coordinates[axis::c]),
                         ";"));
         }
+        if (reduce_.accumulator == &plan::accumulators::digits) {
+            write_prefix(destination);
+        }
         if (reduce_.is_listed() && source_.reads == Reads::elements) {
             line(0, "int image = read_bins(ivec4(0, 0, 0, cell.w), 0).x;");
             destination.coordinates[axis::n] = "image";
@@ -120,6 +123,16 @@ private:
         if (!reduce_.finish) {
             line(0, cat("if (", name, ".z == 0) { LEAVE; }"));
         }
+    }
+
+    /// That of the result which the cell is a part of.
+    void write_prefix(Tap result) {
+        if (reduce_.is_listed()) {
+            result = result.at(axis::h, "bin_of(h_bin)", "").at(axis::w, "bin_of(w_bin)", "");
+        }
+        const auto read =
+            cat("read_prefixes(", result.cell(), source_.sweeps[axis::c] ? ", 0).x" : ", group)");
+        line(0, cat("prefix = uvec4(", reduce_.has_prefix ? read : "0", ");"));
     }
 
     void write_chords(const Tap& centre) {

@@ -1,6 +1,7 @@
 #include "cases.hpp"
 
 #include "core/text.hpp"
+#include "support/random.hpp"
 
 namespace bench {
 namespace {
@@ -85,11 +86,108 @@ Cases peaks() {
     };
 }
 
+/// A hundred boxes in an image, with sides in that range.
+std::vector<float> boxes_in(const Shape& image, std::int64_t least, std::int64_t most, float grid) {
+    test::Random random(3);
+    std::vector<float> boxes;
+    while (boxes.size() < 400) {
+        const auto between = [&](std::int64_t low, std::int64_t high) {
+            const auto steps = static_cast<std::int64_t>(1 / grid);
+            return static_cast<float>(random.between(low * steps, high * steps)) * grid;
+        };
+        const float x = between(0, image[2] - most);
+        const float y = between(0, image[1] - most);
+        boxes.insert(boxes.end(), {x, y, x + between(least, most), y + between(least, most)});
+    }
+    return boxes;
+}
+
+Cases regions() {
+    const Shape features{1, 50, 68, 256};
+    Cases cases{
+        {"frame avg 2x2, crop", frame, u8, avg, halve, {}, {}, {}, true},
+        {"mask max 11, crop", mask, u8, max, same(11), {}, {}, {}, true},
+        {"frame avg 2x2, scaled", frame, u8, avg, {.window = 2, .scale = 0.5F, .offset = 16}},
+        {"frame to 224x224, area",
+         frame,
+         u8,
+         avg,
+         {.size = 224, .sampling = Sampling::area},
+         {"opencv"}},
+        {"frame to 224x224x3, area, f16",
+         {1, 1080, 1920, 3},
+         u8,
+         avg,
+         {.size = 224,
+          .out_dtype = f16,
+          .sampling = Sampling::area,
+          .scale = 1 / 127.5F,
+          .offset = -1}},
+        {"frame, 100 boxes of 64x64",
+         frame,
+         u8,
+         avg,
+         {.size = 1, .boxes = 100},
+         {},
+         {},
+         boxes_in(frame, 64, 64, 1)},
+    };
+    auto bordered = same(11);
+    bordered.border = Border::reflect;
+    cases.push_back({"mask max 11, reflect", mask, u8, max, bordered});
+    bordered.window = 31;
+    cases.push_back({"frame avg 31, reflect", frame, u8, avg, bordered, {"opencv"}});
+    for (const auto samples : {0, 2}) {
+        cases.push_back(
+            {cat("50x68x256 RoIAlign, samples ", samples),
+             features,
+             f32,
+             avg,
+             {.size = 7, .boxes = 100, .sampling = Sampling::bilinear, .samples = samples},
+             {"pytorch", "floor"},
+             {},
+             boxes_in(features, 4, 28, 1.0F / 64)});
+    }
+    for (const auto window : {31, 127}) {
+        cases.push_back({cat("mask disk ", window), mask, u8, max, same(window)});
+        cases.back().options.disk = true;
+    }
+    cases.end()[-2].contenders = {"opencv"};
+    return cases;
+}
+
+Cases statistics() {
+    Cases cases{
+        {"depth min 5", {1, 480, 640, 1}, u16, min, same(5)},
+        {"frame global std", frame, u8, Reduction::std, global},
+        {"mask global avg", mask, u8, avg, global},
+        {"mask global percentile", mask, u8, percentile, {.global = true, .percent = 95}},
+    };
+    for (const auto& whole : {cases.front(), Case{"frame global avg", frame, u8, avg, global}}) {
+        cases.emplace_back(whole).name += ", skip";
+        cases.back().options.skip = 0;
+        cases.emplace_back(whole).name += ", mask";
+        cases.back().options.weighting = Weighting::mask;
+    }
+    for (const auto window : {3, 5}) {
+        cases.push_back({cat("mask median ", window), mask, u8, median, same(window), {"opencv"}});
+        cases.back().options.border = Border::edge;
+    }
+    return cases;
+}
+
 /// Pairs, of which the second has ten times the elements.
 Cases scalings() {
     Cases cases;
     for (const auto images : {1, 10}) {
         cases.push_back({cat("avg 31 x", images), {images, 540, 960, 4}, f32, avg, same(31)});
+        for (const auto reduction : {Reduction::std, median}) {
+            cases.push_back({cat("global ", reduction, ", skip x", images),
+                             {1, 108 * images, 1920, 1},
+                             u8,
+                             reduction,
+                             {.global = true, .skip = 0}});
+        }
         cases.push_back(
             peaks_in(cat("peaks x", images), {1, 64 * images, 64, 80}, {.window = 3, .top = 100}));
     }
@@ -100,7 +198,8 @@ Cases scalings() {
 
 Cases all_cases() {
     Cases cases;
-    for (const auto& group : {layers(), frames(), masks(), peaks(), scalings()}) {
+    for (const auto& group :
+         {layers(), frames(), masks(), peaks(), regions(), statistics(), scalings()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;
@@ -114,12 +213,14 @@ std::string as_json(const Cases& cases) {
         for (const auto& name : spec.contenders) {
             contenders += cat(contenders.empty() ? "\"" : ", \"", name, "\"");
         }
-        json += cat(json.empty() ? "[" : ",", R"({"name": ")", spec.name, R"(", "shape": [)",
-                    spec.shape.sizes(), R"(], "reduction": ")", spec.reduction, R"(", "window": )",
-                    options.window.empty() ? 0 : options.window[0], R"(, "stride": )",
-                    options.stride.empty() ? 0 : options.stride[0], R"(, "pad": ")",
-                    options.pad.mode == Padding::Mode::same ? "same" : "valid", R"(", "top": )",
-                    spec.peaks ? spec.peaks->top : 0, R"(, "contenders": [)", contenders, "]}\n");
+        json +=
+            cat(json.empty() ? "[" : ",", R"({"name": ")", spec.name, R"(", "shape": [)",
+                spec.shape.sizes(), R"(], "reduction": ")", spec.reduction, R"(", "window": )",
+                options.window.empty() ? 0 : options.window[0], R"(, "stride": )",
+                options.stride.empty() ? 0 : options.stride[0], R"(, "pad": ")",
+                options.pad.mode == Padding::Mode::same ? "same" : "valid", R"(", "top": )",
+                spec.peaks ? spec.peaks->top : 0, R"(, "boxes": [)", Reals(spec.boxes),
+                R"(], "samples": )", options.samples, R"(, "contenders": [)", contenders, "]}\n");
     }
     return json + "]\n";
 }

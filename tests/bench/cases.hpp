@@ -18,6 +18,8 @@ struct Case {
     std::set<std::string> contenders{};
     /// In place of the pool.
     std::optional<fragpool::PeakOptions> peaks{};
+    std::vector<float> boxes{}; ///< Four numbers each.
+    bool is_crop = false;       ///< The input is a part of a larger tensor.
 };
 
 std::vector<Case> all_cases();

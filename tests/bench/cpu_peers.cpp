@@ -27,10 +27,17 @@ Filter opencv_filter(const Workload& workload) {
         };
     }
     const int side = static_cast<int>(options.window[0]);
-    const cv::Mat taps = cv::Mat::ones(side, side, CV_8U);
+    cv::Mat taps(side, side, CV_8U);
+    taps.forEach<std::uint8_t>([&](std::uint8_t& tap, const int* at) {
+        const int radius = side / 2;
+        const cv::Point offset(at[0] - radius, at[1] - radius);
+        tap = !options.disk || offset.dot(offset) <= radius * radius ? 1 : 0;
+    });
     switch (workload.spec.reduction) {
     case Reduction::max: return [=](const cv::Mat& x, cv::Mat& y) { cv::dilate(x, y, taps); };
     case Reduction::min: return [=](const cv::Mat& x, cv::Mat& y) { cv::erode(x, y, taps); };
+    case Reduction::median:
+        return [=](const cv::Mat& x, cv::Mat& y) { cv::medianBlur(x, y, side); };
     default: return [=](const cv::Mat& x, cv::Mat& y) { cv::blur(x, y, {side, side}); };
     }
 }

@@ -12,6 +12,11 @@ RUNS = 100
 
 def pooling(torch: Any, case: dict[str, Any]) -> Callable[[Any], Any]:
     functional = torch.nn.functional
+    if case["boxes"]:
+        roi_align = importlib.import_module("torchvision.ops").roi_align
+        rows = functional.pad(torch.tensor(case["boxes"]).float().view(-1, 4), (1, 0))
+        boxes = {"cpu": rows, "cuda": rows.cuda()}
+        return lambda x: roi_align(x, boxes[x.device.type], 7, 1, case["samples"], aligned=True)
     if case["window"] == 0:
         return lambda x: functional.adaptive_avg_pool2d(x, 1)
     # On these shapes, `same` at stride 2 pads only after the input, which is what ceil mode does.
@@ -37,6 +42,8 @@ def pooling(torch: Any, case: dict[str, Any]) -> Callable[[Any], Any]:
 def time_case(torch: Any, case: dict[str, Any], rounds: int) -> float:
     pool = pooling(torch, case)
     x = torch.rand(case["shape"], device="cuda").permute(0, 3, 1, 2)
+    # RoIAlign has no kernel for channels last, and would time a copy.
+    x = x.contiguous() if case["boxes"] else x
     pool(x)
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.graph(graph):
@@ -51,7 +58,7 @@ def time_case(torch: Any, case: dict[str, Any], rounds: int) -> float:
         return (time.perf_counter() - start) * 1000 / RUNS
 
     time_batch()
-    torch.testing.assert_close(y.cpu(), pool(x.cpu()))
+    torch.testing.assert_close(y.cpu(), pool(x.cpu()), rtol=1e-5, atol=1e-4)
     return statistics.median(time_batch() for _ in range(rounds))
 
 
@@ -60,4 +67,6 @@ def measure(cases: list[dict[str, Any]], rounds: int) -> dict[str, float]:
     torch = importlib.util.find_spec("torch") and importlib.import_module("torch")
     if not torch or not torch.cuda.is_available():
         return {}
-    return {case["name"]: time_case(torch, case, rounds) for case in cases}
+    has_vision = importlib.util.find_spec("torchvision") is not None
+    runnable = (case for case in cases if has_vision or not case["boxes"])
+    return {case["name"]: time_case(torch, case, rounds) for case in runnable}

@@ -93,7 +93,7 @@ def main() -> int:
         if name in torch_times:
             results[name]["pytorch"] = {"ms": torch_times[name]}
         else:
-            gaps["pytorch, missing: there is no PyTorch with CUDA"].append(name)
+            gaps["pytorch, missing: there is no PyTorch, or torchvision, with CUDA"].append(name)
 
     renderer = raw["context"]["renderer"]
     verdicts = list(targets.evaluate(results, raw["context"]["device"]))

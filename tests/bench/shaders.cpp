@@ -1,6 +1,7 @@
 #include "contenders.hpp"
 #include "raw_pass.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <stdexcept>
 
@@ -104,14 +105,17 @@ Contender copy_floor(const Workload& workload) {
         return static_cast<GLsizei>(shape[0] * shape[1]);
     };
     const auto& output = workload.output;
+    const auto rows = std::max(height(input.shape), height(output));
+    auto texels = input.bytes();
+    texels.resize(texels.size() / static_cast<std::size_t>(height(input.shape)) *
+                  static_cast<std::size_t>(rows));
     RawPass pass(R"(#version 300 es
         uniform highp sampler2D x;
         out highp vec4 y;
         void main() { y = texelFetch(x, ivec2(gl_FragCoord.xy), 0); })",
                  make_texture(format, width(output), height(output), nullptr), width(output),
                  height(output));
-    pass.sample(
-        "x", make_texture(format, width(input.shape), height(input.shape), input.bytes().data()));
+    pass.sample("x", make_texture(format, width(input.shape), rows, texels.data()));
     return {[pass] { pass.run(); }};
 }
 

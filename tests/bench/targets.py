@@ -100,9 +100,39 @@ def peaks() -> Iterator[Target]:
     yield from scales_linearly("software", "peaks")
 
 
+def variant(case: str, option: str, bound: float) -> Target:
+    return ratio("gpu", f"{case}, {option}", case, bound)
+
+
+def regions() -> Iterator[Target]:
+    yield variant("frame avg 2x2", "crop", 1.25)
+    yield variant("mask max 11", "crop", 1.25)
+    yield variant("frame avg 31", "reflect", 1.25)
+    yield variant("mask max 11", "reflect", 1.25)
+    yield variant("frame avg 2x2", "scaled", 1.25)
+    yield ratio("gpu", "frame to 224x224x3, area, f16", "frame to 224x224", 1.5)
+    yield ratio("gpu", "frame, 100 boxes of 64x64", "frame global avg", 2)
+    for samples in (0, 2):
+        yield versus("gpu", f"50x68x256 RoIAlign, samples {samples}", "pytorch", 1, ours="compute")
+    yield versus("gpu", "mask disk 31", "opencv", 1 / 5)
+    yield ratio("gpu", "mask disk 127", "mask disk 31", 63 / 15)
+
+
+def statistics() -> Iterator[Target]:
+    for case in ("depth min 5", "frame global avg"):
+        yield variant(case, "skip", 1.5)
+        yield variant(case, "mask", 1.5)
+    yield ratio("gpu", "frame global std", "frame global avg", 2)
+    yield ratio("gpu", "mask median 3", "mask max 3", 2)
+    yield versus("gpu", "mask median 5", "opencv", 1)
+    yield ratio("gpu", "mask global percentile", "mask global avg", 10)
+    for reduction in ("std", "median"):
+        yield from scales_linearly("gpu software", f"global {reduction}, skip")
+
+
 def evaluate(results: Results, device: str) -> Iterator[list[str]]:
     """Rows of description, figure and verdict, for the targets whose contenders ran."""
-    for group in (layers, masks, frames, peaks):
+    for group in (layers, masks, frames, peaks, regions, statistics):
         for target in group():
             try:
                 measured = target.measure(results)

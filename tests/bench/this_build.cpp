@@ -12,7 +12,7 @@ struct Prepared {
         if (extra == Extra::indices) {
             spec.options.indices = IndexKind::plane;
         }
-        bindings.input = backend.upload(spec.shape, spec.dtype, host_input).value();
+        bind(workload.extras);
         const auto before = backend.counters();
         op = prepare();
         op->run().value();
@@ -31,7 +31,28 @@ struct Prepared {
 
         host_output.resize(op->output().bytes());
         backend.download(op->output(), host_output).value();
-        workload.check(host_output);
+        const bool has_fractions = spec.options.sampling != Sampling::cells;
+        workload.check(host_output, !has_fractions                       ? 0
+                                    : test::is_float(op->output_dtype()) ? 1e-4
+                                                                         : 1);
+    }
+
+    void bind(const test::reference::Extras& extras) {
+        const auto& shape = spec.shape;
+        bindings.input =
+            spec.is_crop
+                ? backend.allocate({1, shape[1] + 20, shape[2] + 20, shape[3]}, spec.dtype)
+                      ->crop({{7, 7 + shape[1]}, {13, 13 + shape[2]}})
+                      .value()
+                : backend.allocate(shape, spec.dtype).value();
+        backend.refill(bindings.input, spec.dtype, host_input).value();
+        const auto upload = [&](const test::Values& values) {
+            return values.data.empty()
+                       ? Tensor()
+                       : backend.upload(values.shape, values.dtype, values.bytes()).value();
+        };
+        bindings.boxes = upload(extras.boxes);
+        bindings.mask = upload(extras.mask);
     }
 
     Operator prepare() {

@@ -1,6 +1,5 @@
 #include "workload.hpp"
 
-#include "reference/operators.hpp"
 #include "support/random.hpp"
 
 #include <cmath>
@@ -21,7 +20,13 @@ Workload::Workload(Case benchmark) : spec(std::move(benchmark)) {
         }
         return;
     }
-    const auto regions = geometry(spec.shape, spec.options).value();
+    extras.boxes = {{std::ssize(spec.boxes) / 4, 4},
+                    fragpool::DType::f32,
+                    {spec.boxes.begin(), spec.boxes.end()}};
+    if (spec.options.weighting != fragpool::Weighting::none) {
+        extras.mask = random.values({1, spec.shape[1], spec.shape[2], 1}, fragpool::DType::u8);
+    }
+    const auto regions = geometry(spec.shape, spec.options, extras.boxes).value();
     output = regions.output;
     output_dtype = pooled_dtype(spec.reduction, spec.dtype, spec.options);
 
@@ -30,8 +35,11 @@ Workload::Workload(Case benchmark) : spec(std::move(benchmark)) {
     for (std::size_t taps = 0; samples_.size() < most_samples && taps < most_taps;) {
         const auto element = static_cast<std::size_t>(random.between(0, output.elements() - 1));
         const auto box = regions.box(element);
-        samples_.push_back({element, pool_one(spec.reduction, input, box, spec.options).value,
-                            static_cast<double>(box.taps.size()) < box.padded_count});
+        samples_.push_back(
+            {element,
+             pool_one(spec.reduction, input, box, spec.options, extras, channel_of(output, element))
+                 .value,
+             static_cast<double>(box.taps.size()) < box.padded_count});
         taps += box.taps.size();
     }
 }

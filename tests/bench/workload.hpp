@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cases.hpp"
-#include "reference/values.hpp"
+#include "reference/operators.hpp"
 
 #include <functional>
 #include <map>
@@ -25,6 +25,7 @@ public:
 
     Case spec;
     test::Values input;
+    test::reference::Extras extras;
     fragpool::Shape output;
     fragpool::DType output_dtype{};
 

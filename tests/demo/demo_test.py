@@ -107,6 +107,24 @@ class Demo(unittest.TestCase):
                 np.lib.format.write_array(file, saved, (version, 0))
                 self.assert_same(self.read(file.name), saved.astype(result))
 
+    def test_a_mask_may_be_a_picture_and_is_cropped_with_the_input(self):
+        Image.fromarray(np.eye(4, dtype=bool)).save("eye.png")
+        np.save("eye.npy", np.eye(4))
+        np.save("batch.npy", np.load("x.npy").reshape(1, 4, 4, 1))
+        for line in "x.npy --mask eye.png", "batch.npy --mask eye.png", "x.npy --mask eye.npy":
+            with self.subTest(line):
+                self.call(f"sum {line} --global --crop 1:4,0:3 -o y.npy")
+                self.assertEqual(np.load("y.npy").item(), 5 + 10)
+        np.save("large.npy", np.ones((5, 5)))
+        self.assert_refused("sum x.npy --mask large.npy --global --crop 0:2,0:2", "--mask needs")
+
+    def test_boxes_of_any_dtype(self):
+        for dtype in "f8", "i8", "u1", ">f2":
+            with self.subTest(dtype):
+                np.save("boxes.npy", np.array([[0, 0, 2, 1], [1, 2, 3, 4]], dtype, order="F"))
+                self.call("sum x.npy --boxes boxes.npy --size 1 -o y.npy")
+                self.assert_same(np.load("y.npy"), np.float32([1, 46]).reshape(2, 1, 1, 1))
+
     def test_wide_dtypes_get_a_note(self):
         np.save("wide.npy", np.ones((2, 2), np.int32))
         self.assertIn("i32, which is computed as f32", self.call("max wide.npy --global").stderr)
@@ -179,7 +197,11 @@ class Demo(unittest.TestCase):
 
     def test_bad_arguments(self):
         for line, words in [
-            ("median x.npy", "'median' is not a command"),
+            ("mode x.npy", "'mode' is not a command"),
+            ("max x.npy --global --crop 1,2", "--crop '1,2' is not a range"),
+            ("max x.npy --size 1 --boxes x.npy --index image --indices i.npy", "--index plane"),
+            ("max x.npy --global --weights x.npy", "^fragpool: --weights needs avg"),
+            ("avg x.npy --global --mask x.npy --alpha", "--mask excludes --alpha"),
             ("max x.npy --window 2 --count-pad", "--count-pad conflicts with max"),
             ("max x.npy --window 2 --pad same --round ceil", "--round ceil conflicts with --pad same"),
             ("info --quirk slow=on", "--quirk 'slow' is not one of"),

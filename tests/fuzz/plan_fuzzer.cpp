@@ -65,11 +65,28 @@ public:
         if (one_in(16)) {
             options.p = any_float();
         }
+        if (one_in(3)) {
+            add_extras(options);
+        }
         return options;
     }
 
 private:
     float any_float() { return std::bit_cast<float>(bytes_.ConsumeIntegral<std::uint32_t>()); }
+
+    void add_extras(PoolOptions& options) {
+        options.border = one_in(4) ? choice(Border::wrap) : Border::none;
+        options.disk = one_in(6);
+        if (!options.size.empty()) {
+            options.boxes = one_in(2) ? std::optional(size(0)) : std::nullopt;
+            options.sampling = choice(Sampling::bilinear_legacy);
+            options.samples = one_in(4) ? up_to(17) : 0;
+        }
+        options.scale = one_in(6) ? Reals(any_float()) : Reals();
+        options.skip = one_in(4) ? std::optional<double>(any_float()) : std::nullopt;
+        options.weighting = one_in(3) ? choice(Weighting::alpha) : Weighting::none;
+        options.percent = one_in(6) ? std::optional(up_to(101)) : std::nullopt;
+    }
 
     void add_region(PoolOptions& options, const Shape& shape) {
         const auto list = [&](std::int64_t least) {
@@ -100,7 +117,7 @@ private:
 
 /// For unpooling, it turns `shape` into that of the values which fit.
 plan::Request any_request(Arguments& arguments, Shape& shape) {
-    const auto reduction = arguments.choice(Reduction::lp);
+    const auto reduction = arguments.choice(Reduction::percentile);
     const auto options = arguments.pool_options(shape);
     switch (arguments.up_to(5)) {
     case 0: return plan::GradientRequest{reduction, options};

@@ -124,7 +124,7 @@ TEST_CASE("a texture stated as another format is refused only if it would be mis
                 "only be read");
     }
     if (is_at_least(3, 1) && has_extension("GL_EXT_texture_norm16")) {
-        refused(borrowed(GL_R16_EXT, GL_R8), ErrorCode::invalid_argument, "misread as r8");
+        refused(borrowed(GL_R16_EXT, GL_R8), ErrorCode::invalid_argument, "r16, not 2x1 r8");
     }
 }
 
@@ -300,7 +300,9 @@ TEST_CASE("textures that cannot serve are refused by name") {
     auto backend = attach();
     auto srgb = Host::texture(GL_SRGB8_ALPHA8, 4, 4);
     const auto grey = Host::texture(GL_R8, 4, 4);
-    refused(backend.borrow(srgb), ErrorCode::unsupported, "sRGB");
+    if (!has_extension("GL_EXT_texture_sRGB_decode")) {
+        refused(backend.borrow(srgb), ErrorCode::unsupported, "sRGB");
+    }
     refused(backend.borrow({grey.name, GL_RGB565, 4, 4}), ErrorCode::unsupported, "format");
     refused(backend.borrow({999, GL_R8, 4, 4}), ErrorCode::invalid_argument, "texture 999");
     refused(backend.borrow(grey, {4, 4, 2}), ErrorCode::invalid_argument, "[4,4,2]");

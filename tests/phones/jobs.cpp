@@ -93,11 +93,73 @@ std::vector<Job> network_jobs() {
     };
 }
 
+std::vector<Job> region_jobs() {
+    const Shape depth{480, 640, 1};
+    const Shape features{50, 68, 256};
+    const auto boxes = with(&Bindings::boxes, {100, 4}, f32);
+    const auto pad = Padding::same();
+    const auto cropped = [](Backend& /*backend*/, Bindings& bindings) {
+        bindings.input = bindings.input.crop({{0, 1080}, {0, 1920}}).value();
+    };
+    return {
+        {"crop to 224x224, area, f16",
+         frame,
+         u8,
+         pool(avg, {.size = 224, .out_dtype = f16, .sampling = Sampling::area, .scale = 0.01F}),
+         {},
+         cropped},
+        {"frame avg 5, reflect", frame, u8,
+         pool(avg, {.window = 5, .stride = 1, .pad = pad, .border = Border::reflect})},
+        {"mask disk 31", mask, u8,
+         pool(max, {.window = 31, .stride = 1, .pad = pad, .disk = true})},
+        {"frame, 100 boxes", frame, u8, pool(avg, {.size = 1, .boxes = 100}), {}, boxes},
+        {"50x68x256 RoIAlign",
+         features,
+         f32,
+         pool(avg, {.size = 7, .boxes = 100, .sampling = Sampling::bilinear}),
+         {},
+         boxes},
+        {"50x68x256 RoIAlign, samples 2",
+         features,
+         f32,
+         pool(avg, {.size = 7, .boxes = 100, .sampling = Sampling::bilinear, .samples = 2}),
+         {},
+         boxes},
+        {"depth min 5, skip", depth, u16,
+         pool(min, {.window = 5, .stride = 1, .pad = pad, .skip = 0})},
+        {"depth median in boxes, skip",
+         depth,
+         u16,
+         pool(median, {.size = 1, .boxes = 100, .skip = 0}),
+         {},
+         boxes},
+        {"frame avg 4x4, alpha", frame, u8,
+         pool(avg, {.window = 4, .weighting = Weighting::alpha})},
+        {"frame global avg, mask",
+         frame,
+         u8,
+         pool(avg, {.global = true, .weighting = Weighting::mask}),
+         {},
+         with(&Bindings::mask, mask, u8)},
+        {"frame global std", frame, u8, pool(Reduction::std, {.global = true})},
+        {"112x112x64 var 3, weights",
+         stem,
+         f32,
+         pool(var, {.window = 3, .weighting = Weighting::weights}),
+         {},
+         with(&Bindings::mask, stem, f32)},
+        {"112x112x64 global percentile", stem, f32,
+         pool(percentile, {.global = true, .percent = 95})},
+        {"mask median 3", mask, u8, pool(median, same(3))},
+        {"frame median 7", frame, u8, pool(median, same(7))},
+    };
+}
+
 } // namespace
 
 std::vector<Job> all_jobs() {
     std::vector<Job> jobs;
-    for (const auto& group : {camera_jobs(), network_jobs()}) {
+    for (const auto& group : {camera_jobs(), network_jobs(), region_jobs()}) {
         jobs.insert(jobs.end(), group.begin(), group.end());
     }
     return jobs;

@@ -1,5 +1,7 @@
 #include "reference/geometry.hpp"
 
+#include "reference/lines.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <string>
@@ -10,68 +12,6 @@ namespace {
 using namespace fragpool;
 using Int = std::int64_t;
 
-struct Line {
-    std::vector<Int> real;
-    Int start = 0;
-    Int extent = 1;
-    Int padded_count = 1;
-};
-
-Int pick(const Sizes& sizes, std::size_t spatial, Int fallback) {
-    return sizes.empty() ? fallback : sizes[sizes.size() == 1 ? 0 : spatial];
-}
-
-Line run(Int first, Int end) {
-    Line line{{}, first, end - first, end - first};
-    for (Int i = first; i < end; ++i) {
-        line.real.push_back(i);
-    }
-    return line;
-}
-
-std::vector<Line> adaptive(Int n, Int m) {
-    std::vector<Line> lines;
-    for (Int o = 0; o < m; ++o) {
-        lines.push_back(run(o * n / m, ((o + 1) * n + m - 1) / m));
-    }
-    return lines;
-}
-
-std::vector<Line> sliding(Int n, const PoolOptions& options, std::size_t spatial) {
-    const Int k = pick(options.window, spatial, 1);
-    const Int s = pick(options.stride, spatial, k);
-    const Int d = pick(options.dilation, spatial, 1);
-    const Int e = (k - 1) * d + 1;
-    Int a = pick(options.pad.before, spatial, 0);
-    Int b = pick(options.pad.after, spatial, 0);
-    // One cell at a time, until the last window that starts inside fits.
-    for (bool after = options.pad.mode == Padding::Mode::same;
-         options.pad.mode != Padding::Mode::given && (n - 1) / s * s + e > n + a + b;
-         after = !after) {
-        ++(after ? b : a);
-    }
-
-    const double steps = static_cast<double>(n + a + b - e) / static_cast<double>(s);
-    const double bias = options.round == Rounding::round ? 0.5 : 0;
-    const double rounded =
-        options.round == Rounding::ceil ? std::ceil(steps) : std::floor(steps + bias);
-    Int count = static_cast<Int>(rounded) + 1;
-    count -= rounded > steps && (count - 1) * s - a >= n ? 1 : 0;
-
-    std::vector<Line> lines;
-    for (Int o = 0; o < count; ++o) {
-        Line line{{}, o * s - a, e, 0};
-        for (Int i = line.start; i < line.start + e; i += d) {
-            line.padded_count += i < n + b ? 1 : 0;
-            if (i >= 0 && i < n) {
-                line.real.push_back(i);
-            }
-        }
-        lines.push_back(line);
-    }
-    return lines;
-}
-
 std::vector<std::vector<Line>> lines_by_axis(const Shape& input, const PoolOptions& options) {
     std::vector<std::vector<Line>> axes;
     std::size_t spatial = 0;
@@ -80,11 +20,13 @@ std::vector<std::vector<Line>> lines_by_axis(const Shape& input, const PoolOptio
         const bool windowed = letter != 'n' && letter != 'c' && options.axes.empty();
         if (std::count(options.axes.begin(), options.axes.end(), std::ssize(axes)) > 0 ||
             (windowed && options.global)) {
-            axes.push_back({run(0, n)});
+            axes.push_back(bins(n, 1, 0, static_cast<double>(n)));
         } else if (windowed && options.size.empty()) {
             axes.push_back(sliding(n, options, spatial++));
         } else {
-            axes.push_back(adaptive(n, windowed ? pick(options.size, spatial++, n) : n));
+            axes.push_back(bins(n, windowed ? pick(options.size, spatial++, n) : n, 0,
+                                static_cast<double>(n),
+                                windowed ? options.sampling : Sampling::cells, options.samples));
         }
     }
     return axes;
@@ -102,8 +44,8 @@ std::string counted_letters(const Shape& input, const PoolOptions& options) {
     return letters.empty() ? by_kind[kind] : letters;
 }
 
-Box make_box(const Shape& input, const std::vector<const Line*>& lines,
-             const std::string& letters) {
+Box make_box(const Shape& input, const std::vector<const Line*>& lines, const std::string& letters,
+             bool disk) {
     Box box{{}, 1};
     std::vector<Int> counts;
     for (const auto* line : lines) {
@@ -114,14 +56,82 @@ Box make_box(const Shape& input, const std::vector<const Line*>& lines,
     for (std::size_t t = 0; t < static_cast<std::size_t>(taps.elements()); ++t) {
         auto at = coordinates(t, taps.sizes());
         Int in_window = 0;
+        Int radius = 0;
+        Int distance_squared = 0;
+        double share = 1;
         for (std::size_t i = 0; i < at.size(); ++i) {
-            at[i] = lines[i]->real[static_cast<std::size_t>(at[i])];
-            in_window = in_window * lines[i]->extent + at[i] - lines[i]->start;
+            const auto& line = *lines[i];
+            share *= line.shares.empty() ? 1 : line.shares[static_cast<std::size_t>(at[i])];
+            at[i] = line.real[static_cast<std::size_t>(at[i])];
+            in_window = in_window * line.extent + at[i] - line.start;
+            radius = std::max(radius, line.extent / 2);
+            const Int from_centre = disk ? at[i] - line.start - line.extent / 2 : 0;
+            distance_squared += from_centre * from_centre;
         }
-        box.taps.push_back({static_cast<std::size_t>(position(input, at, name_of(input.layout()))),
-                            letters.empty() ? in_window : position(input, at, letters)});
+        if (!disk || distance_squared <= radius * radius) {
+            box.taps.push_back(
+                {static_cast<std::size_t>(position(input, at, name_of(input.layout()))),
+                 letters.empty() ? in_window : position(input, at, letters), share});
+        }
     }
     return box;
+}
+
+/// The bin at `(y, x)` of one row of boxes, in one channel.
+Box bin_of_box(const Shape& input, const PoolOptions& options, std::span<const double> row, Int y,
+               Int x, Int channel) {
+    const auto letters = name_of(input.layout());
+    const double image = row.size() == 5 ? row[0] : 0;
+    const bool widens =
+        options.sampling == Sampling::rounded || options.sampling == Sampling::bilinear_legacy;
+    if (!(image >= 0 && image < static_cast<double>(letters[0] == 'n' ? input[0] : 1)) ||
+        image != std::floor(image)) {
+        return {{}, 0, true};
+    }
+    std::vector<Line> lines;
+    for (const char letter : letters) {
+        if (letter == 'n' || letter == 'c') {
+            lines.push_back({{letter == 'n' ? static_cast<Int>(image) : channel}});
+            continue;
+        }
+        const std::size_t spatial = letter == 'h' ? 0 : 1;
+        const auto& scale = options.box_scale;
+        const auto scaled = [&](std::size_t i) {
+            return static_cast<float>(row.last(4)[i]) *
+                   (scale.empty() ? 1 : scale[spatial % scale.size()]);
+        };
+        const float low = scaled(1 - spatial);
+        const float high = scaled(3 - spatial);
+        if (!(std::abs(low) <= 32767 && std::abs(high) <= 32767) || (high <= low && !widens)) {
+            return {{}, 0, true};
+        }
+        lines.push_back(bins(input[lines.size()], pick(options.size, spatial, 1), low, high,
+                             options.sampling,
+                             options.samples)[static_cast<std::size_t>(letter == 'h' ? y : x)]);
+    }
+    std::vector<const Line*> pointers(lines.size());
+    std::transform(lines.begin(), lines.end(), pointers.begin(),
+                   [](const Line& line) { return &line; });
+    return make_box(input, pointers, "hw", false);
+}
+
+Geometry geometry_of_boxes(const Shape& input, const PoolOptions& options, const Values& boxes) {
+    const auto letters = name_of(input.layout());
+    const Int channels = letters.find('c') < input.rank() ? input[letters.find('c')] : 1;
+    const Int h = pick(options.size, 0, 1);
+    const Int w = pick(options.size, 1, 1);
+    const auto output = letters.ends_with("chw")
+                            ? Shape(Layout::nchw, {boxes.shape[0], channels, h, w})
+                            : Shape(Layout::nhwc, {boxes.shape[0], h, w, channels});
+    const auto box = [=](std::size_t o) {
+        const auto at = coordinates(o, output.sizes());
+        const auto columns = static_cast<std::size_t>(boxes.shape[1]);
+        return bin_of_box(
+            input, options,
+            std::span(boxes.data).subspan(static_cast<std::size_t>(at[0]) * columns, columns),
+            position(output, at, "h"), position(output, at, "w"), position(output, at, "c"));
+    };
+    return {output, box};
 }
 
 } // namespace
@@ -153,7 +163,11 @@ bool fits(const Shape& input, const PoolOptions& options) {
     });
 }
 
-std::optional<Geometry> geometry(const Shape& input, const PoolOptions& options) {
+std::optional<Geometry> geometry(const Shape& input, const PoolOptions& options,
+                                 const Values& boxes) {
+    if (options.boxes) {
+        return geometry_of_boxes(input, options, boxes);
+    }
     if (!fits(input, options)) {
         return std::nullopt;
     }
@@ -169,7 +183,7 @@ std::optional<Geometry> geometry(const Shape& input, const PoolOptions& options)
         for (const auto coordinate : coordinates(o, output.sizes())) {
             lines.push_back(&axes[lines.size()][static_cast<std::size_t>(coordinate)]);
         }
-        return make_box(input, lines, letters);
+        return make_box(input, lines, letters, options.disk);
     };
     return Geometry{output, box};
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "reference/values.hpp"
+
 #include <fragpool/options.hpp>
 
 #include <functional>
@@ -13,11 +15,13 @@ namespace test::reference {
 struct Tap {
     std::size_t element; ///< In the input's host order.
     std::int64_t index;  ///< Of the kind that the options ask for.
+    double share = 1;    ///< Of the element in its bin.
 };
 
 struct Box {
     std::vector<Tap> taps; ///< The real ones, in row-major order.
     double padded_count;
+    bool is_void = false; ///< Its box is not sound.
 };
 
 struct Geometry {
@@ -32,8 +36,8 @@ struct Geometry {
 bool fits(const fragpool::Shape& input, const fragpool::PoolOptions& options);
 
 /// Nothing unless the options fit.
-std::optional<Geometry> geometry(const fragpool::Shape& input,
-                                 const fragpool::PoolOptions& options);
+std::optional<Geometry> geometry(const fragpool::Shape& input, const fragpool::PoolOptions& options,
+                                 const Values& boxes = {});
 
 /// The coordinates of an element, outermost first.
 std::vector<std::int64_t> coordinates(std::size_t element, const fragpool::Sizes& sizes);

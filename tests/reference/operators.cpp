@@ -30,24 +30,107 @@ double divisor(const Box& box, const PoolOptions& options) {
     return options.count_pad ? box.padded_count : static_cast<double>(box.taps.size());
 }
 
-double accumulate(Reduction reduction, const Values& x, const Box& box,
-                  const PoolOptions& options) {
-    const bool powers = reduction == Reduction::rms || reduction == Reduction::lp;
-    const double p = options.p.value_or(2);
-    long double sum = 0;
-    for (const auto& tap : box.taps) {
-        const long double value = x.data[tap.element];
-        sum += powers ? std::pow(std::abs(value), p) : value;
-    }
-    sum /= reduction == Reduction::avg || reduction == Reduction::rms ? divisor(box, options) : 1;
-    return static_cast<double>(powers ? std::pow(sum, 1 / p) : sum);
+bool ranks(Reduction reduction) {
+    return reduction == Reduction::median || reduction == Reduction::percentile;
 }
 
-double finish(double value, DType dtype, const Clamp& clamp) {
-    if (is_float(dtype)) {
-        return nearest(std::clamp<double>(value, clamp.lo, clamp.hi), dtype);
+bool is_skipped(const Values& x, std::size_t element, const PoolOptions& options) {
+    const double value = x.data[element];
+    return options.skip &&
+           (std::isnan(*options.skip)
+                ? std::isnan(value)
+                : value == (is_float(x.dtype) ? nearest(*options.skip, x.dtype) : *options.skip));
+}
+
+double weight_of(const Values& x, std::size_t element, const PoolOptions& options,
+                 const Values& mask) {
+    if (options.weighting == Weighting::none) {
+        return 1;
     }
-    return std::clamp<double>(std::round(value), std::ceil(clamp.lo), std::floor(clamp.hi));
+    const auto letters = name_of(x.shape.layout());
+    const auto channels = letters.find('c');
+    auto at = coordinates(element, x.shape.sizes());
+    if (options.weighting == Weighting::alpha) {
+        at[channels] = x.shape[channels] - 1;
+        const auto alpha = static_cast<std::size_t>(position(x.shape, at, letters));
+        return alpha == element ? 1 : is_skipped(x, alpha, options) ? 0 : x.data[alpha];
+    }
+    if (channels < at.size()) {
+        at[channels] %= mask.shape[channels];
+    }
+    const double value = mask.data[static_cast<std::size_t>(position(mask.shape, at, letters))];
+    return options.weighting == Weighting::weights ? value : value != 0 ? 1 : 0;
+}
+
+/// The taps that take part, with their weights as their shares.
+Box admitted(Box box, const Values& x, const PoolOptions& options, const Values& mask) {
+    for (auto& tap : box.taps) {
+        tap.share *=
+            is_skipped(x, tap.element, options) ? 0 : weight_of(x, tap.element, options, mask);
+    }
+    std::erase_if(box.taps, [](const Tap& tap) { return !(tap.share > 0); });
+    return box;
+}
+
+double ranked(const Values& x, const Box& box, int percent) {
+    std::vector<double> values;
+    for (const auto& tap : box.taps) {
+        if (std::isnan(values.emplace_back(x.data[tap.element]))) {
+            return NAN;
+        }
+    }
+    std::sort(values.begin(), values.end());
+    return values[static_cast<std::size_t>(percent) * (values.size() - 1) / 100];
+}
+
+double accumulate(Reduction reduction, const Values& x, const Box& box,
+                  const PoolOptions& options) {
+    const auto sum = [&](auto term) {
+        long double total = 0;
+        for (const auto& tap : box.taps) {
+            total += tap.share * term(static_cast<long double>(x.data[tap.element]));
+        }
+        return total;
+    };
+    const auto mass = options.count_pad ? box.padded_count : sum([](long double) { return 1; });
+    const auto plain = sum([](long double value) { return value; });
+    const auto spread = [&](long double centre) {
+        return static_cast<double>(
+            sum([&](long double value) { return (value - centre) * (value - centre); }) / mass);
+    };
+    const long double p = options.p.value_or(2);
+    switch (reduction) {
+    case Reduction::avg:
+        return static_cast<double>(options.sampling >= Sampling::bilinear ? plain : plain / mass);
+    case Reduction::count: return static_cast<double>(mass);
+    case Reduction::rms: return std::sqrt(spread(0));
+    case Reduction::var: return spread(plain / mass);
+    case Reduction::std: return std::sqrt(spread(plain / mass));
+    case Reduction::lp:
+        return static_cast<double>(
+            std::pow(sum([&](long double value) { return std::pow(std::abs(value), p); }), 1 / p));
+    default: return static_cast<double>(plain);
+    }
+}
+
+double stored(double value, DType dtype) {
+    if (is_float(dtype)) {
+        return nearest(value, dtype);
+    }
+    const double codes = std::ldexp(1, 8 * static_cast<int>(size_of(dtype)));
+    const double lowest = dtype == DType::u8 || dtype == DType::u16 ? 0 : -codes / 2;
+    return std::isnan(value) ? 0 : std::clamp(std::round(value), lowest, lowest + codes - 1);
+}
+
+double converted(double value, DType dtype, const PoolOptions& options, std::int64_t channel) {
+    const auto of_channel = [&](const Reals& reals, float fallback) {
+        return reals.empty() ? fallback : reals[static_cast<std::size_t>(channel) % reals.size()];
+    };
+    value = value * of_channel(options.scale, 1) + of_channel(options.offset, 0);
+    const auto [lo, hi] = options.clamp;
+    return stored(is_float(dtype) ? std::clamp<double>(value, lo, hi)
+                                  : std::clamp<double>(value, std::ceil(lo), std::floor(hi)),
+                  dtype);
 }
 
 Values zeros(const Shape& shape, DType dtype) {
@@ -57,23 +140,41 @@ Values zeros(const Shape& shape, DType dtype) {
 } // namespace
 
 DType pooled_dtype(Reduction reduction, DType input, const PoolOptions& options) {
-    const bool keeps_dtype = is_float(input) || selects(reduction) || reduction == Reduction::avg;
-    return options.out_dtype.value_or(keeps_dtype ? input : DType::f32);
+    const bool keeps_dtype =
+        is_float(input) || selects(reduction) || ranks(reduction) || reduction == Reduction::avg;
+    return options.out_dtype.value_or(keeps_dtype && reduction != Reduction::count ? input
+                                                                                   : DType::f32);
 }
 
-Element pool_one(Reduction reduction, const Values& x, const Box& box, const PoolOptions& options) {
-    const auto best = winner(reduction, x, box, options.ties);
-    const double value =
-        selects(reduction) ? x.data[best.element] : accumulate(reduction, x, box, options);
-    return {finish(value, pooled_dtype(reduction, x.dtype, options), options.clamp), best.index};
+std::int64_t channel_of(const Shape& shape, std::size_t element) {
+    return position(shape, coordinates(element, shape.sizes()), "c");
 }
 
-Pooled pool(Reduction reduction, const Values& x, const PoolOptions& options) {
-    const auto regions = geometry(x.shape, options).value();
+Element pool_one(Reduction reduction, const Values& x, const Box& box, const PoolOptions& options,
+                 const Extras& extras, std::int64_t channel) {
+    const auto dtype = pooled_dtype(reduction, x.dtype, options);
+    const auto taken = admitted(box, x, options, extras.mask);
+    const bool is_empty = options.sampling >= Sampling::bilinear ? box.is_void : taken.taps.empty();
+    if (is_empty && reduction != Reduction::count) {
+        return {stored(options.empty.value_or(options.skip.value_or(0)), dtype), -1};
+    }
+    if (selects(reduction)) {
+        const auto best = winner(reduction, x, taken, options.ties);
+        return {converted(x.data[best.element], dtype, options, channel), best.index};
+    }
+    const double value = ranks(reduction) ? ranked(x, taken, options.percent.value_or(50))
+                                          : accumulate(reduction, x, taken, options);
+    return {converted(value, dtype, options, channel), -1};
+}
+
+Pooled pool(Reduction reduction, const Values& x, const PoolOptions& options,
+            const Extras& extras) {
+    const auto regions = geometry(x.shape, options, extras.boxes).value();
     Pooled pooled{{regions.output, pooled_dtype(reduction, x.dtype, options), {}},
                   {regions.output, DType::i32, {}}};
     for (std::size_t o = 0; o < regions.boxes(); ++o) {
-        const auto [value, index] = pool_one(reduction, x, regions.box(o), options);
+        const auto [value, index] =
+            pool_one(reduction, x, regions.box(o), options, extras, channel_of(regions.output, o));
         pooled.values.data.push_back(value);
         pooled.indices.data.push_back(static_cast<double>(index));
     }

@@ -21,9 +21,19 @@ struct Element {
 
 fragpool::DType pooled_dtype(fragpool::Reduction reduction, fragpool::DType input,
                              const fragpool::PoolOptions& options);
+/// What a pool reads besides its input, where the options say so.
+struct Extras {
+    Values boxes{};
+    Values mask{};
+};
+
 Element pool_one(fragpool::Reduction reduction, const Values& x, const Box& box,
-                 const fragpool::PoolOptions& options);
-Pooled pool(fragpool::Reduction reduction, const Values& x, const fragpool::PoolOptions& options);
+                 const fragpool::PoolOptions& options, const Extras& extras, std::int64_t channel);
+Pooled pool(fragpool::Reduction reduction, const Values& x, const fragpool::PoolOptions& options,
+            const Extras& extras = {});
+
+/// Of an element of a tensor.
+std::int64_t channel_of(const fragpool::Shape& shape, std::size_t element);
 
 Values gradient(fragpool::Reduction reduction, const Values& x, const Values& dy,
                 const fragpool::PoolOptions& options);

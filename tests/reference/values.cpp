@@ -1,5 +1,7 @@
 #include "reference/values.hpp"
 
+#include "reference/geometry.hpp"
+
 #include <glm/gtc/packing.hpp>
 
 #include <algorithm>
@@ -75,6 +77,35 @@ Values Values::from_bytes(const fragpool::Shape& shape, DType dtype,
         }
     });
     return values;
+}
+
+std::vector<std::size_t> elements_in(const fragpool::Shape& shape,
+                                     const std::vector<fragpool::Range>& ranges) {
+    const auto first = name_of(shape.layout()).find_first_of("dhw");
+    std::vector<std::size_t> elements;
+    for (std::size_t i = 0; i < static_cast<std::size_t>(shape.elements()); ++i) {
+        const auto at = reference::coordinates(i, shape.sizes());
+        const auto holds = [](const auto& range, auto c) {
+            return c >= range.begin && c < range.end;
+        };
+        if (std::equal(ranges.begin(), ranges.end(), &at[first], holds)) {
+            elements.push_back(i);
+        }
+    }
+    return elements;
+}
+
+Values cropped(const Values& whole, const std::vector<fragpool::Range>& ranges) {
+    std::vector sizes(whole.shape.sizes().begin(), whole.shape.sizes().end());
+    auto axis = name_of(whole.shape.layout()).find_first_of("dhw");
+    for (const auto& range : ranges) {
+        sizes[axis++] = range.end - range.begin;
+    }
+    Values part{{whole.shape.layout(), sizes}, whole.dtype, {}};
+    for (const auto element : elements_in(whole.shape, ranges)) {
+        part.data.push_back(whole.data[element]);
+    }
+    return part;
 }
 
 bool is_float(DType dtype) {

@@ -20,6 +20,13 @@ struct Values {
                              std::span<const std::byte> bytes);
 };
 
+/// A copy of one range on each spatial axis.
+Values cropped(const Values& whole, const std::vector<fragpool::Range>& ranges);
+
+/// Which elements of a tensor of that shape lie in the ranges, in order.
+std::vector<std::size_t> elements_in(const fragpool::Shape& shape,
+                                     const std::vector<fragpool::Range>& ranges);
+
 bool is_float(fragpool::DType dtype);
 
 /// The nearest value of the dtype. Halves go to even for floats, and away from zero for integers.

@@ -199,9 +199,10 @@ std::vector<GLint> Host::parameters_of(const fragpool::Texture& texture) {
     glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
     glBindTexture(GL_TEXTURE_2D, texture.name);
     std::vector<GLint> values;
-    for (const GLenum name : std::array<GLenum, 7>{
-             GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER, GL_TEXTURE_WRAP_S, GL_TEXTURE_BASE_LEVEL,
-             GL_TEXTURE_SWIZZLE_R, GL_TEXTURE_SWIZZLE_G, GL_TEXTURE_SWIZZLE_A}) {
+    for (const GLenum name :
+         std::array<GLenum, 9>{GL_TEXTURE_MAX_LEVEL, GL_TEXTURE_COMPARE_MODE, GL_TEXTURE_MIN_FILTER,
+                               GL_TEXTURE_MAG_FILTER, GL_TEXTURE_WRAP_S, GL_TEXTURE_BASE_LEVEL,
+                               GL_TEXTURE_SWIZZLE_R, GL_TEXTURE_SWIZZLE_G, GL_TEXTURE_SWIZZLE_A}) {
         glGetTexParameteriv(GL_TEXTURE_2D, name, &values.emplace_back());
     }
     glBindTexture(GL_TEXTURE_2D, static_cast<GLuint>(bound));

@@ -71,7 +71,7 @@ TEST_CASE("bad options are refused with their name and value") {
     refused(try_pool(max, {.window = 2, .clamp = {2, 1}}), bad, "clamp 2,1");
     refused(try_pool(max, {.window = 2, .clamp = {NAN, 1}}), bad, "clamp nan,1");
     refused(try_pool(max, {.window = 2, .clamp = {0.25F, 0.75F}}, {4, 4}, DType::u8), bad, "no u8");
-    refused(try_pool(max, {.window = 2, .out_dtype = DType::u8}), bad, ".out_dtype u8");
+    refused(try_pool(max, {.window = 2, .out_dtype = DType{7}}), bad, ".out_dtype 7");
     refused(try_pool(Reduction::lp, {.window = 2, .p = 0.0F}), bad, "p 0");
     refused(try_pool(static_cast<Reduction>(99), {.window = 2}), bad, "reduction 99");
     refused(try_plan(PeakOptions{.window = 3, .top = 257}), bad, "top 257");
@@ -104,7 +104,7 @@ TEST_CASE("bad shapes and sizes past the limit are refused") {
     refused(try_pool(max, {.size = 50000}), large, "output shape [50000,50000]");
     refused(try_pool(max, {.window = 1 << 30, .dilation = 3}), large, "spans more");
     refused(try_pool(max, {.window = 2, .pad = 1 << 30}), large, "pads it");
-    refused(try_plan(PeakOptions{.window = 3}, {0, 40000, 40000, 1}), large, "on the way");
+    refused(try_plan(PeakOptions{.window = 3, .top = 2}, {1, 1, 1, 1 << 30}), large, "on the way");
     PoolOptions wide{.window = 50000, .pad = Padding::same(), .count_pad = true};
     refused(try_pool(avg, wide), large, ".count_pad");
     wide.count_pad = false;

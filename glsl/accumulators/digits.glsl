@@ -1,0 +1,49 @@
+// One round of a search for an element by its rank. `prefix` holds the top bits of its key, and the
+// round finds the next two by counting the keys below three bounds.
+uvec4 prefix;
+ivec4 below_1;
+ivec4 below_2;
+ivec4 below_3;
+// The sign says that one was NaN.
+ivec4 taken;
+
+void clear() { below_1 = below_2 = below_3 = taken = ivec4(0); }
+
+// Keys are in the order of their elements.
+uvec4 key_of(vec4 x) {
+    if (!NAN_WINS) { return uvec4(x - lowest_code); }
+    return uvec4(floatBitsToInt(x) ^ ((floatBitsToInt(x) >> 31) | ~0x7fffffff));
+}
+
+vec4 element_of(ivec4 key) {
+    if (!NAN_WINS) { return vec4(key) + lowest_code; }
+    return intBitsToFloat((key ^ ((~key >> 31) | ~0x7fffffff)) & (-1 << digit_shift));
+}
+
+void merge(ivec4 other_1, ivec4 other_2, ivec4 other_3, ivec4 other_taken, bvec4 kept) {
+    ivec4 all_bits = -ivec4(kept);
+    below_1 += other_1 & all_bits;
+    below_2 += other_2 & all_bits;
+    below_3 += other_3 & all_bits;
+    taken = (taken + (other_taken & all_bits & 0x7fffffff)) | (other_taken & all_bits & ~0x7fffffff);
+}
+
+void take(vec4 element, bvec4 kept) {
+    uvec4 key = key_of(element);
+    uint digit = 1u << digit_shift;
+    merge(ivec4(lessThan(key, prefix + digit)), ivec4(lessThan(key, prefix + 2u * digit)),
+          ivec4(lessThan(key, prefix + 3u * digit)),
+          NAN_WINS ? 1 | (ivec4(is_nan(element)) << 31) : ivec4(1), kept);
+}
+
+ivec4 counted() { return taken & 0x7fffffff; }
+
+ivec4 longer_prefix() {
+    ivec4 last = max(counted() - 1, 0);
+    ivec4 rank = last / 100 * percent + last % 100 * percent / 100;
+    ivec4 digit = ivec4(lessThanEqual(below_1, rank)) + ivec4(lessThanEqual(below_2, rank)) +
+                  ivec4(lessThanEqual(below_3, rank));
+    return ivec4(prefix) | (digit << digit_shift);
+}
+
+vec4 total() { return mix(element_of(longer_prefix()), vec4(not_a_number()), lessThan(taken, ivec4(0))); }

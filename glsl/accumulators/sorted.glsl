@@ -1,0 +1,44 @@
+// Keeps the KEPT elements that are nearest to one end, in order. Those of four lanes would not fit a
+// phone's registers, so the taps are walked once for each lane.
+int lane;
+float nearest_end[KEPT];
+int filled;
+int taken;
+bool met_nan;
+
+vec4 chosen;
+ivec4 counts;
+
+void clear() {
+    for (int i = 0; i < KEPT; ++i) { nearest_end[i] = infinity(); }
+    filled = taken = 0;
+    met_nan = false;
+}
+
+// Where the taps are unrolled, `filled` is known, and the places past it cost nothing.
+void take(vec4 elements, bvec4 kept) {
+    bool is_kept = lane_of(vec4(kept), lane) > 0.0;
+    float element = is_kept ? lane_of(FROM_TOP ? -elements : elements, lane) : infinity();
+    met_nan = met_nan || (NAN_WINS && is_nan(vec4(element)).x);
+    taken += int(is_kept);
+    for (int i = 0; i < KEPT; ++i) {
+        float held = nearest_end[i];
+        nearest_end[i] = i < filled ? min(held, element) : i == filled ? element : held;
+        element = i < filled ? max(held, element) : element;
+    }
+    ++filled;
+}
+
+void end_lane() {
+    int last = max(taken - 1, 0);
+    int rank = FROM_TOP ? last - PERCENT * last / 100 : PERCENT * last / 100;
+    float element = nearest_end[0];
+    for (int i = 1; i < KEPT; ++i) { element = i == rank ? nearest_end[i] : element; }
+    element = met_nan ? not_a_number() : FROM_TOP ? -element : element;
+    bvec4 from_here = greaterThanEqual(LANES, ivec4(lane));
+    chosen = mix(chosen, vec4(element), from_here);
+    counts = pick(counts, ivec4(taken), from_here);
+}
+
+vec4 total() { return chosen; }
+ivec4 counted() { return counts; }
