@@ -8,7 +8,9 @@ bvec4 is_first(vec4 element, ivec4 first, ivec4 position) {
 }
 
 // Codes that are skimmed are a little off.
-bvec4 is_other_code(vec4 element, float code) { return greaterThan(abs(element - code), vec4(0.5)); }
+bvec4 is_other_code(vec4 element, float code) {
+    return greaterThan(abs(element - code), vec4(0.5));
+}
 
 // The last channel weighs the others, unless it is left out, and itself counts in full.
 vec4 alpha_weights(vec4 element, bvec4 kept, int channels) {

@@ -8,15 +8,18 @@ int samples_of(ivec4 entry) { return entry.y >> 9; }
 float length_of(ivec4 entry) { return intBitsToFloat(entry.w) - intBitsToFloat(entry.z); }
 
 float overlap_with(ivec4 entry, int pixel, int pixels) {
-    return min(float(pixel + 1), intBitsToFloat(entry.w)) - max(float(pixel), intBitsToFloat(entry.z));
+    vec2 edges = intBitsToFloat(entry.zw);
+    return min(float(pixel + 1), edges.y) - max(float(pixel), edges.x);
 }
 
 // For a bilinear bin they are its first sample, and the step to the next.
-float sample_at(ivec4 entry, int i) { return intBitsToFloat(entry.z) + float(i) * intBitsToFloat(entry.w); }
+float sample_at(ivec4 entry, int i) {
+    return intBitsToFloat(entry.z) + float(i) * intBitsToFloat(entry.w);
+}
 
 float tent(ivec4 entry, int i, int pixel, int pixels) {
     float at = sample_at(entry, i);
-    bool counts = i < samples_of(entry) && at >= -1.0 && at <= float(pixels);
+    bool counts = at >= -1.0 && at <= float(pixels);
     return counts ? max(1.0 - abs(clamp(at, 0.0, float(pixels - 1)) - float(pixel)), 0.0) : 0.0;
 }
 
@@ -26,14 +29,16 @@ int sampled_pixel(ivec4 entry, int tap, int pixels) {
 }
 
 float sampled_weight(ivec4 entry, int tap, int pixels) {
-    return tent(entry, tap >> 1, sampled_pixel(entry, tap, pixels), pixels) / float(samples_of(entry));
+    int pixel = sampled_pixel(entry, tap, pixels);
+    return tent(entry, tap >> 1, pixel, pixels) / float(samples_of(entry));
 }
 
 // Otherwise they are pixels. Samples are then over half a pixel apart, so few are near one.
 float pixel_weight(ivec4 entry, int pixel, int pixels) {
     int i = int(max((float(pixel - 1) - intBitsToFloat(entry.z)) / intBitsToFloat(entry.w), 0.0));
     float sum = 0.0;
-    for (int near = 0; near < 5; ++near) { sum += tent(entry, i + near, pixel, pixels); }
+    int end = min(i + 5, samples_of(entry));
+    for (; i < end; ++i) { sum += tent(entry, i, pixel, pixels); }
     return sum / float(samples_of(entry));
 }
 
@@ -47,5 +52,6 @@ ivec4 area_ends(int o, int inputs, int outputs) {
 }
 
 float area_weight(ivec4 ends, int pixel, int pixels) {
-    return pixel == ends.x ? intBitsToFloat(ends.z) : pixel == ends.y ? intBitsToFloat(ends.w) : 1.0;
+    vec2 weights = intBitsToFloat(ends.zw);
+    return pixel == ends.x ? weights.x : pixel == ends.y ? weights.y : 1.0;
 }

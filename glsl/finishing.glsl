@@ -18,10 +18,21 @@ vec4 round_short_quotient(vec4 estimate, ivec4 count) {
 
 vec4 clamp_numbers(vec4 x, vec2 bounds) { return mix(clamp(x, bounds.x, bounds.y), x, is_nan(x)); }
 
-vec4 round_away(vec4 x) {
-    vec4 whole = trunc(x);
-    return whole + sign(x) * step(0.5, abs(x - whole));
+// Halves go up, and NaN becomes 0 like all that is below a half: the sum alone would round the
+// float just below a half upwards.
+vec4 round_unsigned(vec4 x) {
+    bvec4 reaches_half = lessThanEqual(floatBitsToUint(x) - 0x3f000000u, uvec4(0x40800000u));
+    return mix(vec4(0.0), floor(x + 0.5), reaches_half);
 }
 
-// The store saturates.
-vec4 to_codes(vec4 x) { return mix(round_away(clamp(x, -1e5, 1e5)), vec4(0.0), is_nan(x)); }
+vec4 round_away(vec4 x) {
+    vec4 size = round_unsigned(abs(x));
+    return mix(size, -size, lessThan(x, vec4(0.0)));
+}
+
+// From 2^23 on, a float is whole already.
+ivec4 to_i32(vec4 x) {
+    vec4 whole = mix(round_away(x), x, greaterThan(abs(x), vec4(8388608.0)));
+    ivec4 held = ivec4(clamp(whole, -2147483648.0, 2147483520.0));
+    return pick(held, ivec4(0x7fffffff), greaterThan(x, vec4(2147483520.0)));
+}

@@ -25,7 +25,8 @@ void merge(ivec4 other_1, ivec4 other_2, ivec4 other_3, ivec4 other_taken, bvec4
     below_1 += other_1 & all_bits;
     below_2 += other_2 & all_bits;
     below_3 += other_3 & all_bits;
-    taken = (taken + (other_taken & all_bits & 0x7fffffff)) | (other_taken & all_bits & ~0x7fffffff);
+    other_taken &= all_bits;
+    taken = (taken + (other_taken & 0x7fffffff)) | (other_taken & ~0x7fffffff);
 }
 
 void take(vec4 element, bvec4 kept) {
@@ -46,4 +47,6 @@ ivec4 longer_prefix() {
     return ivec4(prefix) | (digit << digit_shift);
 }
 
-vec4 total() { return mix(element_of(longer_prefix()), vec4(not_a_number()), lessThan(taken, ivec4(0))); }
+vec4 total() {
+    return mix(element_of(longer_prefix()), vec4(not_a_number()), lessThan(taken, ivec4(0)));
+}

@@ -26,3 +26,4 @@ void merge(Values other, ivec4 other_position, bvec4 kept) {
 void take(Values element, ivec4 found_at, bvec4 kept) { merge(element, found_at, kept); }
 Values total() { return value; }
 ivec4 found() { return position; }
+bvec4 found_nothing() { return equal(position, ivec4(TIES_LAST ? -1 : 0x7fffffff)); }

@@ -1,5 +1,5 @@
-// Chan's pairwise merge. The mean is kept as a distance from the first element, so that elements far
-// from zero lose no precision.
+// Chan's pairwise merge. The mean is kept as a distance from the first element, so that elements
+// far from zero lose no precision.
 vec4 first;
 vec4 drift;
 vec4 squares;

@@ -1,5 +1,5 @@
-// Keeps the KEPT elements that are nearest to one end, in order. Those of four lanes would not fit a
-// phone's registers, so the taps are walked once for each lane.
+// Keeps the KEPT elements that are nearest to one end, in order. Those of four lanes would not fit
+// a phone's registers, so the taps are walked once for each lane.
 int lane;
 float nearest_end[KEPT];
 int filled;

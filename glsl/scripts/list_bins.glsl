@@ -6,6 +6,7 @@ float low;
 float high;
 int pixels;
 int bin_count;
+int first_cell_count;
 
 // What TAPS_OF says of its bin, besides the first tap and the count.
 vec2 edges;
@@ -89,30 +90,45 @@ ivec2 pixels_under(int bin) {
     return clipped(int(clamp(edges.x, 0.0, float(pixels - 1))), int(max(last, 0.0)) + 2);
 }
 
+// The first tap of the box, and the size of its first chunks.
+int origin;
+int first_bits;
+
+// A small box has cells to spare, and shorter chunks keep a pass from waiting on a few fragments.
+void measure_box() {
+    origin = TAPS_OF(0).x;
+    ivec2 last = TAPS_OF(bin_count - 1);
+    int cells = last.x + last.y - origin + overlap * bin_count;
+    int spare = cells <= first_cell_count >> 2 ? 2 : cells <= first_cell_count >> 1 ? 1 : 0;
+    first_bits = max(chunk_bits - spare, 1);
+}
+
+int bits_at(int level) { return level == 0 ? first_bits : chunk_bits; }
+
 // A bin's cells at a level. They are numbered from the box's start, with room between bins.
-ivec2 cells_at(int level, int bin, int origin) {
+ivec2 cells_at(int level, int bin) {
     ivec2 run = TAPS_OF(bin) + ivec2(overlap * bin - origin, 0);
     for (int i = 0; i < level; ++i) {
-        run = ivec2(bin + (run.x >> chunk_bits), (run.y + (1 << chunk_bits) - 1) >> chunk_bits);
+        run = ivec2(bin, 0) + ((run + ivec2(0, (1 << bits_at(i)) - 1)) >> bits_at(i));
     }
     return run;
 }
 
 ivec4 entry_for(int level, int written) {
-    int origin = TAPS_OF(0).x;
+    measure_box();
     int bin = written;
     int skipped = 0;
     if (level < last_level) {
         bin = 0;
         for (int end = bin_count; end - bin > 1;) {
             int middle = (bin + end) >> 1;
-            if (cells_at(level + 1, middle, origin).x <= written) { bin = middle; } else { end = middle; }
+            if (cells_at(level + 1, middle).x <= written) { bin = middle; } else { end = middle; }
         }
-        skipped = (written - cells_at(level + 1, bin, origin).x) << chunk_bits;
+        skipped = (written - cells_at(level + 1, bin).x) << bits_at(level);
     }
-    ivec2 run = cells_at(level, bin, origin);
+    ivec2 run = cells_at(level, bin);
     run.x += level == 0 ? origin - overlap * bin : 0;
-    int count = clamp(run.y - skipped, 0, level < last_level ? 1 << chunk_bits : 256);
+    int count = clamp(run.y - skipped, 0, level < last_level ? 1 << bits_at(level) : 256);
     return ivec4(run.x + skipped, count | ((bin_samples > 0 ? bin_samples : bin) << 9),
                  floatBitsToInt(edges));
 }
@@ -132,6 +148,7 @@ void kernel() {
     high = is_down ? box.w : box.z;
     pixels = is_down ? image.y : image.x;
     bin_count = is_down ? bins.y : bins.x;
+    first_cell_count = is_down ? first_cells.y : first_cells.x;
     bin_samples = 0;
     bool is_entry = cell.x > 0 && number >= 0;
     write_y(is_entry ? entry_for(level, is_down ? column - cells.x : column)

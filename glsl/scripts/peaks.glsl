@@ -91,9 +91,9 @@ void open_tiles() {
     WRITE(is_real && is_peak && may_win ? peak(value, index) : no_peak());
 }
 
-// A sort starts with each row by itself, and then merges `fan_in` rows at a time. Each step takes two
-// passes, since a fragment cannot scatter: an entry finds its rank, and then each place finds the
-// entry of its rank. The empty entry that ends the first row counts the others.
+// A sort starts with each row by itself, and then merges `fan_in` rows at a time. Each step takes
+// two passes, since a fragment cannot scatter: an entry finds its rank, and then each place finds
+// the entry of its rank. The empty entry that ends the first row counts the others.
 ivec4 sought;
 
 // PRECEDES is one of these two.
@@ -115,12 +115,14 @@ int sum_of(ivec4 terms) { return terms.x + terms.y + terms.z + terms.w; }
 // COUNT is one of these two. Each takes eight at a time, so that the fetches overlap.
 
 int count_in_row(int row, int i) {
-    return sum_of(ivec4(precede(i + LANES, ivec4(row))) + ivec4(precede(i + 4 + LANES, ivec4(row))));
+    ivec4 rows = ivec4(row);
+    return sum_of(ivec4(precede(i + LANES, rows)) + ivec4(precede(i + 4 + LANES, rows)));
 }
 
 ivec4 bisect(ivec4 rows, ivec4 passed, int stride) {
     ivec4 probes = passed + stride;
-    return pick(passed, probes, precede(min(probes - 1, run_length), min(rows, entries_size.y - 1)));
+    bvec4 precedes = precede(min(probes - 1, run_length), min(rows, entries_size.y - 1));
+    return pick(passed, probes, precedes);
 }
 
 int count_in_rows(int first, int i) {

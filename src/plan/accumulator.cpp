@@ -36,7 +36,8 @@ const Accumulator byte_moments{
     .name = "byte_moments", .words = mean_and_spread, .knows = Knows::weight};
 const Accumulator sorted{.name = "sorted", .words = total, .knows = Knows::count};
 const Accumulator digits{.name = "digits", .words = counters, .knows = Knows::count};
-const Accumulator element_tally{.name = "element_tally", .words = count, .knows = Knows::count};
+const Accumulator short_tally{.name = "short_tally", .words = count, .knows = Knows::count};
+const Accumulator long_tally{.name = "long_tally", .words = count, .knows = Knows::count};
 const Accumulator weight_tally{.name = "weight_tally", .words = weight, .knows = Knows::weight};
 
 } // namespace fragpool::plan::accumulators

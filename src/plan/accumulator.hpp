@@ -16,7 +16,7 @@ struct Accumulator {
         enum class Type {
             value,   ///< The narrowest dtype that holds every partial result exactly.
             integer, ///< `i32`.
-            count,   ///< An `ivec4`, in the narrowest dtype that holds it.
+            count,   ///< A whole number, in the narrowest dtype that holds it.
         };
 
         std::string_view expression; ///< In GLSL.
@@ -55,7 +55,8 @@ extern const Accumulator sorted;
 extern const Accumulator digits;
 
 // These run beside an accumulator that knows nothing of how much took part.
-extern const Accumulator element_tally;
+extern const Accumulator short_tally;
+extern const Accumulator long_tally;
 extern const Accumulator weight_tally;
 
 } // namespace accumulators

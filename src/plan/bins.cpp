@@ -127,7 +127,9 @@ private:
                            {"overlap", overlap_of(binning)},
                            {"samples", binning.samples},
                            {"box_scale", binning.box_scale},
-                           {"first_box", static_cast<int>(boxes.begin)}}};
+                           {"first_box", static_cast<int>(boxes.begin)}},
+            // A box is under 2^16 wide.
+            .long_products = std::max(across.bins, down.bins) >= 1 << 16};
         std::vector<SlotId> inputs;
         if (binning.has_boxes) {
             script.inputs = {"boxes"};

@@ -7,8 +7,9 @@
 namespace fragpool::plan {
 namespace {
 
+constexpr double largest_exact_f32 = 1 << 24;
+
 const Accumulator& accumulator_for(const Arithmetic& arithmetic, const Workload& pass) {
-    constexpr double largest_exact_f32 = 1 << 24;
     const auto& reduction = *arithmetic.reduction;
     if (arithmetic.indexed) {
         const bool in_order = pass.is_first && pass.is_unrolled && reduction.ranks_values &&
@@ -33,12 +34,25 @@ const Accumulator& accumulator_for(const Arithmetic& arithmetic, const Workload&
     return arithmetic.nan_wins() ? accumulators::nan_aware : accumulators::plain;
 }
 
-const Accumulator* tally_for(const Arithmetic& arithmetic, const Accumulator& accumulator) {
-    if (!arithmetic.admit.has_holes() || accumulator.knows != Accumulator::Knows::nothing ||
-        arithmetic.reduction->kind == ReductionTraits::Kind::counts) {
+/// A max or a min of codes that is still infinite has met none.
+bool infinity_means_none(const Arithmetic& arithmetic) {
+    return arithmetic.admit.has_holes() && arithmetic.reduction->selects() && !arithmetic.indexed &&
+           !is_float(arithmetic.element) && arithmetic.element != DType::i32;
+}
+
+const Accumulator* tally_for(const Arithmetic& arithmetic, const Accumulator& accumulator,
+                             double terms) {
+    const bool can_tell = accumulator.knows != Accumulator::Knows::nothing || arithmetic.indexed ||
+                          infinity_means_none(arithmetic) ||
+                          arithmetic.reduction->kind == ReductionTraits::Kind::counts;
+    if (!arithmetic.admit.has_holes() || can_tell) {
         return nullptr;
     }
-    return arithmetic.weighs() ? &accumulators::weight_tally : &accumulators::element_tally;
+    if (arithmetic.weighs()) {
+        return &accumulators::weight_tally;
+    }
+    return terms <= largest_exact_f32 || !arithmetic.reduction->divides ? &accumulators::short_tally
+                                                                        : &accumulators::long_tally;
 }
 
 DType dtype_for(const Arithmetic& arithmetic, Accumulator::Word::Type type, double terms) {
@@ -54,6 +68,9 @@ DType dtype_for(const Arithmetic& arithmetic, Accumulator::Word::Type type, doub
         return holds(DType::u16, terms) ? DType::u16 : DType::i32;
     case Accumulator::Word::Type::value: break;
     }
+    if (infinity_means_none(arithmetic)) {
+        return size_of(arithmetic.element) == 1 ? DType::f16 : DType::f32;
+    }
     if (reduction.selects() || (terms == 1 && reduction.is_linear() && !arithmetic.weighs())) {
         return arithmetic.element;
     }
@@ -65,7 +82,7 @@ DType dtype_for(const Arithmetic& arithmetic, Accumulator::Word::Type type, doub
 
 Carrier choose_carrier(const Arithmetic& arithmetic, const Workload& pass) {
     const auto& accumulator = accumulator_for(arithmetic, pass);
-    Carrier carrier{&accumulator, tally_for(arithmetic, accumulator)};
+    Carrier carrier{&accumulator, tally_for(arithmetic, accumulator, pass.terms)};
     for (const auto& word : words_of(accumulator, carrier.tally)) {
         carrier.dtypes.push_back(dtype_for(arithmetic, word.type, pass.terms));
     }

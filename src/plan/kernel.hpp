@@ -165,6 +165,7 @@ struct Script {
     std::vector<std::string> outputs{};
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
+    bool long_products = false; ///< Its `mul_div` may pass 32 bits.
 
     const std::string& label() const { return entry.empty() ? name : entry; }
 

@@ -63,6 +63,10 @@ Amount amount_of(Builder& builder, const ReduceForm& reduce) {
                 .is_nothing = may_be_empty ? "equal(weighed(), vec4(0.0))" : ""};
     case plan::Accumulator::Knows::nothing: break;
     }
+    if (reduce.has_holes) {
+        return {.is_nothing = reduce.accumulator->tracks_position ? "found_nothing()"
+                                                                  : "not(is_finite(total()))"};
+    }
     const auto* no_bin = "bvec4(min(length_of(h_bin), length_of(w_bin)) <= 0.0)";
     if (reduce.fractions == Fractions::area && !reduce.is_listed()) {
         builder.uniform("bin_area", [](const Call& call) {
@@ -106,7 +110,9 @@ std::string converted_as_i32(Builder& builder, const FinishForm& finish,
     return finish.clamps ? cat("clamp(", result, ", limits.x, limits.y)") : result;
 }
 
-std::string converted(Builder& builder, const ReduceForm& reduce, DType dtype, std::string result) {
+std::string converted(Builder& builder, const Key& key, std::string result) {
+    const auto& reduce = std::get<ReduceForm>(key.kernel);
+    const auto dtype = key.outputs.front().dtype;
     builder.uniform("scale", [](const Call& call) { return conversion_of(call).affine->scale; });
     builder.uniform("offset", [](const Call& call) { return conversion_of(call).affine->offset; });
     builder.uniform("limits", [](const Call& call) {
@@ -137,10 +143,18 @@ std::string converted(Builder& builder, const ReduceForm& reduce, DType dtype, s
     if (finish.clamps) {
         result = cat("clamp_numbers(", result, ", limits)");
     }
-    return is_exact || is_float(dtype) ? result : cat("to_codes(", result, ")");
+    return is_exact ? result : rounded_for(dtype, result);
 }
 
 } // namespace
+
+std::string rounded_for(DType dtype, const std::string& values) {
+    if (is_float(dtype)) {
+        return values;
+    }
+    const auto* rounding = codes_of(dtype).lowest < 0 ? "round_away(" : "round_unsigned(";
+    return cat(dtype == DType::i32 ? "to_i32(" : rounding, values, ")");
+}
 
 void add_finish(Builder& builder, std::vector<std::string>& body, const Key& key) {
     const auto& reduce = std::get<ReduceForm>(key.kernel);
@@ -160,7 +174,7 @@ void add_finish(Builder& builder, std::vector<std::string>& body, const Key& key
     const auto dtype = key.outputs.front().dtype;
     auto values = cat("finish(total(), ", divisor, ")");
     values = dtype == DType::i32 ? converted_as_i32(builder, *reduce.finish, values)
-                                 : converted(builder, reduce, dtype, values);
+                                 : converted(builder, key, values);
     auto indices = NamedNumbering{"order", reduce.numbers_within_window}.indices("found()", "cell");
     if (!amount.is_nothing.empty()) {
         body.push_back(cat("bvec4 is_empty = ", amount.is_nothing, ";"));

@@ -4,6 +4,9 @@
 
 namespace fragpool::shader {
 
+/// From a `vec4` to what a writer of that dtype takes. The writer saturates.
+std::string rounded_for(DType dtype, const std::string& values);
+
 /// Appends to `body` the statements that turn the accumulator into results, and write them.
 void add_finish(Builder& builder, std::vector<std::string>& body, const Key& key);
 

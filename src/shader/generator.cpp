@@ -17,7 +17,8 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
             return std::get<plan::Script>(call.pass.kernel).parameters[i].value;
         });
     }
-    for (const auto* file : {"host_order", "admit", "products/long", "window", "finishing"}) {
+    builder.include(script.long_products ? "products/long.glsl" : "products/short.glsl");
+    for (const auto* file : {"host_order", "admit", "window", "finishing"}) {
         builder.include(cat(file, ".glsl"));
     }
     add_accessors(builder, key, script.inputs, script.outputs);

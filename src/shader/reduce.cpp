@@ -83,10 +83,11 @@ void write_words(Lines& body, const Key& key, const ReduceForm& reduce,
                  std::span<const std::string> outputs) {
     const auto words = plan::words_of(*reduce.accumulator, reduce.tally);
     for (std::size_t i = 0; i < words.size(); ++i) {
-        const bool is_narrowed = words[i].type == plan::Accumulator::Word::Type::count &&
-                                 key.outputs[i].dtype != DType::i32;
-        body.push_back(cat("write_", outputs[i], is_narrowed ? "(vec4(" : "(", words[i].expression,
-                           is_narrowed ? "));" : ");"));
+        auto word = cat(words[i].expression);
+        if (words[i].type == plan::Accumulator::Word::Type::count) {
+            word = cat(key.outputs[i].dtype == DType::i32 ? "ivec4(" : "vec4(", word, ")");
+        }
+        body.push_back(cat("write_", outputs[i], "(", word, ");"));
     }
 }
 

@@ -17,6 +17,7 @@ public:
         : builder_(builder), reduce_(std::get<ReduceForm>(key.kernel)),
           source_(reduce_.sources[source]), inputs_(inputs_of(reduce_, source)), options_(options) {
         const std::size_t first = source == 0 ? 0 : inputs_of(reduce_, 0).size();
+        is_finite_ = !is_float(key.inputs[first].dtype) && source_.admit.admits_all();
         is_normalised_ = key.inputs[first].is_normalised();
         mask_has_one_channel_ = source_.admit.has_mask() && key.inputs[first + 1].one_channel;
     }
@@ -98,7 +99,9 @@ private:
     }
 
     void require_real() {
-        if (options_.masked) {
+        if (options_.masked && has_share() && is_finite_) {
+            body_.emplace_back("share = is_real ? share : 0.0;");
+        } else if (options_.masked) {
             require("bvec4(is_real)");
         }
         if (source_.band_axis) {
@@ -137,7 +140,7 @@ private:
     }
 
     const char* tally_type() const {
-        return reduce_.tally == &plan::accumulators::weight_tally ? "vec4" : "ivec4";
+        return reduce_.tally == &plan::accumulators::long_tally ? "ivec4" : "vec4";
     }
 
     /// Which lanes of `element` are not skipped.
@@ -187,7 +190,7 @@ private:
             require(cat(plateau == Plateau::first ? "is_first(" : "is_highest(", read(0), ", ",
                         read(1), ", ", positions, ")"));
         }
-        if (has_share() && source_.fractions != Fractions::area) {
+        if (has_share() && source_.fractions != Fractions::area && !is_finite_) {
             require("bvec4(share > 0.0)");
         }
         const bool has_holes = source_.admit.has_holes();
@@ -214,6 +217,7 @@ private:
     const SourceForm& source_;
     std::vector<std::string> inputs_;
     TapOptions options_;
+    bool is_finite_; ///< A product with 0 then leaves an element out.
     bool is_normalised_;
     bool mask_has_one_channel_;
     std::string kept_ = "ALL";
