@@ -11,6 +11,7 @@ example_names = [
   'keypoints',
   'network_input',
   'object_distance',
+  'own_programs',
   'render_loop_filter',
 ]
 foreach name : gles.found() ? example_names : []

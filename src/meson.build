@@ -14,6 +14,7 @@ planning_sources = files(
   'core/storage.cpp',
   'core/texel.cpp',
   'core/text.cpp',
+  'core/user_program.cpp',
   'core/window.cpp',
   'plan/accumulator.cpp',
   'plan/backward.cpp',
@@ -40,6 +41,7 @@ planning_sources = files(
   'shader/reduce.cpp',
   'shader/spans.cpp',
   'shader/tap.cpp',
+  'shader/user_kernel.cpp',
   'shader/walk.cpp',
 )
 device_sources = files(

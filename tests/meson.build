@@ -106,7 +106,7 @@ suites = {
     'gpu/operator_test.cpp',
   ),
   'pools': files('gpu/pool_property_test.cpp'),
-  'programs': files('gpu/program_test.cpp', 'gpu/quirk_test.cpp'),
+  'programs': files('gpu/program_test.cpp', 'gpu/quirk_test.cpp', 'gpu/user_test.cpp'),
   'family': files('gpu/family_property_test.cpp', 'gpu/peaks_test.cpp', 'gpu/region_test.cpp'),
   'unit': files(
     'unit/combination_test.cpp',
@@ -141,6 +141,7 @@ expected_output = {
   ),
   'network_input': 'first pixel: -1.9 -1.9 -1.8\nfirst pixel: -1.4 -1.7 -1.6\nfirst pixel: -0.8 -1.4 -1.5\n',
   'object_distance': '1.5 m\n4.2 m\nunknown\n',
+  'own_programs': 'luma and threshold: right\ngather at peaks: right\nlog-sum-exp: right\n',
   'render_loop_filter': '255 204 153 102 51 0\n',
 }
 foreach name, example : examples

@@ -74,15 +74,29 @@ int parse_repeat(const std::string& flag, const std::string& text) {
     return runs;
 }
 
+/// `NAME` or `NAME:DTYPE`.
+ProgramOptions::Output parse_output(const std::string& text) {
+    const auto colon = text.find(':');
+    if (colon == std::string::npos) {
+        return {text};
+    }
+    const auto dtypes = library_names<DType>();
+    if (!dtypes.contains(text.substr(colon + 1))) {
+        throw BadInput("--out '" + text + "' ends in no dtype");
+    }
+    return {text.substr(0, colon), dtypes.at(text.substr(colon + 1))};
+}
+
 CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
                       const std::string& help) {
     auto& sub = *app.add_subcommand(name, help);
     sub.preparse_callback([&arguments, command](std::size_t) { arguments.command = command; });
-    if (command != Command::info) {
+    if (command != Command::info && command != Command::program) {
         add_file(sub, "input", arguments.input, "A .npy, PNG or JPEG file")->required();
         add_file(sub, "-o,--output", arguments.output,
                  "A .npy, PNG or JPEG file; else it is printed");
-
+    }
+    if (command != Command::info) {
         add_choice(sub, "--layout", arguments.layout, library_names<Layout>(),
                    "Of every file; by rank, w, hw, hwc, nhwc or ndhwc");
         add_parsed(sub, "--repeat", arguments.repeat, parse_repeat, "N",
@@ -199,6 +213,7 @@ void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Redu
     add_parsed(sub, "--p", options.p, parse_real, "P", "The exponent of lp; defaults to 2");
     add_region_options(sub, arguments);
     add_parsed(sub, "--percent", options.percent, parse_whole, "P", "Of percentile: 0 to 100");
+    add_file(sub, "--glsl", arguments.glsl, "The four functions of custom");
     add_hole_options(sub, arguments);
     add_conversion_options(sub, options);
     auto* indices = add_file(sub, "--indices", arguments.indices, "max and min also write these");
@@ -239,6 +254,39 @@ void add_peaks(CLI::App& app, Arguments& arguments) {
     add_file(sub, "--points", arguments.points, "Where to write x,y between pixels, for 2D input");
 }
 
+void add_program(CLI::App& app, Arguments& arguments) {
+    auto& sub = add_command(app, arguments, Command::program, "program", "Run your own GLSL");
+    auto& program = arguments.program;
+    const auto repeated = [&](const std::string& flag, const std::string& notation,
+                              const std::string& help,
+                              const std::function<void(std::string)>& take) {
+        sub.add_option(flag, help)->each(take)->take_all()->type_name(notation);
+    };
+    // Returns what stands before the file.
+    const auto take_file = [&arguments](const std::string& text) {
+        const auto equals = std::min(text.find('='), text.size());
+        arguments.files[text.substr(0, std::min(equals, text.find(':')))] =
+            text.substr(std::min(equals + 1, text.size()));
+        return text.substr(0, equals);
+    };
+    add_file(sub, "body", arguments.glsl, "GLSL ES 3.00 that defines void kernel()")->required();
+    repeated("--in", "NAME=FILE", "An input; may be repeated",
+             [&program, take_file](const std::string& text) {
+                 program.inputs.push_back(take_file(text));
+             });
+    repeated("--out", "NAME[:DTYPE][=FILE]",
+             "An output, printed if it has no file; may be repeated",
+             [&program, take_file](const std::string& text) {
+                 program.outputs.push_back(parse_output(take_file(text)));
+             });
+    repeated("--uniform", "TYPE:NAME=VALUES", "Such as vec2:gain=0.5,2; may be repeated",
+             [&program](const std::string& text) {
+                 program.uniforms.push_back(parse_uniform("--uniform", text));
+             });
+    add_parsed(sub, "--shape", arguments.shape, parse_sizes, "H,W,C",
+               "Of the outputs; defaults to the first input's");
+}
+
 } // namespace
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
@@ -251,6 +299,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     }
     add_unpool(app, arguments);
     add_peaks(app, arguments);
+    add_program(app, arguments);
     add_command(app, arguments, Command::info, "info", "Describe and test the GPU's driver");
 
     try {

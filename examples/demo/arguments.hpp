@@ -2,19 +2,23 @@
 
 #include <fragpool/backend_options.hpp>
 #include <fragpool/options.hpp>
+#include <fragpool/program.hpp>
 
+#include <map>
 #include <optional>
 #include <string>
 
 namespace demo {
 
 struct Arguments {
-    enum class Command { pool, unpool, peaks, info };
+    enum class Command { pool, unpool, peaks, program, info };
 
     Command command = Command::info;
     fragpool::Reduction reduction{};
     fragpool::PoolOptions options;
     fragpool::PeakOptions peaks;
+    fragpool::ProgramOptions program; ///< Without its body.
+    fragpool::Sizes shape;
     fragpool::BackendOptions backend;
     std::optional<fragpool::Layout> layout;
     std::vector<fragpool::Range> crop;
@@ -27,6 +31,9 @@ struct Arguments {
     std::string at;
     std::string grad;
     std::string boxes;
+    std::string glsl;
+    /// Of a program, by name.
+    std::map<std::string, std::string> files;
     std::string mask; ///< Or the weights.
 
     int repeat = 0;

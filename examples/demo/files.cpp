@@ -60,6 +60,20 @@ Array read_file(const fs::path& file, std::optional<fragpool::Layout> layout, Ho
     throw BadInput(file, problem.what());
 }
 
+std::string read_text(const fs::path& file) try {
+    if (file.empty()) {
+        return {};
+    }
+    const InputFile input(file);
+    constexpr std::string_view mark = "\xef\xbb\xbf";
+    if (input.bytes().find('\0') != std::string_view::npos) {
+        throw BadInput("it is not UTF-8 text");
+    }
+    return std::string(input.bytes().substr(input.bytes().starts_with(mark) ? mark.size() : 0));
+} catch (const BadInput& problem) {
+    throw BadInput(file, problem.what());
+}
+
 void check_destination(const fs::path& file, const fragpool::Shape& shape,
                        fragpool::DType dtype) try {
     if (const auto format = output_format(file)) {

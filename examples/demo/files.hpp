@@ -14,6 +14,9 @@ namespace demo {
 Array read_file(const std::filesystem::path& file, std::optional<fragpool::Layout> layout,
                 Holds holds = Holds::values);
 
+/// Without a byte order mark. Empty if no file is named.
+std::string read_text(const std::filesystem::path& file);
+
 /// Refuses a result that could not be written there, before it is computed.
 void check_destination(const std::filesystem::path& file, const fragpool::Shape& shape,
                        fragpool::DType dtype);

@@ -73,6 +73,17 @@ Tensor upload_boxes(Backend& backend, const std::string& file) {
 }
 
 Bindings upload_inputs(Backend& backend, const Arguments& arguments) {
+    if (arguments.command == Arguments::Command::program) {
+        Bindings bindings;
+        for (const auto& name : arguments.program.inputs) {
+            if (arguments.files.at(name).empty()) {
+                throw BadInput("--in '" + name + "' is not NAME=FILE");
+            }
+            bindings.named[name] =
+                upload(backend, arguments.files.at(name), arguments, Holds::whole_values);
+        }
+        return bindings;
+    }
     const auto input =
         upload(backend, arguments.input, arguments,
                arguments.options.out_dtype == DType::i32 ? Holds::whole_values : Holds::values);

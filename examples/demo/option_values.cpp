@@ -2,7 +2,9 @@
 
 #include "failure.hpp"
 
+#include <algorithm>
 #include <charconv>
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -39,6 +41,22 @@ struct Reader {
             refuse();
         }
         return value;
+    }
+
+    template <class Number, std::size_t Count>
+    fragpool::UniformValue uniform(std::string_view list) const {
+        const auto parts = split(list, ',');
+        if (parts.size() != Count) {
+            refuse();
+        }
+        std::array<Number, Count> numbers{};
+        std::transform(parts.begin(), parts.end(), numbers.begin(),
+                       [this](std::string_view part) { return number<Number>(part); });
+        if constexpr (Count == 1) {
+            return numbers[0];
+        } else {
+            return numbers;
+        }
     }
 };
 
@@ -116,6 +134,27 @@ std::pair<std::string, bool> parse_switch(const std::string& flag, const std::st
         Reader{flag, text, "NAME=on or NAME=off"}.refuse();
     }
     return {std::string(parts[0]), parts[1] == "on"};
+}
+
+fragpool::ProgramOptions::Uniform parse_uniform(const std::string& flag, const std::string& text) {
+    using Parse = fragpool::UniformValue (Reader::*)(std::string_view) const;
+    static const std::map<std::string, Parse> types{
+        {"int", &Reader::uniform<int, 1>},     {"ivec2", &Reader::uniform<int, 2>},
+        {"ivec3", &Reader::uniform<int, 3>},   {"ivec4", &Reader::uniform<int, 4>},
+        {"float", &Reader::uniform<float, 1>}, {"vec2", &Reader::uniform<float, 2>},
+        {"vec3", &Reader::uniform<float, 3>},  {"vec4", &Reader::uniform<float, 4>},
+        {"mat3", &Reader::uniform<float, 9>},  {"mat4", &Reader::uniform<float, 16>}};
+    const Reader reader{flag, text,
+                        "a GLSL type, a name and that type's numbers, such as vec2:gain=0.5,2"};
+    const auto colon = text.find(':');
+    const auto equals = text.find('=', colon);
+    const auto type = types.find(text.substr(0, colon));
+    if (equals == std::string::npos || type == types.end()) {
+        reader.refuse();
+    }
+    const auto value = (reader.*type->second)(std::string_view(text).substr(equals + 1));
+    return {text.substr(colon + 1, equals - colon - 1),
+            static_cast<fragpool::UniformType>(value.index()), value};
 }
 
 fragpool::Clamp parse_clamp(const std::string& flag, const std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <fragpool/options.hpp>
+#include <fragpool/program.hpp>
 
 #include <string>
 
@@ -29,6 +30,9 @@ fragpool::Padding parse_padding(const std::string& flag, const std::string& text
 
 /// `NAME=on` or `NAME=off`.
 std::pair<std::string, bool> parse_switch(const std::string& flag, const std::string& text);
+
+/// `vec2:NAME=0.5,2`.
+fragpool::ProgramOptions::Uniform parse_uniform(const std::string& flag, const std::string& text);
 
 /// `LO,HI`.
 fragpool::Clamp parse_clamp(const std::string& flag, const std::string& text);

@@ -24,6 +24,12 @@ Result<Operator> create_operator(Backend& backend, const Arguments& arguments,
     if (boxes) {
         options.boxes = boxes.shape()[0];
     }
+    options.glsl = read_text(arguments.glsl);
+    if (arguments.command == Command::program) {
+        auto program = arguments.program;
+        program.body = options.glsl;
+        return backend.create_program(program);
+    }
     if (arguments.command == Command::peaks) {
         return backend.create_peaks(arguments.peaks);
     }
@@ -58,6 +64,13 @@ std::vector<Destination> destinations_of(const Arguments& arguments, const Opera
                                  {arguments.indices, "indices",
                                   arguments.command == Command::unpool ? Tensor() : op.indices()},
                                  {arguments.points, "points", op.points()}};
+    if (arguments.command == Command::program) {
+        all.clear();
+        for (const auto& output : arguments.program.outputs) {
+            all.push_back(
+                {arguments.files.at(output.name), "output " + output.name, op.named(output.name)});
+        }
+    }
     std::erase_if(all, [](const Destination& destination) { return !destination.tensor; });
     std::map<std::filesystem::path, std::string> taken;
     for (const auto& [file, role, tensor] : all) {
@@ -70,6 +83,30 @@ std::vector<Destination> destinations_of(const Arguments& arguments, const Opera
         }
     }
     return all;
+}
+
+void prepare(Operator& op, const Bindings& bindings, const Arguments& arguments) {
+    const auto& inputs = arguments.program.inputs;
+    const auto& first = inputs.empty() ? bindings.input : bindings.named.at(inputs.front());
+    if (!first && arguments.shape.empty()) {
+        throw BadInput("a program with no --in needs a --shape");
+    }
+    auto shape = first.shape();
+    if (!arguments.shape.empty()) {
+        shape =
+            arguments.layout ? Shape(*arguments.layout, arguments.shape) : Shape(arguments.shape);
+    }
+    auto prepared = op.reshape(shape, first.dtype());
+    const auto* subject = "";
+    if (prepared) {
+        prepared = op.setup(bindings);
+        subject = arguments.at.empty() ? arguments.grad.c_str() : arguments.at.c_str();
+    }
+    if (!prepared && prepared.error().code == ErrorCode::compile_failed &&
+        !arguments.glsl.empty()) {
+        throw BadInput(arguments.glsl, prepared.error().message);
+    }
+    expect(prepared, subject);
 }
 
 void print_median_time(Backend& backend, Operator& op, int runs) {
@@ -96,8 +133,7 @@ void run_operator(const Arguments& arguments) {
     auto op = expect(create_operator(backend, arguments, boxes));
     auto bindings = upload_inputs(backend, arguments);
     bindings.boxes = boxes;
-    expect(op.reshape(bindings.input.shape(), bindings.input.dtype()));
-    expect(op.setup(bindings), arguments.at + arguments.grad);
+    prepare(op, bindings, arguments);
     const auto destinations = destinations_of(arguments, op);
     if (arguments.explain) {
         std::cout << "renderer: " << backend.info().renderer << '\n' << op.explain();

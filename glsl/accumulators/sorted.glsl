@@ -23,8 +23,9 @@ void take(vec4 elements, bvec4 kept) {
     taken += int(is_kept);
     for (int i = 0; i < KEPT; ++i) {
         float held = nearest_end[i];
-        nearest_end[i] = i < filled ? min(held, element) : i == filled ? element : held;
-        element = i < filled ? max(held, element) : element;
+        bool is_filled = !UNROLLED || i < filled;
+        nearest_end[i] = is_filled ? min(held, element) : i == filled ? element : held;
+        element = is_filled ? max(held, element) : element;
     }
     ++filled;
 }

@@ -141,6 +141,7 @@ public:
     Result<Operator> create_gradient(Reduction reduction, const PoolOptions& options);
     Result<Operator> create_unpool(const UnpoolOptions& options);
     Result<Operator> create_peaks(const PeakOptions& options);
+    Result<Operator> create_program(const ProgramOptions& options);
 
     // One-shot operators: create, reshape, setup and run in one call, which compiles the first
     // time. Results are new tensors. An input of another backend gives `wrong_backend`.
@@ -182,6 +183,10 @@ public:
 
     /// The same with `options.points`.
     Result<Keypoints> peaks_with_points(const Tensor& x, const PeakOptions& options);
+
+    /// The outputs have that shape, and by default the first input's dtype, or else `f32`.
+    Result<std::vector<Tensor>> run_program(const ProgramOptions& options, const Shape& shape,
+                                            const Bindings& bindings);
 
     /// The same elements in the same host order. Shares `x`'s texture if the packing is the same.
     Result<Tensor> reshape(const Tensor& x, const Shape& shape);

@@ -2,12 +2,15 @@
 
 #include <fragpool/dtype.hpp>
 #include <fragpool/export.hpp>
+#include <fragpool/program.hpp>
 #include <fragpool/result.hpp>
 #include <fragpool/shape.hpp>
 #include <fragpool/tensor.hpp>
 
+#include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 
 namespace fragpool {
 
@@ -29,6 +32,9 @@ struct Bindings {
     /// Read under `Weighting::mask` and `weights`: any dtype, with the input's sizes, and its
     /// channel count or 1.
     Tensor mask{};
+    /// A program's inputs, of any shapes and dtypes, and those of its outputs that the app
+    /// supplies.
+    std::map<std::string, Tensor> named{};
 };
 
 /// An operator prepared once and run every frame: `reshape`, then `setup`, then `run`.
@@ -43,7 +49,7 @@ public:
     ~Operator();
 
     /// Fixes the input's shape and dtype: plans, compiles and reserves textures. It drops the
-    /// bindings, so `setup` must follow.
+    /// bindings, so `setup` must follow. For a program, they are those of its outputs instead.
     ///
     /// Where the memory limit cannot hold both, it releases the old textures just before it takes
     /// the new. If the driver then has no memory, the operator needs another `reshape`.
@@ -53,6 +59,10 @@ public:
     /// Compiles only for a kind of storage that it has not met. An output that the driver cannot
     /// render to is `unsupported`.
     Result<void> setup(const Bindings& bindings);
+
+    /// Gives a program's uniform a value of its type, for all later runs. It makes no GL call, and
+    /// allocates nothing.
+    Result<void> set(std::string_view uniform, const UniformValue& value);
 
     /// Queues the draws and returns. It overwrites the last result, and neither allocates, compiles
     /// nor waits.
@@ -67,6 +77,8 @@ public:
     Tensor output() const;
     Tensor indices() const;
     Tensor points() const;
+    /// One of a program's tensors. `output` is its first output.
+    Tensor named(std::string_view name) const;
 
     /// The plan, its textures and its GLSL, after `reshape`. For people: the format may change.
     std::string explain() const;

@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <limits>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -29,6 +30,7 @@ enum class Reduction {
     std,
     median,     ///< The lower of two middle elements.
     percentile, ///< Element `floor(percent * (count - 1) / 100)` in rising order.
+    custom,     ///< `PoolOptions::glsl` defines it.
 };
 
 /// The enumerator's spelling; empty for a value outside the enum.
@@ -159,6 +161,8 @@ struct PoolOptions {
     std::optional<double> empty{};
 
     std::optional<int> percent{}; ///< 0 to 100; `percentile` needs it.
+    /// For `custom`: the functions `neutral`, `load`, `combine` and `finish` of docs/programs.md.
+    std::string glsl{};
 };
 
 /// The window of the pool that is being undone, and the size of that pool's input.

@@ -20,7 +20,8 @@ enum class ErrorCode {
     host_state,       ///< The app has transform feedback or an occlusion query active.
     out_of_memory,    ///< The driver or `BackendOptions::memory_limit` refused an allocation.
     context_lost,     ///< The GPU was reset. Make a new context and a new backend.
-    compile_failed,   ///< The message holds the driver's log and the source.
+    compile_failed,   ///< The message holds the driver's log and the source. For an app's
+    ///< own GLSL, it starts with the line.
 };
 
 struct Error {

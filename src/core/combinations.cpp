@@ -101,7 +101,8 @@ Result<void> check_holes(const Uses& uses, const ReductionTraits& reduction,
     TRY(excludes(uses.skip, {uses.count_pad, bilinear}));
     TRY(excludes(uses.weighting, {uses.count_pad, bilinear}));
     TRY(excludes(uses.empty, {uses.count_pad}));
-    TRY(needs(uses.weighting, options.weighting != Weighting::weights || reduction.divides,
+    TRY(needs(uses.weighting,
+              options.weighting != Weighting::weights || (reduction.divides && !reduction.is_users),
               cat("avg, rms, var or std, not ", reduction.name)));
     return needs(uses.weighting, options.weighting != Weighting::alpha || reduction.averages(),
                  cat("avg, not ", reduction.name));
@@ -114,6 +115,9 @@ Result<void> check_combination(const ReductionTraits& reduction, const PoolOptio
     TRY(excludes(uses.border, {uses.rounding, uses.count_pad, uses.indices}));
     TRY(excludes(used_if(options.out_dtype == DType::i32, ".out_dtype i32"),
                  {uses.scale, uses.offset}));
+    TRY(needs(used_if(reduction.is_users, "custom"), !options.glsl.empty(), "its .glsl"));
+    TRY(needs(used_if(!options.glsl.empty(), ".glsl"), reduction.is_users,
+              cat("custom, not ", reduction.name)));
     TRY(check_holes(uses, reduction, options));
     TRY(check_disk(uses, reduction, options));
     return check_bins(uses, reduction, options);

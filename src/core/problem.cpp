@@ -173,6 +173,7 @@ Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const S
         .admit = {resolve_skip(options.skip, dtype), options.weighting},
         .skipped = nearest_in(dtype, options.skip.value_or(0)),
         .percent = options.percent.value_or(50),
+        .glsl = options.glsl,
     };
     problem.conversion =
         TRY(resolve_conversion(options, problem.output_dtype, extent_of(problem.output)[axis::c]));

@@ -85,6 +85,7 @@ struct Problem {
     Admit admit{};
     double skipped = 0; ///< As the input's dtype holds it.
     int percent = 50;
+    std::string glsl{}; ///< Of a custom reduction.
 
     bool is_identity() const;
 };

@@ -3,7 +3,7 @@
 #include <fragpool/backend_options.hpp>
 
 #include <glm/mat3x3.hpp>
-#include <glm/vec4.hpp>
+#include <glm/mat4x4.hpp>
 
 #include <string>
 #include <variant>
@@ -13,8 +13,9 @@
 
 namespace fragpool {
 
-using Uniform =
-    std::variant<int, glm::ivec2, glm::ivec3, glm::ivec4, float, glm::vec2, glm::vec4, glm::mat3>;
+/// In the order of `UniformType`.
+using Uniform = std::variant<int, glm::ivec2, glm::ivec3, glm::ivec4, float, glm::vec2, glm::vec3,
+                             glm::vec4, glm::mat3, glm::mat4>;
 
 inline Uniform zero_like(Uniform uniform) {
     std::visit([](auto& value) { value = std::remove_reference_t<decltype(value)>(0); }, uniform);
@@ -30,7 +31,7 @@ inline constexpr int group_width = 32;
 inline constexpr int group_height = 4;
 
 /// The `int` uniform that says which layer a fragment program is drawing.
-inline constexpr const char* layer_uniform = "layer";
+inline constexpr const char* layer_uniform = "fp_layer";
 
 struct ProgramSource {
     std::string label; ///< For a frame capture.

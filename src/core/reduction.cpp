@@ -20,6 +20,7 @@ constexpr std::array reductions{
     ReductionTraits{.name = "std", .kind = Kind::spreads, .divides = true},
     ReductionTraits{.name = "median", .kind = Kind::ranks},
     ReductionTraits{.name = "percentile", .kind = Kind::ranks},
+    ReductionTraits{.name = "custom", .kind = Kind::transforms, .divides = true, .is_users = true},
 };
 
 } // namespace

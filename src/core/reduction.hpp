@@ -22,6 +22,7 @@ struct ReductionTraits {
     bool divides = false; ///< Its `finish` uses the count.
     bool takes_p = false;
     bool ranks_values = true; ///< If not, a selecting reduction gives NaN no precedence.
+    bool is_users = false;    ///< The options hold its GLSL.
 
     bool selects() const { return kind == Kind::selects; }
     bool ranks() const { return kind == Kind::ranks; }

@@ -15,9 +15,13 @@ struct Sender {
     void operator()(const glm::ivec4& v) const { gl.Uniform4iv(location, 1, glm::value_ptr(v)); }
     void operator()(float v) const { gl.Uniform1f(location, v); }
     void operator()(const glm::vec2& v) const { gl.Uniform2fv(location, 1, glm::value_ptr(v)); }
+    void operator()(const glm::vec3& v) const { gl.Uniform3fv(location, 1, glm::value_ptr(v)); }
     void operator()(const glm::vec4& v) const { gl.Uniform4fv(location, 1, glm::value_ptr(v)); }
     void operator()(const glm::mat3& v) const {
         gl.UniformMatrix3fv(location, 1, GL_FALSE, glm::value_ptr(v));
+    }
+    void operator()(const glm::mat4& v) const {
+        gl.UniformMatrix4fv(location, 1, GL_FALSE, glm::value_ptr(v));
     }
 };
 

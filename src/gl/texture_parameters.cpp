@@ -63,7 +63,7 @@ PlainTexture::PlainTexture(const Context& context, const Texture& texture, Acces
         for (const auto& [name, value] : plain_swizzle) {
             set(name, value);
         }
-        if (access == Access::read_one_level) {
+        if (access == Access::read_one_level || texture.level > 0) {
             set(GL_TEXTURE_MAX_LEVEL, texture.level);
         }
         if (texture.has_depth && context.gl.ES_VERSION_3_1 != 0) {

@@ -32,34 +32,37 @@ Result<void> check_mask(const Shape& input, const Shape& mask) {
     return {};
 }
 
-Result<const TensorState*> check_fit(const BackendPtr& backend, const plan::Plan& plan,
-                                     const plan::Port& port, const Tensor& tensor) {
+Result<void> check_fit(const BackendPtr& backend, const plan::Plan& plan, const plan::Port& port,
+                       const Tensor& tensor) {
+    using Takes = plan::Port::Takes;
     const auto* state = TRY(own_tensor(backend, tensor, port.name));
     const auto& slot = plan.slots[port.slot];
-    if (port.name == plan::port::boxes) {
-        TRY(check_boxes(plan, slot.shape[0], tensor));
-        return state;
+    switch (port.takes) {
+    case Takes::boxes: return check_boxes(plan, slot.shape[0], tensor);
+    case Takes::mask: return check_mask(slot.shape, tensor.shape());
+    case Takes::anything:
+        if (!state->texture && plan.kind != plan::Kind::empty) {
+            return invalid(port.name, " of shape ", tensor.shape(), " has no element to read");
+        }
+        return {};
+    default: break;
     }
-    if (port.name == plan::port::mask) {
-        TRY(check_mask(slot.shape, tensor.shape()));
-        return state;
-    }
-    // A gradient is summed in f32 whatever it arrives as.
-    const bool converts = port.name == plan::port::output_gradient && tensor.dtype() != DType::i32;
+    const bool converts = port.takes == Takes::any_number && tensor.dtype() != DType::i32;
     // The axis order matters only to host memory, so a borrowed hwc frame fits an nhwc slot.
     if (state->storage.view.extent != extent_of(slot.shape) ||
         (tensor.dtype() != slot.dtype && !converts)) {
         return invalid(port.name, " is ", tensor.dtype(), " of shape ", tensor.shape(),
                        ", but the operator needs ", slot.dtype, " of shape ", slot.shape);
     }
-    return state;
+    return {};
 }
 
 Result<void> check_unshared(std::span<const Binding> bindings, const Binding& written) {
     for (const auto& [port, tensor] : bindings) {
         if (port != written.port && sharing_of(tensor, written.tensor) == Sharing::level) {
             return invalid(port, " and ", written.port, " are the same texture, ",
-                           Access::state(tensor)->texture->name, ": pooling cannot work in place");
+                           Access::state(tensor)->texture->name,
+                           ": an operator cannot work in place");
         }
     }
     return {};
@@ -87,6 +90,9 @@ std::vector<Binding> by_port(const Bindings& bindings) {
                                {plan::port::boxes, bindings.boxes},
                                {plan::port::mask, bindings.mask},
                                {plan::port::output, bindings.output}};
+    for (const auto& [name, tensor] : bindings.named) {
+        named.push_back({name, tensor});
+    }
     std::erase_if(named, [](const Binding& binding) { return !binding.tensor; });
     return named;
 }
@@ -109,14 +115,17 @@ Result<void> check_bindings(const BackendPtr& backend, const plan::Plan& plan,
     }
     for (const auto& port : plan.outputs) {
         if (const auto* tensor = bound_to(bindings, port.name)) {
-            const auto* state = TRY(check_fit(backend, plan, port, *tensor));
-            TRY(check_writable(*state, port.name));
+            TRY(check_fit(backend, plan, port, *tensor));
+            TRY(check_writable(*Access::state(*tensor), port.name));
             TRY(check_unshared(bindings, {port.name, *tensor}));
         }
     }
     for (const auto& binding : bindings) {
         if (!plan.slot_of(binding.port)) {
             return invalid(binding.port, " is bound, but this operator has none");
+        }
+        if (bound_to(bindings, binding.port) != &binding.tensor) {
+            return invalid(binding.port, " is bound twice");
         }
     }
     return {};

@@ -1,6 +1,7 @@
 #include "ops/job.hpp"
 
 #include "core/error.hpp"
+#include "core/user_program.hpp"
 #include "ops/tensor_state.hpp"
 #include "plan/placement.hpp"
 
@@ -88,6 +89,7 @@ std::size_t Job::bytes_held_alone() const {
 }
 
 Result<void> Job::bind(const BackendPtr& backend, std::span<const Binding> bindings) {
+    is_bound_ = true;
     for (const auto& [port, tensor] : bindings) {
         assign(*plan_->slot_of(port), tensor);
     }
@@ -175,8 +177,25 @@ Result<void> Job::prepare_steps(const BackendPtr& backend, std::span<const Bindi
     return {};
 }
 
-bool Job::is_bound() const {
-    return static_cast<bool>(places_[plan_->inputs.front().slot].tensor);
+Result<void> Job::set_uniforms(const plan::Request& request) {
+    const auto* program = std::get_if<ProgramOptions>(&request);
+    if (program == nullptr) {
+        return {};
+    }
+    for (const auto& [name, type, value] : program->uniforms) {
+        if (!value) {
+            return invalid("uniform '", name, "' is unset");
+        }
+        for (auto& step : steps_) {
+            const auto& names = step.program->uniforms;
+            if (const auto used = std::find(names.begin(), names.end(), name);
+                used != names.end()) {
+                step.draw.uniforms[static_cast<std::size_t>(used - names.begin())] =
+                    as_uniform(*value);
+            }
+        }
+    }
+    return {};
 }
 
 Result<void> Job::run(const BackendPtr& backend) const {

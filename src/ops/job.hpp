@@ -23,7 +23,10 @@ public:
     /// The bindings have passed `check_bindings`.
     Result<void> bind(const BackendPtr& backend, std::span<const Binding> bindings);
 
-    bool is_bound() const;
+    /// Gives the draws the values of a program's uniforms, and refuses one that has none.
+    Result<void> set_uniforms(const plan::Request& request);
+
+    bool is_bound() const { return is_bound_; }
     Result<void> run(const BackendPtr& backend) const;
 
     const plan::Plan& plan() const { return *plan_; }
@@ -31,6 +34,9 @@ public:
 
     /// Empty before `bind`, or if the plan has no such port.
     Tensor tensor(std::string_view port) const;
+
+    /// The first of its outputs.
+    Tensor output() const { return tensor(plan_->outputs.front().name); }
 
     /// The passes, their textures and their GLSL. `asked` is the dispatch that the app asked for.
     std::string explain(Dispatch asked) const;
@@ -57,6 +63,7 @@ private:
     std::vector<Storage> storages_;
     std::vector<Place> places_;
 
+    bool is_bound_ = false;
     Scratch scratch_;
     /// One for each pass or more, or none if a run has nothing to do.
     std::vector<Step> steps_;

@@ -7,17 +7,23 @@ namespace {
 
 /// An operator's whole life. With the tensors at hand, it need not compile for any other storage.
 Result<ops::Job> run_once(const ops::BackendPtr& backend, const plan::Request& request,
-                          const Bindings& bindings) {
-    const auto& x = bindings.input;
-    TRY(ops::own_tensor(backend, x, "input"));
+                          const Bindings& bindings, const Shape& shape, DType dtype) {
+    TRY(ops::check_alive(backend));
     TRY(plan::check(request));
-    auto job = TRY(ops::Job::create(*backend, request, x.shape(), x.dtype()));
+    auto job = TRY(ops::Job::create(*backend, request, shape, dtype));
     const auto named = ops::by_port(bindings);
     TRY(ops::check_bindings(backend, job.plan(), named));
     const auto guard = TRY(ops::enter(backend));
     TRY(job.bind(backend, named));
+    TRY(job.set_uniforms(request));
     TRY(job.run(backend));
     return job;
+}
+
+Result<ops::Job> run_once(const ops::BackendPtr& backend, const plan::Request& request,
+                          const Bindings& bindings) {
+    TRY(ops::own_tensor(backend, bindings.input, "input"));
+    return run_once(backend, request, bindings, bindings.input.shape(), bindings.input.dtype());
 }
 
 Result<Tensor> values_of(Result<ops::Job> done) {
@@ -83,6 +89,20 @@ Result<Keypoints> Backend::peaks_with_points(const Tensor& x, const PeakOptions&
     const auto job = TRY(run_once(state_, with_points, {.input = x}));
     return Keypoints{job.tensor(plan::port::output), job.tensor(plan::port::indices),
                      job.tensor(plan::port::points)};
+}
+
+Result<std::vector<Tensor>> Backend::run_program(const ProgramOptions& options, const Shape& shape,
+                                                 const Bindings& bindings) {
+    const auto first =
+        options.inputs.empty() ? bindings.named.end() : bindings.named.find(options.inputs.front());
+    const auto job =
+        TRY(run_once(state_, options, bindings, shape,
+                     first != bindings.named.end() ? first->second.dtype() : DType::f32));
+    std::vector<Tensor> outputs;
+    for (const auto& output : job.plan().outputs) {
+        outputs.push_back(job.tensor(output.name));
+    }
+    return outputs;
 }
 
 } // namespace fragpool

@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "core/user_program.hpp"
 #include "ops/job.hpp"
 
 namespace fragpool {
@@ -26,11 +27,6 @@ const ops::Job* job_of(const std::unique_ptr<detail::OperatorState>& state) {
     return state && state->job ? &*state->job : nullptr;
 }
 
-Tensor tensor_at(const std::unique_ptr<detail::OperatorState>& state, std::string_view port) {
-    const auto* job = job_of(state);
-    return job != nullptr ? job->tensor(port) : Tensor{};
-}
-
 } // namespace
 
 Result<Operator> Backend::create_pool(Reduction reduction, const PoolOptions& options) {
@@ -46,6 +42,10 @@ Result<Operator> Backend::create_unpool(const UnpoolOptions& options) {
 }
 
 Result<Operator> Backend::create_peaks(const PeakOptions& options) {
+    return create(state_, options);
+}
+
+Result<Operator> Backend::create_program(const ProgramOptions& options) {
     return create(state_, options);
 }
 
@@ -77,6 +77,20 @@ Result<void> Operator::setup(const Bindings& bindings) {
     return {};
 }
 
+Result<void> Operator::set(std::string_view uniform, const UniformValue& value) {
+    TRY(ops::check_alive(backend_of(state_)));
+    if (auto* program = std::get_if<ProgramOptions>(&state_->request)) {
+        for (auto& declared : program->uniforms) {
+            if (declared.name == uniform) {
+                TRY(check_value(declared, value));
+                declared.value = value;
+                return {};
+            }
+        }
+    }
+    return invalid("uniform '", uniform, "' is not one of this operator's");
+}
+
 Result<void> Operator::run() {
     const auto backend = backend_of(state_);
     TRY(ops::check_alive(backend));
@@ -84,6 +98,7 @@ Result<void> Operator::run() {
         return fail(ErrorCode::invalid_state, "run was called before ",
                     state_->job ? "setup" : "reshape and setup");
     }
+    TRY(state_->job->set_uniforms(state_->request));
     return state_->job->run(backend);
 }
 
@@ -99,15 +114,21 @@ DType Operator::output_dtype() const {
 }
 
 Tensor Operator::output() const {
-    return tensor_at(state_, plan::port::output);
+    const auto* job = job_of(state_);
+    return job != nullptr ? job->output() : Tensor{};
 }
 
 Tensor Operator::indices() const {
-    return tensor_at(state_, plan::port::indices);
+    return named(plan::port::indices);
 }
 
 Tensor Operator::points() const {
-    return tensor_at(state_, plan::port::points);
+    return named(plan::port::points);
+}
+
+Tensor Operator::named(std::string_view name) const {
+    const auto* job = job_of(state_);
+    return job != nullptr ? job->tensor(name) : Tensor{};
 }
 
 std::string Operator::explain() const {

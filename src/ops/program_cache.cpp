@@ -13,9 +13,7 @@ Result<gl::Program> load(gl::Device& device, const shader::Shader& shader) {
     if (program || program.error().code != ErrorCode::compile_failed) {
         return program;
     }
-    return fail(ErrorCode::compile_failed,
-                "the driver rejected a program: ", shader.locate(program.error().message), "\n",
-                numbered(shader.source.text));
+    return Error{ErrorCode::compile_failed, shader.describe_failure(program.error().message)};
 }
 
 } // namespace
@@ -30,9 +28,10 @@ Result<std::shared_ptr<CachedProgram>> ProgramCache::get(gl::Device& device, sha
     auto shader = shader::generate(key);
     auto program = TRY(load(device, shader));
     drop_idle(max_idle - 1);
-    return *programs_.insert(
-        programs_.begin(), std::make_shared<CachedProgram>(CachedProgram{
-                               std::move(key), std::move(program), std::move(shader.parameters)}));
+    return *programs_.insert(programs_.begin(),
+                             std::make_shared<CachedProgram>(CachedProgram{
+                                 std::move(key), std::move(program),
+                                 std::move(shader.source.uniforms), std::move(shader.parameters)}));
 }
 
 void ProgramCache::drop_idle(std::size_t kept) {

@@ -89,7 +89,8 @@ SlotId add_extreme_gradient(Plan& plan, Problem pool, const CostModel& model, Sl
 Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model) {
     Plan plan{cat(pool.reduction->name, " gradient")};
     const auto x = plan.add_input(port::input, pool.input, pool.input_dtype);
-    const auto dy = plan.add_input(port::output_gradient, pool.output, dtype);
+    const auto dy =
+        plan.add_input(port::output_gradient, pool.output, dtype, Port::Takes::any_number);
     plan.outputs = {{port::output, pool.reduction->selects()
                                        ? add_extreme_gradient(plan, pool, model, x, dy, dtype)
                                        : add_average_gradient(plan, pool, model, dy, dtype)}};

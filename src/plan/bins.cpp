@@ -69,7 +69,8 @@ public:
     Plan begin() const {
         auto plan = begin_pool(problem_);
         if (problem_.binning.has_boxes) {
-            plan.add_input(port::boxes, {Layout::nc, {problem_.output[0], 4}}, DType::f32);
+            plan.add_input(port::boxes, {Layout::nc, {problem_.output[0], 4}}, DType::f32,
+                           Port::Takes::boxes);
         }
         plan.uses(levels_.size() > 1 ? Kind::tree : Kind::direct);
         return plan;

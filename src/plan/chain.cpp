@@ -42,9 +42,30 @@ void batch_innermost_loop(Sweeps& sweeps, std::int64_t batch) {
     }
 }
 
+/// Whether the accumulator would leave no registers for several taps at once.
+bool is_cramped(const Arithmetic& arithmetic, const CostModel& model) {
+    const auto& reduction = *arithmetic.reduction;
+    return model.has_few_registers &&
+           (reduction.ranks() || reduction.kind == ReductionTraits::Kind::spreads ||
+            (arithmetic.indexed && arithmetic.admit.has_tensor()));
+}
+
+/// A sort gains only if all its taps are unrolled.
+std::int64_t unrolling_budget(const Arithmetic& arithmetic, const Sweeps& sweeps,
+                              const CostModel& model) {
+    constexpr std::int64_t small_sort = 9;
+    const bool cramped = is_cramped(arithmetic, model);
+    if (!arithmetic.reduction->ranks()) {
+        return cramped ? 1 : model.max_unrolled;
+    }
+    return taps_of(sweeps) <= (cramped ? small_sort : model.max_unrolled) ? model.max_unrolled : 1;
+}
+
 /// With the longest batches whose repeated taps keep the pass within the bound.
 void batch_loops(Reduce& reduce, const CostModel& model) {
-    for (auto batch = model.loop_batch; batch >= 1; batch /= 2) {
+    const bool one_by_one =
+        is_cramped(reduce.arithmetic, model) || reduce.accumulator == &accumulators::sorted;
+    for (auto batch = one_by_one ? 1 : model.loop_batch; batch >= 1; batch /= 2) {
         for (auto& source : reduce.sources) {
             batch_innermost_loop(source.sweeps, batch);
         }
@@ -161,11 +182,13 @@ Partial Chain::reduce(std::span<const Reading> readings) {
         result.extent[axis::n] = plan_.slots[*first.table].shape[0];
     }
     terms_ = most_terms(result);
+    const auto limited = [&](const Sweeps& sweeps) {
+        return limit_unrolling(sweeps, unrolling_budget(arithmetic_, sweeps, model_));
+    };
     const bool is_first =
         readings.size() == 1 && first.partial.passes == 0 && !first.sweeps[axis::c];
-    const auto carrier = choose_carrier(
-        arithmetic_,
-        {terms_, is_first, is_unrolled(limit_unrolling(first.sweeps, model_.max_unrolled))});
+    const auto carrier =
+        choose_carrier(arithmetic_, {terms_, is_first, is_unrolled(limited(first.sweeps))});
     result.accumulator = carrier.accumulator;
     for (const auto dtype : carrier.dtypes) {
         result.slots.push_back(plan_.add_scratch(result.extent, dtype));
@@ -179,8 +202,7 @@ Partial Chain::reduce(std::span<const Reading> readings) {
         if (partial.accumulator != nullptr) {
             reads = partial.slots.size() == result.slots.size() ? Reads::partials : Reads::sums;
         }
-        kernel.sources.push_back(
-            {reads, limit_unrolling(sweeps, model_.max_unrolled), bands, chords});
+        kernel.sources.push_back({reads, limited(sweeps), bands, chords});
         inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
     }
     for (const auto& extra : {first.table, prefix_}) {

@@ -31,7 +31,11 @@ CostModel cost_model_for(DeviceClass device, Dispatch dispatch) {
     // By its compiler's statistics, a core of a Mali-G57 makes four fetches a cycle, and the rest
     // of a pass hides behind them. Two cores at 900 MHz with 13 GB/s move 1.8 bytes in the time of
     // a fetch, so an 8-byte texel that is written and read again costs 9. A pass is taken as 30 us.
-    return {.write = 9, .pass = 2e5, .parallel_texels = 1024, .stores_in_parallel = true};
+    return {.write = 9,
+            .pass = 2e5,
+            .parallel_texels = 1024,
+            .stores_in_parallel = true,
+            .has_few_registers = true};
 }
 
 } // namespace fragpool::plan

@@ -19,6 +19,7 @@ struct CostModel {
     bool stores_in_parallel = false;
     /// How much slower a pass is if compute dispatch cannot store to its output.
     double fragment_penalty = 1;
+    bool has_few_registers = false;
     /// The taps that an innermost loop asks for at once, so that their latencies overlap.
     std::int64_t loop_batch = 4;
 

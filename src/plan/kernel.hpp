@@ -104,6 +104,7 @@ struct Arithmetic {
     std::optional<Filling> filling{};
     Binning binning{};
     Ranking ranking{};
+    std::string glsl{}; ///< Of a custom reduction.
 
     bool nan_wins() const;
     /// Whether elements count in part.
@@ -166,6 +167,7 @@ struct Script {
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
     bool long_products = false; ///< Its `mul_div` may pass 32 bits.
+    std::string body{};         ///< An app's own GLSL, in place of a file.
 
     const std::string& label() const { return entry.empty() ? name : entry; }
 

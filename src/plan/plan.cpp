@@ -26,8 +26,8 @@ SlotId Plan::add_scratch(const Extent& extent, DType dtype) {
     return add_slot(shape_of(extent, Layout::ndhwc), dtype);
 }
 
-SlotId Plan::add_input(std::string port, const Shape& shape, DType dtype) {
-    inputs.push_back({std::move(port), add_slot(shape, dtype)});
+SlotId Plan::add_input(std::string port, const Shape& shape, DType dtype, Port::Takes takes) {
+    inputs.push_back({std::move(port), add_slot(shape, dtype), takes});
     return inputs.back().slot;
 }
 

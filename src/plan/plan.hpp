@@ -24,15 +24,25 @@ struct Slot {
 
 /// A slot that the plan's user binds, or that a larger plan connects to.
 struct Port {
+    /// What a tensor must be, to be bound there.
+    enum class Takes {
+        its_slot,
+        any_number, ///< Its slot's sizes, in any dtype but `i32`.
+        boxes,      ///< As many as its slot has images.
+        mask,       ///< Its slot's sizes, or one channel, in any dtype.
+        anything,
+    };
+
     std::string name;
     SlotId slot;
+    Takes takes = Takes::its_slot;
 };
 
 using Ports = std::vector<Port>;
 
 std::optional<SlotId> find(const Ports& ports, std::string_view name);
 
-/// The ports of operators are named after the fields of `Bindings`.
+/// The ports of the library's operators are named after the fields of `Bindings`.
 namespace port {
 inline constexpr const char* input = "input";
 inline constexpr const char* output = "output";
@@ -66,7 +76,8 @@ struct Plan {
 
     SlotId add_slot(const Shape& shape, DType dtype);
     SlotId add_scratch(const Extent& extent, DType dtype);
-    SlotId add_input(std::string port, const Shape& shape, DType dtype);
+    SlotId add_input(std::string port, const Shape& shape, DType dtype,
+                     Port::Takes takes = Port::Takes::its_slot);
 
     /// Appends `part`, which reads the slots that `feeds` gives for its inputs. Returns its
     /// outputs, which are scratch here unless they are made ports.

@@ -4,6 +4,7 @@
 #include "core/checks.hpp"
 #include "core/error.hpp"
 #include "core/region.hpp"
+#include "core/user_program.hpp"
 #include "plan/operators.hpp"
 
 namespace fragpool::plan {
@@ -18,6 +19,7 @@ struct Checker {
     }
     auto operator()(const UnpoolOptions& options) const { return check_unpool(options); }
     auto operator()(const PeakOptions& options) const { return check_peaks(options); }
+    auto operator()(const ProgramOptions& options) const { return check_program(options); }
 };
 
 struct Planner {
@@ -60,6 +62,26 @@ struct Planner {
         pool.indexed = options.plateau == Plateau::first;
         return plan_peaks(pool, options, model);
     }
+
+    Result<Plan> operator()(const ProgramOptions& options) const {
+        Plan plan{"program"};
+        Script script{.name = "program", .inputs = options.inputs, .body = options.body};
+        Pass pass;
+        for (const auto& name : options.inputs) {
+            pass.inputs.push_back(plan.add_input(name, input, dtype, Port::Takes::anything));
+        }
+        for (const auto& output : options.outputs) {
+            script.outputs.push_back(output.name);
+            pass.outputs.push_back(plan.add_slot(input, output.dtype.value_or(dtype)));
+            plan.outputs.push_back({output.name, pass.outputs.back()});
+        }
+        for (const auto& uniform : options.uniforms) {
+            script.parameters.push_back({uniform.name, zero_of(uniform.type)});
+        }
+        pass.kernel = std::move(script);
+        plan.passes.push_back(std::move(pass));
+        return plan;
+    }
 };
 
 } // namespace
@@ -70,7 +92,8 @@ Result<void> check(const Request& request) {
 
 Result<Plan> make_plan(const Request& request, const Shape& input, DType dtype,
                        const CostModel& model) {
-    TRY(check_tensor(input, dtype, "input"));
+    TRY(check_tensor(input, dtype,
+                     std::holds_alternative<ProgramOptions>(request) ? "output" : "input"));
     auto plan = TRY(std::visit(Planner{input, dtype, model}, request));
     for (const auto& slot : plan.slots) {
         if (!check_tensor(slot.shape, slot.dtype, "scratch")) {

@@ -39,7 +39,8 @@ Arithmetic arithmetic_of(const Problem& problem) {
             .skipped = problem.skipped,
             .filling = problem.filling,
             .binning = problem.binning,
-            .ranking = {problem.percent}};
+            .ranking = {problem.percent},
+            .glsl = problem.glsl};
 }
 
 Partial elements_for(Chain& chain) {
@@ -74,7 +75,7 @@ Plan begin_pool(const Problem& problem) {
     Plan plan{cat(problem.reduction->name, " pool")};
     plan.add_input(port::input, problem.input, problem.input_dtype);
     if (problem.admit.has_mask()) {
-        plan.add_input(port::mask, problem.input, DType::u8);
+        plan.add_input(port::mask, problem.input, DType::u8, Port::Takes::mask);
     }
     return plan;
 }

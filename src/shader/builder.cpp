@@ -1,9 +1,9 @@
 #include "shader/builder.hpp"
 
 #include "core/text.hpp"
+#include "core/user_program.hpp"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <utility>
 
@@ -31,6 +31,19 @@ constexpr std::string_view word_characters =
 
 int count_lines(std::string_view text) {
     return static_cast<int>(std::count(text.begin(), text.end(), '\n'));
+}
+
+/// Calls `visit` with each word of the code that may be a name.
+template <class Visit>
+void for_each_name(std::string_view code, Visit visit) {
+    for (std::size_t at = 0; at < code.size();) {
+        const auto end = std::min(code.find_first_not_of(word_characters, at), code.size());
+        const bool is_swizzle = at > 0 && code[at - 1] == '.';
+        if (end > at && !is_swizzle) {
+            visit(code.substr(at, end - at));
+        }
+        at = code.substr(end).starts_with("//") ? code.find('\n', end) : end + 1;
+    }
 }
 
 /// Appends definitions, with a `#line` wherever the compiler would lose their origin.
@@ -70,26 +83,38 @@ private:
 
 } // namespace
 
-std::string Shader::locate(std::string_view log) const {
-    // Drivers write "0:12" or "0(12)".
+std::string Shader::describe_failure(std::string_view log) const {
+    // Drivers write "0:12" or "0(12)". The user's text is numbered as one more file, of any length.
+    const int user_start = static_cast<int>(files.size() + 1) * lines_per_file;
     std::string located;
+    std::string first_error;
     while (!log.empty()) {
         int number = 0;
         const char* end = nullptr;
         if (log.starts_with("0:") || log.starts_with("0(")) {
             end = std::from_chars(log.data() + 2, log.data() + log.size(), number).ptr;
         }
-        const auto file = static_cast<std::size_t>(number / lines_per_file) - 1;
-        if (file < files.size()) {
-            located += cat("glsl/", files[file], ":", number % lines_per_file);
-            log.remove_prefix(static_cast<std::size_t>(end - log.data()) +
-                              (log[1] == '(' && end != log.data() + log.size() ? 1 : 0));
-        } else {
+        if (number < lines_per_file) {
             located += log.front();
             log.remove_prefix(1);
+            continue;
         }
+        const bool is_warning =
+            located.ends_with("WARNING: ") ||
+            log.substr(0, log.find('\n')).find("warning") != std::string_view::npos;
+        if (number < user_start) {
+            located += cat("glsl/", files[static_cast<std::size_t>(number / lines_per_file) - 1],
+                           ":", number % lines_per_file);
+        } else {
+            const auto line = cat("line ", number - user_start);
+            first_error = first_error.empty() && !is_warning ? line + ": " : first_error;
+            located += line;
+        }
+        log.remove_prefix(static_cast<std::size_t>(end - log.data()) +
+                          (log[1] == '(' && end != log.data() + log.size() ? 1 : 0));
     }
-    return located;
+    return cat(first_error, "the driver rejected a program: ", located, "\n",
+               numbered(user_text.empty() ? source.text : user_text));
 }
 
 std::vector<std::string> numbered_names(std::string_view stem, std::size_t count) {
@@ -134,10 +159,7 @@ void Builder::sampler(const std::string& name, std::string_view type) {
 }
 
 void Builder::uniform(const std::string& name, const Uniform& like, Parameter parameter) {
-    static constexpr std::array types{"int",   "ivec2", "ivec3", "ivec4",
-                                      "float", "vec2",  "vec4",  "mat3"};
-    static_assert(types.size() == std::variant_size_v<Uniform>);
-    declare(name, cat("uniform ", types[like.index()], " ", name, ";"));
+    declare(name, cat("uniform ", glsl_type(like.index()), " ", name, ";"));
     declarations_.back().parameter = std::move(parameter);
 }
 
@@ -150,48 +172,93 @@ void Builder::function(std::string_view type, std::string name, std::string_view
     code_.push_back({std::move(name), text + (body.size() == 1 ? " }\n" : "\n}\n")});
 }
 
+void Builder::user_text(std::string text, std::string prototypes) {
+    user_text_ = std::move(text);
+    prototypes_ = std::move(prototypes);
+}
+
+void Builder::offer(std::string name, std::string_view code, Parameter parameter) {
+    offered_.push_back({std::move(name), cat(code, "\n"), {}, 0, std::move(parameter)});
+}
+
 void Builder::reach(std::string_view name) {
     for (auto* section : {&declarations_, &code_}) {
         for (auto& definition : *section) {
             if (definition.name == name && !std::exchange(definition.reached, true)) {
-                reach_names_in(definition.text);
+                for_each_name(definition.text, [this](std::string_view used) { reach(used); });
             }
         }
     }
 }
 
-void Builder::reach_names_in(std::string_view code) {
-    for (std::size_t at = 0; at < code.size();) {
-        const auto end = std::min(code.find_first_not_of(word_characters, at), code.size());
-        const bool is_swizzle = at > 0 && code[at - 1] == '.';
-        if (end > at && !is_swizzle) {
-            reach(code.substr(at, end - at));
-        }
-        at = code.substr(end).starts_with("//") ? code.find('\n', end) : end + 1;
+void Builder::reach_offered(std::string_view name) {
+    if (name.starts_with(own_prefix)) {
+        reach(name.substr(own_prefix.size()));
     }
+    for (auto& definition : offered_) {
+        if (definition.name == name && !std::exchange(definition.reached, true)) {
+            for_each_name(definition.text, [this](std::string_view used) { reach_offered(used); });
+        }
+    }
+}
+
+std::string Builder::with_prefixes(std::string_view code) const {
+    std::string renamed;
+    std::size_t done = 0;
+    for_each_name(user_text_.empty() ? "" : code, [&](std::string_view name) {
+        const auto is_it = [&](const Definition& definition) { return definition.name == name; };
+        if (name != "main" && !name.starts_with(own_prefix) &&
+            (std::any_of(declarations_.begin(), declarations_.end(), is_it) ||
+             std::any_of(code_.begin(), code_.end(), is_it))) {
+            const auto at = static_cast<std::size_t>(name.data() - code.data());
+            renamed += cat(code.substr(done, at - done), own_prefix);
+            done = at;
+        }
+    });
+    return renamed.append(code.substr(done));
 }
 
 Shader Builder::link(std::string label) && {
     reach("main");
+    for_each_name(user_text_, [this](std::string_view name) { reach_offered(name); });
     Shader shader{{std::move(label), dispatch_}};
     auto& source = shader.source;
     source.text = cat(needs_es31_ ? "#version 310 es\n" : "#version 300 es\n", extensions_,
                       "precision highp float;\nprecision highp int;\n\n");
-    source.samplers = std::move(samplers_);
+    for (const auto& sampler : samplers_) {
+        source.samplers.push_back(with_prefixes(sampler));
+    }
+    const auto note_uniform = [&](Definition& definition, const std::string& name) {
+        if (definition.parameter) {
+            source.uniforms.push_back(name);
+            shader.parameters.push_back(std::move(definition.parameter));
+        }
+    };
     for (auto& declaration : declarations_) {
-        source.text += declaration.reached ? declaration.text : "";
-        if (declaration.reached && declaration.parameter) {
-            source.uniforms.push_back(declaration.name);
-            shader.parameters.push_back(std::move(declaration.parameter));
+        if (declaration.reached) {
+            source.text += with_prefixes(declaration.text);
+            note_uniform(declaration, with_prefixes(declaration.name));
         }
     }
+    source.text += prototypes_;
     Listing listing(shader);
     for (const auto& definition : code_) {
         if (definition.reached && definition.file.empty()) {
-            listing.add_generated(definition.text);
+            listing.add_generated(with_prefixes(definition.text));
         } else if (definition.reached) {
-            listing.add(definition.text, definition.file, definition.line);
+            listing.add(with_prefixes(definition.text), definition.file, definition.line);
         }
+    }
+    for (auto& definition : offered_) {
+        if (definition.reached) {
+            listing.add_generated(definition.text);
+            note_uniform(definition, definition.name);
+        }
+    }
+    if (!user_text_.empty()) {
+        source.text +=
+            cat("\n#line ", (shader.files.size() + 1) * lines_per_file + 1, "\n", user_text_, "\n");
+        shader.user_text = std::move(user_text_);
     }
     return shader;
 }

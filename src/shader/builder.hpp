@@ -15,8 +15,11 @@ struct Shader {
     std::vector<Parameter> parameters{}; ///< One for each of the source's uniforms.
     std::vector<std::string_view> files{};
 
-    /// A driver's log, with the numbers of `#line` turned into files of `glsl/` and their lines.
-    std::string locate(std::string_view log) const;
+    std::string user_text{};
+
+    /// From a driver's log. The numbers of `#line` become files of `glsl/` and their lines, or
+    /// lines of the user's text.
+    std::string describe_failure(std::string_view log) const;
 };
 
 /// `x`, `x2`, `x3` and so on.
@@ -60,6 +63,13 @@ public:
     void function(std::string_view type, std::string name, std::string_view parameters,
                   const std::vector<std::string>& body);
 
+    /// An app's own GLSL, which goes last. Every name of ours then gets `own_prefix`. The
+    /// prototypes are those of the user's functions that we call.
+    void user_text(std::string text, std::string prototypes);
+
+    /// A definition that the user's text may use, and that spells our names with their prefix.
+    void offer(std::string name, std::string_view code, Parameter parameter = {});
+
     Shader link(std::string label) &&;
 
 private:
@@ -73,14 +83,18 @@ private:
     };
 
     void reach(std::string_view name);
-    void reach_names_in(std::string_view code);
+    void reach_offered(std::string_view name);
+    std::string with_prefixes(std::string_view code) const;
 
     Dispatch dispatch_;
     bool needs_es31_;
     std::string extensions_;
     std::vector<Definition> declarations_;
     std::vector<Definition> code_;
+    std::vector<Definition> offered_;
     std::vector<std::string> samplers_;
+    std::string user_text_;
+    std::string prototypes_;
 };
 
 } // namespace fragpool::shader

@@ -3,11 +3,16 @@
 #include "core/text.hpp"
 #include "shader/accessors.hpp"
 #include "shader/reduce.hpp"
+#include "shader/user_kernel.hpp"
 
 namespace fragpool::shader {
 namespace {
 
 std::string add_kernel(Builder& builder, const Key& key, const plan::Script& script) {
+    if (!script.body.empty()) {
+        add_user_kernel(builder, key, script);
+        return script.name;
+    }
     for (const auto& [name, text] : script.constants) {
         builder.macro(name, text);
     }

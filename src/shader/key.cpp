@@ -7,9 +7,10 @@
 namespace fragpool::shader {
 namespace {
 
-/// Readers ignore spare lanes, so they need no program for each channel count.
-Structure as_read(Structure structure) {
-    structure.last_lanes = 4;
+/// Our own kernels ignore spare lanes, so they need no program for each channel count.
+Structure as_read(Structure structure, const plan::Pass& pass) {
+    const auto* script = std::get_if<plan::Script>(&pass.kernel);
+    structure.last_lanes = script != nullptr && !script->body.empty() ? structure.last_lanes : 4;
     return structure;
 }
 
@@ -72,7 +73,8 @@ ReduceForm form_of(const plan::Reduce& reduce) {
                     .matches_within_window = arithmetic.matching.within.has_value(),
                     .fractions = fractions_of(arithmetic.binning),
                     .has_holes = arithmetic.admit.has_holes(),
-                    .has_prefix = arithmetic.ranking.has_prefix};
+                    .has_prefix = arithmetic.ranking.has_prefix,
+                    .glsl = arithmetic.glsl};
     if (reduce.accumulator == &plan::accumulators::sorted) {
         form.sorting = {arithmetic.ranking.percent,
                         static_cast<int>(elements_of(*arithmetic.lengths))};
@@ -124,7 +126,7 @@ plan::Script form_of(plan::Script script) {
 
 bool Key::fits(const Call& call) const {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        if (inputs[i] != as_read(call.input(i).structure)) {
+        if (inputs[i] != as_read(call.input(i).structure, call.pass)) {
             return false;
         }
     }
@@ -140,7 +142,7 @@ Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool
     Key key{{}, {}, {}, dispatch, quirks, call.only};
     std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, call.pass.kernel);
     for (const auto slot : call.pass.inputs) {
-        key.inputs.push_back(as_read(call.storages[slot].structure));
+        key.inputs.push_back(as_read(call.storages[slot].structure, call.pass));
     }
     for (const auto slot : call.pass.outputs) {
         key.outputs.push_back(call.storages[slot].structure);

@@ -91,6 +91,7 @@ struct ReduceForm {
     bool has_holes = false;
     bool has_prefix = false;
     SortingForm sorting{};
+    std::string glsl{};
     bool long_products = false; ///< Finding a window takes a product that may pass 32 bits.
     std::vector<SourceForm> sources{};
     std::optional<FinishForm> finish{};

@@ -14,7 +14,12 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-void add_ranking(Builder& builder, const SortingForm& sorting) {
+void add_ranking(Builder& builder, const ReduceForm& reduce) {
+    const auto& sorting = reduce.sorting;
+    const auto& sweeps = reduce.sources.front().sweeps;
+    builder.flag("UNROLLED", std::all_of(sweeps.begin(), sweeps.end(), [](const auto& sweep) {
+                     return !sweep || sweep->unrolled > 0;
+                 }));
     const bool from_top = sorting.percent > 50;
     const int rank = sorting.percent * (sorting.taps - 1) / 100;
     builder.macro("PERCENT", cat(sorting.percent));
@@ -38,7 +43,7 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     NamedNumbering{"order", false}.add_uniforms(builder, &plan::Arithmetic::numbering);
     NamedNumbering{"match", false}.add_uniforms(builder, &plan::Arithmetic::matching);
 
-    add_ranking(builder, reduce.sorting);
+    add_ranking(builder, reduce);
 
     builder.include(reduce.long_products ? "products/long.glsl" : "products/short.glsl");
     builder.include("window.glsl");
@@ -47,7 +52,13 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     builder.include("numbering.glsl");
     builder.include("admit.glsl");
     builder.include("finishing.glsl");
-    builder.include(cat("reductions/", reduce.reduction->name, ".glsl"));
+    if (reduce.reduction->is_users) {
+        builder.user_text(reduce.glsl,
+                          "vec4 neutral();\nvec4 load(vec4 x);\nvec4 combine(vec4 a, vec4 b);\n"
+                          "vec4 finish(vec4 combined, vec4 count);\n");
+    } else {
+        builder.include(cat("reductions/", reduce.reduction->name, ".glsl"));
+    }
     builder.include(cat("accumulators/", reduce.accumulator->name, ".glsl"));
     if (reduce.tally != nullptr) {
         builder.include(cat("accumulators/", reduce.tally->name, ".glsl"));

@@ -176,6 +176,26 @@ Cases statistics() {
     return cases;
 }
 
+Cases users_own() {
+    Cases cases;
+    const PoolOptions invert{.window = 1, .stride = 1, .scale = -1, .offset = 255};
+    for (const auto& spec : {Case{"frame, own program", frame, u8, max, invert},
+                             {"128x128x80, own program", {1, 128, 128, 80}, f32, max, invert}}) {
+        cases.emplace_back(spec).contenders = {"floor"};
+        cases.back().program = "void kernel() { y_write(255.0 - x_texel(out_at, out_group)); }";
+    }
+    for (const auto& spec : {layers()[0], layers()[4], Case{"mask max 11", mask, u8, max, same(11)}}) {
+        cases.push_back({spec.name + ", own reduction", spec.shape, spec.dtype, max, spec.options});
+        cases.back().options.out_dtype = spec.dtype;
+        cases.back().custom = R"(
+            vec4 neutral() { return vec4(-1e38); }
+            vec4 load(vec4 x) { return x; }
+            vec4 combine(vec4 a, vec4 b) { return max(a, b); }
+            vec4 finish(vec4 combined, vec4 count) { return combined; })";
+    }
+    return cases;
+}
+
 /// Pairs, of which the second has ten times the elements.
 Cases scalings() {
     Cases cases;
@@ -199,7 +219,7 @@ Cases scalings() {
 Cases all_cases() {
     Cases cases;
     for (const auto& group :
-         {layers(), frames(), masks(), peaks(), regions(), statistics(), scalings()}) {
+         {layers(), frames(), masks(), peaks(), regions(), statistics(), users_own(), scalings()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;

@@ -20,6 +20,9 @@ struct Case {
     std::optional<fragpool::PeakOptions> peaks{};
     std::vector<float> boxes{}; ///< Four numbers each.
     bool is_crop = false;       ///< The input is a part of a larger tensor.
+    /// A body from `x` to `y`, or the functions of a reduction, that gives what the pool would.
+    std::string program{};
+    std::string custom{};
 };
 
 std::vector<Case> all_cases();

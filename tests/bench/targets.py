@@ -130,9 +130,16 @@ def statistics() -> Iterator[Target]:
         yield from scales_linearly("gpu software", f"global {reduction}, skip")
 
 
+def users_own() -> Iterator[Target]:
+    for case in ("frame", "128x128x80"):
+        yield versus("gpu", f"{case}, own program", "floor", 1.1)
+    for case in (SIX[0], SIX[4], "mask max 11"):
+        yield variant(case, "own reduction", 1.25)
+
+
 def evaluate(results: Results, device: str) -> Iterator[list[str]]:
     """Rows of description, figure and verdict, for the targets whose contenders ran."""
-    for group in (layers, masks, frames, peaks, regions, statistics):
+    for group in (layers, masks, frames, peaks, regions, statistics, users_own):
         for target in group():
             try:
                 measured = target.measure(results)

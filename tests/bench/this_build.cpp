@@ -55,12 +55,19 @@ struct Prepared {
         bindings.mask = upload(extras.mask);
     }
 
+    Result<Operator> create() {
+        if (!spec.program.empty()) {
+            return backend.create_program({{"x"}, {{"y"}}, {}, spec.program});
+        }
+        spec.options.glsl = spec.custom;
+        return spec.peaks ? backend.create_peaks(*spec.peaks)
+                          : backend.create_pool(spec.custom.empty() ? spec.reduction : Reduction::custom, spec.options);
+    }
+
     Operator prepare() {
-        auto prepared = (spec.peaks ? backend.create_peaks(*spec.peaks)
-                                    : backend.create_pool(spec.reduction, spec.options))
-                            .value();
+        auto prepared = create().value();
         prepared.reshape(spec.shape, spec.dtype).value();
-        prepared.setup(bindings).value();
+        prepared.setup(spec.program.empty() ? bindings : Bindings{.named = {{"x", bindings.input}}}).value();
         return prepared;
     }
 

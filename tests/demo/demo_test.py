@@ -118,6 +118,23 @@ class Demo(unittest.TestCase):
         np.save("large.npy", np.ones((5, 5)))
         self.assert_refused("sum x.npy --mask large.npy --global --crop 0:2,0:2", "--mask needs")
 
+    def test_a_program_and_a_reduction_from_files(self):
+        body = "// Café\r\nvoid kernel() {\r\n  y_write(x_texel(out_at, 0) * gain.y);\r\n}"
+        Path("body.glsl").write_bytes(body.encode("utf-8-sig"))
+        line = "program body.glsl --in x=x.npy --out y:u8=y.npy --shape 2,3"
+        self.call(line, "--uniform", "vec2:gain=0,2")
+        self.assert_same(np.load("y.npy"), np.uint8([[0, 2, 4], [8, 10, 12]]))
+        self.assert_refused(line, "^fragpool: body.glsl: line 3: ")
+        self.assert_refused(line + " --uniform vec2:gain=2", "--uniform 'vec2:gain=2' is not")
+        Path("product.glsl").write_text(
+            """vec4 neutral() { return vec4(1.0); }
+            vec4 load(vec4 x) { return x + 1.0; }
+            vec4 combine(vec4 a, vec4 b) { return a * b; }
+            vec4 finish(vec4 combined, vec4 count) { return combined; }"""
+        )
+        self.call("custom x.npy --glsl product.glsl --crop 0:1,0:4 --global -o y.npy")
+        self.assertEqual(np.load("y.npy").item(), 24)
+
     def test_boxes_of_any_dtype(self):
         for dtype in "f8", "i8", "u1", ">f2":
             with self.subTest(dtype):

@@ -117,7 +117,7 @@ private:
 
 /// For unpooling, it turns `shape` into that of the values which fit.
 plan::Request any_request(Arguments& arguments, Shape& shape) {
-    const auto reduction = arguments.choice(Reduction::percentile);
+    const auto reduction = arguments.choice(Reduction::custom);
     const auto options = arguments.pool_options(shape);
     switch (arguments.up_to(5)) {
     case 0: return plan::GradientRequest{reduction, options};

@@ -69,6 +69,24 @@ TEST_CASE("running a prepared operator allocates nothing on the heap") {
     CHECK(backend.counters().textures_allocated == counters.textures_allocated);
 }
 
+TEST_CASE("a uniform changes with no compile and no allocation") {
+    auto backend = headless();
+    auto op = must(backend.create_program({.outputs = {{"y"}},
+                                           .uniforms = {{"a_rather_long_name_for_it", UniformType::float1, 1.0F}},
+                                           .body = "void kernel() { y_write(vec4(a_rather_long_name_for_it)); }"}));
+    must(op.reshape({1}, DType::f32));
+    must(op.setup({}));
+    must(op.run());
+    const auto compiled = backend.counters().programs_compiled;
+    const int before = allocations;
+    const bool ran = op.set("a_rather_long_name_for_it", 7.0F) && op.run();
+    const int after = allocations;
+    CHECK(ran);
+    CHECK(after == before);
+    CHECK(backend.counters().programs_compiled == compiled);
+    CHECK(download(backend, op.output()).data == std::vector<double>{7});
+}
+
 TEST_CASE("binding another tensor of the same storage generates no GLSL") {
     auto backend = headless();
     const auto x = must(backend.allocate({80, 80, 4}, DType::u8));

@@ -37,8 +37,12 @@ bool keeps_to(int limit, DeviceClass device, const Shape& shape, const PoolOptio
     auto backend = headless(Spy::options());
     set_cost_model(backend, plan::cost_model_for(device, default_options().dispatch));
     const std::vector<float> zeros(static_cast<std::size_t>(shape.elements()));
-    const auto y = must(backend.pool(Reduction::sum, must(backend.upload(shape, zeros)), options));
-    const auto sums = must(backend.download<float>(y));
+    Bindings bindings{must(backend.upload(shape, zeros))};
+    if (options.boxes) {
+        bindings.boxes = must(backend.upload({2, 4}, std::vector<float>{-9, -9, 999, 999, 1, 1, 70, 70}));
+    }
+    const auto y = must(backend.pool_with(Reduction::sum, bindings, options));
+    const auto sums = must(backend.download<float>(y.values));
     return *std::max_element(sums.begin(), sums.end()) == 0;
 }
 
@@ -101,6 +105,8 @@ TEST_CASE("no fragment fetches more than 256 taps, the repeats of a batch includ
     CHECK(keeps_to(256, device, {300, 301}, {.global = true}));
     CHECK(keeps_to(256, device, {200, 170}, {.size = {3, 7}}));
     CHECK(keeps_to(256, device, {2, 1000}, {.window = {1, 801}, .stride = 1, .pad = same}));
+    CHECK(keeps_to(256, device, {300, 301}, {.size = {1, 2}, .boxes = 2}));
+    CHECK(keeps_to(256, device, {17, 15}, {.size = 1, .boxes = 2}));
     CHECK_FALSE(keeps_to(8, device, {9, 9}, {.window = 3}));
 }
 
@@ -109,6 +115,9 @@ TEST_CASE("the self-test notices 16 bits in any accumulator") {
         {"plain.glsl", "{ return value; }", "{ return LOSSY(value); }"},
         {"codes.glsl", "{ return value; }", "{ return LOSSY(value); }"},
         {"scaled.glsl", "return mix(largest,", "return mix(LOSSY(largest),"},
+        {"moments.glsl", "(other_first - first)", "(LOSSY(other_first) - LOSSY(first))"},
+        {"sorted.glsl", "{ return chosen; }", "{ return LOSSY(chosen); }"},
+        {"digits.glsl", "below_1 += other_1 & all_bits;", "below_1 = (below_1 + (other_1 & all_bits)) & 0xffff;"},
         {"ordered.glsl", "return pick(position,", "return pick(position & 0xffff,"},
         {"nan_aware.glsl", "mix(value, magnitude", "mix(LOSSY(value), magnitude"},
         {"wide.glsl", "ivec4(uvec4(low) + added)", "ivec4(uvec4(low) + added) << 16 >> 16"},

@@ -151,6 +151,7 @@ std::vector<Job> region_jobs() {
         {"112x112x64 global percentile", stem, f32,
          pool(percentile, {.global = true, .percent = 95})},
         {"mask median 3", mask, u8, pool(median, same(3))},
+        {"frame median 5", frame, u8, pool(median, same(5))},
         {"frame median 7", frame, u8, pool(median, same(7))},
     };
 }

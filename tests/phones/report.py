@@ -131,8 +131,9 @@ def faults_in(jobs: dict[str, Job]) -> list[str]:
     for name, job in jobs.items():
         if not job.draws or any(program.instructions == 0 for program, _ in job.draws):
             faults.append(f"{name}: the compiler gave no statistics")
-        if any(program.spills for program, _ in job.draws):
-            faults.append(f"{name}: registers spill")
+        spilling = [number for number, (program, _) in enumerate(job.draws, 1) if program.spills]
+        if spilling:
+            faults.append(f"{name}: registers spill in passes {spilling}")
     return faults
 
 

@@ -74,7 +74,7 @@ TEST_CASE("bad options are refused with their name and value") {
     refused(try_pool(max, {.window = 2, .out_dtype = DType{7}}), bad, ".out_dtype 7");
     refused(try_pool(Reduction::lp, {.window = 2, .p = 0.0F}), bad, "p 0");
     refused(try_pool(static_cast<Reduction>(99), {.window = 2}), bad, "reduction 99");
-    refused(try_plan(PeakOptions{.window = 3, .top = 257}), bad, "top 257");
+    refused(try_plan(PeakOptions{.window = 3, .top = 4097}), bad, "top 4097");
     refused(try_plan(PeakOptions{.window = 3, .threshold = NAN}), bad, "threshold nan");
     refused(try_plan(UnpoolOptions{.window = 2, .size = 10}), bad, "pools to shape [5,5]");
 }

@@ -1,0 +1,145 @@
+#include "core/user_program.hpp"
+
+#include "core/error.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+namespace fragpool {
+namespace {
+
+constexpr std::array<std::string_view, std::variant_size_v<Uniform>> glsl_types{
+    "int", "ivec2", "ivec3", "ivec4", "float", "vec2", "vec3", "vec4", "mat3", "mat4"};
+
+// Of GLSL ES 3.00 and 3.10, without the families of types.
+constexpr std::string_view reserved_words =
+    " active asm attribute bool break buffer case cast centroid class coherent common const "
+    "continue"
+    " default discard do double else enum extern external false filter fixed flat float for goto "
+    "half"
+    " highp if in inline inout input int interface invariant layout long lowp mediump namespace"
+    " noinline noperspective out output partition patch precision public readonly resource restrict"
+    " return sample shared short sizeof smooth static struct subroutine superp switch template this"
+    " true typedef uint uniform union unsigned using varying void volatile while writeonly ";
+
+bool is_identifier(std::string_view name) {
+    constexpr std::size_t longest = 200;
+    const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+    const auto fits = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; };
+    return !name.empty() && name.size() <= longest && is_letter(name.front()) &&
+           name.back() != '_' && name.find("__") == std::string_view::npos &&
+           std::all_of(name.begin(), name.end(), fits);
+}
+
+/// The names that a body sees, each with whoever gave it.
+class Names {
+public:
+    Names() {
+        for (const auto* ours :
+             {"main", "kernel", "out_at", "out_group", "out_size", "out_channels"}) {
+            owners_.emplace(ours, cat("the library's ", ours));
+        }
+    }
+
+    Result<void> add(std::string_view role, const std::string& name,
+                     std::initializer_list<const char*> suffixes) {
+        const auto owner = cat(role, " '", name, "'");
+        if (!is_identifier(name)) {
+            return invalid(owner, " is no identifier: it needs a letter, then letters, digits and "
+                                  "lone underscores between them");
+        }
+        for (const auto* suffix : suffixes) {
+            const auto offered = name + suffix;
+            for (const std::string_view prefix : {own_prefix.data(), "gl_", "GL_", "webgl_"}) {
+                if (offered.starts_with(prefix)) {
+                    return invalid(owner, " clashes with the reserved prefix ", prefix);
+                }
+            }
+            if (const auto [other, is_new] = owners_.emplace(offered, owner); !is_new) {
+                return other->second == owner ? invalid(owner, " is given twice")
+                                              : invalid(owner, " clashes with ", other->second);
+            }
+        }
+        return {};
+    }
+
+private:
+    std::map<std::string, std::string> owners_;
+};
+
+Result<void> check_uniform(const ProgramOptions::Uniform& uniform) {
+    const auto& [name, type, value] = uniform;
+    if (reserved_words.find(cat(" ", name, " ")) != std::string_view::npos ||
+        std::find(glsl_types.begin(), glsl_types.end(), name) != glsl_types.end()) {
+        return invalid("uniform '", name, "' is no identifier, but a word of GLSL");
+    }
+    if (static_cast<std::size_t>(type) >= glsl_types.size()) {
+        return invalid("uniform '", name, "' has the unknown type ", static_cast<int>(type));
+    }
+    return value ? check_value(uniform, *value) : Result<void>();
+}
+
+template <std::size_t... Index>
+Uniform zero_at(std::size_t index, std::index_sequence<Index...> /*all*/) {
+    return std::array{zero_like(Uniform(std::in_place_index<Index>))...}[index];
+}
+
+} // namespace
+
+Result<void> check_program(const ProgramOptions& options) {
+    if (options.inputs.size() > max_inputs) {
+        return invalid("a program takes ", max_inputs, " inputs at most, not ",
+                       options.inputs.size());
+    }
+    if (options.outputs.empty() || options.outputs.size() > max_outputs) {
+        return invalid("a program needs 1 to ", max_outputs, " outputs, not ",
+                       options.outputs.size());
+    }
+    if (options.body.empty()) {
+        return invalid("a program needs a body");
+    }
+    Names names;
+    for (const auto& name : options.inputs) {
+        TRY(names.add("input", name,
+                      {"", "_at", "_at_int", "_texel", "_texel_int", "_size", "_channels"}));
+    }
+    for (const auto& [name, dtype] : options.outputs) {
+        TRY(names.add("output", name, {"", "_write", "_write_int"}));
+        if (dtype && size_of(*dtype) == 0) {
+            return invalid("output '", name, "' has the unknown dtype ", static_cast<int>(*dtype));
+        }
+    }
+    for (const auto& uniform : options.uniforms) {
+        TRY(names.add("uniform", uniform.name, {""}));
+        TRY(check_uniform(uniform));
+    }
+    return {};
+}
+
+Result<void> check_value(const ProgramOptions::Uniform& uniform, const UniformValue& value) {
+    if (const auto type = static_cast<std::size_t>(uniform.type); value.index() != type) {
+        return invalid("uniform '", uniform.name, "' has type ", glsl_type(type),
+                       ", but its value has type ", glsl_type(value.index()));
+    }
+    return {};
+}
+
+std::string_view glsl_type(std::size_t index) {
+    return glsl_types[index];
+}
+
+Uniform zero_of(UniformType type) {
+    return zero_at(static_cast<std::size_t>(type), std::make_index_sequence<glsl_types.size()>());
+}
+
+Uniform as_uniform(const UniformValue& value) {
+    // Each alternative has the bytes of its twin.
+    const void* numbers = std::visit([](const auto& held) -> const void* { return &held; }, value);
+    auto uniform = zero_of(static_cast<UniformType>(value.index()));
+    std::visit([&](auto& twin) { std::memcpy(static_cast<void*>(&twin), numbers, sizeof twin); },
+               uniform);
+    return uniform;
+}
+
+} // namespace fragpool
