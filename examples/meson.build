@@ -23,3 +23,12 @@ foreach name : gles.found() ? example_names : []
     ),
   }
 endforeach
+examples += {
+  'from_c': executable(
+    'from_c', 'from_c.c',
+    include_directories: public_include,
+    link_with: libraries['fragpool-c'],
+    c_args: '-pedantic-errors',
+    override_options: 'c_std=c99',
+  ),
+}

@@ -84,9 +84,17 @@ device_sources = files(
   'ops/upload.cpp',
 )
 
+c_sources = files(
+  'c/backends.cpp',
+  'c/boundary.cpp',
+  'c/operators.cpp',
+  'c/tensors.cpp',
+  'c/twins.cpp',
+)
+
 private_include = [public_include, glsl_include, include_directories('.')]
 private_dependencies = [egl, glad, glm, threads, dependency('dl')]
-exports = files('package/exports.map')
+small_code = ['-ffunction-sections', '-fdata-sections']
 
 # A parent project may build with an older standard.
 library_options = ['cpp_std=c++20']
@@ -98,31 +106,57 @@ endif
 version_parts = meson.project_version().split('.')
 # Option structs grow from one minor release to the next, so each has an ABI of its own.
 soversion = '@0@.@1@'.format(version_parts[0], version_parts[1])
-libfragpool = library(
-  'fragpool', planning_sources, device_sources, glad_source, glsl_table,
-  include_directories: private_include,
-  dependencies: private_dependencies,
-  cpp_args: project_warnings,
-  gnu_symbol_visibility: 'inlineshidden',
-  link_args: [
-    '-Wl,--version-script=' + meson.current_source_dir() / 'package/exports.map',
-    '-Wl,-z,max-page-size=16384',
-  ],
-  link_depends: exports,
-  override_options: library_options,
-  version: meson.project_version(),
-  soversion: soversion,
-  install: not meson.is_subproject() or get_option('default_library') != 'static',
+c_soversion = '1'
+
+library_arguments = {
+  'include_directories': private_include,
+  'dependencies': private_dependencies,
+  'c_args': small_code,
+  'cpp_args': project_warnings + small_code,
+  'gnu_symbol_visibility': 'inlineshidden',
+  'override_options': library_options,
+}
+objects = static_library(
+  'fragpool_objects', planning_sources, device_sources, glad_source, glsl_table,
+  kwargs: library_arguments,
 )
 
-fragpool_dep = declare_dependency(include_directories: public_include, link_with: libfragpool)
-meson.override_dependency('fragpool', fragpool_dep)
+c_objects = static_library('fragpool_c_objects', c_sources, kwargs: library_arguments)
+
+libraries = {}
+foreach name, own : {
+  'fragpool': {'link_whole': objects, 'version': meson.project_version(), 'soversion': soversion},
+  'fragpool-c': {
+    'link_whole': [objects, c_objects],
+    'version': c_soversion + '.0.0',
+    'soversion': c_soversion,
+  },
+}
+  exports = 'package' / name + '.map'
+  libraries += {
+    name: library(
+      name,
+      kwargs: library_arguments + own,
+      link_args: [
+        '-Wl,--version-script=' + meson.current_source_dir() / exports,
+        '-Wl,-z,max-page-size=16384',
+        '-Wl,--gc-sections',
+      ],
+      link_depends: exports,
+      install: not meson.is_subproject() or get_option('default_library') != 'static',
+    ),
+  }
+  meson.override_dependency(
+    name, declare_dependency(include_directories: public_include, link_with: libraries[name]),
+  )
+endforeach
+fragpool_dep = declare_dependency(
+  include_directories: public_include,
+  link_with: libraries['fragpool'],
+)
 
 if not meson.is_subproject()
   # The tests reach inside, and the demo should run from wherever it is copied to.
-  fragpool_static = declare_dependency(
-    include_directories: public_include,
-    link_with: get_option('default_library') == 'both' ? libfragpool.get_static_lib() : libfragpool,
-  )
+  fragpool_static = declare_dependency(include_directories: public_include, link_with: objects)
   subdir('package')
 endif

@@ -114,7 +114,7 @@ suites = {
     'unit/geometry_test.cpp',
     'unit/planner_test.cpp',
   ),
-  'heap': files('gpu/heap_test.cpp'),
+  'heap': files('gpu/heap_test.cpp', 'support/own_heap.cpp'),
 }
 if has_xnnpack
   suites += {'xnnpack': files('gpu/xnnpack_test.cpp')}
@@ -135,6 +135,7 @@ endforeach
 expected_output = {
   'depth_pyramid': 'farthest: 60000\n',
   'exposure_meter': '21 40 59 77\n46 65 84 102\n71 90 109 128\n',
+  'from_c': 'nearest 900 and 3500, alarms 1 and 0\n',
   'keypoints': (
     'joint 0 at 8.0,40.0\njoint 1 at 15.3,33.8\njoint 2 at 22.6,27.6\n'
     + 'joint 3 is not seen\njoint 4 is not seen\n'
@@ -164,4 +165,5 @@ if get_option('demo').allowed()
   endif
 endif
 
+subdir('c')
 subdir('bench')

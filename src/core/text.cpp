@@ -13,32 +13,37 @@ std::string digits_of(Arguments... arguments) {
     return {room.data(), std::to_chars(room.data(), room.data() + room.size(), arguments...).ptr};
 }
 
+struct Appender {
+    std::string& text;
+
+    void operator()(const char* piece) const { text += piece; }
+    void operator()(const std::string_view* piece) const { text += *piece; }
+    void operator()(const std::string* piece) const { text += *piece; }
+    void operator()(float number) const { text += digits_of(number); }
+    void operator()(std::int64_t number) const { text += digits_of(number); }
+    void operator()(DType dtype) const { text += name_of(dtype); }
+    void operator()(Reduction reduction) const { text += name_of(reduction); }
+    void operator()(const Shape* shape) const {
+        text += cat("[", shape->sizes(), "] ", name_of(shape->layout()));
+    }
+    template <class List>
+    void operator()(const List* numbers) const {
+        for (std::size_t i = 0; i < numbers->size(); ++i) {
+            text += cat(i > 0 ? "," : "", (*numbers)[i]);
+        }
+    }
+};
+
 } // namespace
 
-Piece::Piece(float number) : owned_(digits_of(number)) {}
-
-Piece::Piece(const Sizes& sizes) {
-    for (const auto size : sizes) {
-        owned_ += cat(owned_.empty() ? "" : ",", size);
-    }
-}
-
-Piece::Piece(const Reals& reals) {
-    for (const float real : reals) {
-        owned_ += cat(owned_.empty() ? "" : ",", real);
-    }
-}
-
-Piece::Piece(const Shape& shape) : owned_(cat("[", shape.sizes(), "] ", name_of(shape.layout()))) {}
-
-std::string Piece::decimal(std::int64_t number) {
-    return std::to_string(number);
+void Piece::append_to(std::string& text) const {
+    std::visit(Appender{text}, what_);
 }
 
 std::string concatenate(std::initializer_list<Piece> pieces) {
     std::string text;
     for (const auto& piece : pieces) {
-        text += piece.text();
+        piece.append_to(text);
     }
     return text;
 }

@@ -9,31 +9,31 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <variant>
 
 namespace fragpool {
 
-/// Anything that messages and generated source are made of, as text.
+/// Anything that messages and generated source are made of. It owns nothing and has no destructor,
+/// which keeps the many calls of `cat` small.
 class Piece {
 public:
-    Piece(const char* text) : borrowed_(text) {}
-    Piece(std::string_view text) : borrowed_(text) {}
-    Piece(const std::string& text) : borrowed_(text) {}
-    Piece(float number);
-    Piece(const Sizes& sizes);
-    Piece(const Reals& reals);
-    Piece(const Shape& shape);
-    Piece(DType dtype) : borrowed_(name_of(dtype)) {}
-    Piece(Reduction reduction) : borrowed_(name_of(reduction)) {}
+    Piece(const char* text) : what_(text) {}
+    Piece(const std::string_view& text) : what_(&text) {}
+    Piece(const std::string& text) : what_(&text) {}
+    Piece(float number) : what_(number) {}
+    Piece(const Sizes& sizes) : what_(&sizes) {}
+    Piece(const Reals& reals) : what_(&reals) {}
+    Piece(const Shape& shape) : what_(&shape) {}
+    Piece(DType dtype) : what_(dtype) {}
+    Piece(Reduction reduction) : what_(reduction) {}
+    Piece(std::integral auto number) : what_(static_cast<std::int64_t>(number)) {}
 
-    Piece(std::integral auto number) : owned_(decimal(static_cast<std::int64_t>(number))) {}
-
-    std::string_view text() const { return owned_.empty() ? borrowed_ : owned_; }
+    void append_to(std::string& text) const;
 
 private:
-    static std::string decimal(std::int64_t number);
-
-    std::string_view borrowed_;
-    std::string owned_;
+    std::variant<const char*, const std::string_view*, const std::string*, float, std::int64_t,
+                 const Sizes*, const Reals*, const Shape*, DType, Reduction>
+        what_;
 };
 
 std::string concatenate(std::initializer_list<Piece> pieces);

@@ -28,9 +28,7 @@ void Registry::add(Entry entry) {
 
 void Registry::release(Entry entry) {
     const std::lock_guard lock(mutex_);
-    if (held_.erase(entry) != 0) {
-        released_.push_back(entry);
-    }
+    released_.insert(held_.extract(entry));
 }
 
 void Registry::delete_released(const Api& gl) {
@@ -44,8 +42,7 @@ void Registry::delete_released(const Api& gl) {
 void Registry::delete_all(const Api& gl) {
     {
         const std::lock_guard lock(mutex_);
-        released_.insert(released_.end(), held_.begin(), held_.end());
-        held_.clear();
+        released_.merge(held_);
     }
     delete_released(gl);
 }

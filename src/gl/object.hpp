@@ -6,7 +6,6 @@
 #include <memory>
 #include <mutex>
 #include <set>
-#include <vector>
 
 namespace fragpool::gl {
 
@@ -40,7 +39,8 @@ public:
 private:
     std::mutex mutex_;
     std::set<Entry> held_;
-    std::vector<Entry> released_;
+    std::set<Entry>
+        released_; ///< Takes the nodes of `held_`, since a destructor must not allocate.
 };
 
 /// Owns one GL object, or none.

@@ -83,16 +83,19 @@ TextureManager::allocate(const Context& context, const TextureSpec& spec, std::s
     return texture;
 }
 
-void TextureManager::take_back(Item item) {
+void TextureManager::take_back(Item item) try {
     const std::lock_guard lock(mutex_);
     bytes_in_use_ -= item.bytes;
     if (item.bytes <= pool_budget_) {
-        const auto hash = hash_of(item.texture->spec, item.use);
-        bytes_unused_ += item.bytes;
-        unused_.push_front(std::move(item));
-        by_hash_.emplace(hash, unused_.begin());
+        Items one;
+        const auto& kept = one.emplace_front(std::move(item));
+        by_hash_.emplace(hash_of(kept.texture->spec, kept.use), one.begin());
+        bytes_unused_ += kept.bytes;
+        unused_.splice(unused_.begin(), one);
         evict_down_to(pool_budget_);
     }
+} catch (const std::bad_alloc&) {
+    // This runs in destructors. The texture is deleted instead of kept.
 }
 
 void TextureManager::evict_down_to(std::size_t bytes) {

@@ -1,7 +1,12 @@
-import('pkgconfig').generate(
-  libfragpool,
-  description: 'Tensor pooling on any OpenGL ES 3.0 GPU',
-)
+# A C compiler does not link the C++ runtime by itself.
+cpp_runtime = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <version>') != '' ? 'c++' : 'stdc++'
+foreach name, built : libraries
+  import('pkgconfig').generate(
+    built,
+    description: 'Tensor pooling on any OpenGL ES 3.0 GPU',
+    libraries_private: ['-l' + cpp_runtime, '-lm'],
+  )
+endforeach
 
 cmake_dir = get_option('libdir') / 'cmake/fragpool'
 prefix_from_cmake_dir = '.'
@@ -17,6 +22,9 @@ configure_file(
     'INCLUDE_FROM_HERE': prefix_from_cmake_dir / get_option('includedir'),
     'SHARED_FILE': 'libfragpool.so' + (versioned ? '.' + meson.project_version() : ''),
     'SONAME': 'libfragpool.so' + (versioned ? '.' + soversion : ''),
+    'C_SHARED_FILE': 'libfragpool-c.so' + (versioned ? '.' + c_soversion + '.0.0' : ''),
+    'C_SONAME': 'libfragpool-c.so' + (versioned ? '.' + c_soversion : ''),
+    'CPP_RUNTIME': cpp_runtime,
   },
   install_dir: cmake_dir,
 )

@@ -10,11 +10,10 @@
 namespace fragpool::shader {
 namespace {
 
+/// A file, as `glsl/embed.py` writes it. One string takes far less room than a table of them would.
 struct Embedded {
     const char* path;
-    int line;
-    const char* name;
-    const char* text;
+    const char* definitions;
 };
 
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): the build decides the length.
@@ -130,14 +129,20 @@ void Builder::extension(std::string_view name, std::string_view behaviour) {
 }
 
 void Builder::include(std::string_view path) {
-    const auto before = code_.size();
-    for (const auto& definition : embedded) {
-        if (definition.path == path) {
-            code_.push_back({definition.name, definition.text, definition.path, definition.line});
-        }
-    }
-    if (code_.size() == before) {
+    const auto* file = std::find_if(std::begin(embedded), std::end(embedded),
+                                    [&](const Embedded& other) { return other.path == path; });
+    if (file == std::end(embedded)) {
         declare("main", cat("#error glsl/", path, " is missing"));
+        return;
+    }
+    for (std::string_view rest = file->definitions; !rest.empty();) {
+        const auto next_field = [&] {
+            std::string field(rest.substr(0, rest.find('@')));
+            rest.remove_prefix(field.size() + 1);
+            return field;
+        };
+        const int line = std::stoi(next_field());
+        code_.push_back({next_field(), next_field(), file->path, line});
     }
 }
 

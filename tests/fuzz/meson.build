@@ -13,3 +13,8 @@ planning = static_library(
 foreach name, needs : {'npy_fuzzer': npy_reader, 'plan_fuzzer': []}
   executable(name, name + '.cpp', link_with: planning, dependencies: [fuzzing, needs])
 endforeach
+executable(
+  'c_fuzzer', 'c_fuzzer.cpp', '../../src/c/boundary.cpp', '../../src/c/twins.cpp',
+  link_with: planning,
+  dependencies: fuzzing,
+)

@@ -1,45 +1,7 @@
 #include "app_textures.hpp"
 #include "support/gpu.hpp"
 #include "support/host.hpp"
-
-#include <cstdlib>
-#include <new>
-
-// Replaces the global allocator, so it is an executable of its own.
-
-namespace {
-thread_local int allocations = 0;
-} // namespace
-
-// The linker's bounds of this executable's code.
-extern "C" const char __executable_start[], etext[]; // NOLINT
-
-namespace {
-
-/// A driver that is written in C++ comes here too.
-void* allocate_for(const void* caller, std::size_t size) {
-    allocations += caller >= __executable_start && caller < etext ? 1 : 0;
-    return std::malloc(size);
-}
-
-} // namespace
-
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-    return allocate_for(__builtin_return_address(0), size);
-}
-
-[[gnu::noinline]] void* operator new(std::size_t size) {
-    void* memory = allocate_for(__builtin_return_address(0), size);
-    return memory != nullptr ? memory : throw std::bad_alloc();
-}
-
-[[gnu::noinline]] void operator delete(void* memory) noexcept {
-    std::free(memory);
-}
-
-void operator delete(void* memory, std::size_t /*size*/) noexcept {
-    operator delete(memory);
-}
+#include "support/own_heap.hpp"
 
 using namespace fragpool;
 using namespace test;
@@ -53,15 +15,15 @@ TEST_CASE("running a prepared operator allocates nothing on the heap") {
     auto op = must(backend.create_pool(Reduction::max, options));
     run(op, {x});
     op = must(backend.create_pool(Reduction::max, options));
-    const int at_creation = allocations;
+    const auto at_creation = allocations;
     must(op.reshape(x.shape(), x.dtype()));
     must(op.setup({x}));
     REQUIRE(allocations > at_creation);
 
     const auto counters = backend.counters();
-    const int before = allocations;
+    const auto before = allocations;
     const bool ran = op.run() && op.run();
-    const int after = allocations;
+    const auto after = allocations;
     CHECK(ran);
     CHECK(after == before);
     CHECK(backend.counters().passes > counters.passes);
@@ -71,16 +33,17 @@ TEST_CASE("running a prepared operator allocates nothing on the heap") {
 
 TEST_CASE("a uniform changes with no compile and no allocation") {
     auto backend = headless();
-    auto op = must(backend.create_program({.outputs = {{"y"}},
-                                           .uniforms = {{"a_rather_long_name_for_it", UniformType::float1, 1.0F}},
-                                           .body = "void kernel() { y_write(vec4(a_rather_long_name_for_it)); }"}));
+    auto op = must(backend.create_program(
+        {.outputs = {{"y"}},
+         .uniforms = {{"a_rather_long_name_for_it", UniformType::float1, 1.0F}},
+         .body = "void kernel() { y_write(vec4(a_rather_long_name_for_it)); }"}));
     must(op.reshape({1}, DType::f32));
     must(op.setup({}));
     must(op.run());
     const auto compiled = backend.counters().programs_compiled;
-    const int before = allocations;
+    const auto before = allocations;
     const bool ran = op.set("a_rather_long_name_for_it", 7.0F) && op.run();
-    const int after = allocations;
+    const auto after = allocations;
     CHECK(ran);
     CHECK(after == before);
     CHECK(backend.counters().programs_compiled == compiled);
@@ -94,9 +57,9 @@ TEST_CASE("binding another tensor of the same storage generates no GLSL") {
     auto op = must(backend.create_pool(Reduction::avg, {.window = 41, .stride = 1}));
     run(op, {x});
 
-    const int start = allocations;
+    const auto start = allocations;
     must(op.setup({other}));
-    const int for_setup = allocations - start;
+    const auto for_setup = allocations - start;
     CHECK_FALSE(op.explain().empty()); // It does generate them all.
     CHECK(10 * for_setup < allocations - start);
 }
@@ -109,11 +72,11 @@ TEST_CASE("a new camera matrix allocates no more than the same one") {
     run(op, {must(backend.borrow_external(camera))});
     const auto cost_of_setup = [&] {
         const auto frame = must(backend.borrow_external(camera));
-        const int start = allocations;
+        const auto start = allocations;
         const auto done = op.setup({frame});
         return done ? allocations - start : -1;
     };
-    const int unchanged = cost_of_setup();
+    const auto unchanged = cost_of_setup();
     camera.transform[12] = 0.125F;
     CHECK(unchanged > 0);
     CHECK(unchanged <= 27);

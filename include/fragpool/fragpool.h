@@ -1,0 +1,511 @@
+#ifndef FRAGPOOL_FRAGPOOL_H
+#define FRAGPOOL_FRAGPOOL_H
+
+/* The C API of libfragpool-c. Each name has a twin in the C++ headers, which hold the contracts.
+ * docs/c.md says what differs, and what is promised.
+ *
+ * Zero a struct that begins with `struct_size`, and set that to its `sizeof`. A call that can fail
+ * returns a status, and gives its results through its last arguments; a handle is then NULL. Each
+ * handle that a call gives is yours to release. */
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+typedef struct fragpool_backend fragpool_backend;
+typedef struct fragpool_tensor fragpool_tensor;
+typedef struct fragpool_operator fragpool_operator;
+typedef struct fragpool_readback fragpool_readback;
+typedef struct fragpool_scope fragpool_scope;
+
+/* Every enumeration travels as an int32_t, and so does a truth value. */
+
+typedef int32_t fragpool_status;
+enum {
+    FRAGPOOL_OK = 0,
+    FRAGPOOL_ERROR_INVALID_ARGUMENT = 1,
+    FRAGPOOL_ERROR_INVALID_STATE = 2,
+    FRAGPOOL_ERROR_TOO_LARGE = 3,
+    FRAGPOOL_ERROR_UNSUPPORTED = 4,
+    FRAGPOOL_ERROR_NO_DRIVER = 5,
+    FRAGPOOL_ERROR_WRONG_CONTEXT = 6,
+    FRAGPOOL_ERROR_WRONG_BACKEND = 7,
+    FRAGPOOL_ERROR_HOST_STATE = 8,
+    FRAGPOOL_ERROR_OUT_OF_MEMORY = 9,
+    FRAGPOOL_ERROR_CONTEXT_LOST = 10,
+    FRAGPOOL_ERROR_COMPILE_FAILED = 11
+};
+
+typedef int32_t fragpool_dtype;
+enum {
+    FRAGPOOL_DTYPE_DEFAULT = 0,
+    FRAGPOOL_DTYPE_F32 = 1,
+    FRAGPOOL_DTYPE_F16 = 2,
+    FRAGPOOL_DTYPE_U8 = 3,
+    FRAGPOOL_DTYPE_I8 = 4,
+    FRAGPOOL_DTYPE_U16 = 5,
+    FRAGPOOL_DTYPE_I16 = 6,
+    FRAGPOOL_DTYPE_I32 = 7
+};
+
+typedef int32_t fragpool_layout;
+enum {
+    FRAGPOOL_LAYOUT_BY_RANK = 0,
+    FRAGPOOL_LAYOUT_HW = 1,
+    FRAGPOOL_LAYOUT_HWC = 2,
+    FRAGPOOL_LAYOUT_CHW = 3,
+    FRAGPOOL_LAYOUT_NC = 4,
+    FRAGPOOL_LAYOUT_NW = 5,
+    FRAGPOOL_LAYOUT_NWC = 6,
+    FRAGPOOL_LAYOUT_NCW = 7,
+    FRAGPOOL_LAYOUT_NHWC = 8,
+    FRAGPOOL_LAYOUT_NCHW = 9,
+    FRAGPOOL_LAYOUT_NDHWC = 10,
+    FRAGPOOL_LAYOUT_NCDHW = 11,
+    FRAGPOOL_LAYOUT_W = 12,
+    FRAGPOOL_LAYOUT_NHW = 13
+};
+
+typedef int32_t fragpool_reduction;
+enum {
+    FRAGPOOL_REDUCTION_AVG = 0,
+    FRAGPOOL_REDUCTION_MAX = 1,
+    FRAGPOOL_REDUCTION_MIN = 2,
+    FRAGPOOL_REDUCTION_SUM = 3,
+    FRAGPOOL_REDUCTION_RMS = 4,
+    FRAGPOOL_REDUCTION_LP = 5,
+    FRAGPOOL_REDUCTION_COUNT = 6,
+    FRAGPOOL_REDUCTION_VAR = 7,
+    FRAGPOOL_REDUCTION_STD = 8,
+    FRAGPOOL_REDUCTION_MEDIAN = 9,
+    FRAGPOOL_REDUCTION_PERCENTILE = 10,
+    FRAGPOOL_REDUCTION_CUSTOM = 11
+};
+
+typedef int32_t fragpool_pad_mode;
+enum { FRAGPOOL_PAD_GIVEN = 0, FRAGPOOL_PAD_SAME = 1, FRAGPOOL_PAD_SAME_LOWER = 2 };
+
+typedef int32_t fragpool_rounding;
+enum { FRAGPOOL_ROUNDING_FLOOR = 0, FRAGPOOL_ROUNDING_CEIL = 1, FRAGPOOL_ROUNDING_ROUND = 2 };
+
+typedef int32_t fragpool_ties;
+enum { FRAGPOOL_TIES_FIRST = 0, FRAGPOOL_TIES_LAST = 1 };
+
+/* By default a pool gives no indices, and unpooling takes `PLANE`. */
+typedef int32_t fragpool_index_kind;
+enum {
+    FRAGPOOL_INDEX_DEFAULT = 0,
+    FRAGPOOL_INDEX_PLANE = 1,
+    FRAGPOOL_INDEX_IMAGE = 2,
+    FRAGPOOL_INDEX_BATCH = 3,
+    FRAGPOOL_INDEX_NCHW = 4,
+    FRAGPOOL_INDEX_WINDOW = 5
+};
+
+typedef int32_t fragpool_border;
+enum {
+    FRAGPOOL_BORDER_NONE = 0,
+    FRAGPOOL_BORDER_EDGE = 1,
+    FRAGPOOL_BORDER_REFLECT = 2,
+    FRAGPOOL_BORDER_SYMMETRIC = 3,
+    FRAGPOOL_BORDER_WRAP = 4
+};
+
+typedef int32_t fragpool_sampling;
+enum {
+    FRAGPOOL_SAMPLING_CELLS = 0,
+    FRAGPOOL_SAMPLING_ROUNDED = 1,
+    FRAGPOOL_SAMPLING_AREA = 2,
+    FRAGPOOL_SAMPLING_BILINEAR = 3,
+    FRAGPOOL_SAMPLING_BILINEAR_LEGACY = 4
+};
+
+typedef int32_t fragpool_weighting;
+enum {
+    FRAGPOOL_WEIGHTING_NONE = 0,
+    FRAGPOOL_WEIGHTING_MASK = 1,
+    FRAGPOOL_WEIGHTING_WEIGHTS = 2,
+    FRAGPOOL_WEIGHTING_ALPHA = 3
+};
+
+typedef int32_t fragpool_plateau;
+enum { FRAGPOOL_PLATEAU_ALL = 0, FRAGPOOL_PLATEAU_FIRST = 1 };
+
+typedef int32_t fragpool_uniform_type;
+enum {
+    FRAGPOOL_UNIFORM_INT1 = 0,
+    FRAGPOOL_UNIFORM_INT2 = 1,
+    FRAGPOOL_UNIFORM_INT3 = 2,
+    FRAGPOOL_UNIFORM_INT4 = 3,
+    FRAGPOOL_UNIFORM_FLOAT1 = 4,
+    FRAGPOOL_UNIFORM_FLOAT2 = 5,
+    FRAGPOOL_UNIFORM_FLOAT3 = 6,
+    FRAGPOOL_UNIFORM_FLOAT4 = 7,
+    FRAGPOOL_UNIFORM_MAT3 = 8,
+    FRAGPOOL_UNIFORM_MAT4 = 9
+};
+
+typedef int32_t fragpool_dispatch;
+enum { FRAGPOOL_DISPATCH_FRAGMENT = 0, FRAGPOOL_DISPATCH_COMPUTE = 1 };
+
+typedef int32_t fragpool_device_class;
+enum { FRAGPOOL_DEVICE_SOFTWARE = 0, FRAGPOOL_DEVICE_DESKTOP = 1, FRAGPOOL_DEVICE_MOBILE = 2 };
+
+/* Plain values. These never grow. */
+
+typedef struct fragpool_sizes {
+    int32_t count;
+    int64_t values[5];
+} fragpool_sizes;
+
+typedef struct fragpool_reals {
+    int32_t count;
+    float values[4];
+} fragpool_reals;
+
+typedef struct fragpool_shape {
+    fragpool_sizes sizes;
+    fragpool_layout layout;
+} fragpool_shape;
+
+typedef struct fragpool_range {
+    int64_t begin;
+    int64_t end;
+} fragpool_range;
+
+typedef struct fragpool_padding {
+    fragpool_pad_mode mode;
+    fragpool_sizes before;
+    fragpool_sizes after;
+} fragpool_padding;
+
+typedef struct fragpool_texture {
+    uint32_t name;
+    uint32_t format;
+    int32_t width;
+    int32_t height;
+} fragpool_texture;
+
+typedef struct fragpool_external_texture {
+    uint32_t name;
+    int32_t width;
+    int32_t height;
+    int32_t channels;    /* 0 is 4. */
+    float transform[16]; /* All zeros are the identity. */
+} fragpool_external_texture;
+
+typedef struct fragpool_buffer {
+    uint32_t name;
+    size_t offset;
+} fragpool_buffer;
+
+typedef struct fragpool_forced_quirk {
+    const char* name;
+    int32_t in_force;
+} fragpool_forced_quirk;
+
+typedef struct fragpool_quirk {
+    const char* name;
+    int32_t in_force;
+    const char* drivers;
+    const char* workaround;
+    const char* source;
+} fragpool_quirk;
+
+typedef struct fragpool_check {
+    const char* name;
+    int32_t passed;
+} fragpool_check;
+
+typedef struct fragpool_program_output {
+    const char* name;
+    fragpool_dtype dtype;
+} fragpool_program_output;
+
+typedef struct fragpool_program_uniform {
+    const char* name;
+    fragpool_uniform_type type;
+    const void* value; /* int32_t or float numbers, or NULL to set it later. */
+    size_t value_bytes;
+} fragpool_program_uniform;
+
+typedef struct fragpool_named_tensor {
+    const char* name;
+    const fragpool_tensor* tensor;
+} fragpool_named_tensor;
+
+/* These grow at their ends. A field that has a `has_` flag counts only if that is set. */
+
+typedef struct fragpool_backend_options {
+    size_t struct_size;
+    fragpool_dispatch dispatch;
+    int32_t has_pool_budget;
+    size_t pool_budget;
+    size_t memory_limit;      /* 0 is none. */
+    int32_t max_texture_size; /* 0 is the driver's. */
+    int32_t skip_restore_state;
+    const fragpool_forced_quirk* quirks;
+    size_t quirk_count;
+    /* Each callback gets it first. It must outlive the backend. */
+    void* user;
+    /* Returns a stored blob, which need only last until the next callback, or else NULL. */
+    const void* (*load)(void* user, const char* key, size_t* bytes);
+    void (*store)(void* user, const char* key, const void* blob, size_t bytes);
+    void* (*loader)(void* user, const char* name);
+    int32_t (*is_current)(void* user);
+} fragpool_backend_options;
+
+typedef struct fragpool_pool_options {
+    size_t struct_size;
+    fragpool_sizes window;
+    fragpool_sizes stride;
+    fragpool_sizes dilation;
+    fragpool_padding pad;
+    fragpool_rounding round;
+    int32_t count_pad;
+    int32_t global;
+    fragpool_sizes size;
+    fragpool_sizes axes;
+    float p; /* 0 is the default. */
+    int32_t has_clamp;
+    float clamp[2];
+    fragpool_dtype out_dtype;
+    fragpool_index_kind indices;
+    fragpool_ties ties;
+    fragpool_border border;
+    int32_t disk;
+    int32_t has_boxes;
+    int64_t boxes;
+    fragpool_reals box_scale;
+    fragpool_sampling sampling;
+    int32_t samples;
+    fragpool_reals scale;
+    fragpool_reals offset;
+    fragpool_weighting weighting;
+    int32_t has_percent;
+    int32_t percent;
+    const char* glsl;
+    int32_t has_skip;
+    int32_t has_empty;
+    double skip;
+    double empty;
+} fragpool_pool_options;
+
+typedef struct fragpool_unpool_options {
+    size_t struct_size;
+    fragpool_sizes window;
+    fragpool_sizes stride;
+    fragpool_sizes dilation;
+    fragpool_padding pad;
+    fragpool_rounding round;
+    fragpool_index_kind indices;
+    fragpool_sizes size;
+} fragpool_unpool_options;
+
+typedef struct fragpool_peak_options {
+    size_t struct_size;
+    fragpool_sizes window;
+    int32_t top; /* 0 is 1. */
+    int32_t has_threshold;
+    float threshold;
+    int32_t per_channel;
+    fragpool_plateau plateau;
+    int32_t points;
+} fragpool_peak_options;
+
+typedef struct fragpool_program_options {
+    size_t struct_size;
+    const char* const* inputs;
+    size_t input_count;
+    const fragpool_program_output* outputs;
+    size_t output_count;
+    const fragpool_program_uniform* uniforms;
+    size_t uniform_count;
+    const char* body;
+} fragpool_program_options;
+
+typedef struct fragpool_bindings {
+    size_t struct_size;
+    const fragpool_tensor* input;
+    const fragpool_tensor* output;
+    const fragpool_tensor* indices;
+    const fragpool_tensor* output_gradient;
+    const fragpool_tensor* points;
+    const fragpool_tensor* boxes;
+    const fragpool_tensor* mask;
+    const fragpool_named_tensor* named;
+    size_t named_count;
+} fragpool_bindings;
+
+typedef struct fragpool_capabilities {
+    size_t struct_size;
+    const char* vendor;
+    const char* renderer;
+    const char* version;
+    fragpool_device_class device_class;
+    int32_t max_texture_size;
+    int32_t max_layers;
+    int32_t f32_targets;
+    int32_t f16_targets;
+    int32_t compute;
+    int32_t external_textures;
+    int32_t program_binaries;
+} fragpool_capabilities;
+
+typedef struct fragpool_counters {
+    size_t struct_size;
+    uint64_t passes;
+    uint64_t programs_compiled;
+    uint64_t programs_loaded;
+    uint64_t textures_allocated;
+    uint64_t bytes_in_use;
+    uint64_t bytes_pooled;
+} fragpool_counters;
+
+/* Of this thread's latest failure. It lasts until the next one there. */
+const char* fragpool_error_message(void);
+
+/* 0 and "" for a value out of range. */
+size_t fragpool_dtype_size(fragpool_dtype dtype);
+const char* fragpool_dtype_name(fragpool_dtype dtype);
+const char* fragpool_layout_name(fragpool_layout layout);
+const char* fragpool_reduction_name(fragpool_reduction reduction);
+
+/* Each takes NULL too. */
+void fragpool_backend_release(fragpool_backend* backend);
+void fragpool_tensor_release(fragpool_tensor* tensor);
+void fragpool_operator_release(fragpool_operator* op);
+void fragpool_readback_release(fragpool_readback* readback);
+void fragpool_scope_release(fragpool_scope* scope);
+
+/* Backends. `options` may be NULL. Strings and arrays last until the same call on that backend is
+ * made again, or the backend is released. */
+
+fragpool_status fragpool_headless(const fragpool_backend_options* options,
+                                  fragpool_backend** backend);
+fragpool_status fragpool_attach(const fragpool_backend_options* options,
+                                fragpool_backend** backend);
+fragpool_status fragpool_begin_scope(fragpool_backend* backend, fragpool_scope** scope);
+fragpool_status fragpool_finish(fragpool_backend* backend);
+fragpool_status fragpool_trim(fragpool_backend* backend);
+fragpool_status fragpool_self_test(fragpool_backend* backend, const fragpool_check** checks,
+                                   size_t* count);
+fragpool_status fragpool_quirks(fragpool_backend* backend, const fragpool_quirk** quirks,
+                                size_t* count);
+fragpool_status fragpool_info(const fragpool_backend* backend, fragpool_capabilities* capabilities);
+fragpool_status fragpool_get_counters(const fragpool_backend* backend, fragpool_counters* counters);
+
+/* Tensors in and out. A `row_stride` of 0 is dense, and `fragpool_borrow` may have no shape. */
+
+fragpool_status fragpool_allocate(fragpool_backend* backend, const fragpool_shape* shape,
+                                  fragpool_dtype dtype, fragpool_tensor** tensor);
+fragpool_status fragpool_upload(fragpool_backend* backend, const fragpool_shape* shape,
+                                fragpool_dtype dtype, const void* data, size_t bytes,
+                                size_t row_stride, fragpool_tensor** tensor);
+fragpool_status fragpool_upload_buffer(fragpool_backend* backend, const fragpool_shape* shape,
+                                       fragpool_dtype dtype, const fragpool_buffer* buffer,
+                                       size_t row_stride, fragpool_tensor** tensor);
+fragpool_status fragpool_refill(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                fragpool_dtype dtype, const void* data, size_t bytes,
+                                size_t row_stride);
+fragpool_status fragpool_refill_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                       const fragpool_buffer* buffer, size_t row_stride);
+fragpool_status fragpool_borrow(fragpool_backend* backend, const fragpool_texture* texture,
+                                const fragpool_shape* shape, fragpool_tensor** tensor);
+fragpool_status fragpool_borrow_level(fragpool_backend* backend, const fragpool_texture* texture,
+                                      int32_t level, fragpool_tensor** tensor);
+fragpool_status fragpool_borrow_external(fragpool_backend* backend,
+                                         const fragpool_external_texture* texture,
+                                         fragpool_tensor** tensor);
+fragpool_status fragpool_download(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                  void* data, size_t bytes);
+fragpool_status fragpool_download_async(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                        fragpool_readback** readback);
+fragpool_status fragpool_readback_ready(const fragpool_readback* readback, int32_t* ready);
+fragpool_status fragpool_readback_read(const fragpool_readback* readback, void* data, size_t bytes);
+
+fragpool_status fragpool_tensor_shape(const fragpool_tensor* tensor, fragpool_shape* shape);
+fragpool_status fragpool_tensor_dtype(const fragpool_tensor* tensor, fragpool_dtype* dtype);
+fragpool_status fragpool_tensor_bytes(const fragpool_tensor* tensor, size_t* bytes);
+fragpool_status fragpool_tensor_texture(const fragpool_tensor* tensor, fragpool_texture* texture);
+fragpool_status fragpool_tensor_stored_texture(const fragpool_tensor* tensor,
+                                               fragpool_texture* texture);
+fragpool_status fragpool_tensor_crop(const fragpool_tensor* tensor, const fragpool_range* ranges,
+                                     size_t count, fragpool_tensor** crop);
+/* Another handle to the same tensor. */
+fragpool_status fragpool_tensor_share(const fragpool_tensor* tensor, fragpool_tensor** shared);
+
+/* One-shot operators. `indices` and `points` may be NULL, and get NULL if there are none. */
+
+fragpool_status fragpool_pool(fragpool_backend* backend, fragpool_reduction reduction,
+                              const fragpool_tensor* x, const fragpool_pool_options* options,
+                              fragpool_tensor** values);
+fragpool_status fragpool_pool_with(fragpool_backend* backend, fragpool_reduction reduction,
+                                   const fragpool_bindings* bindings,
+                                   const fragpool_pool_options* options, fragpool_tensor** values,
+                                   fragpool_tensor** indices);
+fragpool_status fragpool_gradient(fragpool_backend* backend, fragpool_reduction reduction,
+                                  const fragpool_tensor* x, const fragpool_tensor* dy,
+                                  const fragpool_pool_options* options, fragpool_tensor** dx);
+fragpool_status fragpool_unpool(fragpool_backend* backend, const fragpool_tensor* values,
+                                const fragpool_tensor* indices,
+                                const fragpool_unpool_options* options, fragpool_tensor** result);
+fragpool_status fragpool_peaks(fragpool_backend* backend, const fragpool_tensor* x,
+                               const fragpool_peak_options* options, fragpool_tensor** values,
+                               fragpool_tensor** indices, fragpool_tensor** points);
+/* `count` is the program's count of outputs. */
+fragpool_status fragpool_run_program(fragpool_backend* backend,
+                                     const fragpool_program_options* options,
+                                     const fragpool_shape* shape, const fragpool_bindings* bindings,
+                                     fragpool_tensor** outputs, size_t count);
+fragpool_status fragpool_reshape(fragpool_backend* backend, const fragpool_tensor* x,
+                                 const fragpool_shape* shape, fragpool_tensor** result);
+
+/* Prepared operators. A tensor that one does not have, or not yet, is NULL. */
+
+fragpool_status fragpool_create_pool(fragpool_backend* backend, fragpool_reduction reduction,
+                                     const fragpool_pool_options* options, fragpool_operator** op);
+fragpool_status fragpool_create_gradient(fragpool_backend* backend, fragpool_reduction reduction,
+                                         const fragpool_pool_options* options,
+                                         fragpool_operator** op);
+fragpool_status fragpool_create_unpool(fragpool_backend* backend,
+                                       const fragpool_unpool_options* options,
+                                       fragpool_operator** op);
+fragpool_status fragpool_create_peaks(fragpool_backend* backend,
+                                      const fragpool_peak_options* options, fragpool_operator** op);
+fragpool_status fragpool_create_program(fragpool_backend* backend,
+                                        const fragpool_program_options* options,
+                                        fragpool_operator** op);
+
+fragpool_status fragpool_operator_reshape(fragpool_operator* op, const fragpool_shape* shape,
+                                          fragpool_dtype dtype);
+fragpool_status fragpool_operator_setup(fragpool_operator* op, const fragpool_bindings* bindings);
+fragpool_status fragpool_operator_set(fragpool_operator* op, const char* uniform,
+                                      fragpool_uniform_type type, const void* value, size_t bytes);
+fragpool_status fragpool_operator_run(fragpool_operator* op);
+fragpool_status fragpool_operator_output_shape(const fragpool_operator* op, fragpool_shape* shape);
+fragpool_status fragpool_operator_output_dtype(const fragpool_operator* op, fragpool_dtype* dtype);
+fragpool_status fragpool_operator_output(const fragpool_operator* op, fragpool_tensor** tensor);
+fragpool_status fragpool_operator_indices(const fragpool_operator* op, fragpool_tensor** tensor);
+fragpool_status fragpool_operator_points(const fragpool_operator* op, fragpool_tensor** tensor);
+fragpool_status fragpool_operator_named(const fragpool_operator* op, const char* name,
+                                        fragpool_tensor** tensor);
+/* The text lasts until it is asked for again, or the operator is released. */
+fragpool_status fragpool_operator_explain(fragpool_operator* op, const char** text);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

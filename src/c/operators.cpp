@@ -1,0 +1,170 @@
+#include "c/twins.hpp"
+
+using namespace fragpool;
+using namespace fragpool::c;
+
+fragpool_status fragpool_pool(fragpool_backend* backend, fragpool_reduction reduction,
+                              const fragpool_tensor* x, const fragpool_pool_options* options,
+                              fragpool_tensor** values) {
+    return giving(values, [&] {
+        return must(held(backend, "backend")
+                        .pool(static_cast<Reduction>(reduction), held(x, "x"), twin(options)));
+    });
+}
+
+fragpool_status fragpool_pool_with(fragpool_backend* backend, fragpool_reduction reduction,
+                                   const fragpool_bindings* bindings,
+                                   const fragpool_pool_options* options, fragpool_tensor** values,
+                                   fragpool_tensor** indices) {
+    return giving_all(std::array{values, indices}, [&] {
+        const auto pooled =
+            must(held(backend, "backend")
+                     .pool_with(static_cast<Reduction>(reduction), twin(bindings), twin(options)));
+        return std::vector{pooled.values, pooled.indices};
+    });
+}
+
+fragpool_status fragpool_gradient(fragpool_backend* backend, fragpool_reduction reduction,
+                                  const fragpool_tensor* x, const fragpool_tensor* dy,
+                                  const fragpool_pool_options* options, fragpool_tensor** dx) {
+    return giving(dx, [&] {
+        return must(held(backend, "backend")
+                        .gradient(static_cast<Reduction>(reduction), held(x, "x"), held(dy, "dy"),
+                                  twin(options)));
+    });
+}
+
+fragpool_status fragpool_unpool(fragpool_backend* backend, const fragpool_tensor* values,
+                                const fragpool_tensor* indices,
+                                const fragpool_unpool_options* options, fragpool_tensor** result) {
+    return giving(result, [&] {
+        return must(held(backend, "backend")
+                        .unpool(held(values, "values"), held(indices, "indices"), twin(options)));
+    });
+}
+
+fragpool_status fragpool_peaks(fragpool_backend* backend, const fragpool_tensor* x,
+                               const fragpool_peak_options* options, fragpool_tensor** values,
+                               fragpool_tensor** indices, fragpool_tensor** points) {
+    return giving_all(std::array{values, indices, points}, [&] {
+        auto& gpu = held(backend, "backend");
+        const auto wanted = twin(options);
+        if (wanted.points) {
+            const auto found = must(gpu.peaks_with_points(held(x, "x"), wanted));
+            return std::vector{found.values, found.indices, found.points};
+        }
+        const auto found = must(gpu.peaks(held(x, "x"), wanted));
+        return std::vector{found.values, found.indices};
+    });
+}
+
+fragpool_status fragpool_run_program(fragpool_backend* backend,
+                                     const fragpool_program_options* options,
+                                     const fragpool_shape* shape, const fragpool_bindings* bindings,
+                                     fragpool_tensor** outputs, size_t count) {
+    std::array<fragpool_tensor**, 4> places{};
+    for (std::size_t i = 0; outputs != nullptr && i < std::min(count, places.size()); ++i) {
+        places[i] = outputs + i;
+    }
+    return giving_all(places, [&] {
+        const auto program = twin(options);
+        if (count != program.outputs.size()) {
+            refuse(invalid("count is ", count, ", but the program has ", program.outputs.size(),
+                           " outputs"));
+        }
+        return must(held(backend, "backend").run_program(program, twin(shape), twin(bindings)));
+    });
+}
+
+fragpool_status fragpool_create_pool(fragpool_backend* backend, fragpool_reduction reduction,
+                                     const fragpool_pool_options* options, fragpool_operator** op) {
+    return giving(op, [&] {
+        return must(
+            held(backend, "backend").create_pool(static_cast<Reduction>(reduction), twin(options)));
+    });
+}
+
+fragpool_status fragpool_create_gradient(fragpool_backend* backend, fragpool_reduction reduction,
+                                         const fragpool_pool_options* options,
+                                         fragpool_operator** op) {
+    return giving(op, [&] {
+        return must(held(backend, "backend")
+                        .create_gradient(static_cast<Reduction>(reduction), twin(options)));
+    });
+}
+
+fragpool_status fragpool_create_unpool(fragpool_backend* backend,
+                                       const fragpool_unpool_options* options,
+                                       fragpool_operator** op) {
+    return giving(op, [&] { return must(held(backend, "backend").create_unpool(twin(options))); });
+}
+
+fragpool_status fragpool_create_peaks(fragpool_backend* backend,
+                                      const fragpool_peak_options* options,
+                                      fragpool_operator** op) {
+    return giving(op, [&] { return must(held(backend, "backend").create_peaks(twin(options))); });
+}
+
+fragpool_status fragpool_create_program(fragpool_backend* backend,
+                                        const fragpool_program_options* options,
+                                        fragpool_operator** op) {
+    return giving(op, [&] { return must(held(backend, "backend").create_program(twin(options))); });
+}
+
+fragpool_status fragpool_operator_reshape(fragpool_operator* op, const fragpool_shape* shape,
+                                          fragpool_dtype dtype) {
+    return guarded([&] { must(held(op, "op").reshape(twin(shape), from_one<DType>(dtype))); });
+}
+
+fragpool_status fragpool_operator_setup(fragpool_operator* op, const fragpool_bindings* bindings) {
+    return guarded([&] { must(held(op, "op").setup(twin(bindings))); });
+}
+
+fragpool_status fragpool_operator_set(fragpool_operator* op, const char* uniform,
+                                      fragpool_uniform_type type, const void* value, size_t bytes) {
+    return guarded([&] {
+        check_pointer(uniform, "uniform");
+        must(held(op, "op").set(uniform, twin(uniform, type, value, bytes)));
+    });
+}
+
+fragpool_status fragpool_operator_run(fragpool_operator* op) {
+    return guarded([&] { must(held(op, "op").run()); });
+}
+
+fragpool_status fragpool_operator_output_shape(const fragpool_operator* op, fragpool_shape* shape) {
+    return guarded([&] { at(shape, "shape") = in_c(held(op, "op").output_shape()); });
+}
+
+fragpool_status fragpool_operator_output_dtype(const fragpool_operator* op, fragpool_dtype* dtype) {
+    return guarded([&] { at(dtype, "dtype") = in_c(held(op, "op").output_dtype()); });
+}
+
+fragpool_status fragpool_operator_output(const fragpool_operator* op, fragpool_tensor** tensor) {
+    return giving(tensor, [&] { return held(op, "op").output(); });
+}
+
+fragpool_status fragpool_operator_indices(const fragpool_operator* op, fragpool_tensor** tensor) {
+    return giving(tensor, [&] { return held(op, "op").indices(); });
+}
+
+fragpool_status fragpool_operator_points(const fragpool_operator* op, fragpool_tensor** tensor) {
+    return giving(tensor, [&] { return held(op, "op").points(); });
+}
+
+fragpool_status fragpool_operator_named(const fragpool_operator* op, const char* name,
+                                        fragpool_tensor** tensor) {
+    return giving(tensor, [&] { return held(op, "op").named(&at(name, "name")); });
+}
+
+fragpool_status fragpool_operator_explain(fragpool_operator* op, const char** text) {
+    return guarded([&] {
+        auto explanation = held(op, "op").explain();
+        op->explanation = std::move(explanation);
+        at(text, "text") = op->explanation.c_str();
+    });
+}
+
+void fragpool_operator_release(fragpool_operator* op) {
+    delete op;
+}

@@ -1,0 +1,168 @@
+#include "c/twins.hpp"
+
+using namespace fragpool;
+using namespace fragpool::c;
+
+namespace {
+
+std::span<const std::byte> bytes_in(const void* data, std::size_t bytes) {
+    return array(static_cast<const std::byte*>(data), bytes, "data");
+}
+
+std::span<std::byte> room_in(void* data, std::size_t bytes) {
+    return array(static_cast<std::byte*>(data), bytes, "data");
+}
+
+/// Calls `call` with a stride, unless the rows are dense.
+template <class Call>
+auto with_stride(std::size_t row_stride, Call call) {
+    return must(row_stride == 0 ? call() : call(RowStride(row_stride)));
+}
+
+} // namespace
+
+fragpool_status fragpool_allocate(fragpool_backend* backend, const fragpool_shape* shape,
+                                  fragpool_dtype dtype, fragpool_tensor** tensor) {
+    return giving(tensor, [&] {
+        return must(held(backend, "backend").allocate(twin(shape), from_one<DType>(dtype)));
+    });
+}
+
+fragpool_status fragpool_upload(fragpool_backend* backend, const fragpool_shape* shape,
+                                fragpool_dtype dtype, const void* data, size_t bytes,
+                                size_t row_stride, fragpool_tensor** tensor) {
+    return giving(tensor, [&] {
+        return with_stride(row_stride, [&](auto... stride) {
+            return held(backend, "backend")
+                .upload(twin(shape), from_one<DType>(dtype), bytes_in(data, bytes), stride...);
+        });
+    });
+}
+
+fragpool_status fragpool_upload_buffer(fragpool_backend* backend, const fragpool_shape* shape,
+                                       fragpool_dtype dtype, const fragpool_buffer* buffer,
+                                       size_t row_stride, fragpool_tensor** tensor) {
+    return giving(tensor, [&] {
+        return with_stride(row_stride, [&](auto... stride) {
+            return held(backend, "backend")
+                .upload(twin(shape), from_one<DType>(dtype), twin(buffer), stride...);
+        });
+    });
+}
+
+fragpool_status fragpool_refill(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                fragpool_dtype dtype, const void* data, size_t bytes,
+                                size_t row_stride) {
+    return guarded([&] {
+        with_stride(row_stride, [&](auto... stride) {
+            return held(backend, "backend")
+                .refill(held(tensor, "tensor"), from_one<DType>(dtype), bytes_in(data, bytes),
+                        stride...);
+        });
+    });
+}
+
+fragpool_status fragpool_refill_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                       const fragpool_buffer* buffer, size_t row_stride) {
+    return guarded([&] {
+        with_stride(row_stride, [&](auto... stride) {
+            return held(backend, "backend").refill(held(tensor, "tensor"), twin(buffer), stride...);
+        });
+    });
+}
+
+fragpool_status fragpool_borrow(fragpool_backend* backend, const fragpool_texture* texture,
+                                const fragpool_shape* shape, fragpool_tensor** tensor) {
+    return giving(tensor, [&] {
+        auto& gpu = held(backend, "backend");
+        return must(shape != nullptr ? gpu.borrow(twin(texture), twin(shape))
+                                     : gpu.borrow(twin(texture)));
+    });
+}
+
+fragpool_status fragpool_borrow_level(fragpool_backend* backend, const fragpool_texture* texture,
+                                      int32_t level, fragpool_tensor** tensor) {
+    return giving(
+        tensor, [&] { return must(held(backend, "backend").borrow_level(twin(texture), level)); });
+}
+
+fragpool_status fragpool_borrow_external(fragpool_backend* backend,
+                                         const fragpool_external_texture* texture,
+                                         fragpool_tensor** tensor) {
+    return giving(tensor,
+                  [&] { return must(held(backend, "backend").borrow_external(twin(texture))); });
+}
+
+fragpool_status fragpool_download(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                  void* data, size_t bytes) {
+    return guarded([&] {
+        must(held(backend, "backend").download(held(tensor, "tensor"), room_in(data, bytes)));
+    });
+}
+
+fragpool_status fragpool_download_async(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                        fragpool_readback** readback) {
+    return giving(readback, [&] {
+        return must(held(backend, "backend").download_async(held(tensor, "tensor")));
+    });
+}
+
+fragpool_status fragpool_readback_ready(const fragpool_readback* readback, int32_t* ready) {
+    return guarded([&] { at(ready, "ready") = held(readback, "readback").ready(); });
+}
+
+fragpool_status fragpool_readback_read(const fragpool_readback* readback, void* data,
+                                       size_t bytes) {
+    return guarded([&] { must(held(readback, "readback").read(room_in(data, bytes))); });
+}
+
+fragpool_status fragpool_tensor_shape(const fragpool_tensor* tensor, fragpool_shape* shape) {
+    return guarded([&] { at(shape, "shape") = in_c(held(tensor, "tensor").shape()); });
+}
+
+fragpool_status fragpool_tensor_dtype(const fragpool_tensor* tensor, fragpool_dtype* dtype) {
+    return guarded([&] { at(dtype, "dtype") = in_c(held(tensor, "tensor").dtype()); });
+}
+
+fragpool_status fragpool_tensor_bytes(const fragpool_tensor* tensor, size_t* bytes) {
+    return guarded([&] { at(bytes, "bytes") = held(tensor, "tensor").bytes(); });
+}
+
+fragpool_status fragpool_tensor_texture(const fragpool_tensor* tensor, fragpool_texture* texture) {
+    return guarded([&] { at(texture, "texture") = in_c(must(held(tensor, "tensor").texture())); });
+}
+
+fragpool_status fragpool_tensor_stored_texture(const fragpool_tensor* tensor,
+                                               fragpool_texture* texture) {
+    return guarded(
+        [&] { at(texture, "texture") = in_c(must(held(tensor, "tensor").stored_texture())); });
+}
+
+fragpool_status fragpool_tensor_crop(const fragpool_tensor* tensor, const fragpool_range* ranges,
+                                     size_t count, fragpool_tensor** crop) {
+    return giving(crop, [&] {
+        std::vector<Range> twins;
+        for (const auto& [begin, end] : array(ranges, count, "ranges")) {
+            twins.push_back({begin, end});
+        }
+        return must(held(tensor, "tensor").crop(twins));
+    });
+}
+
+fragpool_status fragpool_tensor_share(const fragpool_tensor* tensor, fragpool_tensor** shared) {
+    return giving(shared, [&] { return held(tensor, "tensor"); });
+}
+
+fragpool_status fragpool_reshape(fragpool_backend* backend, const fragpool_tensor* x,
+                                 const fragpool_shape* shape, fragpool_tensor** result) {
+    return giving(
+        result, [&] { return must(held(backend, "backend").reshape(held(x, "x"), twin(shape))); });
+}
+
+void fragpool_tensor_release(fragpool_tensor* tensor) {
+    delete tensor;
+}
+
+void fragpool_readback_release(fragpool_readback* readback) {
+    delete readback;
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "c/boundary.hpp"
+
+// From the structs of C to their twins in C++, and back. Each refuses what it cannot read.
+
+namespace fragpool::c {
+
+/// For an enumeration whose 0 stands for the default.
+template <class Enum>
+Enum from_one(std::int32_t value) {
+    return static_cast<Enum>(static_cast<std::uint32_t>(value) - 1);
+}
+
+Shape twin(const fragpool_shape* shape);
+Texture twin(const fragpool_texture* texture);
+ExternalTexture twin(const fragpool_external_texture* texture);
+Buffer twin(const fragpool_buffer* buffer);
+BackendOptions twin(const fragpool_backend_options* options);
+PoolOptions twin(const fragpool_pool_options* options);
+UnpoolOptions twin(const fragpool_unpool_options* options);
+PeakOptions twin(const fragpool_peak_options* options);
+ProgramOptions twin(const fragpool_program_options* options);
+Bindings twin(const fragpool_bindings* bindings);
+UniformValue twin(const char* uniform, fragpool_uniform_type type, const void* value,
+                  std::size_t bytes);
+
+fragpool_dtype in_c(DType dtype);
+fragpool_shape in_c(const Shape& shape);
+fragpool_texture in_c(const Texture& texture);
+void fill(fragpool_capabilities* result, const Capabilities& capabilities);
+void fill(fragpool_counters* result, const Counters& counters);
+
+} // namespace fragpool::c

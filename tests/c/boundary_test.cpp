@@ -1,0 +1,287 @@
+#include "support/catch.hpp"
+#include "support/own_heap.hpp"
+
+#include <fragpool/fragpool.h>
+
+#include <array>
+#include <map>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace {
+
+/// Releases its handle, and stands in for it or for its place.
+template <class Handle, void (*Release)(Handle*)>
+struct Owned {
+    Owned() = default;
+    Owned(const Owned&) = delete;
+    Owned& operator=(const Owned&) = delete;
+    ~Owned() { Release(handle); }
+    operator Handle*() const { return handle; }
+    Handle** place() {
+        Release(std::exchange(handle, nullptr));
+        return &handle;
+    }
+
+    Handle* handle = nullptr;
+};
+
+using CBackend = Owned<fragpool_backend, fragpool_backend_release>;
+using CTensor = Owned<fragpool_tensor, fragpool_tensor_release>;
+using COperator = Owned<fragpool_operator, fragpool_operator_release>;
+using Floats = std::vector<float>;
+
+template <class Struct>
+Struct sized() {
+    Struct zeros{};
+    zeros.struct_size = sizeof zeros;
+    return zeros;
+}
+
+void ok(fragpool_status status) {
+    if (status != FRAGPOOL_OK) {
+        FAIL(fragpool_error_message());
+    }
+}
+
+void says(fragpool_status status, const char* words,
+          fragpool_status code = FRAGPOOL_ERROR_INVALID_ARGUMENT) {
+    const std::string message = fragpool_error_message();
+    CAPTURE(words, message);
+    CHECK(status == code);
+    CHECK(message.find(words) != std::string::npos);
+}
+
+constexpr fragpool_shape row_shape{{2, {1, 4}}, FRAGPOOL_LAYOUT_BY_RANK};
+constexpr std::array<float, 4> row{1, 5, 8, 2};
+
+struct Fixture {
+    Fixture() {
+        ok(fragpool_headless(nullptr, gpu.place()));
+        ok(fragpool_upload(gpu, &row_shape, FRAGPOOL_DTYPE_F32, row.data(), sizeof row, 0,
+                           x.place()));
+        pairs.window = {2, {1, 2}};
+    }
+
+    Floats floats_in(const fragpool_tensor* tensor) const {
+        std::size_t bytes = 0;
+        ok(fragpool_tensor_bytes(tensor, &bytes));
+        Floats floats(bytes / sizeof(float));
+        ok(fragpool_download(gpu, tensor, floats.data(), bytes));
+        return floats;
+    }
+
+    CBackend gpu;
+    CTensor x;
+    fragpool_pool_options pairs = sized<fragpool_pool_options>();
+};
+
+/// Calls `function` with each of those arguments null in turn, and the others as given.
+template <std::size_t... Nulled, class... Parameters, class... Arguments>
+void refuses_nulls(fragpool_status (*function)(Parameters...), Arguments&&... arguments) {
+    const auto without = [&](auto index) {
+        std::tuple<Parameters...> given{arguments...};
+        std::get<decltype(index)::value>(given) = nullptr;
+        says(std::apply(function, given), "is NULL");
+    };
+    (without(std::integral_constant<std::size_t, Nulled>()), ...);
+}
+
+} // namespace
+
+TEST_CASE_METHOD(Fixture, "every kind of operator runs from C") {
+    CTensor values;
+    CTensor indices;
+    CTensor result;
+    auto bindings = sized<fragpool_bindings>();
+    bindings.input = x;
+    auto indexed = pairs;
+    indexed.indices = FRAGPOOL_INDEX_PLANE;
+    ok(fragpool_pool_with(gpu, FRAGPOOL_REDUCTION_MAX, &bindings, &indexed, values.place(),
+                          indices.place()));
+    CHECK(floats_in(values) == Floats{5, 8});
+
+    auto undo = sized<fragpool_unpool_options>();
+    undo.window = pairs.window;
+    undo.size = row_shape.sizes;
+    ok(fragpool_unpool(gpu, values, indices, &undo, result.place()));
+    CHECK(floats_in(result) == Floats{0, 5, 8, 0});
+    ok(fragpool_gradient(gpu, FRAGPOOL_REDUCTION_MIN, x, values, &pairs, result.place()));
+    CHECK(floats_in(result) == Floats{5, 0, 0, 8});
+
+    auto peaks = sized<fragpool_peak_options>();
+    peaks.window = {1, {3}};
+    ok(fragpool_peaks(gpu, x, &peaks, result.place(), nullptr, indices.place()));
+    CHECK(floats_in(result) == Floats{8});
+    CHECK(indices.handle == nullptr);
+
+    const std::array<fragpool_range, 2> ranges{{{0, 1}, {1, 3}}};
+    ok(fragpool_tensor_crop(x, ranges.data(), 2, values.place()));
+    auto own = pairs;
+    own.scale = {1, {0.5F}};
+    own.glsl =
+        "vec4 neutral() { return vec4(1); } vec4 load(vec4 x) { return x; }"
+        "vec4 combine(vec4 a, vec4 b) { return a * b; } vec4 finish(vec4 p, vec4 n) { return p; }";
+    ok(fragpool_pool(gpu, FRAGPOOL_REDUCTION_CUSTOM, values, &own, result.place()));
+    CHECK(floats_in(result) == Floats{20});
+
+    const fragpool_program_output output{"y", FRAGPOOL_DTYPE_DEFAULT};
+    const fragpool_program_uniform uniform{"four", FRAGPOOL_UNIFORM_FLOAT4, row.data(), sizeof row};
+    const fragpool_program_options program{sizeof program,
+                                           nullptr,
+                                           0,
+                                           &output,
+                                           1,
+                                           &uniform,
+                                           1,
+                                           "void kernel() { y_write(vec4(four[3 - out_at.x])); }"};
+    bindings.input = nullptr;
+    ok(fragpool_run_program(gpu, &program, &row_shape, &bindings, result.place(), 1));
+    CHECK(floats_in(result) == Floats{2, 8, 5, 1});
+    std::array<fragpool_tensor*, 2> two{};
+    says(fragpool_run_program(gpu, &program, &row_shape, &bindings, two.data(), 2), "count is 2");
+}
+
+TEST_CASE_METHOD(Fixture, "a backend describes itself in C") {
+    auto capabilities = sized<fragpool_capabilities>();
+    auto counters = sized<fragpool_counters>();
+    const fragpool_quirk* quirks = nullptr;
+    std::size_t count = 0;
+    ok(fragpool_info(gpu, &capabilities));
+    ok(fragpool_get_counters(gpu, &counters));
+    ok(fragpool_quirks(gpu, &quirks, &count));
+    CHECK(std::string(capabilities.version).starts_with("OpenGL ES"));
+    CHECK(counters.bytes_in_use == sizeof row);
+    REQUIRE(count > 0);
+    CHECK(std::string(quirks[0].name) == "bad-program-binaries");
+    CHECK(std::string(fragpool_dtype_name(FRAGPOOL_DTYPE_I16)) == "i16");
+    CHECK(std::string(fragpool_layout_name(INT32_MIN)).empty());
+}
+
+TEST_CASE("a program store in C gets its user pointer, and spares a compile") {
+    using Blobs = std::map<std::string, std::string>;
+    Blobs blobs;
+    auto options = sized<fragpool_backend_options>();
+    options.user = &blobs;
+    options.store = [](void* user, const char* key, const void* blob, std::size_t bytes) {
+        (*static_cast<Blobs*>(user))[key].assign(static_cast<const char*>(blob), bytes);
+    };
+    options.load = [](void* user, const char* key, std::size_t* bytes) -> const void* {
+        const auto& blob = (*static_cast<Blobs*>(user))[key];
+        *bytes = blob.size();
+        return blob.data();
+    };
+    for (const bool is_second : {false, true}) {
+        CBackend gpu;
+        CTensor x;
+        std::array<float, 4> back{};
+        auto capabilities = sized<fragpool_capabilities>();
+        auto counters = sized<fragpool_counters>();
+        ok(fragpool_headless(&options, gpu.place()));
+        ok(fragpool_upload(gpu, &row_shape, FRAGPOOL_DTYPE_F32, row.data(), sizeof row, 0,
+                           x.place()));
+        ok(fragpool_download(gpu, x, back.data(), sizeof back));
+        ok(fragpool_info(gpu, &capabilities));
+        ok(fragpool_get_counters(gpu, &counters));
+        CHECK(back == row);
+        CHECK((counters.programs_loaded > 0) == (is_second && capabilities.program_binaries != 0));
+    }
+}
+
+TEST_CASE_METHOD(Fixture, "a null pointer is an error") {
+    CTensor y;
+    COperator op;
+    std::array<float, 4> room{};
+    const auto bindings = sized<fragpool_bindings>();
+    const fragpool_texture texture{};
+    const fragpool_buffer buffer{};
+    const fragpool_range range{};
+    fragpool_shape shape{};
+    fragpool_readback* readback = nullptr;
+    const char* text = nullptr;
+    ok(fragpool_create_pool(gpu, 0, &pairs, op.place()));
+    refuses_nulls<1>(fragpool_headless, nullptr, nullptr);
+    refuses_nulls<0>(fragpool_finish, gpu);
+    refuses_nulls<0, 1>(fragpool_info, gpu, nullptr);
+    refuses_nulls<1, 2>(fragpool_self_test, gpu, nullptr, nullptr);
+    refuses_nulls<0, 1, 3>(fragpool_allocate, gpu, &row_shape, 1, y.place());
+    refuses_nulls<0, 1, 3, 6>(fragpool_upload, gpu, &row_shape, 1, row.data(), sizeof row, 0U,
+                              y.place());
+    refuses_nulls<0, 1, 2>(fragpool_refill_buffer, gpu, x, &buffer, 0U);
+    refuses_nulls<0, 1, 3>(fragpool_borrow, gpu, &texture, nullptr, y.place());
+    refuses_nulls<0, 1, 2>(fragpool_download, gpu, x, room.data(), sizeof room);
+    refuses_nulls<0, 1, 2>(fragpool_download_async, gpu, x, &readback);
+    refuses_nulls<0>(fragpool_readback_read, readback, room.data(), sizeof room);
+    refuses_nulls<0, 1>(fragpool_tensor_shape, x, &shape);
+    refuses_nulls<0, 1, 3>(fragpool_tensor_crop, x, &range, 1U, y.place());
+    refuses_nulls<0, 2, 3, 4>(fragpool_pool, gpu, 0, x, &pairs, y.place());
+    refuses_nulls<0, 2, 3, 4>(fragpool_pool_with, gpu, 0, &bindings, &pairs, y.place(), nullptr);
+    refuses_nulls<0, 1>(fragpool_operator_setup, op, &bindings);
+    refuses_nulls<0, 1, 3>(fragpool_operator_set, op, "u", FRAGPOOL_UNIFORM_FLOAT1, room.data(),
+                           4U);
+    refuses_nulls<0, 1, 2>(fragpool_operator_named, op, "y", y.place());
+    refuses_nulls<0, 1>(fragpool_operator_explain, op, &text);
+    CHECK(y.handle == nullptr);
+}
+
+TEST_CASE_METHOD(Fixture, "an enum out of range, a bad count or a bad struct size is an error") {
+    COperator op;
+    CTensor y;
+    using Options = fragpool_pool_options;
+    for (const std::int32_t wrong : {-1, 99, INT32_MIN}) {
+        for (const auto field :
+             {&Options::round, &Options::out_dtype, &Options::indices, &Options::ties,
+              &Options::border, &Options::sampling, &Options::weighting}) {
+            auto options = pairs;
+            options.*field = wrong;
+            says(fragpool_create_pool(gpu, FRAGPOOL_REDUCTION_MAX, &options, op.place()),
+                 "is unknown");
+        }
+        says(fragpool_create_pool(gpu, wrong, &pairs, op.place()), "is unknown");
+        says(fragpool_allocate(gpu, &row_shape, wrong, y.place()), "is unknown");
+        const fragpool_shape bad_layout{row_shape.sizes, wrong};
+        const fragpool_shape bad_count{{wrong, {}}, 0};
+        says(fragpool_allocate(gpu, &bad_layout, FRAGPOOL_DTYPE_F32, y.place()), "layout");
+        says(fragpool_allocate(gpu, &bad_count, FRAGPOOL_DTYPE_F32, y.place()), "count of");
+    }
+    float one = 0;
+    says(fragpool_download(gpu, x, &one, sizeof one), "out has 4 bytes");
+
+    struct {
+        Options known;
+        std::int64_t added;
+    } later{pairs, 0};
+    later.known.struct_size = sizeof later;
+    ok(fragpool_create_pool(gpu, 0, &later.known, op.place()));
+    later.added = 1;
+    says(fragpool_create_pool(gpu, 0, &later.known, op.place()), "later release",
+         FRAGPOOL_ERROR_UNSUPPORTED);
+    later.known.struct_size = sizeof pairs - 1;
+    says(fragpool_create_pool(gpu, 0, &later.known, op.place()), "struct_size");
+    CHECK(op.handle == nullptr);
+}
+
+TEST_CASE_METHOD(Fixture,
+                 "wherever the heap ends, a call gives an error and the backend stays usable") {
+    const auto pool_and_download = [&](std::array<float, 2>& means) {
+        CTensor y;
+        const auto status = fragpool_pool(gpu, FRAGPOOL_REDUCTION_AVG, x, &pairs, y.place());
+        return status != FRAGPOOL_OK ? status
+                                     : fragpool_download(gpu, y, means.data(), sizeof means);
+    };
+    std::array<float, 2> means{};
+    long failures = 0;
+    for (long room = 0;; room += 1 + room / 200) {
+        test::heap_ends_at = test::allocations + room;
+        const auto status = pool_and_download(means);
+        test::heap_ends_at = -1;
+        if (status == FRAGPOOL_OK) {
+            break;
+        }
+        ++failures;
+        REQUIRE(status == FRAGPOOL_ERROR_OUT_OF_MEMORY);
+    }
+    CHECK(failures > 50);
+    CHECK(means == std::array<float, 2>{3, 5});
+}
