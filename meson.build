@@ -13,8 +13,11 @@ project(
 
 cpp = meson.get_compiler('cpp')
 public_include = include_directories('include')
-egl = host_machine.system() == 'android' ? cpp.find_library('EGL') : dependency('egl')
-threads = dependency('threads')
+for_browsers = host_machine.system() == 'emscripten'
+if not for_browsers
+  egl = host_machine.system() == 'android' ? cpp.find_library('EGL') : dependency('egl')
+  threads = dependency('threads')
+endif
 # Header-only, and not every distribution gives it a pkg-config or CMake file.
 glm = (
   cpp.has_header('glm/vec4.hpp') ? declare_dependency()
@@ -27,8 +30,8 @@ subdir('glsl')
 subdir('include')
 subdir('src')
 
-# As a subproject, only the library is built.
-if not meson.is_subproject()
+# As a subproject or for browsers, only the library is built.
+if not meson.is_subproject() and not for_browsers
   subdir('examples')
   if get_option('demo').allowed()
     # Declared here, so that it lands at the top of the build folder.

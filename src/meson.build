@@ -52,10 +52,8 @@ device_sources = files(
   'gl/context.cpp',
   'gl/device.cpp',
   'gl/draw.cpp',
-  'gl/egl.cpp',
   'gl/format.cpp',
   'gl/framebuffer.cpp',
-  'gl/headless.cpp',
   'gl/host_state.cpp',
   'gl/object.cpp',
   'gl/platform.cpp',
@@ -93,7 +91,13 @@ c_sources = files(
 )
 
 private_include = [public_include, glsl_include, include_directories('.')]
-private_dependencies = [egl, glad, glm, threads, dependency('dl')]
+private_dependencies = [glad, glm]
+if for_browsers
+  device_sources += files('gl/webgl.cpp')
+else
+  device_sources += files('gl/egl.cpp', 'gl/headless.cpp')
+  private_dependencies += [egl, threads, dependency('dl')]
+endif
 small_code = ['-ffunction-sections', '-fdata-sections']
 
 # A parent project may build with an older standard.
@@ -112,10 +116,16 @@ library_arguments = {
   'include_directories': private_include,
   'dependencies': private_dependencies,
   'c_args': small_code,
-  'cpp_args': project_warnings + small_code,
+  # Whatever a parent project chooses, the C layer has to catch.
+  'cpp_args': project_warnings + small_code + '-fexceptions',
   'gnu_symbol_visibility': 'inlineshidden',
   'override_options': library_options,
 }
+if for_browsers
+  subdir('web')
+  subdir_done()
+endif
+
 objects = static_library(
   'fragpool_objects', planning_sources, device_sources, glad_source, glsl_table,
   kwargs: library_arguments,

@@ -15,17 +15,23 @@ void clear() {
     met_nan = false;
 }
 
-// Where the taps are unrolled, `filled` is known, and the places past it cost nothing.
+float own_lane(vec4 v) {
+    vec2 pair = mix(v.xy, v.zw, bvec2(lane >= 2));
+    return mix(pair.x, pair.y, (lane & 1) == 1);
+}
+
+// Where the taps are unrolled, `filled` is known, and the places past it cost nothing. There is no
+// branch, since SwiftShader takes minutes to compile one for each place of each tap.
 void take(vec4 elements, bvec4 kept) {
-    bool is_kept = lane_of(vec4(kept), lane) > 0.0;
-    float element = is_kept ? lane_of(FROM_TOP ? -elements : elements, lane) : infinity();
-    met_nan = met_nan || (NAN_WINS && is_nan(vec4(element)).x);
+    bool is_kept = own_lane(vec4(kept)) > 0.0;
+    float element = mix(infinity(), own_lane(FROM_TOP ? -elements : elements), is_kept);
+    met_nan = NAN_WINS && any(bvec2(met_nan, is_nan(vec4(element)).x));
     taken += int(is_kept);
     for (int i = 0; i < KEPT; ++i) {
         float held = nearest_end[i];
         bool is_filled = !UNROLLED || i < filled;
-        nearest_end[i] = is_filled ? min(held, element) : i == filled ? element : held;
-        element = is_filled ? max(held, element) : element;
+        nearest_end[i] = mix(mix(held, element, i == filled), min(held, element), is_filled);
+        element = mix(element, max(held, element), is_filled);
     }
     ++filled;
 }

@@ -9,8 +9,11 @@ thread_local std::string latest_message;
 /// Set in its place where there was no memory for one.
 thread_local const char* fixed_message = nullptr;
 
-fragpool_status status_of(ErrorCode code) {
-    return static_cast<fragpool_status>(code) + 1;
+/// Not in the handler itself, where clang miscompiles the use of `latest_message` for WebAssembly.
+fragpool_status report(Error& error) {
+    latest_message.swap(error.message);
+    fixed_message = nullptr;
+    return static_cast<fragpool_status>(error.code) + 1;
 }
 
 } // namespace
@@ -29,9 +32,7 @@ fragpool_status run_guarded(void (*call)(const void*), const void* closure) noex
     call(closure);
     return FRAGPOOL_OK;
 } catch (Error& error) {
-    latest_message.swap(error.message);
-    fixed_message = nullptr;
-    return status_of(error.code);
+    return report(error);
 } catch (const std::bad_alloc&) {
     fixed_message = "the host is out of memory";
     return FRAGPOOL_ERROR_OUT_OF_MEMORY;

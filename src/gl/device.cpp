@@ -105,7 +105,7 @@ Turn Device::turn() const {
 /// ours tells them apart, by the divisor of an attribute that is not enabled.
 bool Device::bears_our_mark() const {
     const auto name = context_.vertex_array.name();
-    if (name == 0) {
+    if (name == 0 || !platform_->can_be_mistaken()) {
         return true;
     }
     if (gl().IsVertexArray(name) == GL_FALSE) {

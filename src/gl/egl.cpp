@@ -83,7 +83,7 @@ void OwnedEglPlatform::switch_back(const Previous& previous) const {
     }
 }
 
-Result<PlatformPtr> current_egl_platform() {
+Result<PlatformPtr> current_platform() {
     auto* const context = eglGetCurrentContext();
     if (context == EGL_NO_CONTEXT) {
         return fail(ErrorCode::wrong_context, "no EGL context is current on this thread");

@@ -109,7 +109,7 @@ PlatformPtr create_anywhere() {
 
 } // namespace
 
-Result<PlatformPtr> headless_egl_platform() {
+Result<PlatformPtr> headless_platform() {
     // On any driver: backends share a display, and must not race to initialise it.
     const auto turn = wait_for_turn();
     if (auto platform = create_anywhere()) {

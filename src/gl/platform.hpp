@@ -25,6 +25,8 @@ public:
 
     virtual void* find_function(const char* name) const = 0;
     virtual bool is_current() const = 0;
+    /// Whether `is_current` could be true of a later context that took over the handle.
+    virtual bool can_be_mistaken() const { return true; }
 
     /// Only a context of the library's own can be switched in. The app's gives `wrong_context`.
     virtual Result<Previous> switch_in() const;
@@ -54,10 +56,12 @@ private:
 /// The app's context, known only through `options.loader` and `options.is_current`.
 Result<PlatformPtr> callback_platform(const BackendOptions& options);
 
-/// The EGL context that is current now.
-Result<PlatformPtr> current_egl_platform();
+// A build has these two from egl.cpp and headless.cpp, or else from webgl.cpp.
+
+/// The context that is current now.
+Result<PlatformPtr> current_platform();
 
 /// A new ES 3 context that needs no window system, on a hardware GPU if there is one.
-Result<PlatformPtr> headless_egl_platform();
+Result<PlatformPtr> headless_platform();
 
 } // namespace fragpool::gl

@@ -68,9 +68,10 @@ constexpr std::array workarounds{
     Workaround{"harmful-invalidate", &Quirks::harmful_invalidate,
                [](const Driver& driver) {
                    return driver.device_class() == DeviceClass::desktop ||
+                          names(driver.version, {"WebGL"}) ||
                           (is_adreno(driver) && has_number(driver.version, "V@", 490, 570));
                },
-               "desktop GPUs, where it only costs time, and Adreno drivers 490 to 570",
+               "Adreno drivers 490 to 570; desktop GPUs and WebGL, where it only costs time",
                "glInvalidateFramebuffer is not called", "Filament's OpenGLContext.cpp"},
     Workaround{"no-infinite-halves", &Quirks::no_infinite_halves, is_swiftshader, "SwiftShader",
                "an infinite f16, which would be stored as NaN, is written as 65536",

@@ -55,14 +55,14 @@ Result<Backend> Backend::headless(const BackendOptions& options) {
     if (options.is_current) {
         return invalid(".is_current conflicts with headless, which makes a context of its own");
     }
-    auto platform = TRY(gl::headless_egl_platform());
+    auto platform = TRY(gl::headless_platform());
     return create_backend(std::move(platform), options);
 }
 
 Result<Backend> Backend::attach(const BackendOptions& options) {
     TRY(check_options(options));
     auto platform =
-        TRY(options.is_current ? gl::callback_platform(options) : gl::current_egl_platform());
+        TRY(options.is_current ? gl::callback_platform(options) : gl::current_platform());
     return create_backend(std::move(platform), options);
 }
 

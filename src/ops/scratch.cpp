@@ -8,7 +8,11 @@ namespace fragpool::ops {
 namespace {
 
 /// A much larger one is not taken, since a small job would keep it alive after its owner.
-bool serves(const TextureSpec& held, const TextureSpec& wanted) {
+bool serves(const TextureSpec& held, const plan::SharedTexture& shared) {
+    const auto& wanted = shared.spec;
+    if (shared.is_exact) {
+        return held == wanted;
+    }
     return held.format == wanted.format && held.sampler == wanted.sampler &&
            held.size.width >= wanted.size.width && held.size.height >= wanted.size.height &&
            held.size.layers >= wanted.size.layers &&
@@ -23,7 +27,7 @@ void Scratch::adopt(BackendState& backend, const std::vector<plan::SharedTexture
     for (std::size_t i = 0; i < wanted.size(); ++i) {
         for (const auto& held : backend.scratch) {
             auto texture = textures_[i] ? nullptr : held.lock();
-            if (texture && serves(texture->spec, wanted[i].spec) &&
+            if (texture && serves(texture->spec, wanted[i]) &&
                 std::find(textures_.begin(), textures_.end(), texture) == textures_.end()) {
                 textures_[i] = std::move(texture);
             }

@@ -57,15 +57,20 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
                 continue;
             }
             const auto wanted = storages[slot].texture();
+            const bool is_exact = plan.passes[i].outputs.size() > 1;
             const auto free =
                 std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {
-                    return last_use[texture.slots.back()] < i && merged(texture.spec, wanted);
+                    const auto both = merged(texture.spec, wanted);
+                    return last_use[texture.slots.back()] < i && both &&
+                           (!is_exact || both == wanted) &&
+                           (!texture.is_exact || both == texture.spec);
                 });
             if (free == textures.end()) {
-                textures.push_back({wanted, {slot}});
+                textures.push_back({wanted, {slot}, is_exact});
             } else {
                 free->spec = *merged(free->spec, wanted);
                 free->slots.push_back(slot);
+                free->is_exact = free->is_exact || is_exact;
             }
         }
     }

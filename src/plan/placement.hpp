@@ -19,6 +19,8 @@ void crop_parts(const Plan& plan, std::span<Storage> storages);
 struct SharedTexture {
     TextureSpec spec;
     std::vector<SlotId> slots;
+    /// No larger one will do, since WebGL wants all the targets of a draw to be of one size.
+    bool is_exact = false;
 };
 
 /// Lets a scratch slot reuse the texture of one that no later pass reads.

@@ -184,7 +184,8 @@ Cases users_own() {
         cases.emplace_back(spec).contenders = {"floor"};
         cases.back().program = "void kernel() { y_write(255.0 - x_texel(out_at, out_group)); }";
     }
-    for (const auto& spec : {layers()[0], layers()[4], Case{"mask max 11", mask, u8, max, same(11)}}) {
+    for (const auto& spec :
+         {layers()[0], layers()[4], Case{"mask max 11", mask, u8, max, same(11)}}) {
         cases.push_back({spec.name + ", own reduction", spec.shape, spec.dtype, max, spec.options});
         cases.back().options.out_dtype = spec.dtype;
         cases.back().custom = R"(

@@ -60,14 +60,17 @@ struct Prepared {
             return backend.create_program({{"x"}, {{"y"}}, {}, spec.program});
         }
         spec.options.glsl = spec.custom;
-        return spec.peaks ? backend.create_peaks(*spec.peaks)
-                          : backend.create_pool(spec.custom.empty() ? spec.reduction : Reduction::custom, spec.options);
+        return spec.peaks
+                   ? backend.create_peaks(*spec.peaks)
+                   : backend.create_pool(spec.custom.empty() ? spec.reduction : Reduction::custom,
+                                         spec.options);
     }
 
     Operator prepare() {
         auto prepared = create().value();
         prepared.reshape(spec.shape, spec.dtype).value();
-        prepared.setup(spec.program.empty() ? bindings : Bindings{.named = {{"x", bindings.input}}}).value();
+        prepared.setup(spec.program.empty() ? bindings : Bindings{.named = {{"x", bindings.input}}})
+            .value();
         return prepared;
     }
 

@@ -169,6 +169,24 @@ void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
     require(reduce.taps() >= 1 && reduce.taps() <= model.max_taps);
 }
 
+/// WebGL draws only to targets of one size.
+void check_targets(const plan::Plan& plan, std::span<const Storage> storages) {
+    std::vector<TextureSize> sizes;
+    for (const auto& storage : storages) {
+        sizes.push_back(storage.texture().size);
+    }
+    for (const auto& texture : plan::share_scratch(plan, storages)) {
+        for (const auto slot : texture.slots) {
+            sizes[slot] = texture.spec.size;
+        }
+    }
+    for (const auto& pass : plan.passes) {
+        for (const auto slot : pass.outputs) {
+            require(sizes[slot] == sizes[pass.outputs.front()]);
+        }
+    }
+}
+
 } // namespace
 
 // Any request is either refused, or planned within what a shader can count and loop over.
@@ -190,7 +208,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     driver.max_texture_size = 4096;
     driver.max_layers = 256;
     const auto storages = plan::choose_storages(*plan, driver).value();
-    plan::share_scratch(*plan, storages);
+    check_targets(*plan, storages);
     for (const auto& pass :
          std::span(plan->passes).first(std::min<std::size_t>(plan->passes.size(), 40))) {
         require(pass.inputs.size() <= max_inputs && pass.outputs.size() <= max_outputs);

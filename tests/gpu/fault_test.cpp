@@ -54,7 +54,8 @@ TEST_CASE("each allocation fails in turn: an error, no leak, and the next call w
         }
         REQUIRE(spy.live_objects == 0);
     }
-    CHECK(failures > 25);
+    CHECK(failing > 25);
+    CHECK(failures > failing / 2);
     CHECK(glGetError() == GL_NO_ERROR);
 }
 

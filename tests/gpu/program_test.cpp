@@ -39,7 +39,8 @@ bool keeps_to(int limit, DeviceClass device, const Shape& shape, const PoolOptio
     const std::vector<float> zeros(static_cast<std::size_t>(shape.elements()));
     Bindings bindings{must(backend.upload(shape, zeros))};
     if (options.boxes) {
-        bindings.boxes = must(backend.upload({2, 4}, std::vector<float>{-9, -9, 999, 999, 1, 1, 70, 70}));
+        bindings.boxes =
+            must(backend.upload({2, 4}, std::vector<float>{-9, -9, 999, 999, 1, 1, 70, 70}));
     }
     const auto y = must(backend.pool_with(Reduction::sum, bindings, options));
     const auto sums = must(backend.download<float>(y.values));
@@ -117,7 +118,8 @@ TEST_CASE("the self-test notices 16 bits in any accumulator") {
         {"scaled.glsl", "return mix(largest,", "return mix(LOSSY(largest),"},
         {"moments.glsl", "(other_first - first)", "(LOSSY(other_first) - LOSSY(first))"},
         {"sorted.glsl", "{ return chosen; }", "{ return LOSSY(chosen); }"},
-        {"digits.glsl", "below_1 += other_1 & all_bits;", "below_1 = (below_1 + (other_1 & all_bits)) & 0xffff;"},
+        {"digits.glsl", "below_1 += other_1 & all_bits;",
+         "below_1 = (below_1 + (other_1 & all_bits)) & 0xffff;"},
         {"ordered.glsl", "return pick(position,", "return pick(position & 0xffff,"},
         {"nan_aware.glsl", "mix(value, magnitude", "mix(LOSSY(value), magnitude"},
         {"wide.glsl", "ivec4(uvec4(low) + added)", "ivec4(uvec4(low) + added) << 16 >> 16"},

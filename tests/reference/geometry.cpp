@@ -10,7 +10,6 @@ namespace test::reference {
 namespace {
 
 using namespace fragpool;
-using Int = std::int64_t;
 
 std::vector<std::vector<Line>> lines_by_axis(const Shape& input, const PoolOptions& options) {
     std::vector<std::vector<Line>> axes;

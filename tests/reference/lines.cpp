@@ -7,7 +7,6 @@
 namespace test::reference {
 
 using namespace fragpool;
-using Int = std::int64_t;
 
 namespace {
 

@@ -8,6 +8,8 @@
 
 namespace test::reference {
 
+using Int = std::int64_t;
+
 struct Line {
     std::vector<std::int64_t> real;
     std::int64_t start = 0;

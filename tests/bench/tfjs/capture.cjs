@@ -20,7 +20,20 @@ function installRecorder() {
     state.textures.set(texture, [state.textures.size, format, width, height]);
   });
   after('getUniformLocation', (location, program, name) => state.names.set(location, name));
-  for (const kind of ['1i', '1f', '2i', '2f', '1iv', '2iv', '3iv', '4iv', '1fv', '2fv', '3fv', '4fv']) {
+  for (const kind of [
+    '1i',
+    '1f',
+    '2i',
+    '2f',
+    '1iv',
+    '2iv',
+    '3iv',
+    '4iv',
+    '1fv',
+    '2fv',
+    '3fv',
+    '4fv',
+  ]) {
     after(`uniform${kind}`, (_, location, ...values) => {
       if (location) {
         const numbers = values.flatMap((value) => (value.length ? [...value] : [value]));
@@ -32,9 +45,13 @@ function installRecorder() {
   gl.drawElements = function () {
     const program = this.getParameter(this.CURRENT_PROGRAM);
     const shader = this.getAttachedShaders(program).find(
-      (candidate) => this.getShaderParameter(candidate, this.SHADER_TYPE) === this.FRAGMENT_SHADER);
+      (candidate) => this.getShaderParameter(candidate, this.SHADER_TYPE) === this.FRAGMENT_SHADER,
+    );
     const target = this.getFramebufferAttachmentParameter(
-      this.FRAMEBUFFER, this.COLOR_ATTACHMENT0, this.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+      this.FRAMEBUFFER,
+      this.COLOR_ATTACHMENT0,
+      this.FRAMEBUFFER_ATTACHMENT_OBJECT_NAME,
+    );
     const lines = [];
     for (let i = 0; i < this.getProgramParameter(program, this.ACTIVE_UNIFORMS); ++i) {
       const { name, type } = this.getActiveUniform(program, i);
@@ -44,11 +61,19 @@ function installRecorder() {
         const texture = state.textures.get(this.getParameter(this.TEXTURE_BINDING_2D));
         lines.push(`sampler ${name} ${texture.join(' ')}`);
       } else {
-        lines.push(`${kind === 'i' ? 'int' : 'float'} ${name} ${values.length} ${values.join(' ')}`);
+        lines.push(
+          `${kind === 'i' ? 'int' : 'float'} ${name} ${values.length} ${values.join(' ')}`,
+        );
       }
     }
     const source = this.getShaderSource(shader);
-    window.draws.push([`draw ${state.textures.get(target).join(' ')} ${new Blob([source]).size}`, source, ...lines].join('\n'));
+    window.draws.push(
+      [
+        `draw ${state.textures.get(target).join(' ')} ${new Blob([source]).size}`,
+        source,
+        ...lines,
+      ].join('\n'),
+    );
   };
 }
 
@@ -57,7 +82,8 @@ function record({ shape, reduction, window: size, stride, pad }) {
   const x = tf.zeros(shape);
   const pool = reduction === 'max' ? tf.maxPool : tf.avgPool;
   // llvmpipe stops a fragment after 65,535 loop iterations, which cuts a large one-pass pool short.
-  const global = () => (shape[1] * shape[2] > 65535 ? tf.mean(x, [1, 2], true) : pool(x, shape.slice(1, 3), 1, 'valid'));
+  const global = () =>
+    shape[1] * shape[2] > 65535 ? tf.mean(x, [1, 2], true) : pool(x, shape.slice(1, 3), 1, 'valid');
   const separably = () => pool(pool(x, [1, size], [1, stride], pad), [size, 1], [stride, 1], pad);
   for (let call = 0; call < 2; ++call) {
     window.draws = [];
@@ -73,7 +99,10 @@ async function main(executablePath, casesFile, folder) {
   });
   const page = await browser.newPage();
   await page.evaluate(installRecorder);
-  for (const script of ['tfjs-core/dist/tf-core.min.js', 'tfjs-backend-webgl/dist/tf-backend-webgl.min.js']) {
+  for (const script of [
+    'tfjs-core/dist/tf-core.min.js',
+    'tfjs-backend-webgl/dist/tf-backend-webgl.min.js',
+  ]) {
     await page.addScriptTag({ path: require.resolve(`@tensorflow/${script}`) });
   }
   await page.evaluate(async () => {

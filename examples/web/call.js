@@ -1,0 +1,77 @@
+// The form of options, as a call in JavaScript and in C++.
+
+/** @import { PoolOptions, Reduction } from './fragpool/index.js' */
+/** @typedef {{ reduction: Reduction, options: PoolOptions }} Call */
+
+/** @type {Record<string, Record<string, string | number>>} What each changes in the form. */
+export const presets = {
+  'Round brush': { reduction: 'max', window: 13, shape: 'disk' },
+  Dilate: { reduction: 'max', window: 9 },
+  Erode: { reduction: 'min', window: 7 },
+  Blur: { reduction: 'avg', window: 21, border: 'reflect' },
+  Despeckle: { reduction: 'median', window: 5 },
+  Contrast: { reduction: 'std', window: 5, gain: 5 },
+  Mosaic: { reduction: 'avg', region: 'size', columns: 48, sampling: 'area' },
+};
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {readonly number[]} shape Of the picture.
+ * @returns {Call}
+ */
+export function callIn(form, [height, width]) {
+  const fields = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
+  const reduction = /** @type {Reduction} */ (fields.reduction);
+  const { region, border, sampling } = fields;
+  /** @type {(value: string, plain: number) => number | false} */
+  const unless = (value, plain) => +value !== plain && +value;
+  const isWindow = region === 'window';
+  const rows = Math.max(1, Math.round((+fields.columns * height) / width));
+
+  // In the order of C++'s fields. What is false is left out.
+  const options = {
+    window: isWindow && +fields.window,
+    stride: isWindow && +fields.stride,
+    dilation: isWindow && unless(fields.dilation, 1),
+    pad: isWindow && border !== 'unpadded' && 'same',
+    global: region === 'global',
+    size: region === 'size' && [rows, +fields.columns],
+    p: reduction === 'lp' && +fields.p,
+    outDtype: ['std', 'rms', 'lp', 'sum'].includes(reduction) && 'u8',
+    border: isWindow && !['none', 'unpadded'].includes(border) && border,
+    disk: isWindow && fields.shape === 'disk',
+    sampling: region === 'size' && sampling !== 'cells' && sampling,
+    scale: unless(fields.gain, 1),
+    percent: reduction === 'percentile' && +fields.percent,
+  };
+  const given = Object.entries(options).filter(([, value]) => value !== false);
+  return { reduction, options: Object.fromEntries(given) };
+}
+
+/** @type {Record<string, (value: string) => string>} */
+const spellings = {
+  pad: (value) => `Padding::${value}()`,
+  size: (value) => `{${value.replace(',', ', ')}}`,
+  outDtype: (value) => `DType::${value}`,
+  border: (value) => `Border::${value}`,
+  sampling: (value) => `Sampling::${value}`,
+  scale: (value) => (value.includes('.') ? `${value}F` : value),
+};
+
+/**
+ * @param {Call} call
+ * @param {readonly number[]} shape
+ */
+export function inCpp({ reduction, options }, [height, width]) {
+  const fields = Object.entries(options).map(([key, value]) => {
+    const name = key.replace(/[A-Z]/, (capital) => `_${capital.toLowerCase()}`);
+    return `    .${name} = ${(spellings[key] ?? String)(String(value))},`;
+  });
+  return [
+    'auto gpu = Backend::attach().value();',
+    `auto x = gpu.borrow({texture, GL_RGBA8,\n                     ${width}, ${height}}).value();`,
+    `auto y = gpu.pool(Reduction::${reduction}, x, {`,
+    ...fields,
+    '}).value();',
+  ].join('\n');
+}

@@ -1,0 +1,65 @@
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function byId(id, type) {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`the page has no ${type.name} #${id}`);
+  return element;
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ * @param {'good' | 'bad'} [outcome]
+ */
+export function show(id, text, outcome) {
+  const element = byId(id, HTMLElement);
+  // Or a screen reader would say it again with each frame.
+  if (element.textContent !== text) element.textContent = text;
+  if (outcome) element.dataset.outcome = outcome;
+  else delete element.dataset.outcome;
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {number} time In milliseconds. */
+export const asTime = (time) => `${time.toFixed(time < 10 ? 2 : time < 100 ? 1 : 0)} ms`;
+
+/** Lets the page show what has changed, before work that blocks it. */
+export function painted() {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100); // A hidden page gets no frames.
+  });
+}
+
+let isBusy = false;
+
+/**
+ * Starts `task` at a click, unless one is running: they would disturb each other's times. The
+ * buttons are not disabled, which would drop the keyboard's focus.
+ * @param {string} button
+ * @param {string} progress
+ * @param {(bar: HTMLProgressElement) => Promise<void>} task
+ */
+export function onStart(button, progress, task) {
+  const bar = byId(progress, HTMLProgressElement);
+  /** @param {boolean} busy */
+  const setBusy = (busy) => {
+    isBusy = busy;
+    bar.hidden = !busy;
+    bar.removeAttribute('value');
+    document
+      .querySelectorAll('[id^=start-]')
+      .forEach((it) => it.setAttribute('aria-disabled', `${busy}`));
+  };
+  byId(button, HTMLButtonElement).addEventListener('click', () => {
+    if (isBusy) return;
+    setBusy(true);
+    void task(bar).finally(() => setBusy(false));
+  });
+}

@@ -1,0 +1,150 @@
+import { asTime, byId, messageOf, onStart, painted, show } from './dom.js';
+import { attach } from './fragpool/index.js';
+import { difference, randomFrom } from './numbers.js';
+import { meanTime, Waiter } from './timing.js';
+
+/** @import { Backend, Tensor } from './fragpool/index.js' */
+/**
+ * @typedef {object} Layer
+ * @property {[number, number, number, number]} shape
+ * @property {'max' | 'avg'} reduction
+ * @property {number} window
+ * @property {number} stride
+ * @property {'same'} [pad]
+ */
+/**
+ * @typedef {object} Contender
+ * @property {boolean} isExact False if it falls back on 16-bit floats.
+ * @property {() => number} timeOnce
+ * @property {() => Promise<ArrayLike<number>>} download
+ * @property {() => void} dispose
+ */
+
+/** @type {Layer[]} */
+const layers = [
+  { shape: [1, 112, 112, 64], reduction: 'max', window: 3, stride: 2, pad: 'same' },
+  { shape: [1, 224, 224, 64], reduction: 'max', window: 2, stride: 2 },
+  { shape: [1, 35, 35, 256], reduction: 'avg', window: 3, stride: 1, pad: 'same' },
+  { shape: [1, 7, 7, 1280], reduction: 'avg', window: 7, stride: 1 },
+  { shape: [1, 20, 20, 256], reduction: 'max', window: 13, stride: 1, pad: 'same' },
+  { shape: [1, 128, 128, 80], reduction: 'max', window: 3, stride: 1, pad: 'same' },
+];
+const rounds = 5;
+
+/** @param {Layer} layer */
+function nameOf({ shape, reduction, window, stride }) {
+  const region = window === shape[1] ? 'global' : `${window}×${window} s${stride}`;
+  return `${shape.slice(1).join('×')} ${[reduction, region].join(' ').replaceAll(' ', '\u00a0')}`;
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {Backend} gpu
+ * @param {Layer} layer
+ * @param {Float32Array} data
+ * @returns {Contender}
+ */
+function ourContender(gl, gpu, { shape, reduction, ...options }, data) {
+  const input = gpu.upload(data, shape);
+  const pool = gpu.createPool(reduction, options).reshape(input).setup({ input });
+  const output = /** @type {Tensor} */ (pool.output);
+  const { texture } = output.storedTexture();
+  const waiter = new Waiter(gl, gpu.info.f32Targets ? 'floats' : 'bits');
+  return {
+    isExact: true,
+    timeOnce: () => waiter.time(() => (pool.run(), texture)),
+    download: () => gpu.download(output),
+    dispose: () => [input, pool, waiter].forEach((it) => it.dispose()),
+  };
+}
+
+/**
+ * The median of interleaved rounds, and whether the outputs agree.
+ * @param {Contender[]} contenders
+ * @param {() => void} onRound
+ */
+async function race(contenders, onRound) {
+  const times = contenders.map(() => new Float64Array(rounds));
+  contenders.forEach((it) => it.timeOnce()); // Drivers finish compiling at the first draw.
+  for (let round = 0; round < rounds; ++round) {
+    contenders.forEach((it, i) => (times[i][round] = meanTime(it.timeOnce, 40)));
+    onRound();
+    await painted();
+  }
+  const [ours, theirs] = await Promise.all(contenders.map((it) => it.download()));
+  return {
+    medians: times.map((all) => all.sort()[rounds >> 1]),
+    fault: theirs && difference(ours, theirs, contenders[1].isExact ? 1e-5 : 2e-3),
+  };
+}
+
+/**
+ * Fills the table, and returns the verdict.
+ * @param {WebGL2RenderingContext} gl
+ * @param {HTMLProgressElement} bar
+ * @param {boolean} withPeer
+ * @returns {Promise<[string, 'good' | 'bad']>}
+ */
+async function measure(gl, bar, withPeer) {
+  const table = byId('timings', HTMLTableElement);
+  table.tBodies[0].replaceChildren();
+  const gpu = await attach(gl);
+  try {
+    const peer = withPeer && (await (await import('./tfjs.js')).loadTfjs());
+    Object.assign(bar, { max: layers.length * rounds, value: 0 });
+    let lead = 1;
+    for (const layer of layers) {
+      show('speed', nameOf(layer));
+      const random = randomFrom(1);
+      const data = new Float32Array(layer.shape.reduce((a, b) => a * b)).map(
+        () => 2 * random() - 1,
+      );
+      const contenders = [ourContender(gl, gpu, layer, data), ...(peer ? [peer(layer, data)] : [])];
+      const {
+        medians: [ours, theirs],
+        fault,
+      } = await race(contenders, () => ++bar.value).finally(() =>
+        contenders.forEach((it) => it.dispose()),
+      );
+      if (fault) return [`The outputs of ${nameOf(layer)} differ from tfjs's: ${fault}.`, 'bad'];
+
+      lead *= (theirs / ours) ** (1 / layers.length);
+      const row = table.tBodies[0].insertRow();
+      row.append(
+        Object.assign(document.createElement('th'), { scope: 'row', textContent: nameOf(layer) }),
+      );
+      const comparison = peer ? [asTime(theirs), `${(theirs / ours).toFixed(1)}×`] : ['–', '–'];
+      [asTime(ours), ...comparison].forEach((text) => row.insertCell().append(text));
+      table.hidden = false;
+    }
+    return [
+      peer
+        ? `fragpool is ${lead.toFixed(2)} times as fast as tfjs here, by the geometric mean. All outputs agree.`
+        : 'All six layers are measured.',
+      'good',
+    ];
+  } finally {
+    gpu.dispose();
+  }
+}
+
+/** @param {WebGL2RenderingContext | null} gl */
+export function offerMeasurement(gl) {
+  for (const button of ['start-measure', 'start-compare']) {
+    onStart(button, 'measure-progress', async (bar) => {
+      show('speed', 'Loading');
+      try {
+        show(
+          'speed',
+          ...(await measure(
+            /** @type {WebGL2RenderingContext} */ (gl),
+            bar,
+            button === 'start-compare',
+          )),
+        );
+      } catch (error) {
+        show('speed', `The measurement could not finish: ${messageOf(error)}`, 'bad');
+      }
+    });
+  }
+}

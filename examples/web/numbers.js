@@ -1,0 +1,44 @@
+/** @import { DType, Elements } from './fragpool/index.js' */
+
+/**
+ * The same numbers from 0 to 1 on every device.
+ * @param {number} seed
+ */
+export function randomFrom(seed) {
+  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+/** @param {number} bits Of a finite `f16`. */
+function fromHalf(bits) {
+  const exponent = (bits >> 10) & 31;
+  const size =
+    exponent > 0 ? (1024 + (bits & 1023)) * 2 ** (exponent - 25) : (bits & 1023) * 2 ** -24;
+  return bits >> 15 ? -size : size;
+}
+
+/**
+ * @param {Elements} elements
+ * @param {DType} dtype
+ */
+export const valuesOf = (elements, dtype) =>
+  Array.from(elements, dtype === 'f16' ? fromHalf : Number);
+
+/**
+ * Says where `got` first differs from `expected` by more than `tolerance` of its size, or of 1.
+ * @param {ArrayLike<number>} got
+ * @param {ArrayLike<number>} expected
+ * @param {number} tolerance
+ * @returns {string | undefined}
+ */
+export function difference(got, expected, tolerance) {
+  if (got.length !== expected.length) return `${got.length} elements, not ${expected.length}`;
+  for (let i = 0; i < got.length; ++i) {
+    const allowed = Number.isFinite(expected[i])
+      ? tolerance * Math.max(1, Math.abs(expected[i]))
+      : 0;
+    if (got[i] !== expected[i] && !(Math.abs(got[i] - expected[i]) <= allowed)) {
+      return `element ${i} is ${got[i]}, not ${expected[i]}`;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,363 @@
+import { array, type CType, flag, int32, listed, pointer, uint32 } from './ctypes.js';
+import { dtypeOf, type Elements, elementsIn } from './elements.js';
+import { FragpoolError, refuse } from './error.js';
+import instantiate from './fragpool.js';
+import { Host } from './host.js';
+import { Native } from './native.js';
+import { type Bindings, dtypeIn, Operator } from './operator.js';
+import type {
+  BackendOptions,
+  Capabilities,
+  Check,
+  Counters,
+  DType,
+  PeakOptions,
+  PoolOptions,
+  ProgramOptions,
+  Quirk,
+  Reduction,
+  Spec,
+  UnpoolOptions,
+} from './options.js';
+import { sizeOf, writePicture } from './picture.js';
+import * as c from './structs.js';
+import { Tensor, tensorIf, type Texture } from './tensor.js';
+
+/** Works in the page's context. After a loss, attach again once the context is restored. */
+export async function attach(
+  gl: WebGL2RenderingContext,
+  options: BackendOptions = {},
+): Promise<Backend> {
+  if (typeof (gl as Partial<WebGL2RenderingContext> | null)?.texStorage2D !== 'function') {
+    throw new FragpoolError('unsupported', 'fragpool needs a WebGL 2 context');
+  }
+  // An instance for each backend, whose memory and GL names then go when it does.
+  const wasm = await instantiate();
+  const native = new Native(wasm, new Host(gl, wasm));
+  try {
+    return native.frame(
+      () =>
+        new Backend(
+          native,
+          native.get(pointer, 'attach', native.place(c.backendOptions, options, 'options')),
+        ),
+    );
+  } catch (error) {
+    native.host.detach();
+    throw error;
+  }
+}
+
+/** A parameter of a C function: a number as it is, or else a value, its type and its name. */
+type Parameter = number | [CType, unknown, string];
+
+/**
+ * One context's programs and textures. Every call leaves GL state as it found it, and throws a
+ * `FragpoolError` if it fails. Each tensor and operator that it gives is yours to dispose.
+ */
+export class Backend {
+  readonly info: Readonly<Capabilities>;
+  /** Every driver fault that the library can work around, in force or not. */
+  readonly quirks: readonly Quirk[];
+  readonly #native: Native;
+
+  /** @internal */
+  constructor(native: Native, handle: number) {
+    this.#native = native;
+    native.own(this, 'backend', handle);
+    this.info = this.#get(c.capabilities, 'info');
+    this.quirks = this.#list(c.quirk, 'quirks');
+  }
+
+  /** The elements are unspecified until something writes them. They are `f32` unless `spec` says. */
+  allocate(spec: Spec): Tensor {
+    return this.#tensor('allocate', [c.shape, spec, 'spec'], dtypeIn(spec ?? []));
+  }
+
+  /** From a typed array, whose type is the dtype. `f16` may also come as bits in a `Uint16Array`. */
+  upload(data: ArrayBufferView, spec: Spec): Tensor {
+    const dtype = dtypeOf(data, (spec as { dtype?: DType } | undefined)?.dtype);
+    return this.#native.frame(() =>
+      this.#tensor('upload', [c.shape, spec, 'spec'], ...this.#data(data, dtype)),
+    );
+  }
+
+  /** An image, a canvas or a video's current frame as `u8` `[height, width, 4]`, top row first. */
+  uploadPicture(picture: TexImageSource): Tensor {
+    const tensor = this.allocate({ shape: this.#shapeOf(picture), dtype: 'u8' });
+    try {
+      this.refill(tensor, picture);
+      return tensor;
+    } catch (error) {
+      tensor.dispose();
+      throw error;
+    }
+  }
+
+  /** Overwrites a tensor in place, so operators that are bound to it need no new `setup`. */
+  refill(tensor: Tensor, source: ArrayBufferView | TexImageSource): void {
+    const handle = this.#handleOf(tensor, 'tensor');
+    if (ArrayBuffer.isView(source)) {
+      const dtype = dtypeOf(source, tensor.dtype);
+      return this.#native.frame(() =>
+        this.#native.call('refill', this.#handle, handle, ...this.#data(source, dtype)),
+      );
+    }
+    const { gl } = this.#native.host;
+    const [height, width] = this.#shapeOf(source);
+    this.scope(() => {
+      const target = tensor.texture();
+      if (target.format !== gl.RGBA8 || target.height !== height || target.width !== width) {
+        refuse(
+          'tensor',
+          `${tensor.dtype} [${tensor.shape.join()}]`,
+          `u8 [${height},${width},4], as the picture is`,
+        );
+      }
+      writePicture(gl, source, target);
+    });
+  }
+
+  /**
+   * Wraps the page's texture, with no copy: a `level` of it as `[height, width, channels]`, or
+   * level 0 as a packed tensor of that `spec`. WebGL cannot check the size and format.
+   */
+  borrow(lent: Texture & { level?: number; spec?: Spec }): Tensor {
+    const { texture, level, spec, ...rest } = lent;
+    if (!(texture instanceof WebGLTexture)) refuse('texture', texture, 'a WebGLTexture');
+    if (level && spec) refuse('level', level, '0 with a spec');
+    const described: Parameter = [
+      c.texture,
+      { name: this.#native.host.lend(texture), ...rest },
+      'texture',
+    ];
+    if (spec) return this.#tensor('borrow', described, [c.shape, spec, 'spec']);
+    if (level !== undefined && level !== (level | 0)) refuse('level', level, 'a whole number');
+    return this.#tensor('borrow_level', described, level ?? 0);
+  }
+
+  /** Queues a copy at once, so the tensor may be overwritten or disposed before it arrives. */
+  async download(tensor: Tensor): Promise<Elements> {
+    const native = this.#native;
+    const handle = this.#handleOf(tensor, 'tensor');
+    const bytes = native.get(uint32, 'tensor_bytes', handle);
+    const readback = this.#get(pointer, 'download_async', handle);
+    try {
+      while (!native.get(flag, 'readback_ready', readback)) {
+        await new Promise((resolve) => setTimeout(resolve));
+      }
+      return native.frame(() => {
+        const at = native.zeros(bytes);
+        native.call('readback_read', readback, at, bytes);
+        return elementsIn(native.wasm.HEAPU8.buffer.slice(at, at + bytes), tensor.dtype);
+      });
+    } finally {
+      native.wasm._fragpool_readback_release(readback);
+    }
+  }
+
+  pool(reduction: Reduction, x: Tensor, options: PoolOptions): Tensor {
+    return this.#tensor('pool', numberOf(reduction), this.#handleOf(x, 'x'), [
+      c.poolOptions,
+      options,
+      'options',
+    ]);
+  }
+
+  /** For a pool with indices, boxes, a mask or an output of the page's. */
+  poolWith(
+    reduction: Reduction,
+    bindings: Bindings,
+    options: PoolOptions,
+  ): { values: Tensor; indices?: Tensor } {
+    const [values, indices] = this.#tensors(
+      2,
+      'pool_with',
+      numberOf(reduction),
+      [c.bindings, bindings, 'bindings'],
+      [c.poolOptions, options, 'options'],
+    );
+    return { values: values as Tensor, indices };
+  }
+
+  /** Of `avg`, `max` or `min` with respect to `x`, given that of the output. */
+  gradient(reduction: Reduction, x: Tensor, dy: Tensor, options: PoolOptions): Tensor {
+    return this.#tensor(
+      'gradient',
+      numberOf(reduction),
+      this.#handleOf(x, 'x'),
+      this.#handleOf(dy, 'dy'),
+      [c.poolOptions, options, 'options'],
+    );
+  }
+
+  unpool(values: Tensor, indices: Tensor, options: UnpoolOptions): Tensor {
+    return this.#tensor(
+      'unpool',
+      this.#handleOf(values, 'values'),
+      this.#handleOf(indices, 'indices'),
+      [c.unpoolOptions, options, 'options'],
+    );
+  }
+
+  peaks(x: Tensor, options: PeakOptions): { values: Tensor; indices: Tensor; points?: Tensor } {
+    const [values, indices, points] = this.#tensors(3, 'peaks', this.#handleOf(x, 'x'), [
+      c.peakOptions,
+      options,
+      'options',
+    ]);
+    return { values: values as Tensor, indices: indices as Tensor, points };
+  }
+
+  /** The outputs have the shape of `spec`, and by default the first input's dtype. */
+  runProgram(options: ProgramOptions, spec: Spec, inputs: Bindings['named'] = {}): Tensor[] {
+    return this.#native.frame(() => {
+      const count = listed(options?.outputs).length;
+      const outputs = array(pointer, count);
+      const at = this.#native.zeros(outputs.size);
+      this.#call(
+        'run_program',
+        [c.programOptions, options, 'options'],
+        [c.shape, spec, 'spec'],
+        [c.bindings, { named: inputs }, 'bindings'],
+        at,
+        count,
+      );
+      return outputs.read(this.#native, at).map((handle) => new Tensor(this.#native, handle));
+    });
+  }
+
+  /** The same elements in the same host order. */
+  reshape(x: Tensor, spec: Spec): Tensor {
+    return this.#tensor('reshape', this.#handleOf(x, 'x'), [c.shape, spec, 'spec']);
+  }
+
+  createPool(reduction: Reduction, options: PoolOptions): Operator {
+    return this.#operator('create_pool', numberOf(reduction), [c.poolOptions, options, 'options']);
+  }
+
+  createGradient(reduction: Reduction, options: PoolOptions): Operator {
+    return this.#operator('create_gradient', numberOf(reduction), [
+      c.poolOptions,
+      options,
+      'options',
+    ]);
+  }
+
+  createUnpool(options: UnpoolOptions): Operator {
+    return this.#operator('create_unpool', [c.unpoolOptions, options, 'options']);
+  }
+
+  createPeaks(options: PeakOptions): Operator {
+    return this.#operator('create_peaks', [c.peakOptions, options, 'options']);
+  }
+
+  createProgram(options: ProgramOptions): Operator {
+    const handle = this.#get(pointer, 'create_program', [c.programOptions, options, 'options']);
+    return new Operator(this.#native, handle, options.uniforms);
+  }
+
+  /** Lets the calls in `body` share one save and restore. It must make no GL call, and not be async. */
+  scope<T>(body: () => T): T {
+    const scope = this.#get(pointer, 'begin_scope');
+    try {
+      return body();
+    } finally {
+      this.#native.wasm._fragpool_scope_release(scope);
+    }
+  }
+
+  /** Deletes every texture and program that nothing uses. */
+  trim(): void {
+    this.#call('trim');
+  }
+
+  /** Runs small pools with known answers. It blocks while it compiles and waits. */
+  selfTest(): Check[] {
+    return this.#list(c.check, 'self_test');
+  }
+
+  counters(): Counters {
+    return this.#get(c.counters, 'get_counters');
+  }
+
+  /** Frees everything on the GPU, also of tensors and operators that were not disposed. */
+  dispose(): void {
+    this.#native.release(this);
+    this.#native.host.detach();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  get #handle(): number {
+    return this.#native.handleOf(this, 'backend', 'the backend');
+  }
+
+  #handleOf(tensor: Tensor, name: string): number {
+    return this.#native.handleOf(tensor, 'tensor', name);
+  }
+
+  #shapeOf(picture: TexImageSource): number[] {
+    const [height, width] = sizeOf(picture);
+    const limit = this.info.maxTextureSize;
+    if (Math.max(height, width) > limit) {
+      throw new FragpoolError(
+        'too_large',
+        `a ${width}x${height} picture is over the limit of ${limit} pixels a side`,
+      );
+    }
+    return [height, width, 4];
+  }
+
+  /** The last parameters of an upload, for dense rows. */
+  #data(data: ArrayBufferView, dtype: DType): number[] {
+    return [c.dtype.numberOf(dtype, 'dtype'), this.#native.copy(data), data.byteLength, 0];
+  }
+
+  #placed(parameters: Parameter[]): number[] {
+    return [
+      this.#handle,
+      ...parameters.map((it) => (typeof it === 'number' ? it : this.#native.place(...it))),
+    ];
+  }
+
+  #call(name: string, ...parameters: Parameter[]): void {
+    this.#native.frame(() => this.#native.call(name, ...this.#placed(parameters)));
+  }
+
+  #get<T>(type: CType<T>, name: string, ...parameters: Parameter[]): T {
+    return this.#native.frame(() => this.#native.get(type, name, ...this.#placed(parameters)));
+  }
+
+  /** For a function whose last `count` parameters each take one word. */
+  #words(count: number, name: string, parameters: Parameter[]): number[] {
+    return this.#native.frame(() => {
+      const places = Array.from({ length: count }, () => this.#native.zeros(int32.size));
+      this.#call(name, ...parameters, ...places);
+      return places.map((at) => uint32.read(this.#native, at));
+    });
+  }
+
+  #list<T>(element: CType<T>, name: string): T[] {
+    const [first, count] = this.#words(2, name, []);
+    return array(element, count).read(this.#native, first);
+  }
+
+  #tensor(name: string, ...parameters: Parameter[]): Tensor {
+    return new Tensor(this.#native, this.#get(pointer, name, ...parameters));
+  }
+
+  #tensors(count: number, name: string, ...parameters: Parameter[]): (Tensor | undefined)[] {
+    return this.#words(count, name, parameters).map((handle) => tensorIf(this.#native, handle));
+  }
+
+  #operator(name: string, ...parameters: Parameter[]): Operator {
+    return new Operator(this.#native, this.#get(pointer, name, ...parameters));
+  }
+}
+
+function numberOf(reduction: Reduction): number {
+  return c.reduction.numberOf(reduction, 'reduction');
+}

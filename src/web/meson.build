@@ -1,0 +1,46 @@
+# The C API as WebAssembly. The TypeScript beside this file makes it a JavaScript module.
+web_runtime = ['GL', 'HEAPU8', 'UTF8ToString', 'stringToNewUTF8']
+web_exports = ['_calloc', '_free']
+foreach word : import('fs').read('../../include/fragpool/fragpool.h').split()
+  if word.startswith('fragpool_') and word.contains('(')
+    web_exports += '_' + word.split('(')[0]
+  endif
+endforeach
+
+web_arguments = project_warnings + ['-Oz', '-flto']
+# Only the C layer throws. The rest is smaller without the code that unwinds it.
+objects = static_library(
+  'fragpool_objects', planning_sources, device_sources, glad_source, glsl_table,
+  kwargs: library_arguments + {'cpp_args': web_arguments},
+)
+
+executable(
+  'fragpool', c_sources,
+  kwargs: library_arguments + {'cpp_args': web_arguments + '-fwasm-exceptions'},
+  link_with: objects,
+  link_args: [
+    '-Oz',
+    '-Wno-version-check',
+    '-fwasm-exceptions',
+    '--no-entry',
+    '-sALLOW_MEMORY_GROWTH',
+    '-sGL_TRACK_ERRORS=0',
+    '-sMALLOC=emmalloc',
+    '-sENVIRONMENT=web,worker',
+    '-sEXPORT_ES6',
+    '-sEXPORTED_FUNCTIONS=' + ','.join(web_exports),
+    '-sEXPORTED_RUNTIME_METHODS=' + ','.join(web_runtime),
+    '-sFILESYSTEM=0',
+    '-sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0',
+    '-sINCOMING_MODULE_JS_API=[]',
+    '-sMAX_WEBGL_VERSION=2',
+    '-sMIN_WEBGL_VERSION=2',
+    '-sSTACK_SIZE=512KB',
+  ],
+)
+
+configure_file(
+  input: 'package.json.in',
+  output: 'package.json',
+  configuration: {'VERSION': meson.project_version()},
+)

@@ -1,0 +1,148 @@
+import { pointer, text } from './ctypes.js';
+import { refuse } from './error.js';
+import type { Native } from './native.js';
+import type { DType, Layout, ProgramOptions, Spec, UniformType, UniformValue } from './options.js';
+import * as c from './structs.js';
+import { type Tensor, tensorIf } from './tensor.js';
+
+/** The tensors that an operator reads and writes. It supplies an output that is not given. */
+export interface Bindings {
+  input?: Tensor;
+  output?: Tensor;
+  indices?: Tensor;
+  outputGradient?: Tensor;
+  points?: Tensor;
+  boxes?: Tensor;
+  mask?: Tensor;
+  /** A program's tensors. */
+  named?: Readonly<Record<string, Tensor>>;
+}
+
+/** @internal */
+export function dtypeIn(spec: Spec, otherwise: DType = 'f32'): number {
+  return c.dtype.numberOf((spec as { dtype?: DType }).dtype ?? otherwise, 'dtype');
+}
+
+/**
+ * Prepared once and run every frame: `reshape`, then `setup`, then `run`. The tensors that it gives
+ * are its own, until the next `reshape` or `setup`; `share` one to keep it.
+ */
+export class Operator {
+  readonly #native: Native;
+  readonly #uniforms: Map<string, UniformType>;
+  readonly #tensors = new Map<string, Tensor | undefined>();
+
+  /** @internal */
+  constructor(native: Native, handle: number, uniforms: ProgramOptions['uniforms'] = []) {
+    this.#native = native;
+    this.#uniforms = new Map(uniforms.map(({ name, type }) => [name, type]));
+    native.own(this, 'operator', handle);
+  }
+
+  /** Plans and compiles for an input like this, which is `f32` unless it says. For a program, it describes the outputs. */
+  reshape(spec: Spec): this {
+    return this.#rebind('operator_reshape', () => [
+      this.#native.place(c.shape, spec, 'spec'),
+      dtypeIn(spec),
+    ]);
+  }
+
+  setup(bindings: Bindings): this {
+    return this.#rebind('operator_setup', () => [
+      this.#native.place(c.bindings, bindings, 'bindings'),
+    ]);
+  }
+
+  /** Gives a program's uniform a value, for all later runs. */
+  set(uniform: string, value: UniformValue): this {
+    const native = this.#native;
+    const type =
+      this.#uniforms.get(uniform) ?? refuse('uniform', uniform, 'one that the program has');
+    const numbers = c.uniformNumbers(type, value);
+    native.frame(() =>
+      native.call(
+        'operator_set',
+        this.#handle,
+        native.text(uniform),
+        c.uniformType.numberOf(type, uniform),
+        native.place(numbers, value, uniform),
+        numbers.size,
+      ),
+    );
+    return this;
+  }
+
+  /** Queues the draws and returns. */
+  run(): this {
+    this.#native.call('operator_run', this.#handle);
+    return this;
+  }
+
+  /** Known after `reshape`. */
+  get outputSpec(): { shape: readonly number[]; layout: Layout; dtype: DType } {
+    const dtype = this.#native.get(c.dtype, 'operator_output_dtype', this.#handle);
+    return { ...this.#native.get(c.shape, 'operator_output_shape', this.#handle), dtype };
+  }
+
+  /** Each is there after `setup`, if the operator has one. */
+  get output(): Tensor | undefined {
+    return this.#tensor('output');
+  }
+
+  get indices(): Tensor | undefined {
+    return this.#tensor('indices');
+  }
+
+  get points(): Tensor | undefined {
+    return this.#tensor('points');
+  }
+
+  /** One of a program's tensors. */
+  named(name: string): Tensor | undefined {
+    return this.#native.frame(() => this.#tensor('named', name));
+  }
+
+  /** The plan, its textures and its GLSL. For people: the format may change. */
+  explain(): string {
+    return this.#native.get(text, 'operator_explain', this.#handle);
+  }
+
+  dispose(): void {
+    this.#dropTensors();
+    this.#native.release(this);
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  get #handle(): number {
+    return this.#native.handleOf(this, 'operator', 'the operator');
+  }
+
+  #rebind(name: string, parameters: () => number[]): this {
+    this.#native.frame(() => this.#native.call(name, this.#handle, ...parameters()));
+    this.#dropTensors();
+    return this;
+  }
+
+  #tensor(port: string, ...name: string[]): Tensor | undefined {
+    const native = this.#native;
+    const key = [port, ...name].join();
+    if (!this.#tensors.has(key)) {
+      const handle = native.get(
+        pointer,
+        `operator_${port}`,
+        this.#handle,
+        ...name.map((it) => native.text(it)),
+      );
+      this.#tensors.set(key, tensorIf(native, handle));
+    }
+    return this.#tensors.get(key);
+  }
+
+  #dropTensors(): void {
+    this.#tensors.forEach((tensor) => tensor?.dispose());
+    this.#tensors.clear();
+  }
+}

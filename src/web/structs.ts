@@ -1,0 +1,239 @@
+// The structs of <fragpool/fragpool.h>, whose layouts never change.
+
+import {
+  array,
+  converted,
+  countOf,
+  type CType,
+  derived,
+  double,
+  enumeration,
+  flag,
+  float,
+  has,
+  int32,
+  int64,
+  listed,
+  nonZero,
+  pointer,
+  pointerTo,
+  struct,
+  structSize,
+  text,
+  uint32,
+} from './ctypes.js';
+import { refuse } from './error.js';
+import * as names from './options.js';
+
+export const dtype = enumeration(names.dtypes, 1);
+export const reduction = enumeration(names.reductions);
+export const uniformType = enumeration(names.uniformTypes);
+
+/** For a field that means nothing in a browser. */
+const unused = (type: CType): CType => derived(type, () => undefined);
+
+function list(element: CType<number>, capacity: number): CType<number[]> {
+  const values = array(element, capacity);
+  const counted = struct({ count: int32, values });
+  return {
+    ...counted,
+    write(native, at, value, name) {
+      int32.write(native, at, listed(value).length, name);
+      values.write(native, at + element.align, value, name);
+    },
+    read(native, at) {
+      const { count, values } = counted.read(native, at);
+      return values.slice(0, count);
+    },
+  };
+}
+
+function pair(element: CType): CType {
+  return converted(array(element, 2), (value, name) =>
+    listed(value).length === 2 ? value : refuse(name, value, 'two numbers'),
+  );
+}
+
+const sizes = list(int64, 5);
+const reals = list(float, 4);
+const indexKind = enumeration(names.indexKinds, 1);
+const tensor = converted(pointer, (value, name, native) => native.handleOf(value, 'tensor', name));
+
+export const ranges = (count: number): CType => array(pair(int64), count);
+export const texture = struct({ name: uint32, format: uint32, width: int32, height: int32 });
+
+export const shape = converted(
+  struct({ shape: sizes, layout: enumeration(names.layouts, 1) }),
+  (value, name) => {
+    const spec = (Array.isArray(value) ? { shape: value } : value) as
+      { shape?: unknown; layout?: unknown } | undefined;
+    return spec?.shape
+      ? { shape: spec.shape, layout: spec.layout }
+      : refuse(name, value, 'sizes, or have a shape');
+  },
+);
+
+const padding = converted(
+  struct({ mode: enumeration(['same', 'same_lower'], 1), before: sizes, after: sizes }),
+  (value) => {
+    if (typeof value === 'string') return { mode: value };
+    return typeof value === 'number' || Array.isArray(value)
+      ? { before: value, after: value }
+      : value;
+  },
+);
+
+const windowFields = {
+  structSize,
+  window: sizes,
+  stride: sizes,
+  dilation: sizes,
+  pad: padding,
+  round: enumeration(names.roundings),
+};
+
+export const poolOptions = struct({
+  ...windowFields,
+  countPad: flag,
+  global: flag,
+  size: sizes,
+  axes: sizes,
+  p: nonZero(float),
+  hasClamp: has('clamp'),
+  clamp: pair(float),
+  outDtype: dtype,
+  indices: indexKind,
+  ties: enumeration(names.ties),
+  border: enumeration(names.borders),
+  disk: flag,
+  hasBoxes: has('boxes'),
+  boxes: int64,
+  boxScale: reals,
+  sampling: enumeration(names.samplings),
+  samples: int32,
+  scale: reals,
+  offset: reals,
+  weighting: enumeration(names.weightings),
+  hasPercent: has('percent'),
+  percent: int32,
+  glsl: text,
+  hasSkip: has('skip'),
+  hasEmpty: has('empty'),
+  skip: double,
+  empty: double,
+});
+
+export const unpoolOptions = struct({ ...windowFields, indices: indexKind, size: sizes });
+
+export const peakOptions = struct({
+  structSize,
+  window: sizes,
+  top: nonZero(int32),
+  hasThreshold: has('threshold'),
+  threshold: float,
+  perChannel: flag,
+  plateau: enumeration(names.plateaus),
+  points: flag,
+});
+
+/** A uniform's numbers as C takes them. */
+export function uniformNumbers(type: unknown, value: unknown): CType {
+  return array(String(type).startsWith('i') ? int32 : float, listed(value).length);
+}
+
+const uniform = converted(
+  struct({ name: text, type: uniformType, value: pointer, valueBytes: uint32 }),
+  (given, name, native) => {
+    const { type, value } = { ...(given as { type?: unknown; value?: unknown }) };
+    uniformType.numberOf(type, `${name}.type`);
+    if (value === undefined) return given;
+    const numbers = uniformNumbers(type, value);
+    return {
+      ...(given as object),
+      value: native.place(numbers, value, `${name}.value`),
+      valueBytes: numbers.size,
+    };
+  },
+);
+
+export const programOptions = struct({
+  structSize,
+  inputs: pointerTo(text),
+  inputCount: countOf('inputs'),
+  outputs: pointerTo(struct({ name: text, dtype })),
+  outputCount: countOf('outputs'),
+  uniforms: pointerTo(uniform),
+  uniformCount: countOf('uniforms'),
+  body: text,
+});
+
+/** An object's entries as an array of names and values, which is followed by its count. */
+function entries(key: string, type: CType): [CType, CType] {
+  const entriesOf = (object: unknown): object[] =>
+    Object.entries(object ?? {}).map(([name, value]: [string, unknown]) => ({ name, value }));
+  return [
+    converted(pointerTo(struct({ name: text, value: type })), entriesOf),
+    derived(uint32, (given) => entriesOf(given[key]).length),
+  ];
+}
+
+const [named, namedCount] = entries('named', tensor);
+export const bindings = struct({
+  structSize,
+  input: tensor,
+  output: tensor,
+  indices: tensor,
+  outputGradient: tensor,
+  points: tensor,
+  boxes: tensor,
+  mask: tensor,
+  named,
+  namedCount,
+});
+
+const [quirks, quirkCount] = entries('quirks', flag);
+export const backendOptions = struct({
+  structSize,
+  dispatch: unused(int32),
+  hasPoolBudget: has('poolBudget'),
+  poolBudget: uint32,
+  memoryLimit: nonZero(uint32),
+  maxTextureSize: nonZero(int32),
+  // C has its opposite.
+  restoreState: converted(flag, (value) => (typeof value === 'boolean' ? !value : value)),
+  quirks,
+  quirkCount,
+  callbacks: unused(array(pointer, 5)),
+});
+
+export const capabilities = struct({
+  structSize,
+  vendor: text,
+  renderer: text,
+  version: text,
+  deviceClass: enumeration(names.deviceClasses),
+  maxTextureSize: int32,
+  maxLayers: int32,
+  f32Targets: flag,
+  f16Targets: flag,
+  notInWebGl: unused(array(flag, 3)),
+});
+
+export const counters = struct({
+  structSize,
+  passes: int64,
+  programsCompiled: int64,
+  programsLoaded: unused(int64),
+  texturesAllocated: int64,
+  bytesInUse: int64,
+  bytesPooled: int64,
+});
+
+export const quirk = struct({
+  name: text,
+  inForce: flag,
+  drivers: text,
+  workaround: text,
+  source: text,
+});
+export const check = struct({ name: text, passed: flag });

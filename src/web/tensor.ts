@@ -1,0 +1,80 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import { listed, pointer } from './ctypes.js';
+import type { Native } from './native.js';
+import type { DType, Layout } from './options.js';
+import * as c from './structs.js';
+
+/** A `TEXTURE_2D`, with the size of its level 0. */
+export interface Texture {
+  texture: WebGLTexture;
+  /** The sized internal format, such as `gl.RGBA8`. */
+  format: GLenum;
+  width: number;
+  height: number;
+}
+
+/** A handle to elements on the GPU. They are freed when their last handle is disposed. */
+export class Tensor {
+  readonly shape: readonly number[];
+  readonly layout: Layout;
+  readonly dtype: DType;
+  readonly #native: Native;
+
+  /** @internal */
+  constructor(native: Native, handle: number) {
+    this.#native = native;
+    native.own(this, 'tensor', handle);
+    const { shape, layout } = native.get(c.shape, 'tensor_shape', handle);
+    this.shape = Object.freeze(shape);
+    this.layout = layout;
+    this.dtype = native.get(c.dtype, 'tensor_dtype', handle);
+  }
+
+  /** A view of one range on each spatial axis, to read or to write. */
+  crop(ranges: readonly (readonly [begin: number, end: number])[]): Tensor {
+    const native = this.#native;
+    return native.frame(() => {
+      const count = listed(ranges).length;
+      const address = native.place(c.ranges(count), ranges, 'ranges');
+      return new Tensor(native, native.get(pointer, 'tensor_crop', this.#handle, address, count));
+    });
+  }
+
+  /** Another handle to the same elements, which is disposed on its own. */
+  share(): Tensor {
+    return new Tensor(this.#native, this.#native.get(pointer, 'tensor_share', this.#handle));
+  }
+
+  /** For the page to sample while this tensor lives. Do not delete it. */
+  texture(): Texture {
+    return this.#texture('tensor_texture');
+  }
+
+  /** The same, but also for floats that are stored as bits because they cannot be rendered. */
+  storedTexture(): Texture {
+    return this.#texture('tensor_stored_texture');
+  }
+
+  dispose(): void {
+    this.#native.release(this);
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  get #handle(): number {
+    return this.#native.handleOf(this, 'tensor', 'the tensor');
+  }
+
+  #texture(getter: string): Texture {
+    const { name, ...rest } = this.#native.get(c.texture, getter, this.#handle);
+    return { texture: this.#native.host.textureNamed(name), ...rest };
+  }
+}
+
+/** @internal For a handle that may be null. */
+export function tensorIf(native: Native, handle: number): Tensor | undefined {
+  return handle === 0 ? undefined : new Tensor(native, handle);
+}

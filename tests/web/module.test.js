@@ -1,0 +1,502 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { hideFloatTargets, site, visitor } from './browser.js';
+
+const visit = await visitor(site);
+
+/** Runs in the page, and gives the tests' bodies their globals. */
+async function prepare() {
+  const { attach } = await import('./index.js');
+  const gl = document.createElement('canvas').getContext('webgl2');
+  const gpu = await attach(gl);
+  Object.assign(globalThis, {
+    attach,
+    gl,
+    gpu,
+    grid: (on = gpu) => on.upload(Float32Array.of(1, 7, 3, 2, 5, 3, 4, 9), [2, 4]),
+    read: async (tensor, on = gpu) => [...(await on.download(tensor))],
+    failure: (call) =>
+      Promise.resolve()
+        .then(call)
+        .then(
+          () => 'no error',
+          (e) => `${e.name} ${e.code}: ${e.message}`,
+        ),
+    makeTexture(format, width, height, levels = 1) {
+      const texture = gl.createTexture();
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.texStorage2D(gl.TEXTURE_2D, levels, format, width, height);
+      return { texture, format, width, height };
+    },
+  });
+}
+
+/** Runs in the page: sets all the state that could spoil a pass, and gives a way to look at it. */
+function disturb() {
+  const program = gl.createProgram();
+  for (const [type, body] of [
+    [gl.VERTEX_SHADER, 'gl_Position = vec4(0);'],
+    [gl.FRAGMENT_SHADER, ''],
+  ]) {
+    const shader = gl.createShader(type);
+    gl.shaderSource(shader, `#version 300 es\nvoid main() { ${body} }`);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  gl.useProgram(program);
+  gl.bindVertexArray(gl.createVertexArray());
+  for (const target of ['DRAW', 'READ'])
+    gl.bindFramebuffer(gl[`${target}_FRAMEBUFFER`], gl.createFramebuffer());
+  for (const target of ['PACK', 'UNPACK'])
+    gl.bindBuffer(gl[`PIXEL_${target}_BUFFER`], gl.createBuffer());
+  const units = [0, 1, 2, 3];
+  for (const unit of units) {
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    // As another Emscripten module would name it.
+    gl.bindTexture(gl.TEXTURE_2D, Object.assign(gl.createTexture(), { name: unit + 1 }));
+    gl.bindTexture(gl.TEXTURE_2D_ARRAY, gl.createTexture());
+    gl.bindSampler(unit, gl.createSampler());
+  }
+  const switches = [
+    'BLEND',
+    'CULL_FACE',
+    'DEPTH_TEST',
+    'STENCIL_TEST',
+    'SCISSOR_TEST',
+    'RASTERIZER_DISCARD',
+  ];
+  switches.forEach((name) => gl.enable(gl[name]));
+  gl.blendFunc(gl.ZERO, gl.ZERO);
+  gl.cullFace(gl.FRONT_AND_BACK);
+  gl.scissor(0, 0, 0, 0);
+  gl.viewport(3, 4, 5, 6);
+  gl.colorMask(false, true, false, true);
+  const indexed = gl.getExtension('OES_draw_buffers_indexed');
+  indexed.colorMaskiOES(1, false, false, true, false);
+  const clip = gl.getExtension('WEBGL_clip_cull_distance');
+  if (clip) gl.enable(clip.CLIP_DISTANCE0_WEBGL);
+  const store = {
+    UNPACK_FLIP_Y_WEBGL: 1,
+    UNPACK_PREMULTIPLY_ALPHA_WEBGL: 1,
+    UNPACK_COLORSPACE_CONVERSION_WEBGL: 0,
+    UNPACK_ALIGNMENT: 8,
+    UNPACK_ROW_LENGTH: 50,
+    UNPACK_SKIP_PIXELS: 2,
+    UNPACK_SKIP_ROWS: 3,
+    PACK_ROW_LENGTH: 70,
+    PACK_SKIP_ROWS: 1,
+  };
+  Object.entries(store).forEach(([name, value]) => gl.pixelStorei(gl[name], value));
+
+  const ids = new Map();
+  const get = (name) => {
+    const value = gl.getParameter(gl[name]);
+    if (value?.length || typeof value !== 'object') return `${name} ${value}`;
+    return `${name} object ${ids.get(value) ?? ids.set(value, ids.size).get(value)}`;
+  };
+  globalThis.snapshot = () => {
+    const state = [
+      ...switches,
+      ...Object.keys(store),
+      'ACTIVE_TEXTURE',
+      'CURRENT_PROGRAM',
+      'VERTEX_ARRAY_BINDING',
+      'VIEWPORT',
+      'DITHER',
+      'DRAW_FRAMEBUFFER_BINDING',
+      'READ_FRAMEBUFFER_BINDING',
+      'PIXEL_PACK_BUFFER_BINDING',
+      'PIXEL_UNPACK_BUFFER_BINDING',
+    ].map(get);
+    for (const unit of units) {
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      state.push(...['TEXTURE_BINDING_2D', 'TEXTURE_BINDING_2D_ARRAY', 'SAMPLER_BINDING'].map(get));
+      state.push(`mask ${gl.getIndexedParameter(gl.COLOR_WRITEMASK, unit)}`);
+    }
+    return [...state, `error ${gl.getError()}`];
+  };
+}
+
+for (const hasFloatTargets of [true, false]) {
+  describe(`the module, ${hasFloatTargets ? 'with' : 'without'} float render targets`, () => {
+    const open = async (t) => {
+      const page = await visit(t, {
+        path: 'fragpool/',
+        before: hasFloatTargets ? undefined : hideFloatTargets,
+      });
+      await page.evaluate(prepare);
+      return page;
+    };
+    const run = async (t, body) => (await open(t)).evaluate(body);
+
+    test('knows its device, and gives typed arrays of each dtype', async (t) => {
+      const got = await run(t, async () => {
+        const results = {};
+        for (const type of [
+          Float32Array,
+          Uint8Array,
+          Int8Array,
+          Uint16Array,
+          Int16Array,
+          Int32Array,
+        ]) {
+          const y = gpu.pool('max', gpu.upload(type.of(0, 0, 1, 7, 9, 2).subarray(2), [1, 4]), {
+            window: [1, 2],
+          });
+          const elements = await gpu.download(y);
+          results[y.dtype] = elements instanceof type && [...elements];
+        }
+        const halves = gpu.upload(Float16Array.of(1, 2), [1, 2]);
+        const empty = gpu.pool('avg', gpu.upload(new Float32Array(), [0, 2, 2, 1]), { window: 2 });
+        return {
+          targets: gpu.info.f32Targets,
+          results,
+          half: await read(gpu.pool('avg', halves, { global: true })),
+          empty: await read(empty),
+        };
+      });
+      const results = Object.fromEntries(
+        ['f32', 'u8', 'i8', 'u16', 'i16', 'i32'].map((dtype) => [dtype, [7, 9]]),
+      );
+      assert.deepEqual(got, { targets: hasFloatTargets, results, half: [0x3e00], empty: [] });
+    });
+
+    test('passes on each option', async (t) => {
+      const row = { window: [1, 2] };
+      const cases = [
+        ['sum', { ...row, stride: 1, dilation: [1, 2] }, [4, 9, 9, 12]],
+        ['avg', { ...row, pad: [0, 1], countPad: true }, [0.5, 5, 1, 2.5, 3.5, 4.5]],
+        ['max', { window: [2, 3], pad: { before: 0, after: [0, 2] } }, [7, 9]],
+        ['min', { window: [2, 3], round: 'ceil' }, [1, 2]],
+        ['min', { window: 2, stride: [2, 1], pad: 'same_lower' }, [1, 1, 3, 2]],
+        ['lp', { window: 2, p: Infinity, clamp: [0, 8] }, [7, 8]],
+        ['percentile', { global: true, percent: 0, skip: 1 }, [2]],
+        ['max', { window: 1, skip: 7, empty: -1 }, [1, -1, 3, 2, 5, 3, 4, 9]],
+        ['sum', { window: [2, 3], stride: 3, pad: [0, 1], border: 'edge' }, [22, 29]],
+      ];
+      const got = await (
+        await open(t)
+      ).evaluate(async (cases) => {
+        const pools = cases.map(([reduction, options]) => gpu.pool(reduction, grid(), options));
+        const flat = gpu.upload(Float32Array.of(0, 5, 5, 0), [1, 4]);
+        pools.push(
+          gpu.poolWith('max', { input: flat }, { global: true, indices: 'plane', ties: 'last' })
+            .indices,
+        );
+        const boxes = gpu.upload(Float32Array.of(0, 0, 4, 4), [1, 4]);
+        pools.push(
+          gpu.poolWith('sum', { input: grid(), boxes }, { size: 1, boxes: 1, boxScale: 0.5 })
+            .values,
+        );
+        pools.push(
+          gpu.peaks(flat, { window: 3, top: 2, threshold: 0, plateau: 'first', perChannel: true })
+            .indices,
+        );
+        return Promise.all(pools.map((tensor) => read(tensor)));
+      }, cases);
+      assert.deepEqual(got, [...cases.map((it) => it[2]), [2], [16], [1, -1]]);
+    });
+
+    test('runs prepared operators again, with no compile or allocation', async (t) => {
+      const got = await run(t, async () => {
+        const x = grid();
+        const pool = gpu
+          .createPool('max', { window: 2, indices: 'plane' })
+          .reshape(x)
+          .setup({ input: x });
+        const shift = gpu.createProgram({
+          inputs: ['x'],
+          outputs: [{ name: 'y', dtype: 'i32' }],
+          uniforms: [{ name: 'by', type: 'ivec2' }],
+          body: 'void kernel() { y_write_int(x_texel_int(out_at, 0) * by.x + by.y); }',
+        });
+        shift.reshape(pool.outputSpec).setup({ named: { x: pool.output } });
+        gpu.refill(x, Float32Array.of(8, 0, 0, 0, 0, 0, 6, 0));
+        const before = gpu.counters();
+        gpu.scope(() => (pool.run(), shift.set('by', [2, 1]).run()));
+        const spent = Object.entries(gpu.counters())
+          .filter(([key, value]) => value !== before[key])
+          .map(([key]) => key);
+        const back = gpu
+          .createUnpool({ window: 2, size: [2, 4] })
+          .reshape(pool.output)
+          .setup({ input: pool.output, indices: pool.indices })
+          .run();
+        const gradient = gpu
+          .createGradient('max', { window: 2 })
+          .reshape(x)
+          .setup({ input: x, outputGradient: pool.output })
+          .run();
+        const peaks = gpu
+          .createPeaks({ window: 3, points: true })
+          .reshape(x)
+          .setup({ input: x })
+          .run();
+        const tensors = [shift.named('y'), back.output, gradient.output, peaks.points];
+        return [
+          spent,
+          pool.points,
+          pool.explain().slice(0, 12),
+          ...(await Promise.all(tensors.map((it) => read(it)))),
+        ];
+      });
+      const spikes = [8, 0, 0, 0, 0, 0, 6, 0];
+      assert.deepEqual(got, [
+        ['passes'],
+        undefined,
+        'plan: direct',
+        [17, 13],
+        spikes,
+        spikes,
+        [0, 0],
+      ]);
+    });
+
+    test("leaves the page's state as it was, and is not disturbed by it", async (t) => {
+      const page = await open(t);
+      await page.evaluate(disturb);
+      const { before, after, results } = await page.evaluate(async () => {
+        const before = snapshot();
+        const small = await attach(gl, { maxTextureSize: 64 });
+        const bytes = gpu.upload(Uint8Array.of(200, 100, 50, 10, 1, 2, 3, 4), [2, 1, 4]);
+        const picture = gpu.uploadPicture(
+          new ImageData(Uint8ClampedArray.of(9, 8, 7, 6, 5, 4, 3, 2), 1),
+        );
+        const indexed = gpu.poolWith('max', { input: grid() }, { window: 2, indices: 'plane' });
+        const folded = small.upload(
+          Float32Array.from({ length: 9000 }, (_, i) => i),
+          [1, 9000],
+        );
+        const results = await Promise.all([
+          ...[
+            gpu.pool('max', bytes, { window: 1, clamp: [0, 250] }),
+            picture,
+            indexed.values,
+            indexed.indices,
+          ].map((it) => read(it)),
+          read(
+            gpu.scope(() => small.pool('max', folded, { size: [1, 2] })),
+            small,
+          ),
+        ]);
+        small.dispose();
+        gpu.dispose();
+        return { before, after: snapshot(), results };
+      });
+      assert.deepEqual(results, [
+        [200, 100, 50, 10, 1, 2, 3, 4],
+        [9, 8, 7, 6, 5, 4, 3, 2],
+        [7, 9],
+        [1, 7],
+        [4499, 8999],
+      ]);
+      assert.deepEqual(after, before);
+    });
+
+    test("reads and writes the page's textures, also two levels of one", async (t) => {
+      const got = await run(t, async () => {
+        const pyramid = makeTexture(gl.R8, 4, 2, 2);
+        gl.texSubImage2D(
+          gl.TEXTURE_2D,
+          0,
+          0,
+          0,
+          4,
+          2,
+          gl.RED,
+          gl.UNSIGNED_BYTE,
+          Uint8Array.of(1, 7, 3, 2, 5, 3, 4, 9),
+        );
+        gpu.poolWith(
+          'max',
+          { input: gpu.borrow(pyramid), output: gpu.borrow({ ...pyramid, level: 1 }) },
+          { window: 2 },
+        );
+        const ours = gpu.pool('min', gpu.borrow({ ...pyramid, spec: [2, 1, 4, 1] }), {
+          window: [1, 2],
+        });
+        const firstTwo = (texture, level) => {
+          const pixels = new Uint8Array(8);
+          gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+          gl.framebufferTexture2D(
+            gl.FRAMEBUFFER,
+            gl.COLOR_ATTACHMENT0,
+            gl.TEXTURE_2D,
+            texture,
+            level,
+          );
+          gl.readPixels(0, 0, 2, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+          return [pixels[0], pixels[4]];
+        };
+        const results = [firstTwo(pyramid.texture, 1), firstTwo(ours.texture().texture, 0)];
+        gpu.dispose();
+        return [
+          ...results,
+          gl.isTexture(pyramid.texture),
+          gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL),
+        ];
+      });
+      assert.deepEqual(got, [[7, 9], [1, 2], true, 1000]);
+    });
+
+    test('takes an image, a canvas, a bitmap, a video and a frame', async (t) => {
+      const got = await run(t, async () => {
+        const canvas = Object.assign(document.createElement('canvas'), { width: 32, height: 16 });
+        const context = canvas.getContext('2d');
+        const video = Object.assign(document.createElement('video'), {
+          muted: true,
+          srcObject: canvas.captureStream(),
+        });
+        const paint = () => {
+          ['red', 'blue'].forEach((fillStyle, i) =>
+            Object.assign(context, { fillStyle }).fillRect(0, 8 * i, 32, 8),
+          );
+          requestAnimationFrame(paint);
+        };
+        paint();
+        const image = Object.assign(new Image(5, 5), { src: canvas.toDataURL() });
+        await Promise.all([image.decode(), video.play()]);
+        const pictures = [
+          canvas,
+          image,
+          await createImageBitmap(canvas),
+          video,
+          new VideoFrame(canvas, { timestamp: 0 }),
+        ];
+        return Promise.all(
+          pictures.map(async (picture) => {
+            const x = gpu.uploadPicture(picture);
+            const halves = await read(gpu.pool('median', x, { size: [2, 1] }));
+            return [x.shape, halves.map((code) => Math.round(code / 255))];
+          }),
+        );
+      });
+      assert.deepEqual(
+        got,
+        Array(5).fill([
+          [16, 32, 4],
+          [1, 0, 0, 1, 0, 0, 1, 1],
+        ]),
+      );
+    });
+
+    test('throws errors that name their cause, and stays usable', async (t) => {
+      const { failures, after } = await run(t, async () => {
+        const x = grid();
+        const other = await attach(gl, {
+          maxTextureSize: 64,
+          memoryLimit: 9999,
+          poolBudget: 0,
+          restoreState: true,
+        });
+        const gone = grid();
+        gone.dispose();
+        gone.dispose();
+        const deleted = makeTexture(gl.R8, 1, 1);
+        gl.deleteTexture(deleted.texture);
+        const calls = {
+          'invalid_argument: .window 0': () => gpu.pool('max', x, { window: 0 }),
+          'invalid_argument: options.window is 2.5': () => gpu.pool('max', x, { window: 2.5 }),
+          'invalid_argument: options.windw is not one of window,': () =>
+            gpu.pool('max', x, { windw: 2 }),
+          'invalid_argument: options.p is 0': () => gpu.pool('lp', x, { window: 2, p: 0 }),
+          "invalid_argument: options.pad.mode is 'valid'": () =>
+            gpu.pool('max', x, { window: 2, pad: 'valid' }),
+          'invalid_argument: options is undefined': () => gpu.pool('max', x),
+          "invalid_argument: reduction is 'mean'": () => gpu.pool('mean', x, { window: 2 }),
+          'invalid_argument: x is 1,2: it must be a tensor': () =>
+            gpu.pool('max', [1, 2], { window: 2 }),
+          "invalid_argument: the type of data is 'Float64Array'": () =>
+            gpu.upload(new Float64Array(2), [2]),
+          'one that holds f32': () => gpu.refill(x, new Int32Array(8)),
+          '12 bytes': () => gpu.upload(new Float32Array(3), [2, 2]),
+          'invalid_argument: the picture has no pixels': () => gpu.uploadPicture(new Image()),
+          'as the picture is': () =>
+            gpu.refill(gpu.uploadPicture(new ImageData(2, 2)), new ImageData(3, 2)),
+          'invalid_argument: the texture is deleted': () => gpu.borrow(deleted),
+          "invalid_argument: .quirks 'none'": () => attach(gl, { quirks: { none: true } }),
+          'invalid_state: tensor was disposed': () => gpu.download(gone),
+          'too_large: a 65x1 picture': () => other.uploadPicture(new ImageData(65, 1)),
+          'out_of_memory: ': () => other.allocate([60, 60]),
+          'wrong_backend: x belongs': () => other.pool('max', x, { window: 2 }),
+          'unsupported: fragpool needs a WebGL 2': () =>
+            attach(document.createElement('canvas').getContext('webgl')),
+          'compile_failed: line 2': () =>
+            gpu.runProgram({ outputs: [{ name: 'y' }], body: 'void kernel() {\n oops; }' }, [1]),
+          'host_state: occlusion query': () => {
+            gl.beginQuery(gl.ANY_SAMPLES_PASSED, gl.createQuery());
+            return gpu.download(x).finally(() => gl.endQuery(gl.ANY_SAMPLES_PASSED));
+          },
+          'invalid_state: the backend was disposed': () => (other.dispose(), other.counters()),
+        };
+        const failures = [];
+        for (const [expected, call] of Object.entries(calls))
+          failures.push([expected, await failure(call)]);
+        return { failures, after: await read(gpu.pool('max', x, { window: 2 })) };
+      });
+      assert.deepEqual(
+        failures.filter(
+          ([expected, got]) => !got.startsWith('FragpoolError') || !got.includes(expected),
+        ),
+        [],
+      );
+      assert.deepEqual(after, [7, 9]);
+    });
+
+    test('frees what is disposed, and a download outlives its tensor', async (t) => {
+      const got = await run(t, async () => {
+        const x = grid();
+        const pool = gpu.createPool('max', { window: 2 }).reshape(x).setup({ input: x }).run();
+        const kept = pool.output.share();
+        [x, pool].forEach((it) => it[Symbol.dispose]());
+        const download = read(kept);
+        const { texture } = kept.storedTexture();
+        kept.dispose();
+        const values = await download;
+        gpu.trim();
+        const { bytesInUse, bytesPooled } = gpu.counters();
+        return [values, bytesInUse, bytesPooled, gl.isTexture(texture)];
+      });
+      assert.deepEqual(got, [[7, 9], 0, 0, false]);
+    });
+
+    test('reports a lost context, and a new backend works after the restore', async (t) => {
+      const { failures, values } = await run(t, async () => {
+        const event = (name) =>
+          new Promise((resolve) =>
+            gl.canvas.addEventListener(name, (e) => (e.preventDefault(), setTimeout(resolve))),
+          );
+        const control = gl.getExtension('WEBGL_lose_context');
+        const x = grid();
+        const pool = gpu.createPool('max', { window: 2 }).reshape(x).setup({ input: x });
+        const inFlight = read(x);
+        const lost = event('webglcontextlost');
+        control.loseContext();
+        const calls = [
+          () => pool.run(),
+          () => grid(),
+          () => read(x),
+          () => gpu.uploadPicture(new ImageData(1, 1)),
+        ];
+        const failures = await Promise.all(
+          [() => inFlight, ...calls, () => attach(gl)].map(failure),
+        );
+        await lost;
+        const restored = event('webglcontextrestored');
+        control.restoreContext();
+        await restored;
+        failures.push(...(await Promise.all(calls.map(failure))));
+        const next = await attach(gl);
+        const y = next.pool('max', grid(next), { window: 2 });
+        [pool, x, gpu].forEach((it) => it.dispose());
+        return { failures, values: await read(y, next) };
+      });
+      assert.deepEqual(
+        failures.filter((it) => !it.includes('context_lost: the GL context was lost')),
+        [],
+      );
+      assert.deepEqual(values, [7, 9]);
+    });
+  });
+}
