@@ -33,12 +33,10 @@ function asFault(error) {
  */
 function selfTest(gpu) {
   try {
-    return gpu
-      .selfTest()
-      .map(({ name, passed }) => ({
-        name: `self-test: ${name}`,
-        fault: passed ? undefined : 'wrong',
-      }));
+    return gpu.selfTest().map(({ name, passed }) => ({
+      name: `self-test: ${name}`,
+      fault: passed ? undefined : 'wrong',
+    }));
   } catch (error) {
     return [{ name: 'self-test', fault: asFault(error) }];
   }

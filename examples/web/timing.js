@@ -25,15 +25,14 @@ export class Waiter {
     const gl = this.#gl;
     const start = performance.now();
     const texture = draw();
-    const bound = /** @type {WebGLFramebuffer | null} */ (
-      gl.getParameter(gl.READ_FRAMEBUFFER_BINDING)
-    );
+    /** @type {unknown} */
+    const bound = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING);
     gl.bindFramebuffer(gl.READ_FRAMEBUFFER, this.#framebuffer);
     gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
     gl.readPixels(0, 0, 1, 1, ...this.#texel);
     const time = performance.now() - start;
     gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, null, 0);
-    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, bound);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, /** @type {WebGLFramebuffer | null} */ (bound));
     return time;
   }
 

@@ -6,7 +6,9 @@
 #include <emscripten/html5_webgl.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <string_view>
+#include <vector>
 
 // WebGL 2, made to behave as ES 3.0 where Emscripten's binding leaves a difference. What needs the
 // page's own objects is in src/web/host.ts.
@@ -33,6 +35,8 @@ constexpr GLenum unmasked_renderer = 0x9246;
 
 /// Emscripten's own functions.
 Api web;
+/// Those that were asked for and given: WebGL offers no other.
+std::vector<const char*> extensions;
 /// Stands in for a mapped buffer.
 std::unique_ptr<void, decltype([](void* memory) { std::free(memory); })> mapped_copy;
 
@@ -48,9 +52,15 @@ const GLubyte* get_string(GLenum name) {
     return web.GetString(name);
 }
 
+const GLubyte* get_extension(GLenum /*extensions*/, GLuint index) {
+    return reinterpret_cast<const GLubyte*>(extensions[index]);
+}
+
 /// Emscripten knows only the objects that it made, and would give 0 for the page's.
 void get_integers(GLenum parameter, GLint* values) {
-    if (const auto name = host_bound_name(parameter); name >= 0) {
+    if (parameter == GL_NUM_EXTENSIONS) {
+        *values = static_cast<GLint>(extensions.size());
+    } else if (const auto name = host_bound_name(parameter); name >= 0) {
         *values = name;
     } else {
         web.GetIntegerv(parameter, values);
@@ -166,6 +176,7 @@ public:
             {"glGetIntegerv", in_place_of(web.GetIntegerv, get_integers)},
             {"glGetQueryiv", in_place_of(web.GetQueryiv, get_query)},
             {"glGetString", in_place_of(web.GetString, get_string)},
+            {"glGetStringi", in_place_of(web.GetStringi, get_extension)},
             {"glGetTexParameteriv", in_place_of(web.GetTexParameteriv, get_texture_parameter)},
             {"glIsProgram", in_place_of(web.IsProgram, is_object<GL_CURRENT_PROGRAM>)},
             {"glIsSampler", in_place_of(web.IsSampler, is_object<GL_SAMPLER_BINDING>)},
@@ -199,10 +210,11 @@ Result<PlatformPtr> current_platform() {
     if (host_was_lost()) {
         return lost_context();
     }
-    // Emscripten lists every extension that the browser has, and WebGL wants each asked for.
-    for (const char* extension : {"EXT_color_buffer_float", "EXT_color_buffer_half_float",
-                                  "EXT_texture_norm16", "OES_draw_buffers_indexed"}) {
-        enable(extension);
+    for (const char* name : {"GL_EXT_color_buffer_float", "GL_EXT_color_buffer_half_float",
+                             "GL_EXT_texture_norm16", "GL_OES_draw_buffers_indexed"}) {
+        if (enable(name + std::strlen("GL_"))) {
+            extensions.push_back(name);
+        }
     }
     web = TRY(load_api(emscripten_webgl_get_proc_address));
     return PlatformPtr(std::make_unique<WebGlPlatform>());

@@ -77,7 +77,11 @@ export class Host {
   }
 
   setColorMask(buffer: number, ...lanes: [boolean, boolean, boolean, boolean]): void {
-    this.gl.getExtension('OES_draw_buffers_indexed')?.colorMaskiOES(buffer, ...lanes);
+    const name = 'OES_draw_buffers_indexed';
+    (this.gl.getExtension(name) as OES_draw_buffers_indexed | null)?.colorMaskiOES(
+      buffer,
+      ...lanes,
+    );
   }
 
   /** Names a texture of the page's, and keeps it from the garbage collector until it is deleted. */

@@ -26,7 +26,7 @@ Contender last_release(const Workload& workload, const std::filesystem::path& mo
 /// A pass that fetches one texel for each one of the same output: no pool can be faster.
 Contender copy_floor(const Workload& workload);
 
-/// The draws that `tfjs/capture.cjs` recorded.
+/// The draws that `capture_tfjs.cjs` recorded.
 Contender tfjs(const Workload& workload, const std::filesystem::path& captures);
 
 // On one core.

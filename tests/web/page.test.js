@@ -121,7 +121,7 @@ test('refused options, a file that is no picture and a huge photo leave it usabl
 test('the camera is pooled live, and is switched off when it is left', async (t) => {
   const page = await open(t, {
     permissions: ['camera'],
-    before() {
+    before: () => {
       const { getUserMedia } = MediaDevices.prototype;
       MediaDevices.prototype.getUserMedia = async function (wanted) {
         return (globalThis.stream = await getUserMedia.call(this, wanted));
@@ -195,7 +195,7 @@ for (const [device, before] of [
 test('the check fails on a driver that gets maxima wrong', async (t) => {
   const page = await visit(t, {
     path: '#check',
-    before() {
+    before: () => {
       const { shaderSource } = WebGL2RenderingContext.prototype;
       WebGL2RenderingContext.prototype.shaderSource = function (shader, text) {
         shaderSource.call(this, shader, text.replace('return max(a, b);', 'return min(a, b);'));
@@ -203,21 +203,20 @@ test('the check fails on a driver that gets maxima wrong', async (t) => {
     },
   });
   await press(page, 'Check this device');
-  await says(page, 'verdict', 'checks failed');
+  assert.match(await page.textContent('#verdict[data-outcome]'), /checks failed/);
   assert.match(await page.inputValue('#report'), /FAILED max of f16, 2x2: element \d+ is/);
 });
 
 test('the six layers are measured alone and beside tfjs, whose outputs agree', async (t) => {
   const page = await visit(t, { path: '#measure' });
   await press(page, 'Measure');
-  await says(page, 'speed', 'All six layers are measured');
+  assert.match(await page.textContent('#speed[data-outcome]'), /All six layers are measured/);
   assert.deepEqual(
     page.requests.filter((url) => url.includes('tfjs')),
     [],
   );
   await press(page, 'Measure beside tfjs');
-  await says(page, 'speed', /tfjs|could not/);
-  const verdict = await page.textContent('#speed');
+  const verdict = await page.textContent('#speed[data-outcome]');
   assert.match(verdict, /All outputs agree/);
   assert.equal(await page.locator('#timings tbody tr').count(), 6);
   t.diagnostic(`${verdict}\n${await page.innerText('#timings')}`);

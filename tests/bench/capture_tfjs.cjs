@@ -1,5 +1,5 @@
 // Records the draws that tfjs makes for each case, so that the benchmark can replay them natively.
-// Usage: node capture.cjs CHROMIUM CASES.json OUTPUT_FOLDER
+// Usage: node capture_tfjs.cjs CHROMIUM CASES.json OUTPUT_FOLDER
 const fs = require('fs');
 const { chromium } = require('playwright-core');
 
