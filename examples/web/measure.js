@@ -65,9 +65,10 @@ function ourContender(gl, gpu, { shape, reduction, ...options }, data) {
  */
 async function race(contenders, onRound) {
   const times = contenders.map(() => new Float64Array(rounds));
-  contenders.forEach((it) => it.timeOnce()); // Drivers finish compiling at the first draw.
   for (let round = 0; round < rounds; ++round) {
-    contenders.forEach((it, i) => (times[i][round] = meanTime(it.timeOnce, 40)));
+    // Untimed at first: the driver may still be compiling, or the browser drawing the page.
+    contenders.forEach((it) => meanTime(it.timeOnce, 20));
+    contenders.forEach((it, i) => (times[i][round] = meanTime(it.timeOnce, 60)));
     onRound();
     await painted();
   }
