@@ -80,10 +80,11 @@ fragpool_status giving(Handle** result, const Make& make) noexcept {
         at(result, "the place for the result") = nullptr;
         auto made = make();
         if constexpr (std::is_same_v<Handle, fragpool_tensor>) {
-            *result = made ? new Handle{std::move(made)} : nullptr;
-        } else {
-            *result = new Handle{std::move(made)};
+            if (!made) {
+                return;
+            }
         }
+        *result = std::make_unique<Handle>(Handle{std::move(made)}).release();
     });
 }
 

@@ -29,9 +29,9 @@ struct Reading {
 class Chain {
 public:
     /// Every pass of a percentile's later rounds also reads `prefix`.
-    Chain(Plan& plan, const CostModel& model, const Arithmetic& arithmetic,
+    Chain(Plan& plan, const CostModel& model, Arithmetic arithmetic,
           std::optional<SlotId> prefix = {})
-        : plan_(plan), model_(model), arithmetic_(arithmetic), prefix_(prefix) {}
+        : plan_(plan), model_(model), arithmetic_(std::move(arithmetic)), prefix_(prefix) {}
 
     Plan& plan() { return plan_; }
     const CostModel& model() const { return model_; }

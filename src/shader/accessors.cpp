@@ -106,7 +106,7 @@ std::string fetch(const std::string& name, const Structure& structure) {
     if (structure.sampler == SamplerKind::external) {
         return cat("texture(", name, ", external_coordinates(", texel, ", ", name, "_transform))");
     }
-    const auto fetched = cat("texelFetch(", name, ", ", texel, ", 0)");
+    auto fetched = cat("texelFetch(", name, ", ", texel, ", 0)");
     switch (structure.format.family) {
     case Family::luminance_alpha: return fetched + ".xwww";
     case Family::alpha: return fetched + ".wwww";

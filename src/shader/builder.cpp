@@ -106,7 +106,7 @@ std::string Shader::describe_failure(std::string_view log) const {
                            ":", number % lines_per_file);
         } else {
             const auto line = cat("line ", number - user_start);
-            first_error = first_error.empty() && !is_warning ? line + ": " : first_error;
+            first_error = first_error.empty() && !is_warning ? cat(line, ": ") : first_error;
             located += line;
         }
         log.remove_prefix(static_cast<std::size_t>(end - log.data()) +

@@ -200,7 +200,7 @@ Cases users_own() {
 /// Pairs, of which the second has ten times the elements.
 Cases scalings() {
     Cases cases;
-    for (const auto images : {1, 10}) {
+    for (const std::int64_t images : {1, 10}) {
         cases.push_back({cat("avg 31 x", images), {images, 540, 960, 4}, f32, avg, same(31)});
         for (const auto reduction : {Reduction::std, median}) {
             cases.push_back({cat("global ", reduction, ", skip x", images),

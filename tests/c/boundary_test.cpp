@@ -80,8 +80,9 @@ struct Fixture {
 /// Calls `function` with each of those arguments null in turn, and the others as given.
 template <std::size_t... Nulled, class... Parameters, class... Arguments>
 void refuses_nulls(fragpool_status (*function)(Parameters...), Arguments&&... arguments) {
+    const std::tuple<Parameters...> all{arguments...};
     const auto without = [&](auto index) {
-        std::tuple<Parameters...> given{arguments...};
+        auto given = all;
         std::get<decltype(index)::value>(given) = nullptr;
         says(std::apply(function, given), "is NULL");
     };

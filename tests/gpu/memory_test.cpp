@@ -101,7 +101,7 @@ TEST_CASE("when the driver has no memory, the pool is emptied and it is asked ag
     spy.failing_allocation = spy.allocations + 1;
     CHECK(backend.allocate({60, 60}, DType::u8));
     CHECK(spy.allocations > spy.failing_allocation);
-    CHECK(backend.counters().bytes_pooled == 60 * 60);
+    CHECK(backend.counters().bytes_pooled == std::size_t{60} * 60);
 }
 
 TEST_CASE("reshape needs room for one plan, and keeps the old one if it fails") {
