@@ -3,20 +3,44 @@
 #include "core/error.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fragpool::plan {
 namespace {
 
+TextureSize around(const TextureSize& a, const TextureSize& b) {
+    return {std::max(a.width, b.width), std::max(a.height, b.height), std::max(a.layers, b.layers)};
+}
+
 /// A texture that fits both, if that is smaller than having two.
 std::optional<TextureSpec> merged(const TextureSpec& a, const TextureSpec& b) {
-    const TextureSpec both{a.format,
-                           a.sampler,
-                           {std::max(a.size.width, b.size.width),
-                            std::max(a.size.height, b.size.height),
-                            std::max(a.size.layers, b.size.layers)}};
+    const TextureSpec both{a.format, a.sampler, around(a.size, b.size)};
     const bool pays =
         a.format == b.format && a.sampler == b.sampler && both.bytes() < a.bytes() + b.bytes();
     return pays ? std::optional(both) : std::nullopt;
+}
+
+/// WebGL wants all the targets of a draw to be of one size.
+void match_targets(const Plan& plan, std::vector<SharedTexture>& textures) {
+    std::vector<SharedTexture*> texture_of(plan.slots.size());
+    for (auto& texture : textures) {
+        for (const auto slot : texture.slots) {
+            texture_of[slot] = &texture;
+        }
+    }
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+        for (const auto& pass : plan.passes) {
+            auto* first = texture_of[pass.outputs.front()];
+            for (const auto slot : std::span(pass.outputs).subspan(1)) {
+                if (auto* other = texture_of[slot]; first != nullptr && other != nullptr) {
+                    has_grown = has_grown || first->spec.size != other->spec.size;
+                    first->spec.size = other->spec.size =
+                        around(first->spec.size, other->spec.size);
+                    first->is_exact = other->is_exact = true;
+                }
+            }
+        }
+    }
 }
 
 } // namespace
@@ -52,28 +76,30 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
 
     std::vector<SharedTexture> textures;
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-        for (const auto slot : plan.passes[i].outputs) {
-            if (plan.port_of(slot) != nullptr) {
+        const auto& outputs = plan.passes[i].outputs;
+        const auto is_port = [&](SlotId slot) { return plan.port_of(slot) != nullptr; };
+        const bool beside_port = std::any_of(outputs.begin(), outputs.end(), is_port);
+        for (const auto slot : outputs) {
+            if (is_port(slot)) {
                 continue;
             }
             const auto wanted = storages[slot].texture();
-            const bool is_exact = plan.passes[i].outputs.size() > 1;
             const auto free =
                 std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {
-                    const auto both = merged(texture.spec, wanted);
-                    return last_use[texture.slots.back()] < i && both &&
-                           (!is_exact || both == wanted) &&
-                           (!texture.is_exact || both == texture.spec);
+                    return last_use[texture.slots.back()] < i &&
+                           texture.is_beside_port == beside_port &&
+                           (beside_port ? texture.spec == wanted
+                                        : merged(texture.spec, wanted).has_value());
                 });
             if (free == textures.end()) {
-                textures.push_back({wanted, {slot}, is_exact});
+                textures.push_back({wanted, {slot}, beside_port, beside_port});
             } else {
                 free->spec = *merged(free->spec, wanted);
                 free->slots.push_back(slot);
-                free->is_exact = free->is_exact || is_exact;
             }
         }
     }
+    match_targets(plan, textures);
     return textures;
 }
 

@@ -19,8 +19,8 @@ void crop_parts(const Plan& plan, std::span<Storage> storages);
 struct SharedTexture {
     TextureSpec spec;
     std::vector<SlotId> slots;
-    /// No larger one will do, since WebGL wants all the targets of a draw to be of one size.
-    bool is_exact = false;
+    bool is_exact = false;       ///< It is drawn to together with others, so no larger one will do.
+    bool is_beside_port = false; ///< One of those is a port, so it cannot grow with them either.
 };
 
 /// Lets a scratch slot reuse the texture of one that no later pass reads.
