@@ -27,12 +27,12 @@ void take(vec4 elements, bvec4 kept) {
     float element = mix(infinity(), own_lane(FROM_TOP ? -elements : elements), is_kept);
     met_nan = NAN_WINS && any(bvec2(met_nan, is_nan(vec4(element)).x));
     taken += int(is_kept);
-    for (int i = 0; i < KEPT; ++i) {
-        float held = nearest_end[i];
-        bool is_filled = !UNROLLED || i < filled;
-        nearest_end[i] = mix(mix(held, element, i == filled), min(held, element), is_filled);
-        element = mix(element, max(held, element), is_filled);
+    // From the far end, each place is rewritten where it lies and needs no spare register.
+    for (int i = KEPT - 1; i > 0; --i) {
+        float pushed = max(nearest_end[i - 1], element);
+        nearest_end[i] = mix(pushed, min(nearest_end[i], pushed), !UNROLLED || i < filled);
     }
+    nearest_end[0] = mix(element, min(nearest_end[0], element), !UNROLLED || filled > 0);
     ++filled;
 }
 
