@@ -119,6 +119,8 @@ suites = {
 if has_xnnpack
   suites += {'xnnpack': files('gpu/xnnpack_test.cpp')}
 endif
+# Sanitizers run on softpipe, which interprets millions of fragments for minutes in these.
+selection = get_option('b_sanitize') == 'none' ? [] : ['~[heavy]']
 foreach name, test_sources : suites
   test(
     name,
@@ -127,6 +129,7 @@ foreach name, test_sources : suites
       dependencies: name == 'xnnpack' ? [support, xnnpack] : support,
       override_options: quick_build,
     ),
+    args: selection,
     suite: name == 'unit' ? 'unit' : 'gpu',
     timeout: 1800,
   )

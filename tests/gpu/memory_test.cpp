@@ -146,7 +146,7 @@ TEST_CASE("four prepared blurs hold the scratch of one") {
     }
 }
 
-TEST_CASE("the gradient of a long average runs in 200 MiB") {
+TEST_CASE("the gradient of a long average runs in 200 MiB", "[heavy]") {
     constexpr std::int64_t size = 1'000'000;
     constexpr std::int64_t window = 480'001;
     auto backend = limited_to(std::size_t{200} << 20U);

@@ -111,7 +111,7 @@ TEST_CASE("no fragment fetches more than 256 taps, the repeats of a batch includ
     CHECK_FALSE(keeps_to(8, device, {9, 9}, {.window = 3}));
 }
 
-TEST_CASE("the self-test notices 16 bits in any accumulator") {
+TEST_CASE("the self-test notices 16 bits in any accumulator", "[heavy]") {
     const auto [file, from, to] = GENERATE(table<std::string, std::string, std::string>({
         {"plain.glsl", "{ return value; }", "{ return LOSSY(value); }"},
         {"codes.glsl", "{ return value; }", "{ return LOSSY(value); }"},
@@ -129,7 +129,8 @@ TEST_CASE("the self-test notices 16 bits in any accumulator") {
     CHECK_FALSE(failures_with(file, from, to).empty());
 }
 
-TEST_CASE("the self-test notices 16-bit coordinates in every plan that can have larger ones") {
+TEST_CASE("the self-test notices 16-bit coordinates in every plan that can have larger ones",
+          "[heavy]") {
     const auto failed = failures_with("tap_x", "folded_texel(at.y * x_columns + at.x,",
                                       "folded_texel(at.x & 0xffff,");
     for (const auto* plan : {"a subsample", "a direct plan", "a factored plan", "indices in a tree",
