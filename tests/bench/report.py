@@ -78,7 +78,10 @@ def main() -> int:
     flags = ["format=json", "enable_random_interleaving=true"]
     flags += [f"filter={options.only}", f"repetitions={options.rounds}"]
     command = [options.bench, options.folder.resolve(), *(f"--benchmark_{flag}" for flag in flags)]
-    raw = json.loads(subprocess.check_output(command))
+    output = subprocess.check_output(command)
+    if not output:
+        parser.error(f"--only {options.only} matches no case/contender")
+    raw = json.loads(output)
     results: Results = {case["name"]: {} for case in cases}
     gaps: dict[str, list[str]] = defaultdict(list)
     collect(raw["benchmarks"], results, gaps)
