@@ -1,6 +1,6 @@
 project(
   'fragpool', 'c', 'cpp',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: [
@@ -26,6 +26,9 @@ glm = (
 
 project_warnings = cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wold-style-cast')
 
+# Compiling a file is mostly reading the same headers again.
+as_one_file = ['unity=on', 'unity_size=16']
+
 subdir('glsl')
 subdir('include')
 subdir('src')
@@ -39,6 +42,7 @@ if not meson.is_subproject() and not for_browsers
       'fragpool',
       dependencies: demo_parts,
       cpp_args: project_warnings,
+      override_options: as_one_file + ['unity_size=32', 'optimization=1'],
       install: true,
     )
   endif

@@ -14,6 +14,6 @@ bvec4 is_other_code(vec4 element, float code) {
 
 // The last channel weighs the others, unless it is left out, and itself counts in full.
 vec4 alpha_weights(vec4 element, bvec4 kept, int channels) {
-    vec4 alpha = mix(vec4(0.0), element, kept);
+    vec4 alpha = select(vec4(0.0), element, kept);
     return channels == 2 ? vec4(alpha.y, 1.0, 1.0, 1.0) : vec4(alpha.www, 1.0);
 }

@@ -13,26 +13,26 @@ vec4 round_quotient(vec4 estimate, ivec4 low_bits, ivec4 count) {
 // estimate is off by less than half of that.
 vec4 round_short_quotient(vec4 estimate, ivec4 count) {
     vec4 push = 0.5 + 0.25 / vec4(count);
-    return trunc(estimate + mix(push, -push, lessThan(estimate, vec4(0.0))));
+    return trunc(estimate + select(push, -push, lessThan(estimate, vec4(0.0))));
 }
 
-vec4 clamp_numbers(vec4 x, vec2 bounds) { return mix(clamp(x, bounds.x, bounds.y), x, is_nan(x)); }
+vec4 clamp_numbers(vec4 x, vec2 bounds) { return select(clamp(x, bounds.x, bounds.y), x, is_nan(x)); }
 
 // Halves go up, and NaN becomes 0 like all that is below a half: the sum alone would round the
 // float just below a half upwards.
 vec4 round_unsigned(vec4 x) {
     bvec4 reaches_half = lessThanEqual(floatBitsToUint(x) - 0x3f000000u, uvec4(0x40800000u));
-    return mix(vec4(0.0), floor(x + 0.5), reaches_half);
+    return select(vec4(0.0), floor(x + 0.5), reaches_half);
 }
 
 vec4 round_away(vec4 x) {
     vec4 size = round_unsigned(abs(x));
-    return mix(size, -size, lessThan(x, vec4(0.0)));
+    return select(size, -size, lessThan(x, vec4(0.0)));
 }
 
 // From 2^23 on, a float is whole already.
 ivec4 to_i32(vec4 x) {
-    vec4 whole = mix(round_away(x), x, greaterThan(abs(x), vec4(8388608.0)));
+    vec4 whole = select(round_away(x), x, greaterThan(abs(x), vec4(8388608.0)));
     ivec4 held = ivec4(clamp(whole, -2147483648.0, 2147483520.0));
     return pick(held, ivec4(0x7fffffff), greaterThan(x, vec4(2147483520.0)));
 }

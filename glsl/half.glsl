@@ -3,13 +3,13 @@ vec4 round_to_half(vec4 x) {
     ivec4 bits = floatBitsToInt(x) & 0x7fffffff;
     vec4 normal = intBitsToFloat((bits + 0xfff + ((bits >> 13) & 1)) & ~0x1fff);
     vec4 subnormal = roundEven(abs(x) * 16777216.0) / 16777216.0;
-    vec4 size = mix(normal, subnormal, lessThan(bits, ivec4(0x38800000)));
-    size = mix(size, vec4(infinity()), greaterThanEqual(bits, ivec4(0x477ff000)));
-    return mix(intBitsToFloat(floatBitsToInt(size) | (floatBitsToInt(x) ^ bits)), x, is_nan(x));
+    vec4 size = select(normal, subnormal, lessThan(bits, ivec4(0x38800000)));
+    size = select(size, vec4(infinity()), greaterThanEqual(bits, ivec4(0x477ff000)));
+    return select(intBitsToFloat(floatBitsToInt(size) | (floatBitsToInt(x) ^ bits)), x, is_nan(x));
 }
 
 // The least number that a store turns into an infinite f16.
-vec4 finite_overflow(vec4 x) { return mix(clamp(x, -65536.0, 65536.0), x, is_nan(x)); }
+vec4 finite_overflow(vec4 x) { return select(clamp(x, -65536.0, 65536.0), x, is_nan(x)); }
 
 // The macro half_to_bits is one of these two. Each takes values that an f16 holds exactly.
 

@@ -1,6 +1,6 @@
 // An element is a cell and a channel. Its index counts in host memory.
 
-ivec4 element_at(int index, ivec4 size, int channels, bool channels_last, out int channel) {
+ivec4 element_at(int index, ivec4 size, int channels, bool channels_last, inout int channel) {
     if (channels_last) {
         int cells = index / channels;
         channel = index - cells * channels;

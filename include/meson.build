@@ -14,6 +14,7 @@ public_headers = files(
   'fragpool/result.hpp',
   'fragpool/shape.hpp',
   'fragpool/tensor.hpp',
+  'fragpool/whole.hpp',
 )
 if not meson.is_subproject()
   install_headers(public_headers, subdir: 'fragpool')

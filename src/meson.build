@@ -14,6 +14,7 @@ planning_sources = files(
   'core/storage.cpp',
   'core/texel.cpp',
   'core/text.cpp',
+  'core/user_glsl.cpp',
   'core/user_program.cpp',
   'core/window.cpp',
   'plan/accumulator.cpp',
@@ -55,6 +56,7 @@ device_sources = files(
   'gl/format.cpp',
   'gl/framebuffer.cpp',
   'gl/host_state.cpp',
+  'gl/loop_watch.cpp',
   'gl/object.cpp',
   'gl/platform.cpp',
   'gl/program.cpp',
@@ -69,6 +71,7 @@ device_sources = files(
   'ops/backend.cpp',
   'ops/bindings.cpp',
   'ops/borrow.cpp',
+  'ops/contents.cpp',
   'ops/download.cpp',
   'ops/explain.cpp',
   'ops/job.cpp',
@@ -101,7 +104,7 @@ endif
 small_code = ['-ffunction-sections', '-fdata-sections']
 
 # A parent project may build with an older standard.
-library_options = ['cpp_std=c++20']
+library_options = ['cpp_std=c++20'] + as_one_file
 # The library's time is spent in the driver, so optimising it means making it small.
 if get_option('optimization') in ['2', '3']
   library_options += 'optimization=s'

@@ -19,9 +19,6 @@ if not gles.found()
   subdir_done()
 endif
 
-# Compiling these is mostly reading headers.
-as_one_file = ['unity=on', 'unity_size=16']
-
 internals = declare_dependency(
   include_directories: [private_include, '.'],
   compile_args: project_warnings,
@@ -64,6 +61,7 @@ call_counter = static_library(
 support = declare_dependency(
   link_with: static_library(
     'support',
+    'support/faults.cpp',
     'support/glsl.cpp',
     'support/gpu.cpp',
     'support/host.cpp',
@@ -104,9 +102,15 @@ suites = {
     'gpu/memory_test.cpp',
     'gpu/numbers_test.cpp',
     'gpu/operator_test.cpp',
+    'gpu/value_test.cpp',
   ),
   'pools': files('gpu/pool_property_test.cpp'),
-  'programs': files('gpu/program_test.cpp', 'gpu/quirk_test.cpp', 'gpu/user_test.cpp'),
+  'programs': files(
+    'gpu/program_test.cpp',
+    'gpu/quirk_test.cpp',
+    'gpu/self_test_test.cpp',
+    'gpu/user_test.cpp',
+  ),
   'family': files('gpu/family_property_test.cpp', 'gpu/peaks_test.cpp', 'gpu/region_test.cpp'),
   'unit': files(
     'unit/combination_test.cpp',
@@ -129,7 +133,7 @@ foreach name, test_sources : suites
       dependencies: name == 'xnnpack' ? [support, xnnpack] : support,
       override_options: quick_build,
     ),
-    args: selection,
+    args: selection + ['--warn', 'NoAssertions'],
     suite: name == 'unit' ? 'unit' : 'gpu',
     timeout: 1800,
   )

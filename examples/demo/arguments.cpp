@@ -2,10 +2,12 @@
 
 #include "failure.hpp"
 #include "option_values.hpp"
+#include "print.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <map>
+#include <sstream>
 
 namespace demo {
 namespace {
@@ -99,6 +101,11 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
     if (command != Command::info) {
         add_choice(sub, "--layout", arguments.layout, library_names<Layout>(),
                    "Of every file; by rank, w, hw, hwc, nhwc or ndhwc");
+        add_choice(sub, "--palette", arguments.palette,
+                   Names<Palette>{{"colours", Palette::colours}, {"indices", Palette::indices}},
+                   "How a PNG with a palette is read");
+        sub.add_flag("--narrow", arguments.narrow,
+                     "Compute wide numbers as f32, whatever that loses");
         add_parsed(sub, "--repeat", arguments.repeat, parse_repeat, "N",
                    "Time this many runs and print the median");
         sub.add_flag("--explain", arguments.explain, "Print the plan, its textures and its GLSL");
@@ -193,10 +200,13 @@ void add_hole_options(CLI::App& app, Arguments& arguments) {
     auto* weights = add_file(app, "--weights", arguments.mask, "For avg, rms, var and std")
                         ->each(choosing(Weighting::weights))
                         ->excludes(mask);
-    app.add_flag_callback(
-           "--alpha", [&options] { options.weighting = Weighting::alpha; },
-           "avg weighs the other channels by the last")
-        ->excludes(mask, weights);
+    auto* alpha = app.add_flag_callback(
+                         "--alpha", [&options] { options.weighting = Weighting::alpha; },
+                         "avg weighs the other channels by the last")
+                      ->excludes(mask, weights);
+    app.add_flag("--no-alpha", arguments.no_alpha,
+                 "A picture's alpha is one more number, and weighs nothing")
+        ->excludes(alpha);
     add_parsed(app, "--empty", options.empty, parse_double, "V",
                "The result where nothing takes part; defaults to --skip, else 0");
 }
@@ -212,7 +222,7 @@ void add_pool(CLI::App& app, Arguments& arguments, const std::string& name, Redu
     add_parsed(sub, "--axes", options.axes, parse_sizes, "0,3", "Instead of a window: these axes");
     add_parsed(sub, "--p", options.p, parse_real, "P", "The exponent of lp; defaults to 2");
     add_region_options(sub, arguments);
-    add_parsed(sub, "--percent", options.percent, parse_whole, "P", "Of percentile: 0 to 100");
+    add_parsed(sub, "--percent", options.percent, parse_double, "P", "Of percentile: 0 to 100");
     add_file(sub, "--glsl", arguments.glsl, "The four functions of custom");
     add_hole_options(sub, arguments);
     add_conversion_options(sub, options);
@@ -305,7 +315,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& help) {
-        app.exit(help);
+        std::ostringstream text;
+        app.exit(help, text);
+        print(text.str());
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
         const bool no_command = app.get_subcommands().empty() && argc > 1;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "image.hpp"
+
 #include <fragpool/backend_options.hpp>
 #include <fragpool/options.hpp>
 #include <fragpool/program.hpp>
@@ -36,6 +38,9 @@ struct Arguments {
     std::map<std::string, std::string> files;
     std::string mask; ///< Or the weights.
 
+    Palette palette = Palette::colours;
+    bool narrow = false;
+    bool no_alpha = false;
     int repeat = 0;
     bool explain = false;
 };

@@ -1,7 +1,6 @@
 #include "files.hpp"
 
 #include "failure.hpp"
-#include "image.hpp"
 #include "input_file.hpp"
 #include "npy_header.hpp"
 #include "staged_file.hpp"
@@ -10,6 +9,7 @@
 #include <cctype>
 #include <iostream>
 #include <list>
+#include <optional>
 
 namespace demo {
 namespace {
@@ -37,25 +37,18 @@ std::optional<ImageFormat> output_format(const fs::path& file) {
 
 } // namespace
 
-Array read_file(const fs::path& file, std::optional<fragpool::Layout> layout, Holds holds) try {
+Input read_file(const fs::path& file, const Reading& reading) try {
     const InputFile input(file);
     if (extension_of(file) != ".npy" && !is_npy(input.bytes())) {
-        if (layout.value_or(fragpool::Layout::hwc) != fragpool::Layout::hwc) {
-            throw BadInput("an image has layout hwc, not " + std::string(name_of(*layout)));
-        }
-        if (is_animated_png(input.bytes())) {
-            std::cerr << "note: " << file.string()
-                      << " is animated, and only its first frame is read\n";
-        }
-        return read_image(input.bytes());
+        auto [pixels, colour] = read_image(input.bytes(), reading.palette);
+        return {.array = std::move(pixels), .is_picture = true, .colour = std::move(colour)};
     }
-    auto [array, converted_from] = read_npy(input.bytes(), holds);
-    if (!converted_from.empty()) {
-        std::cerr << "note: " << file.string() << " holds " << converted_from
+    auto [array, stored_as] = read_npy(input.bytes(), reading.holds, reading.accepts_loss);
+    if (array.dtype == fragpool::DType::f32 && stored_as != "f32") {
+        std::cerr << "note: " << file.string() << " holds " << stored_as
                   << ", which is computed as f32\n";
     }
-    array.shape = {layout.value_or(array.shape.layout()), array.shape.sizes()};
-    return std::move(array);
+    return {.array = std::move(array), .is_bool = stored_as == "bool"};
 } catch (const BadInput& problem) {
     throw BadInput(file, problem.what());
 }
@@ -85,15 +78,19 @@ void check_destination(const fs::path& file, const fragpool::Shape& shape,
     if (fs::exists(file) && !fs::is_regular_file(file)) {
         throw BadInput("it exists and is not a regular file");
     }
+    if (is_write_protected(file)) {
+        throw BadInput("it is write-protected");
+    }
 } catch (const BadInput& problem) {
     throw BadInput(file, problem.what());
 }
 
-void write_files(std::span<const Output> outputs) {
+void write_files(std::vector<Output> outputs) {
     std::vector<std::string> encoded;
-    for (const auto& [file, array] : outputs) {
+    for (auto& [file, array, colour] : outputs) {
         const auto format = output_format(file);
-        encoded.push_back(format ? encode_image(*format, array) : encode_npy(array));
+        encoded.push_back(format ? encode_image(*format, std::move(array), colour)
+                                 : encode_npy(array));
     }
     const HeldSignals held;
     std::list<StagedFile> staged;

@@ -1,18 +1,30 @@
 #pragma once
 
 #include "array.hpp"
+#include "image.hpp"
 #include "npy.hpp"
 
 #include <filesystem>
-#include <optional>
-#include <span>
+#include <vector>
 
 // An input's contents decide its format, and an output's extension. Errors name the file.
 
 namespace demo {
 
-Array read_file(const std::filesystem::path& file, std::optional<fragpool::Layout> layout,
-                Holds holds = Holds::values);
+struct Reading {
+    Holds holds = Holds::values;
+    bool accepts_loss = false;
+    Palette palette = Palette::colours;
+};
+
+struct Input {
+    Array array;
+    bool is_picture = false;
+    bool is_bool = false;
+    Colour colour{};
+};
+
+Input read_file(const std::filesystem::path& file, const Reading& reading);
 
 /// Without a byte order mark. Empty if no file is named.
 std::string read_text(const std::filesystem::path& file);
@@ -24,9 +36,10 @@ void check_destination(const std::filesystem::path& file, const fragpool::Shape&
 struct Output {
     std::filesystem::path file;
     Array array;
+    Colour colour; ///< For a picture.
 };
 
 /// No file is replaced until all of them are on disk.
-void write_files(std::span<const Output> outputs);
+void write_files(std::vector<Output> outputs);
 
 } // namespace demo

@@ -1,113 +1,114 @@
 #include "image.hpp"
 
+#include "codecs.hpp"
 #include "failure.hpp"
-#include "jpeg_check.hpp"
 
-#include <vips/vips8>
+#include <libexif/exif-data.h>
 
+#include <algorithm>
 #include <memory>
 
 namespace demo {
 namespace {
 
 using fragpool::DType;
-using vips::VImage;
-using GlibMemory = std::unique_ptr<void, decltype(&g_free)>;
 
-void start_vips() {
-    if (VIPS_INIT("fragpool") != 0) {
-        throw std::runtime_error(vips_error_buffer());
+/// From 1, which is upright, to 8.
+int orientation_in(const std::string& exif) {
+    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> tags(
+        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(exif.data()),
+                                static_cast<unsigned>(exif.size())),
+        exif_data_unref);
+    const auto* entry =
+        tags ? exif_content_get_entry(tags->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+    if (entry == nullptr || entry->size < 2) {
+        return 1;
     }
-    // The decoders give their reasons as warnings, which would otherwise go to the terminal.
-    const auto keep = [](const char*, GLogLevelFlags, const char* message, void*) {
-        vips_error(nullptr, "%s", message);
-    };
-    [[maybe_unused]] static const auto once =
-        g_log_set_handler("VIPS", G_LOG_LEVEL_WARNING, keep, nullptr);
-    vips_error_clear();
+    const auto order = exif_data_get_byte_order(tags.get());
+    const auto number = entry->size == 4 && entry->components == 1
+                            ? exif_get_long(entry->data, order)
+                            : exif_get_short(entry->data, order);
+    return number >= 1 && number <= 8 ? static_cast<int>(number) : 1;
 }
 
-/// libvips appends to one global message, a line for each layer that failed.
-std::string first_cause() {
-    const std::string lines = vips_error_buffer();
-    return lines.substr(0, lines.find('\n'));
+Array upright(Array stored, int orientation) {
+    if (orientation == 1) {
+        return stored;
+    }
+    const auto height = stored.shape[0];
+    const auto width = stored.shape[1];
+    const bool transposes = orientation >= 5;
+    const bool from_right = orientation == 2 || orientation == 3 || orientation >= 7;
+    const bool from_bottom =
+        orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
+    const auto pixel_bytes = stored.shape[2] * static_cast<std::int64_t>(size_of(stored.dtype));
+    Array turned{{transposes ? width : height, transposes ? height : width, stored.shape[2]},
+                 stored.dtype,
+                 std::vector<std::byte>(stored.data.size())};
+    auto next = turned.data.begin();
+    for (std::int64_t row = 0; row < turned.shape[0]; ++row) {
+        for (std::int64_t column = 0; column < turned.shape[1]; ++column) {
+            const auto [y, x] = transposes ? std::pair{column, row} : std::pair{row, column};
+            const auto pixel =
+                (from_bottom ? height - 1 - y : y) * width + (from_right ? width - 1 - x : x);
+            next = std::copy_n(stored.data.begin() + pixel * pixel_bytes, pixel_bytes, next);
+        }
+    }
+    return turned;
 }
 
-[[noreturn]] void fail_to_decode() {
-    if (first_cause().find("out of memory") != std::string::npos) {
-        throw std::bad_alloc();
-    }
-    throw BadInput("it is cut short or damaged (" + first_cause() + ")");
-}
-
-/// By the loader's name, since libvips would give a phone's UltraHDR JPEG to another.
-ImageFormat format_of(const vips::VSource& source) {
-    if (vips_foreign_is_a_source("pngload_source", source.get_source()) != 0) {
-        return ImageFormat::png;
-    }
-    if (vips_foreign_is_a_source("jpegload_source", source.get_source()) != 0) {
-        return ImageFormat::jpeg;
-    }
-    throw BadInput("it is not a PNG or a JPEG, nor a .npy file");
-}
-
-std::int64_t size_along(const fragpool::Shape& shape, char letter) {
-    const auto axis = name_of(shape.layout()).find(letter);
-    return axis == std::string_view::npos ? 1 : shape[axis];
-}
-
-void check_claims(ImageFormat format, const VImage& image, std::size_t file_size) {
-    // A PNG's pixel takes at least a bit, which deflate shrinks by 1032 to 1 at most.
-    constexpr std::size_t most_pixels_per_byte = std::size_t{1032} * 8;
-    const auto pixels = std::int64_t{image.width()} * image.height();
-    const auto claim = "its header claims " + std::to_string(image.width()) + "x" +
-                       std::to_string(image.height()) + " pixels, ";
-    if (pixels * image.bands() > max_elements) {
-        throw BadInput(claim + "over the limit of " + std::to_string(max_elements) + " elements");
-    }
-    if (format == ImageFormat::png &&
-        static_cast<std::size_t>(pixels) > file_size * most_pixels_per_byte) {
-        throw BadInput(claim + "more than the file can hold");
-    }
+/// Element `index` of a picture.
+unsigned code_at(const Array& pixels, std::int64_t index) {
+    return pixels.dtype == DType::u8 ? element<std::uint8_t>(pixels, index)
+                                     : element<std::uint16_t>(pixels, index);
 }
 
 } // namespace
 
-bool is_animated_png(std::string_view file) {
-    // The chunk that says so is 8 bytes long, and comes before the pixels.
-    return file.starts_with("\x89PNG") &&
-           file.substr(0, file.find("IDAT")).find(std::string_view("\0\0\0\bacTL", 8)) !=
-               std::string_view::npos;
+void check_claim(std::int64_t height, std::int64_t width, std::int64_t channels) {
+    if (fragpool::Shape{height, width, channels}.elements() > max_elements) {
+        throw BadInput("its header claims " + std::to_string(width) + "x" + std::to_string(height) +
+                       " pixels, over the limit of " + std::to_string(max_elements) + " elements");
+    }
 }
 
-Array read_image(std::string_view file) try {
-    start_vips();
-    const auto source =
-        vips::VSource::new_from_memory(file.empty() ? "" : file.data(), file.size());
-    const auto format = format_of(source);
-    auto* const strictly = VImage::option()->set("fail_on", VIPS_FAIL_ON_ERROR);
-    auto image = format == ImageFormat::png ? VImage::pngload_source(source, strictly)
-                                            : VImage::jpegload_source(source, strictly);
-    check_claims(format, image, file.size());
-    if (format == ImageFormat::jpeg) {
-        check_jpeg(file);
+Picture read_image(std::string_view file, Palette palette) {
+    const bool is_png = file.starts_with("\x89PNG");
+    if (!is_png && !file.starts_with("\xff\xd8")) {
+        throw BadInput("it is not a PNG or a JPEG, nor a .npy file");
     }
-    if (image.interpretation() == VIPS_INTERPRETATION_CMYK) {
-        image = image.colourspace(VIPS_INTERPRETATION_sRGB);
+    auto [picture, exif] = is_png ? decode_png(file, palette) : decode_jpeg(file);
+    return {upright(std::move(picture.pixels), orientation_in(exif)), std::move(picture.colour)};
+}
+
+bool is_transparent(const Array& pixels) {
+    const auto channels = pixels.shape[2];
+    const unsigned opaque = pixels.dtype == DType::u8 ? 0xff : 0xffff;
+    for (auto alpha = channels - 1; channels % 2 == 0 && alpha < pixels.shape.elements();
+         alpha += channels) {
+        if (code_at(pixels, alpha) != opaque) {
+            return true;
+        }
     }
-    image = image.autorot();
-    std::size_t size = 0;
-    const GlibMemory pixels(image.write_to_memory(&size), g_free);
-    // Where a decoder fails in the last rows, libvips paints them black and only warns.
-    if (std::string_view(vips_error_buffer()).find("error in tile") != std::string_view::npos) {
-        fail_to_decode();
+    return false;
+}
+
+Array coverage_of(const Array& pixels) {
+    const auto channels = pixels.shape[2];
+    const auto colours = channels < 3 ? 1 : 3;
+    const auto telling =
+        is_transparent(pixels) ? fragpool::Range{colours, channels} : fragpool::Range{0, colours};
+    const auto code_bytes = static_cast<std::int64_t>(size_of(pixels.dtype));
+    Array coverage{{pixels.shape[0], pixels.shape[1], 1}, pixels.dtype, {}};
+    for (std::int64_t first = 0; first < pixels.shape.elements(); first += channels) {
+        auto greatest = first + telling.begin;
+        for (auto other = greatest + 1; other < first + telling.end; ++other) {
+            greatest = code_at(pixels, other) > code_at(pixels, greatest) ? other : greatest;
+        }
+        std::copy_n(pixels.data.begin() + greatest * code_bytes, code_bytes,
+                    std::back_inserter(coverage.data));
     }
-    const auto* first = static_cast<const std::byte*>(pixels.get());
-    return {{image.height(), image.width(), image.bands()},
-            image.format() == VIPS_FORMAT_UCHAR ? DType::u8 : DType::u16,
-            {first, first + size}};
-} catch (const vips::VError&) {
-    fail_to_decode();
+    return coverage;
 }
 
 void check_image(ImageFormat format, const fragpool::Shape& shape, DType dtype) {
@@ -137,27 +138,11 @@ void check_image(ImageFormat format, const fragpool::Shape& shape, DType dtype) 
     }
 }
 
-std::string encode_image(ImageFormat format, const Array& array) try {
-    start_vips();
-    const auto size = [&](char letter) {
-        return static_cast<int>(size_along(array.shape, letter));
-    };
-    const bool deep = array.dtype == DType::u16;
-    const auto grey = deep ? VIPS_INTERPRETATION_GREY16 : VIPS_INTERPRETATION_B_W;
-    const auto colour = deep ? VIPS_INTERPRETATION_RGB16 : VIPS_INTERPRETATION_sRGB;
-    // libvips only reads the pixels, though its signature does not say so.
-    const auto image =
-        VImage::new_from_memory(const_cast<std::byte*>(array.data.data()), array.data.size(),
-                                size('w'), size('h'), size('c'),
-                                deep ? VIPS_FORMAT_USHORT : VIPS_FORMAT_UCHAR)
-            .copy(VImage::option()->set("interpretation", size('c') < 3 ? grey : colour));
-    void* buffer = nullptr;
-    std::size_t length = 0;
-    image.write_to_buffer(format == ImageFormat::png ? ".png" : ".jpg[Q=95]", &buffer, &length);
-    const GlibMemory encoded(buffer, g_free);
-    return {static_cast<const char*>(encoded.get()), length};
-} catch (const vips::VError&) {
-    throw std::runtime_error("the image could not be encoded: " + first_cause());
+std::string encode_image(ImageFormat format, Array array, const Colour& colour) {
+    array.shape = {size_along(array.shape, 'h'), size_along(array.shape, 'w'),
+                   size_along(array.shape, 'c')};
+    const Picture picture{std::move(array), colour};
+    return format == ImageFormat::png ? encode_png(picture) : encode_jpeg(picture);
 }
 
 } // namespace demo

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "array.hpp"
+#include "colour.hpp"
 
 #include <string>
 #include <string_view>
@@ -9,14 +10,27 @@ namespace demo {
 
 enum class ImageFormat { png, jpeg };
 
-/// Upright, as `[H, W, C]`, in `u8` or `u16`.
-Array read_image(std::string_view file);
+/// How a PNG with a palette is read.
+enum class Palette { colours, indices };
 
-bool is_animated_png(std::string_view file);
+struct Picture {
+    Array pixels; ///< `[H, W, C]`, in `u8` or `u16`.
+    Colour colour;
+};
+
+/// Upright.
+Picture read_image(std::string_view file, Palette palette);
+
+/// Whether it has alpha, and some pixel is not opaque.
+bool is_transparent(const Array& pixels);
+
+/// One channel: the alpha of a transparent picture, and otherwise the greatest colour channel.
+Array coverage_of(const Array& pixels);
 
 /// Refuses a tensor that the format cannot hold.
 void check_image(ImageFormat format, const fragpool::Shape& shape, fragpool::DType dtype);
 
-std::string encode_image(ImageFormat format, const Array& array);
+/// The array has passed `check_image`.
+std::string encode_image(ImageFormat format, Array array, const Colour& colour);
 
 } // namespace demo

@@ -1,9 +1,11 @@
 #include "commands.hpp"
 #include "failure.hpp"
+#include "print.hpp"
 
 #include <fragpool/backend.hpp>
 
-#include <iostream>
+#include <array>
+#include <sstream>
 
 namespace demo {
 
@@ -12,26 +14,28 @@ void show_info(const Arguments& arguments) {
     const auto& info = backend.info();
     constexpr std::array classes{"software", "desktop", "mobile"};
     const auto yes_no = [](bool answer) { return answer ? "yes" : "no"; };
-    std::cout << "renderer: " << info.renderer << "\nvendor: " << info.vendor
-              << "\nversion: " << info.version
-              << "\ndevice class: " << classes[static_cast<std::size_t>(info.device_class)]
-              << "\nmax texture size: " << info.max_texture_size
-              << "\nmax layers: " << info.max_layers
-              << "\nf32 render targets: " << yes_no(info.f32_targets)
-              << "\nf16 render targets: " << yes_no(info.f16_targets)
-              << "\ncompute: " << yes_no(info.compute)
-              << "\nexternal textures: " << yes_no(info.external_textures)
-              << "\nprogram binaries: " << yes_no(info.program_binaries) << '\n';
+    std::ostringstream out;
+    out << "renderer: " << info.renderer << "\nvendor: " << info.vendor
+        << "\nversion: " << info.version
+        << "\ndevice class: " << classes[static_cast<std::size_t>(info.device_class)]
+        << "\nmax texture size: " << info.max_texture_size << "\nmax layers: " << info.max_layers
+        << "\nf32 render targets: " << yes_no(info.f32_targets)
+        << "\nf16 render targets: " << yes_no(info.f16_targets)
+        << "\ncompute: " << yes_no(info.compute)
+        << "\nexternal textures: " << yes_no(info.external_textures)
+        << "\nprogram binaries: " << yes_no(info.program_binaries) << '\n';
 
     for (const auto& quirk : backend.quirks()) {
         if (quirk.in_force) {
-            std::cout << "quirk " << quirk.name << ": " << quirk.workaround << '\n';
+            out << "quirk " << quirk.name << ": " << quirk.workaround << '\n';
         }
     }
 
+    print(out.str());
+
     bool all_passed = true;
     for (const auto& [name, passed] : expect(backend.self_test())) {
-        std::cout << "self-test, " << name << ": " << (passed ? "passed" : "FAILED") << '\n';
+        print("self-test, " + name + (passed ? ": passed\n" : ": FAILED\n"));
         all_passed = all_passed && passed;
     }
     if (!all_passed) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <glib.h>
-
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -14,10 +12,13 @@ class InputFile {
 public:
     explicit InputFile(const std::filesystem::path& file);
 
-    std::string_view bytes() const;
+    std::string_view bytes() const {
+        return mapped_ ? std::string_view(mapped_.get(), size_) : piped_;
+    }
 
 private:
-    std::shared_ptr<GMappedFile> mapped_;
+    std::shared_ptr<char> mapped_;
+    std::size_t size_ = 0;
     std::string piped_;
 };
 

@@ -10,21 +10,60 @@ namespace {
 
 using namespace fragpool;
 
-Tensor upload(Backend& backend, const std::string& file, const Arguments& arguments,
-              Holds holds = Holds::values) {
-    if (file.empty()) {
-        return {};
+Input read(const std::string& file, const Arguments& arguments, Holds holds) {
+    return read_file(file, {holds, arguments.narrow, arguments.palette});
+}
+
+Tensor upload(Backend& backend, const std::string& file, const Input& input,
+              const Arguments& arguments) {
+    const auto& [shape, dtype, data] = input.array;
+    const auto layout = arguments.layout.value_or(shape.layout());
+    if (input.is_picture && layout != Layout::hwc) {
+        throw BadInput(file, "an image has layout hwc, not " + std::string(name_of(layout)));
     }
-    const auto array = read_file(file, arguments.layout, holds);
-    return expect(backend.upload(array.shape, array.dtype, array.data), file);
+    return expect(backend.upload({layout, shape.sizes()}, dtype, data), file);
+}
+
+Tensor upload_beside(Backend& backend, const std::string& file, const Arguments& arguments,
+                     Holds holds) {
+    return file.empty() ? Tensor() : upload(backend, file, read(file, arguments, holds), arguments);
+}
+
+/// For a file whose layout no other one settles. Notes in `inputs` what is known of the first.
+Tensor upload_leading(Backend& backend, const std::string& file, const Arguments& arguments,
+                      Holds holds, Inputs& inputs) {
+    const auto input = read(file, arguments, holds);
+    const auto& shape = input.array.shape;
+    const auto rank = shape.rank();
+    if (!arguments.layout && !input.is_picture && (rank == 3 || rank == 4) &&
+        shape[rank - 3] <= 4 && shape[rank - 2] >= 32 && shape[rank - 1] >= 32) {
+        throw BadInput(
+            file,
+            std::string("its shape looks like a picture with its channels first: pass --layout ") +
+                (rank == 3 ? "chw, or hwc" : "nchw, or nhwc") + " if they are last");
+    }
+    if (inputs.bindings.named.empty()) {
+        inputs.is_transparent = input.is_picture && is_transparent(input.array);
+        inputs.is_bool = input.is_bool;
+        inputs.colour = input.colour;
+    }
+    return upload(backend, file, input, arguments);
+}
+
+Holds what_the_input_holds(const Arguments& arguments) {
+    if (arguments.options.out_dtype == DType::i32) {
+        return Holds::whole_values;
+    }
+    const bool picks =
+        arguments.reduction == Reduction::max || arguments.reduction == Reduction::min;
+    return arguments.command == Arguments::Command::pool && picks ? Holds::extremes : Holds::values;
 }
 
 /// The sizes on the axes n, d, h and w, and then the channel count.
 std::vector<std::int64_t> sizes_by_axis(const Shape& shape) {
     std::vector<std::int64_t> sizes;
     for (const char letter : std::string_view("ndhwc")) {
-        const auto axis = name_of(shape.layout()).find(letter);
-        sizes.push_back(axis < shape.rank() ? shape[axis] : 1);
+        sizes.push_back(size_along(shape, letter));
     }
     return sizes;
 }
@@ -34,7 +73,10 @@ Tensor upload_mask(Backend& backend, const Arguments& arguments, const Shape& in
     if (arguments.mask.empty()) {
         return {};
     }
-    const auto [given, dtype, data] = read_file(arguments.mask, {});
+    const bool weighs = arguments.options.weighting == Weighting::weights;
+    auto mask = read(arguments.mask, arguments, weighs ? Holds::values : Holds::mask);
+    const auto [given, dtype, data] =
+        mask.is_picture ? coverage_of(mask.array) : std::move(mask.array);
     std::vector with_channel(given.sizes().begin(), given.sizes().end());
     const auto channel_axis = std::min(name_of(input.layout()).find('c'), given.rank());
     with_channel.insert(with_channel.begin() + static_cast<std::ptrdiff_t>(channel_axis), 1);
@@ -49,7 +91,6 @@ Tensor upload_mask(Backend& backend, const Arguments& arguments, const Shape& in
             return expect(backend.upload(shape, dtype, data), arguments.mask);
         }
     }
-    const bool weighs = arguments.options.weighting == Weighting::weights;
     throw BadInput(arguments.mask, std::string(weighs ? "--weights" : "--mask") +
                                        " needs the input's shape, with its channels, one or none");
 }
@@ -60,37 +101,28 @@ Tensor cropped(const Tensor& tensor, const Arguments& arguments) {
 
 } // namespace
 
-Tensor upload_boxes(Backend& backend, const std::string& file) {
-    if (file.empty()) {
-        return {};
-    }
-    const auto [shape, dtype, data] = read_file(file, {});
-    if (shape.rank() != 2 || (shape[1] != 4 && shape[1] != 5)) {
-        throw BadInput(file, "--boxes needs an array of shape [K,4] or [K,5]");
-    }
-    const auto boxes = expect(backend.upload({Layout::nw, shape.sizes()}, dtype, data), file);
-    return expect(backend.max_pool(boxes, {.window = 1, .out_dtype = DType::f32}));
-}
-
-Bindings upload_inputs(Backend& backend, const Arguments& arguments) {
+Inputs upload_inputs(Backend& backend, const Arguments& arguments) {
+    Inputs inputs;
     if (arguments.command == Arguments::Command::program) {
-        Bindings bindings;
         for (const auto& name : arguments.program.inputs) {
-            if (arguments.files.at(name).empty()) {
+            const auto& file = arguments.files.at(name);
+            if (file.empty()) {
                 throw BadInput("--in '" + name + "' is not NAME=FILE");
             }
-            bindings.named[name] =
-                upload(backend, arguments.files.at(name), arguments, Holds::whole_values);
+            const auto tensor =
+                upload_leading(backend, file, arguments, Holds::whole_values, inputs);
+            inputs.bindings.named[name] = tensor;
         }
-        return bindings;
+        return inputs;
     }
-    const auto input =
-        upload(backend, arguments.input, arguments,
-               arguments.options.out_dtype == DType::i32 ? Holds::whole_values : Holds::values);
-    return {.input = cropped(input, arguments),
-            .indices = upload(backend, arguments.at, arguments, Holds::indices),
-            .output_gradient = upload(backend, arguments.grad, arguments),
-            .mask = cropped(upload_mask(backend, arguments, input.shape()), arguments)};
+    const auto input = upload_leading(backend, arguments.input, arguments,
+                                      what_the_input_holds(arguments), inputs);
+    inputs.bindings = {.input = cropped(input, arguments),
+                       .indices = upload_beside(backend, arguments.at, arguments, Holds::indices),
+                       .output_gradient =
+                           upload_beside(backend, arguments.grad, arguments, Holds::values),
+                       .mask = cropped(upload_mask(backend, arguments, input.shape()), arguments)};
+    return inputs;
 }
 
 } // namespace demo

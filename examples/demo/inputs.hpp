@@ -1,15 +1,21 @@
 #pragma once
 
 #include "arguments.hpp"
+#include "colour.hpp"
 
 #include <fragpool/backend.hpp>
 
 namespace demo {
 
-/// Empty if no file is named.
-fragpool::Tensor upload_boxes(fragpool::Backend& backend, const std::string& file);
+struct Inputs {
+    fragpool::Bindings bindings{};
+    // Of the first input.
+    bool is_transparent = false;
+    bool is_bool = false;
+    Colour colour{};
+};
 
-/// Reads the other files that the arguments name, uploads them and crops them.
-fragpool::Bindings upload_inputs(fragpool::Backend& backend, const Arguments& arguments);
+/// Reads the files that the arguments name, except the boxes, uploads them and crops them.
+Inputs upload_inputs(fragpool::Backend& backend, const Arguments& arguments);
 
 } // namespace demo

@@ -1,13 +1,13 @@
 #include "commands.hpp"
 #include "failure.hpp"
-#include "print.hpp"
 
 #include <csignal>
 #include <iostream>
 
 int main(int argc, char** argv) try {
-    // Past a file size limit, a write should fail and be cleaned up, not kill the process.
+    // Past a file size limit or into a closed pipe, a write should fail, not kill the process.
     std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGPIPE, SIG_IGN);
 
     if (const auto arguments = demo::parse_arguments(argc, argv)) {
         if (arguments->command == demo::Arguments::Command::info) {
@@ -16,7 +16,6 @@ int main(int argc, char** argv) try {
             demo::run_operator(*arguments);
         }
     }
-    demo::flush_output();
     return 0;
 } catch (const std::bad_alloc&) {
     std::cerr << "fragpool: the computer is out of memory\n";

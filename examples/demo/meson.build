@@ -14,14 +14,17 @@ if get_option('demo').allowed()
   )
   demo_parts = declare_dependency(
     sources: files(
+      'boxes.cpp',
+      'colour.cpp',
       'failure.cpp',
       'files.cpp',
       'image.cpp',
       'info.cpp',
       'input_file.cpp',
       'inputs.cpp',
-      'jpeg_check.cpp',
+      'jpeg.cpp',
       'main.cpp',
+      'png.cpp',
       'print.cpp',
       'run_operator.cpp',
       'staged_file.cpp',
@@ -31,8 +34,10 @@ if get_option('demo').allowed()
       fragpool_static,
       glm,
       npy_reader,
+      dependency('lcms2', include_type: 'system'),
+      dependency('libexif', include_type: 'system'),
       dependency('libjpeg', include_type: 'system'),
-      dependency('vips-cpp', version: '>=8.12', include_type: 'system'),
+      dependency('libpng', include_type: 'system'),
     ],
   )
 endif

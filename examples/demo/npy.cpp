@@ -2,6 +2,7 @@
 
 #include "failure.hpp"
 #include "npy_header.hpp"
+#include "wide_numbers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -19,64 +20,27 @@ using Bytes = std::vector<std::byte>;
 
 static_assert(std::endian::native == std::endian::little);
 
-template <Holds Wanted, class From>
-auto convert_one(From value) {
-    if constexpr (Wanted == Holds::values) {
-        return static_cast<float>(value);
-    } else {
-        const bool fits = std::in_range<std::int32_t>(value);
-        if (!fits && Wanted == Holds::whole_values) {
-            throw BadInput("it holds " + std::to_string(value) + ", which i32 cannot");
-        }
-        return fits ? static_cast<std::int32_t>(value) : -1; // An index outside every window.
-    }
-}
-
-template <Holds Wanted, class From>
-Bytes convert(const Bytes& data) {
-    const auto count = data.size() / sizeof(From);
-    Bytes converted(count * 4);
-    for (std::size_t i = 0; i < count; ++i) {
-        From value{};
-        std::memcpy(&value, &data[i * sizeof value], sizeof value);
-        const auto result = convert_one<Wanted>(value);
-        std::memcpy(&converted[i * sizeof result], &result, sizeof result);
-    }
-    return converted;
-}
-
 struct ElementType {
     std::string_view code;
+    std::string_view name;
     std::size_t size;
-    std::optional<DType> dtype; ///< If the library holds it as it is.
-    Bytes (*to_values)(const Bytes&) = nullptr;
-    Bytes (*to_indices)(const Bytes&) = nullptr;
-    Bytes (*to_whole_values)(const Bytes&) = nullptr;
+    std::optional<DType> dtype; ///< If the library has it.
+    Array (*narrow)(const Array&, Holds, bool) = nullptr;
 };
 
-template <class T>
-constexpr ElementType integer(std::string_view code, std::optional<DType> dtype = {}) {
-    return {code,
-            sizeof(T),
-            dtype,
-            sizeof(T) > 2 ? convert<Holds::values, T> : nullptr,
-            convert<Holds::indices, T>,
-            sizeof(T) > 2 ? convert<Holds::whole_values, T> : nullptr};
-}
-
 constexpr std::array element_types{
-    ElementType{"f4", 4, DType::f32},
-    ElementType{"f2", 2, DType::f16},
-    ElementType{"f8", 8, {}, convert<Holds::values, double>},
-    integer<std::uint8_t>("u1", DType::u8),
-    integer<std::int8_t>("i1", DType::i8),
-    integer<std::uint16_t>("u2", DType::u16),
-    integer<std::int16_t>("i2", DType::i16),
-    integer<std::int32_t>("i4", DType::i32),
-    integer<std::uint32_t>("u4"),
-    integer<std::int64_t>("i8"),
-    integer<std::uint64_t>("u8"),
-    ElementType{"b1", 1, DType::u8},
+    ElementType{"f4", "f32", 4, DType::f32},
+    ElementType{"f2", "f16", 2, DType::f16},
+    ElementType{"f8", "f64", 8, {}, narrow<double>},
+    ElementType{"u1", "u8", 1, DType::u8, narrow<std::uint8_t>},
+    ElementType{"i1", "i8", 1, DType::i8, narrow<std::int8_t>},
+    ElementType{"u2", "u16", 2, DType::u16, narrow<std::uint16_t>},
+    ElementType{"i2", "i16", 2, DType::i16, narrow<std::int16_t>},
+    ElementType{"i4", "i32", 4, DType::i32, narrow<std::int32_t>},
+    ElementType{"u4", "u32", 4, {}, narrow<std::uint32_t>},
+    ElementType{"i8", "i64", 8, {}, narrow<std::int64_t>},
+    ElementType{"u8", "u64", 8, {}, narrow<std::uint64_t>},
+    ElementType{"b1", "bool", 1, DType::u8},
 };
 
 const ElementType& element_type(const std::string& descr) {
@@ -115,10 +79,10 @@ Bytes to_c_order(const Bytes& fortran, const fragpool::Shape& shape, std::size_t
 
 } // namespace
 
-NpyArray read_npy(std::string_view file, Holds holds) {
+NpyArray read_npy(std::string_view file, Holds holds, bool accepts_loss) {
     const auto header = read_npy_header(file);
     const auto& type = element_type(header.descr);
-    if (holds == Holds::indices && type.to_indices == nullptr) {
+    if (holds == Holds::indices && !type.code.starts_with('i') && !type.code.starts_with('u')) {
         throw BadInput("its dtype '" + header.descr + "' is not an integer, as indices must be");
     }
     if (header.shape.elements() > max_elements) {
@@ -138,17 +102,11 @@ NpyArray read_npy(std::string_view file, Holds holds) {
     if (header.fortran_order) {
         data = to_c_order(data, header.shape, type.size);
     }
-    if (holds == Holds::indices) {
-        return {{header.shape, DType::i32, type.to_indices(data)}, ""};
+    Array array{header.shape, type.dtype.value_or(DType::f32), std::move(data)};
+    if (type.narrow != nullptr && (type.size > 2 || holds == Holds::indices)) {
+        array = type.narrow(array, holds, accepts_loss);
     }
-    if (holds == Holds::whole_values && type.to_whole_values != nullptr) {
-        return {{header.shape, DType::i32, type.to_whole_values(data)}, ""};
-    }
-    if (type.to_values != nullptr) {
-        return {{header.shape, DType::f32, type.to_values(data)},
-                type.code[0] + std::to_string(8 * type.size)};
-    }
-    return {{header.shape, *type.dtype, std::move(data)}, ""};
+    return {std::move(array), std::string(type.name)};
 }
 
 std::string encode_npy(const Array& array) {

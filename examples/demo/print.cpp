@@ -2,10 +2,9 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include <array>
-#include <charconv>
-#include <cstring>
-#include <iostream>
+#include <cerrno>
+#include <cstdio>
+#include <sstream>
 #include <utility>
 
 namespace demo {
@@ -16,30 +15,17 @@ using fragpool::DType;
 constexpr std::int64_t most_in_full = 1000;
 constexpr std::int64_t kept_at_each_end = 3;
 
-template <class T>
-T element(const Array& array, std::int64_t index) {
-    T value{};
-    std::memcpy(&value, &array.data[static_cast<std::size_t>(index) * sizeof value], sizeof value);
-    return value;
-}
-
-template <class T>
-std::string shortest(T number) {
-    std::array<char, 32> digits{};
-    return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
-}
-
 std::string text_of(const Array& array, std::int64_t index) {
     switch (array.dtype) {
-    case DType::f32: return shortest(element<float>(array, index));
-    case DType::f16: return shortest(glm::unpackHalf1x16(element<std::uint16_t>(array, index)));
-    case DType::u8: return shortest(element<std::uint8_t>(array, index));
-    case DType::i8: return shortest(element<std::int8_t>(array, index));
-    case DType::u16: return shortest(element<std::uint16_t>(array, index));
-    case DType::i16: return shortest(element<std::int16_t>(array, index));
+    case DType::f32: return digits_of(element<float>(array, index));
+    case DType::f16: return digits_of(glm::unpackHalf1x16(element<std::uint16_t>(array, index)));
+    case DType::u8: return digits_of(element<std::uint8_t>(array, index));
+    case DType::i8: return digits_of(element<std::int8_t>(array, index));
+    case DType::u16: return digits_of(element<std::uint16_t>(array, index));
+    case DType::i16: return digits_of(element<std::int16_t>(array, index));
     case DType::i32: break;
     }
-    return shortest(element<std::int32_t>(array, index));
+    return digits_of(element<std::int32_t>(array, index));
 }
 
 void print_axis(std::ostream& out, const Array& array, std::size_t axis, std::int64_t outer) {
@@ -65,7 +51,8 @@ void print_axis(std::ostream& out, const Array& array, std::size_t axis, std::in
 
 } // namespace
 
-void print(std::ostream& out, const Array& array) {
+std::string as_text(const Array& array) {
+    std::ostringstream out;
     out << name_of(array.dtype) << ' ' << name_of(array.shape.layout());
     char separator = ' ';
     for (const auto size : array.shape.sizes()) {
@@ -74,10 +61,13 @@ void print(std::ostream& out, const Array& array) {
     out << '\n';
     print_axis(out, array, 0, 0);
     out << '\n';
+    return out.str();
 }
 
-void flush_output() {
-    if (!std::cout.flush()) {
+void print(std::string_view text) {
+    const bool printed =
+        std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+    if (!printed && errno != EPIPE) {
         throw std::runtime_error("standard output cannot be written");
     }
 }

@@ -2,14 +2,15 @@
 
 #include "array.hpp"
 
-#include <ostream>
+#include <string>
+#include <string_view>
 
 namespace demo {
 
 /// Nested brackets. A large array shows only both ends of each axis.
-void print(std::ostream& out, const Array& array);
+std::string as_text(const Array& array);
 
-/// Throws if standard output cannot be written.
-void flush_output();
+/// Throws if standard output cannot be written, unless its reader has left, as `head` does.
+void print(std::string_view text);
 
 } // namespace demo

@@ -1,3 +1,4 @@
+#include "boxes.hpp"
 #include "commands.hpp"
 #include "failure.hpp"
 #include "files.hpp"
@@ -9,7 +10,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <iostream>
 #include <map>
 
 namespace demo {
@@ -19,12 +19,7 @@ using namespace fragpool;
 using Command = Arguments::Command;
 
 Result<Operator> create_operator(Backend& backend, const Arguments& arguments,
-                                 const Tensor& boxes) {
-    auto options = arguments.options;
-    if (boxes) {
-        options.boxes = boxes.shape()[0];
-    }
-    options.glsl = read_text(arguments.glsl);
+                                 const PoolOptions& options) {
     if (arguments.command == Command::program) {
         auto program = arguments.program;
         program.body = options.glsl;
@@ -44,6 +39,26 @@ Result<Operator> create_operator(Backend& backend, const Arguments& arguments,
     }
     return arguments.grad.empty() ? backend.create_pool(arguments.reduction, options)
                                   : backend.create_gradient(arguments.reduction, options);
+}
+
+/// With what the input itself implies, unless the arguments say otherwise.
+Operator create_for(const Inputs& inputs, Backend& backend, const Arguments& arguments,
+                    PoolOptions options) {
+    const bool averages =
+        arguments.command == Command::pool && arguments.reduction == Reduction::avg;
+    if (averages && inputs.is_bool) {
+        options.out_dtype = options.out_dtype.value_or(DType::f32);
+    }
+    if (!averages || !inputs.is_transparent || arguments.no_alpha) {
+        return expect(create_operator(backend, arguments, options));
+    }
+    const auto* why = "its alpha weighs an avg unless you pass --no-alpha";
+    if (!arguments.mask.empty()) {
+        throw BadInput(arguments.input,
+                       std::string(why) + ", and that conflicts with a mask or weights");
+    }
+    options.weighting = Weighting::alpha;
+    return expect(create_operator(backend, arguments, options), arguments.input + ": " + why);
 }
 
 Array download(Backend& backend, const Tensor& tensor) {
@@ -85,9 +100,13 @@ std::vector<Destination> destinations_of(const Arguments& arguments, const Opera
     return all;
 }
 
+const Tensor& first_input(const Bindings& bindings, const Arguments& arguments) {
+    const auto& names = arguments.program.inputs;
+    return names.empty() ? bindings.input : bindings.named.at(names.front());
+}
+
 void prepare(Operator& op, const Bindings& bindings, const Arguments& arguments) {
-    const auto& inputs = arguments.program.inputs;
-    const auto& first = inputs.empty() ? bindings.input : bindings.named.at(inputs.front());
+    const auto& first = first_input(bindings, arguments);
     if (!first && arguments.shape.empty()) {
         throw BadInput("a program with no --in needs a --shape");
     }
@@ -121,7 +140,8 @@ void print_median_time(Backend& backend, Operator& op, int runs) {
     }
     const auto middle = times.begin() + runs / 2;
     std::nth_element(times.begin(), middle, times.end());
-    std::cout << "median of " << runs << " runs: " << middle->count() << " ms\n";
+    print("median of " + std::to_string(runs) +
+          " runs: " + digits_of(static_cast<float>(middle->count())) + " ms\n");
 }
 
 } // namespace
@@ -129,14 +149,21 @@ void print_median_time(Backend& backend, Operator& op, int runs) {
 void run_operator(const Arguments& arguments) {
     auto backend = expect(Backend::headless(arguments.backend));
     const auto scope = expect(backend.scope());
-    const auto boxes = upload_boxes(backend, arguments.boxes);
-    auto op = expect(create_operator(backend, arguments, boxes));
-    auto bindings = upload_inputs(backend, arguments);
-    bindings.boxes = boxes;
-    prepare(op, bindings, arguments);
+    const auto boxes = upload_boxes(backend, arguments);
+    auto options = arguments.options;
+    options.glsl = read_text(arguments.glsl);
+    if (boxes) {
+        options.boxes = boxes.shape()[0];
+    }
+    expect(create_operator(backend, arguments, options)); // Before a large input is read.
+    auto inputs = upload_inputs(backend, arguments);
+    inputs.bindings.boxes = boxes;
+    auto op = create_for(inputs, backend, arguments, options);
+    prepare(op, inputs.bindings, arguments);
+    check_some_box_counts(backend, inputs.bindings, arguments);
     const auto destinations = destinations_of(arguments, op);
     if (arguments.explain) {
-        std::cout << "renderer: " << backend.info().renderer << '\n' << op.explain();
+        print("renderer: " + backend.info().renderer + '\n' + op.explain());
     }
     expect(op.run());
     if (arguments.repeat > 0) {
@@ -147,13 +174,16 @@ void run_operator(const Arguments& arguments) {
     for (const auto& destination : destinations) {
         auto array = download(backend, destination.tensor);
         if (destination.file.empty()) {
-            print(std::cout, array);
+            print(as_text(array));
         } else {
-            outputs.push_back({destination.file, std::move(array)});
+            const bool has_its_channels =
+                size_along(array.shape, 'c') ==
+                size_along(first_input(inputs.bindings, arguments).shape(), 'c');
+            outputs.push_back(
+                {destination.file, std::move(array), has_its_channels ? inputs.colour : Colour{}});
         }
     }
-    flush_output();
-    write_files(outputs);
+    write_files(std::move(outputs));
 }
 
 } // namespace demo

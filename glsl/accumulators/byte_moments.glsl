@@ -1,7 +1,7 @@
 // For up to 256 bytes, these sums are exact, and so is the difference between them in 32 bits.
-vec4 sum;
-vec4 squares;
-vec4 mass;
+vec4 sum = vec4(0.0);
+vec4 squares = vec4(0.0);
+vec4 mass = vec4(0.0);
 
 void clear() { sum = squares = mass = vec4(0.0); }
 

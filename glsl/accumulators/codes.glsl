@@ -1,5 +1,5 @@
 // Integers are finite, so a product can leave one out, and that costs nothing beside the sum.
-vec4 value;
+vec4 value = vec4(0.0);
 
 void clear() { value = vec4(0.0); }
 void merge(vec4 other, bvec4 kept) { value += other * vec4(kept); }

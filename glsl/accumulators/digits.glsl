@@ -1,11 +1,11 @@
 // One round of a search for an element by its rank. `prefix` holds the top bits of its key, and the
 // round finds the next two by counting the keys below three bounds.
-uvec4 prefix;
-ivec4 below_1;
-ivec4 below_2;
-ivec4 below_3;
+uvec4 prefix = uvec4(0);
+ivec4 below_1 = ivec4(0);
+ivec4 below_2 = ivec4(0);
+ivec4 below_3 = ivec4(0);
 // The sign says that one was NaN.
-ivec4 taken;
+ivec4 taken = ivec4(0);
 
 void clear() { below_1 = below_2 = below_3 = taken = ivec4(0); }
 
@@ -39,14 +39,20 @@ void take(vec4 element, bvec4 kept) {
 
 ivec4 counted() { return taken & 0x7fffffff; }
 
+// last * thousandths / 100000, in parts whose products fit 32 bits.
+ivec4 rank_up_to(ivec4 last) {
+    ivec4 rest = last % 100000;
+    return last / 100000 * thousandths +
+           (rest * (thousandths / 1000) + rest * (thousandths % 1000) / 1000) / 100;
+}
+
 ivec4 longer_prefix() {
-    ivec4 last = max(counted() - 1, 0);
-    ivec4 rank = last / 100 * percent + last % 100 * percent / 100;
+    ivec4 rank = rank_up_to(max(counted() - 1, 0));
     ivec4 digit = ivec4(lessThanEqual(below_1, rank)) + ivec4(lessThanEqual(below_2, rank)) +
                   ivec4(lessThanEqual(below_3, rank));
     return ivec4(prefix) | (digit << digit_shift);
 }
 
 vec4 total() {
-    return mix(element_of(longer_prefix()), vec4(not_a_number()), lessThan(taken, ivec4(0)));
+    return select(element_of(longer_prefix()), vec4(not_a_number()), lessThan(taken, ivec4(0)));
 }

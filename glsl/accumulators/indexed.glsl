@@ -1,7 +1,7 @@
 // Ties are settled by position rather than by order of arrival, so every plan picks the same
 // element.
-Values value;
-ivec4 position;
+Values value = Values(0);
+ivec4 position = ivec4(0);
 
 void clear() {
     value = neutral();

@@ -1,8 +1,8 @@
 // The taps come with the preferred ones last, so a tie goes to the newcomer. Registers are scarce
 // on a phone, so the lanes go one by one, a NaN is only noted as a negative position, and the
 // lanes' channels are added last.
-Values value;
-ivec4 position;
+Values value = Values(0);
+ivec4 position = ivec4(0);
 
 void clear() {
     value = neutral();

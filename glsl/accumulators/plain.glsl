@@ -1,4 +1,4 @@
-Values value;
+Values value = Values(0);
 
 void clear() { value = neutral(); }
 void merge(Values other, bvec4 kept) { value = combine(value, choose(neutral(), other, kept)); }

@@ -1,6 +1,6 @@
 // A two's complement sum.
-ivec4 low;
-ivec4 high;
+ivec4 low = ivec4(0);
+ivec4 high = ivec4(0);
 
 void clear() { low = high = ivec4(0); }
 

@@ -3,5 +3,5 @@
 #define Values vec4
 #define HIGHEST infinity()
 #define LOWEST -infinity()
-#define choose mix
+#define choose select
 #define is_no_number is_nan

@@ -1,16 +1,21 @@
-// The quotient and remainder of a * b / m, by long multiplication.
+// a * b as its high and its low word, for factors up to 2^31.
+uvec2 long_product(uint a, uint b) {
+    uint middle = (a >> 16) * (b & 0xffffu) + (a & 0xffffu) * (b >> 16);
+    uint low = a * b;
+    return uvec2((a >> 16) * (b >> 16) + (middle >> 16) + uint(low < middle << 16), low);
+}
+
+// The quotient and remainder of a * b / m, where the quotient fits 31 bits. Floats estimate it to
+// 20 bits, and what that leaves over gives the rest. A loop over the bits would stall LLVM.
 ivec2 mul_div(int a, int b, int m) {
-    uint part = uint(b % m);
-    uvec2 result = uvec2(0u);
-    uvec2 carry = uvec2(1u, uint(-m));
-    // The bits come from the top, and a bound that is no constant keeps the loop rolled.
-    uint bit = 1u;
-    while (bit <= uint(a) >> 1) { bit <<= 1; }
-    for (; bit != 0u; bit >>= 1) {
-        result *= 2u;
-        result += result.y >= uint(m) ? carry : uvec2(0u);
-        result.y += (uint(a) & bit) != 0u ? part : 0u;
-        result += result.y >= uint(m) ? carry : uvec2(0u);
-    }
-    return ivec2(a * (b / m) + int(result.x), int(result.y));
+    uvec2 product = long_product(uint(a), uint(b));
+    uint rough = uint(min(float(a) * float(b) / float(m), 2147483648.0));
+    uvec2 taken = long_product(rough, uint(m));
+    uint low = product.y - taken.y;
+    int high = int(product.x - taken.x - uint(product.y < taken.y) + (low >> 31));
+    float left_over = float(high) * 4294967296.0 + float(int(low));
+    // The half makes it right or one too low, so the remainder is below 2 * m.
+    uint whole = rough + uint(int(floor(left_over / float(m) - 0.5)));
+    uint rest = product.y - whole * uint(m);
+    return rest < uint(m) ? ivec2(whole, rest) : ivec2(whole + 1u, rest - uint(m));
 }

@@ -5,7 +5,7 @@ vec4 power(vec4 x, float exponent) {
     if (exponent == 0.5) { return sqrt(x); }
     bvec4 special = either(equal(x, vec4(0.0)),
                            greaterThanEqual(floatBitsToUint(x), uvec4(0x7f800000u)));
-    return mix(pow(x, vec4(exponent)), x, special);
+    return select(pow(x, vec4(exponent)), x, special);
 }
 
 vec4 neutral() { return vec4(0.0); }

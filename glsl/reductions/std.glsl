@@ -2,5 +2,5 @@
 vec4 load(vec4 x) { return x; }
 
 vec4 finish(vec4 combined, vec4 count) {
-    return mix(sqrt(combined / count), combined, is_nan(combined));
+    return select(sqrt(combined / count), combined, is_nan(combined));
 }

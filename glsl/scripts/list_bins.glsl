@@ -2,30 +2,30 @@
 // then along h. glsl/bins.glsl reads the entries.
 
 // The axis at hand.
-float low;
-float high;
-int pixels;
-int bin_count;
-int first_cell_count;
+float low = 0.0;
+float high = 0.0;
+int pixels = 0;
+int bin_count = 0;
+int first_cell_count = 0;
 
 // What TAPS_OF says of its bin, besides the first tap and the count.
-vec2 edges;
-int bin_samples;
+vec2 edges = vec2(0.0);
+int bin_samples = 0;
 
 // READ_BOX is one of these two. It gives (x1, y1, x2, y2), and -1 for an image that is none.
 
-vec4 whole_image(out int number) {
+vec4 whole_image(inout int number) {
     number = first_box + cell.w;
     return vec4(0, 0, image.xy);
 }
 
 float box_number(int index) {
-    int channel;
+    int channel = 0;
     ivec4 at = element_at(index, boxes_size, boxes_channels, true, channel);
     return lane_of(read_boxes(at, channel >> 2), channel);
 }
 
-vec4 read_box(out int number) {
+vec4 read_box(inout int number) {
     int columns = boxes_channels > 1 ? boxes_channels : boxes_size.x;
     int end = (first_box + cell.w + 1) * columns;
     float given = columns == 5 ? box_number(end - 5) : 0.0;
@@ -66,8 +66,10 @@ ivec2 area_of(int bin) {
     float begin = low + divide(float(bin) * (high - low), float(bin_count));
     float end = low + divide(float(bin + 1) * (high - low), float(bin_count));
     // Rounding must not leave a thin bin with nothing.
-    end = begin > 0.0 ? max(end, intBitsToFloat(floatBitsToInt(begin) + 1)) : end;
-    edges = clamp(vec2(begin, end), 0.0, float(pixels));
+    end = begin >= 0.0 ? max(end, max(intBitsToFloat(floatBitsToInt(begin) + 1), 2e-38)) : end;
+    // Only at 0 can it be so thin that its area underflows. A mean there is that of the pixel.
+    bool is_first_pixel = AVERAGES && end > 0.0 && end < 1.0;
+    edges = is_first_pixel ? vec2(0, 1) : clamp(vec2(begin, end), 0.0, float(pixels));
     return clipped(int(edges.x), int(ceil(edges.y)));
 }
 
@@ -91,8 +93,8 @@ ivec2 pixels_under(int bin) {
 }
 
 // The first tap of the box, and the size of its first chunks.
-int origin;
-int first_bits;
+int origin = 0;
+int first_bits = 0;
 
 // A small box has cells to spare, and shorter chunks keep a pass from waiting on a few fragments.
 void measure_box() {
@@ -134,7 +136,7 @@ ivec4 entry_for(int level, int written) {
 }
 
 void kernel() {
-    int number;
+    int number = 0;
     vec4 box = READ_BOX(number);
     int level = 0;
     int column = cell.x - 1;

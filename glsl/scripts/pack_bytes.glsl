@@ -21,7 +21,7 @@ void advance(inout ivec4 at, inout int channel, int elements) {
 }
 
 uvec4 next_four(inout ivec4 at, inout int channel) {
-    Values values;
+    Values values = Values(0);
     if (WHOLE_GROUPS) {
         values = read_x(at, channel >> 2);
         advance(at, channel, 4);
@@ -35,10 +35,10 @@ uvec4 next_four(inout ivec4 at, inout int channel) {
 }
 
 void kernel() {
-    int channel;
+    int channel = 0;
     int first = cell.x * (16 / ELEMENT_BYTES);
     ivec4 at = element_at(first, x_size, x_channels, X_CHANNELS_LAST, channel);
-    uvec4 words;
+    uvec4 words = uvec4(0);
     if (ELEMENT_BYTES == 4) {
         words = next_four(at, channel);
     } else if (ELEMENT_BYTES == 2) {

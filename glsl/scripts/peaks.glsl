@@ -18,7 +18,7 @@ ivec4 entry(int column, int row) {
     return read_entries(ivec4(column, row, own_channel(), cell.w), 0);
 }
 
-ivec4 locate(int index, out int channel) {
+ivec4 locate(int index, inout int channel) {
     return ivec4(element_at(index, x_size, x_channels, true, channel).xyz, cell.w);
 }
 
@@ -45,7 +45,7 @@ void write_results(ivec4 found) {
 }
 
 void write_results_and_point(ivec4 found) {
-    int channel;
+    int channel = 0;
     ivec4 at = locate(max(found.y, 0), channel);
     float value = intBitsToFloat(found.x);
     vec2 point = vec2(at.xy) + vec2(offset_along(ivec2(1, 0), at, channel, value),
@@ -76,7 +76,7 @@ void open_tiles() {
     int number = cell.y * row_length + cell.x;
     int place = number / area;
     ivec4 leader = entry(min(place, opened), 0);
-    int channel;
+    int channel = 0;
     ivec4 at = element_at(number - place * area, ivec4(tile.xyz, 1), tile.w, true, channel);
     at = ivec4(at.xyz + nth_cell(max(leader.y, 0), ivec4(tiles, 1)).xyz * tile.xyz, cell.w);
     channel += own_channel();
@@ -94,7 +94,7 @@ void open_tiles() {
 // A sort starts with each row by itself, and then merges `fan_in` rows at a time. Each step takes
 // two passes, since a fragment cannot scatter: an entry finds its rank, and then each place finds
 // the entry of its rank. The empty entry that ends the first row counts the others.
-ivec4 sought;
+ivec4 sought = ivec4(0);
 
 // PRECEDES is one of these two.
 

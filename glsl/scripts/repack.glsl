@@ -1,6 +1,6 @@
 // Gives y the elements of x in the same host order, whatever their shapes and packings.
 void kernel() {
-    Values values;
+    Values values = Values(0);
     for (int lane = 0; lane < 4; ++lane) {
         int wanted = min(4 * group + lane, y_channels - 1);
         int index = index_of(cell, wanted, y_size, y_channels, Y_CHANNELS_LAST);

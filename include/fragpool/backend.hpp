@@ -24,7 +24,8 @@ namespace fragpool {
 /// in any order.
 ///
 /// While it lives, the GL state is the backend's: the app must not change it, draw with it, or
-/// switch contexts. End it on the thread that began it. It keeps its backend's resources alive.
+/// switch contexts. It ends with its backend at the latest. Destroyed on another thread than the
+/// one that began it, it touches no GL, and so puts nothing back.
 class FRAGPOOL_API Scope {
 public:
     Scope(Scope&&) noexcept;
@@ -66,7 +67,7 @@ public:
 
     // Tensors in. Host data is dense, in the shape's axis order, and is copied before the return.
 
-    /// The elements are unspecified until something writes them.
+    /// Zeros.
     Result<Tensor> allocate(const Shape& shape, DType dtype);
 
     Result<Tensor> upload(const Shape& shape, DType dtype, std::span<const std::byte> data);
@@ -77,7 +78,7 @@ public:
     }
 
     /// Overwrites a tensor in place, so operators that are bound to it need no new `setup`.
-    /// Whatever shares its texture changes too, a borrowed texture included.
+    /// Its crops, the reshapes that share its texture, and a borrowed texture change with it.
     Result<void> refill(const Tensor& tensor, DType dtype, std::span<const std::byte> data);
 
     template <std::ranges::contiguous_range Elements>
@@ -99,8 +100,8 @@ public:
 
     /// Wraps the app's texture as `[height, width, channels of the format]`, with no copy.
     ///
-    /// The app keeps the texture alive and unresized for as long as it uses the tensor, or a result
-    /// that shares its texture (an identity, a reshape). The backend never deletes it.
+    /// The app keeps the texture alive and unresized for as long as it uses the tensor, or a crop
+    /// or reshape of it. The backend never deletes it.
     /// Packed and compressed formats are `unsupported`, and so is sRGB where the driver cannot skip
     /// decoding it.
     Result<Tensor> borrow(const Texture& texture);
@@ -146,7 +147,7 @@ public:
     // One-shot operators: create, reshape, setup and run in one call, which compiles the first
     // time. Results are new tensors. An input of another backend gives `wrong_backend`.
 
-    /// An identity shares `x`'s texture. `options.indices` must be unset.
+    /// An identity draws nothing until it or `x` is written. `options.indices` must be unset.
     Result<Tensor> pool(Reduction reduction, const Tensor& x, const PoolOptions& options);
 
     Result<Tensor> avg_pool(const Tensor& x, const PoolOptions& options) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fragpool/whole.hpp>
+
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -35,10 +37,10 @@ struct BackendOptions {
 
     /// A cap on all texture memory that the backend owns, used and unused. Past it, calls give
     /// `out_of_memory`.
-    std::optional<std::size_t> memory_limit{};
+    OptionalWhole<std::size_t> memory_limit{};
 
     /// Lowers the driver's limit on a texture's side (64 at least), and its layer limit to 256.
-    std::optional<int> max_texture_size{};
+    OptionalWhole<int> max_texture_size{};
 
     ProgramStore programs{};
 

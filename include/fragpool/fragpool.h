@@ -253,7 +253,7 @@ typedef struct fragpool_backend_options {
     int32_t skip_restore_state;
     const fragpool_forced_quirk* quirks;
     size_t quirk_count;
-    /* Each callback gets it first. It must outlive the backend. */
+    /* Each callback gets it first. It need only outlive the backend. */
     void* user;
     /* Returns a stored blob, which need only last until the next callback, or else NULL. */
     const void* (*load)(void* user, const char* key, size_t* bytes);
@@ -296,6 +296,7 @@ typedef struct fragpool_pool_options {
     int32_t has_empty;
     double skip;
     double empty;
+    double real_percent; /* Unless it is 0, it stands in for `percent`, and needs no flag. */
 } fragpool_pool_options;
 
 typedef struct fragpool_unpool_options {

@@ -12,3 +12,4 @@
 #include <fragpool/result.hpp>
 #include <fragpool/shape.hpp>
 #include <fragpool/tensor.hpp>
+#include <fragpool/whole.hpp>

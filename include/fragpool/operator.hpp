@@ -39,9 +39,9 @@ struct Bindings {
 
 /// An operator prepared once and run every frame: `reshape`, then `setup`, then `run`.
 ///
-/// `reshape` and `setup` may be repeated; one that fails leaves the operator as it was. A call out
-/// of order, or after the backend is gone, gives `invalid_state`. Calls follow the backend's
-/// threading rule; destruction is safe anywhere.
+/// `reshape` and `setup` may be repeated; one that fails leaves the operator as it was, with the
+/// one exception that `reshape` names. A call out of order, or after the backend is gone, gives
+/// `invalid_state`. Calls follow the backend's threading rule; destruction is safe anywhere.
 class FRAGPOOL_API Operator {
 public:
     Operator(Operator&&) noexcept;
@@ -72,8 +72,8 @@ public:
     const Shape& output_shape() const;
     DType output_dtype() const;
 
-    /// Known after `setup`, and empty before. An identity with no output bound shares the input's
-    /// texture. The other two are empty for an operator that has none.
+    /// Known after `setup`, and empty before. One that the operator supplies is zeros until the
+    /// first run. The other two are empty for an operator that has none.
     Tensor output() const;
     Tensor indices() const;
     Tensor points() const;

@@ -3,6 +3,7 @@
 #include <fragpool/dtype.hpp>
 #include <fragpool/export.hpp>
 #include <fragpool/shape.hpp>
+#include <fragpool/whole.hpp>
 
 #include <cstdint>
 #include <initializer_list>
@@ -42,6 +43,7 @@ struct Padding {
 
     Padding() = default;
     Padding(std::int64_t each_side) : before(each_side), after(each_side) {}
+    Padding(std::floating_point auto fraction) = delete;
     Padding(std::initializer_list<std::int64_t> each_side) : before(each_side), after(each_side) {}
 
     static Padding uneven(Sizes before, Sizes after) {
@@ -145,8 +147,8 @@ struct PoolOptions {
     bool disk = false; ///< `max` and `min` take only the taps within an odd square window's circle.
 
     /// How many boxes `Bindings::boxes` holds. Each is cut into `size` bins.
-    std::optional<std::int64_t> boxes{};
-    Reals box_scale{}; ///< Multiplies their coordinates: one number, or y and x.
+    OptionalWhole<std::int64_t> boxes{};
+    Reals box_scale{}; ///< Multiplies their coordinates: one number above 0, or y and x.
     Sampling sampling = Sampling::cells;
     int samples = 0; ///< Of a bilinear bin on each axis, 16 at most. 0 gives about one to a pixel.
 
@@ -160,7 +162,8 @@ struct PoolOptions {
     /// The result where nothing takes part: not scaled or clamped. Defaults to `skip`, else to 0.
     std::optional<double> empty{};
 
-    std::optional<int> percent{}; ///< 0 to 100; `percentile` needs it.
+    std::optional<double>
+        percent{}; ///< 0 to 100, to the nearest thousandth; `percentile` needs it.
     /// For `custom`: the functions `neutral`, `load`, `combine` and `finish` of docs/programs.md.
     std::string glsl{};
 };

@@ -2,6 +2,7 @@
 
 #include <fragpool/export.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -16,6 +17,7 @@ class Sizes {
 public:
     Sizes() = default;
     Sizes(std::int64_t value) : values_{value} {}
+    Sizes(std::floating_point auto fraction) = delete;
     Sizes(std::initializer_list<std::int64_t> values) : values_(values) {}
     Sizes(std::vector<std::int64_t> values) : values_(std::move(values)) {}
 

@@ -34,9 +34,10 @@ public:
 
     /// The texture, `W * ceil(C/4)` wide and `N*D*H` high, for the app to sample.
     ///
-    /// The name is good while this tensor and its backend live; do not delete it. The error is
-    /// `unsupported` for a tensor that is empty, external, a crop or a mip level, folded because a
-    /// side is too long, or stored as bits because the driver cannot render floats.
+    /// The name is good while this tensor and its backend live; do not delete it. If an
+    /// identity still shares the texture, this makes the copy, as a call on the backend would. The
+    /// error is `unsupported` for a tensor that is empty, external, a crop or a mip level, folded
+    /// because a side is too long, or stored as bits because the driver cannot render floats.
     Result<Texture> texture() const;
 
     /// The same, but also for floats that are stored as bits, in a `32UI` or `16UI` format.

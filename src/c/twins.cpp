@@ -59,6 +59,16 @@ std::optional<T> only_if(bool is_given, T value) {
     return is_given ? std::optional(value) : std::nullopt;
 }
 
+std::optional<double> percent_of(const fragpool_pool_options& given) {
+    if (given.real_percent == 0) {
+        return only_if<double>(given.has_percent != 0, given.percent);
+    }
+    if (given.has_percent != 0 && given.percent != 0) {
+        refuse(invalid(".percent conflicts with .real_percent: give one of them"));
+    }
+    return given.real_percent;
+}
+
 std::string text_of(const char* text, const char* name) {
     return &at(text, name);
 }
@@ -167,7 +177,7 @@ PoolOptions twin(const fragpool_pool_options* options) {
             .skip = only_if(given.has_skip != 0, given.skip),
             .weighting = static_cast<Weighting>(given.weighting),
             .empty = only_if(given.has_empty != 0, given.empty),
-            .percent = only_if(given.has_percent != 0, given.percent),
+            .percent = percent_of(given),
             .glsl = given.glsl != nullptr ? given.glsl : ""};
 }
 

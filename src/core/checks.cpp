@@ -6,6 +6,7 @@
 #include "core/dtype.hpp"
 #include "core/error.hpp"
 #include "core/reduction.hpp"
+#include "core/user_glsl.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -120,6 +121,10 @@ Result<void> check_arithmetic(const ReductionTraits& reduction, const PoolOption
             return invalid(name, *values, " must be finite");
         }
     }
+    const auto& scale = options.box_scale;
+    if (std::any_of(scale.begin(), scale.end(), [](float v) { return v <= 0; })) {
+        return invalid(".box_scale ", scale, " must be above 0");
+    }
     return {};
 }
 
@@ -177,7 +182,10 @@ Result<void> check_pool(Reduction reduction, const PoolOptions& options) {
     TRY(check_range(".size", options.size, 1));
     TRY(check_range(".boxes", options.boxes.value_or(0), 0));
     TRY(check_range(".samples", options.samples, 0, 16));
-    TRY(check_range(".percent", options.percent.value_or(0), 0, 100));
+    if (options.percent && !(*options.percent >= 0 && *options.percent <= 100)) {
+        return invalid(".percent ", static_cast<float>(*options.percent),
+                       " is out of range: it must be 0 to 100");
+    }
     if (options.percent.has_value() != (reduction == Reduction::percentile)) {
         return options.percent
                    ? invalid(".percent conflicts with ", reduction, ": only percentile takes it")
@@ -186,6 +194,7 @@ Result<void> check_pool(Reduction reduction, const PoolOptions& options) {
     TRY(check_window_options(options));
     TRY(check_combination(*traits, options));
     TRY(check_indices(*traits, options));
+    TRY(check_glsl(options.glsl));
     return check_arithmetic(*traits, options);
 }
 

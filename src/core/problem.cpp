@@ -172,11 +172,15 @@ Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const S
         .binning = resolve_binning(options),
         .admit = {resolve_skip(options.skip, dtype), options.weighting},
         .skipped = nearest_in(dtype, options.skip.value_or(0)),
-        .percent = options.percent.value_or(50),
+        .thousandths = static_cast<int>(std::lround(1000 * options.percent.value_or(50))),
         .glsl = options.glsl,
     };
     problem.conversion =
         TRY(resolve_conversion(options, problem.output_dtype, extent_of(problem.output)[axis::c]));
+    if (problem.output_dtype == DType::i32 && problem.conversion.affine) {
+        return invalid(options.scale.empty() ? ".offset" : ".scale",
+                       " conflicts with an i32 result: give an .out_dtype");
+    }
     TRY(check_limits(problem, options));
     return problem;
 }

@@ -83,9 +83,9 @@ struct Problem {
     bool disk = false;
     Binning binning{};
     Admit admit{};
-    double skipped = 0; ///< As the input's dtype holds it.
-    int percent = 50;
-    std::string glsl{}; ///< Of a custom reduction.
+    double skipped = 0;  ///< As the input's dtype holds it.
+    int thousandths = 0; ///< Of a percent.
+    std::string glsl{};  ///< Of a custom reduction.
 
     bool is_identity() const;
 };

@@ -33,12 +33,16 @@ inline constexpr int group_height = 4;
 /// The `int` uniform that says which layer a fragment program is drawing.
 inline constexpr const char* layer_uniform = "fp_layer";
 
+/// The `int` uniform that is 1 while a draw looks for fragments whose loops were cut short.
+inline constexpr const char* probe_uniform = "fp_probing";
+
 struct ProgramSource {
     std::string label; ///< For a frame capture.
     Dispatch dispatch = Dispatch::fragment;
     std::string text{};
     std::vector<std::string> samplers{}; ///< In texture unit order.
     std::vector<std::string> uniforms{}; ///< In the order in which a draw gives their values.
+    std::string watched_loops{};         ///< The lines that such a draw is for, if there is one.
 };
 
 } // namespace fragpool

@@ -10,6 +10,10 @@ struct ShaderQuirks {
     bool coarse_unorm = false;
     bool unwritten_outputs = false;
     bool unlisted_external_essl3 = false;
+    bool interpolated_mix = false;
+    bool fast_math = false;
+    bool flipped_frag_coord = false;
+    bool loop_budget = false;
 
     bool operator==(const ShaderQuirks&) const = default;
 };
@@ -23,6 +27,9 @@ struct Quirks : ShaderQuirks {
     bool dirty_uniforms = false;
     bool r8_image_units = false;
     bool polled_resets = false;
+    bool ignored_row_length = false;
+    bool narrow_targets = false;
+    bool stale_attachments = false;
 };
 
 } // namespace fragpool

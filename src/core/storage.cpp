@@ -112,6 +112,7 @@ Result<Storage> dense_storage(std::int64_t texels, int lanes, DType dtype,
 
 std::optional<Storage> reinterpret(const Storage& storage, const Shape& from, const Shape& to) {
     auto reshaped = Storage::in(storage.texture(), extent_of(to), storage.structure.dtype);
+    reshaped.structure.mip_level = storage.structure.mip_level;
     reshaped.view.transform = storage.view.transform;
     const auto& before = storage.view.extent;
     const auto& after = reshaped.view.extent;

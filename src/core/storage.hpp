@@ -34,6 +34,7 @@ struct Structure {
     bool one_channel = false;
     int last_lanes = 4; ///< How many channels the last group has.
     bool cropped = false;
+    int mip_level = 0; ///< Above the texture's base level.
 
     bool is_folded() const { return sampler == SamplerKind::array; }
 

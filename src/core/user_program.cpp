@@ -1,6 +1,7 @@
 #include "core/user_program.hpp"
 
 #include "core/error.hpp"
+#include "core/user_glsl.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -11,17 +12,6 @@ namespace {
 
 constexpr std::array<std::string_view, std::variant_size_v<Uniform>> glsl_types{
     "int", "ivec2", "ivec3", "ivec4", "float", "vec2", "vec3", "vec4", "mat3", "mat4"};
-
-// Of GLSL ES 3.00 and 3.10, without the families of types.
-constexpr std::string_view reserved_words =
-    " active asm attribute bool break buffer case cast centroid class coherent common const "
-    "continue"
-    " default discard do double else enum extern external false filter fixed flat float for goto "
-    "half"
-    " highp if in inline inout input int interface invariant layout long lowp mediump namespace"
-    " noinline noperspective out output partition patch precision public readonly resource restrict"
-    " return sample shared short sizeof smooth static struct subroutine superp switch template this"
-    " true typedef uint uniform union unsigned using varying void volatile while writeonly ";
 
 bool is_identifier(std::string_view name) {
     constexpr std::size_t longest = 200;
@@ -70,8 +60,7 @@ private:
 
 Result<void> check_uniform(const ProgramOptions::Uniform& uniform) {
     const auto& [name, type, value] = uniform;
-    if (reserved_words.find(cat(" ", name, " ")) != std::string_view::npos ||
-        std::find(glsl_types.begin(), glsl_types.end(), name) != glsl_types.end()) {
+    if (is_reserved_word(name)) {
         return invalid("uniform '", name, "' is no identifier, but a word of GLSL");
     }
     if (static_cast<std::size_t>(type) >= glsl_types.size()) {
@@ -114,7 +103,7 @@ Result<void> check_program(const ProgramOptions& options) {
         TRY(names.add("uniform", uniform.name, {""}));
         TRY(check_uniform(uniform));
     }
-    return {};
+    return check_glsl(options.body);
 }
 
 Result<void> check_value(const ProgramOptions::Uniform& uniform, const UniformValue& value) {

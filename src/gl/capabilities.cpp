@@ -1,6 +1,7 @@
 #include "gl/capabilities.hpp"
 
 #include "core/error.hpp"
+#include "gl/compiler.hpp"
 #include "gl/framebuffer.hpp"
 
 #include <algorithm>
@@ -25,6 +26,24 @@ Result<bool> renders(const Context& context, Component component, bool advertise
     return true;
 }
 
+Result<bool> reads_external_textures(const Context& context) {
+    const bool is_listed = context.gl.OES_EGL_image_external_essl3 != 0;
+    if (is_listed || !context.quirks.unlisted_external_essl3) {
+        return is_listed;
+    }
+    const auto trial = compile_shader(context, GL_FRAGMENT_SHADER, R"(#version 300 es
+#extension GL_OES_EGL_image_external : enable
+#extension GL_OES_EGL_image_external_essl3 : enable
+uniform highp samplerExternalOES x;
+out highp vec4 y;
+void main() { y = texture(x, vec2(0.5)); }
+)");
+    if (!trial && trial.error().code != ErrorCode::compile_failed) {
+        return trial.error();
+    }
+    return trial.has_value();
+}
+
 } // namespace
 
 Result<Capabilities> query_capabilities(const Context& context, const Driver& driver,
@@ -34,6 +53,8 @@ Result<Capabilities> query_capabilities(const Context& context, const Driver& dr
     const bool halves = floats || gl.EXT_color_buffer_half_float != 0;
     const bool f32_targets = TRY(renders(context, Component::f32, floats));
     const bool f16_targets = TRY(renders(context, Component::f16, halves));
+
+    const bool external_textures = TRY(reads_external_textures(context));
 
     std::array<GLint, 2> viewport{};
     gl.GetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
@@ -50,7 +71,7 @@ Result<Capabilities> query_capabilities(const Context& context, const Driver& dr
         .f32_targets = f32_targets,
         .f16_targets = f16_targets,
         .compute = gl.ES_VERSION_3_1 != 0,
-        .external_textures = context.has_external_textures(),
+        .external_textures = external_textures,
         .program_binaries = get_integer(gl, GL_NUM_PROGRAM_BINARY_FORMATS) > 0 &&
                             !context.quirks.bad_program_binaries,
     };

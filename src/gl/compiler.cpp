@@ -19,6 +19,8 @@ Error compile_failure(const Context& context, std::string_view log) {
     return context.is_lost() ? lost_context() : fail(ErrorCode::compile_failed, log);
 }
 
+} // namespace
+
 Result<Object> compile_shader(const Context& context, GLenum type, std::string_view source) {
     const auto& gl = context.gl;
     auto shader = context.create_shader(type);
@@ -36,8 +38,6 @@ Result<Object> compile_shader(const Context& context, GLenum type, std::string_v
     }
     return shader;
 }
-
-} // namespace
 
 Result<void> compile_into(const Context& context, GLuint program, const ProgramSource& source,
                           std::string_view vertex_source) {

@@ -7,8 +7,10 @@
 
 namespace fragpool::gl {
 
-/// Compiles and links. The message of a `compile_failed` is the driver's log.
-/// A compute program ignores `vertex_source`.
+/// The message of a `compile_failed` is the driver's log.
+Result<Object> compile_shader(const Context& context, GLenum type, std::string_view source);
+
+/// Compiles and links, and fails alike. A compute program ignores `vertex_source`.
 Result<void> compile_into(const Context& context, GLuint program, const ProgramSource& source,
                           std::string_view vertex_source);
 

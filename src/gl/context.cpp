@@ -1,7 +1,6 @@
 #include "gl/context.hpp"
 
 #include "core/error.hpp"
-#include "gl/platform.hpp"
 
 #include <array>
 #include <bit>
@@ -11,8 +10,13 @@ namespace fragpool::gl {
 /// After a reset, queries leave their outputs alone. Unlike the error flag and the reset status,
 /// that can be observed without taking anything from the app.
 bool Context::is_lost() const {
-    if (quirks.polled_resets && gl.GetGraphicsResetStatus != nullptr && !was_reset_) {
-        was_reset_ = gl.GetGraphicsResetStatus() != GL_NO_ERROR;
+    if (quirks.polled_resets && gl.GetGraphicsResetStatus != nullptr && platform.can_rebind() &&
+        !was_reset_) {
+        // Any other process's fault counts as an innocent reset, which costs this context nothing.
+        // But once Mesa has reported one, it ignores every call until the context is bound again.
+        const auto status = gl.GetGraphicsResetStatus();
+        was_reset_ =
+            status == GL_INNOCENT_CONTEXT_RESET ? !platform.rebind() : status != GL_NO_ERROR;
     }
     return was_reset_ || get_integer(gl, GL_ACTIVE_TEXTURE) == 0;
 }
@@ -30,6 +34,7 @@ Object Context::generate(ObjectKind kind) const {
     case ObjectKind::buffer: gl.GenBuffers(1, &name); break;
     case ObjectKind::sampler: gl.GenSamplers(1, &name); break;
     case ObjectKind::vertex_array: gl.GenVertexArrays(1, &name); break;
+    case ObjectKind::query: gl.GenQueries(1, &name); break;
     default: break;
     }
     return {registry, kind, name};

@@ -2,6 +2,7 @@
 
 #include "gl/host_state.hpp"
 #include "gl/object.hpp"
+#include "gl/platform.hpp"
 
 #include <string_view>
 
@@ -9,11 +10,12 @@ namespace fragpool::gl {
 
 /// What it takes to make and use GL objects in one context.
 struct Context {
-    Context(const Api& api, const Quirks& in_force, bool restores_state)
-        : gl(api), quirks(in_force), state(gl, quirks, restores_state) {}
+    Context(const Platform& maker, const Api& api, const Quirks& in_force, bool restores_state)
+        : platform(maker), gl(api), quirks(in_force), state(gl, quirks, restores_state) {}
     Context(const Context&) = delete;
     Context& operator=(const Context&) = delete;
 
+    const Platform& platform;
     const Api gl;
     const Quirks quirks;
     const std::shared_ptr<Registry> registry = std::make_shared<Registry>();
@@ -23,15 +25,11 @@ struct Context {
     // What every draw binds.
     Object vertex_array;
     Object nearest_sampler;
+    Object mip_sampler; ///< Under `base-level-crash`, for a level above the base.
 
     bool is_lost() const;
     /// Why making `what` failed: a reset, or else a lack of memory.
     Error allocation_failure(std::string_view what) const;
-
-    bool has_external_textures() const {
-        return gl.OES_EGL_image_external_essl3 != 0 ||
-               (gl.OES_EGL_image_external != 0 && quirks.unlisted_external_essl3);
-    }
 
     /// For the kinds that have a `glGen*` function.
     Object generate(ObjectKind kind) const;

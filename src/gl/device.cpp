@@ -4,15 +4,24 @@
 #include "gl/capabilities.hpp"
 #include "gl/texture_parameters.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <map>
 
 namespace fragpool::gl {
 
 namespace {
 
-/// The one device on this thread whose changes to GL's state may not have been undone yet. Another
-/// undoes them before it makes its own, so scopes may end in any order.
-thread_local Device* state_holder = nullptr;
+/// The mark of the one device on this thread whose changes to GL's state may not have been undone
+/// yet, or 0. Another undoes them before it makes its own, so scopes may end in any order.
+thread_local GLint state_holder = 0;
+
+/// By mark, since another thread may have destroyed the holder. It takes a turn to use. Never
+/// destroyed, since a static backend may outlive any other static.
+std::map<GLint, Device*>& living_devices() {
+    static auto* const devices = new std::map<GLint, Device*>;
+    return *devices;
+}
 
 /// One that no other device has, even of another copy of the library.
 GLint new_mark() {
@@ -32,17 +41,14 @@ Guard::~Guard() {
     }
 }
 
-void Guard::outlast_call() {
-    turn_ = {};
-    is_long_ = true;
-}
-
 Device::Device(PlatformPtr platform, const Api& gl, const Quirks& quirks,
                const BackendOptions& options)
-    : platform_(std::move(platform)), context_(gl, quirks, options.restore_state),
+    : platform_(std::move(platform)), context_(*platform_, gl, quirks, options.restore_state),
       dispatch_(options.dispatch),
       textures_(std::make_shared<TextureManager>(options.pool_budget, options.memory_limit)),
-      mark_(new_mark()) {}
+      mark_(new_mark()) {
+    living_devices()[mark_] = this;
+}
 
 Result<std::unique_ptr<Device>> Device::create(PlatformPtr platform, const BackendOptions& options,
                                                std::string vertex_source) {
@@ -75,22 +81,36 @@ Result<void> Device::initialise(const Driver& driver, const BackendOptions& opti
 
 Result<void> Device::make_fixed_objects() {
     context_.vertex_array = context_.generate(ObjectKind::vertex_array);
-    if (context_.vertex_array) {
-        context_.state.bind_vertex_array(context_.vertex_array.name());
-        gl().VertexAttribDivisor(0, static_cast<GLuint>(mark_));
-        context_.label(context_.vertex_array, "no attributes");
-        context_.nearest_sampler = context_.generate(ObjectKind::sampler);
+    if (!context_.vertex_array) {
+        return context_.allocation_failure("a vertex array");
     }
-    if (!context_.nearest_sampler) {
-        return context_.allocation_failure("a vertex array and a sampler");
+    context_.state.bind_vertex_array(context_.vertex_array.name());
+    gl().VertexAttribDivisor(0, static_cast<GLuint>(mark_));
+    context_.label(context_.vertex_array, "no attributes");
+    context_.nearest_sampler = TRY(make_sampler(GL_NEAREST));
+    if (quirks().base_level_crash) {
+        context_.mip_sampler = TRY(make_sampler(GL_NEAREST_MIPMAP_NEAREST));
     }
-    set_plain_sampling(gl(), context_.nearest_sampler.name());
-    context_.label(context_.nearest_sampler, "nearest");
     return {};
 }
 
+Result<Object> Device::make_sampler(GLint min_filter) {
+    auto sampler = context_.generate(ObjectKind::sampler);
+    if (!sampler) {
+        return context_.allocation_failure("a sampler");
+    }
+    set_plain_sampling(gl(), sampler.name(), min_filter);
+    context_.label(sampler, "nearest");
+    return sampler;
+}
+
 Device::~Device() {
-    last_turn_ = turn();
+    last_turn_ = wait_for_turn();
+    living_devices().erase(mark_);
+    drop_abandoned_scopes();
+    while (!scopes_.empty()) {
+        scopes_.pop_back();
+    }
     give_back_state();
     if (const auto activation = Activation::of(*platform_); activation && bears_our_mark()) {
         context_.registry->delete_all(gl());
@@ -120,23 +140,51 @@ bool Device::bears_our_mark() const {
 }
 
 void Device::give_back_state() {
-    if (state_holder != nullptr && state_holder->platform_->is_current()) {
-        const auto turn = state_holder->turn();
-        state_holder->context_.state.restore();
+    if (state_holder == 0) {
+        return;
     }
-    state_holder = nullptr;
+    const auto turn = wait_for_turn();
+    const auto holder = living_devices().find(std::exchange(state_holder, 0));
+    if (holder != living_devices().end() && holder->second->platform_->is_current()) {
+        holder->second->drop_abandoned_scopes();
+        holder->second->context_.state.restore();
+    }
+}
+
+Result<std::shared_ptr<ScopeTicket>> Device::begin_scope() {
+    auto guard = TRY(enter());
+    guard.turn_ = {}; // Other backends need not wait until it ends.
+    guard.is_long_ = true;
+    return scopes_.emplace_back(std::make_shared<ScopeTicket>(), std::move(guard)).first;
+}
+
+void Device::end_scope(const ScopeTicket& ticket) {
+    scopes_.remove_if(
+        [&](const auto& scope) { return scope.first.get() == &ticket || scope.first->abandoned; });
+}
+
+/// The app cannot tell when they were given up, so it will have gone on with state of its own.
+void Device::drop_abandoned_scopes() {
+    const auto is_abandoned = [](const auto& scope) { return scope.first->abandoned.load(); };
+    const bool is_between_calls = guards_ == scopes_.size();
+    if (is_between_calls && !scopes_.empty() &&
+        std::all_of(scopes_.begin(), scopes_.end(), is_abandoned)) {
+        context_.state.forget();
+        scopes_.clear();
+    }
 }
 
 Result<Guard> Device::visit() {
     auto taken = turn();
-    if (state_holder != this) {
+    drop_abandoned_scopes();
+    if (state_holder != mark_) {
         give_back_state();
     }
     auto activation = TRY(Activation::of(*platform_));
     if (guards_ == 0 && context_.state.saves() && !bears_our_mark()) {
         return context_.is_lost() ? lost_context() : foreign_context();
     }
-    state_holder = this;
+    state_holder = mark_;
     ++guards_;
     return Guard(*this, std::move(taken), std::move(activation));
 }
@@ -157,7 +205,7 @@ void Device::leave(bool is_long) {
     if (--guards_ > 0) {
         return;
     }
-    state_holder = state_holder == this ? nullptr : state_holder;
+    state_holder = state_holder == mark_ ? 0 : state_holder;
     // A scope can end under another context, which is not ours to write to.
     if (is_long && !(platform_->is_current() && (!context_.state.saves() || bears_our_mark()))) {
         context_.state.forget();
@@ -167,9 +215,15 @@ void Device::leave(bool is_long) {
     context_.registry->delete_released(gl());
 }
 
-void Device::run(const Draw& draw) {
+Result<void> Device::run(const Draw& draw) {
     execute(context_, draw);
     ++passes_;
+    if (const auto& loops = draw.program->watched_loops(); !loops.empty()) {
+        TRY(loops_.begin(context_, loops));
+        execute(context_, draw, true);
+        LoopWatch::end(gl());
+    }
+    return {};
 }
 
 bool Device::trim() {

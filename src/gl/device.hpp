@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/draw.hpp"
+#include "gl/loop_watch.hpp"
 #include "gl/platform.hpp"
 #include "gl/program_loader.hpp"
 #include "gl/quirks.hpp"
@@ -21,10 +22,6 @@ public:
     Guard& operator=(Guard&&) = delete;
     ~Guard();
 
-    /// For a guard that outlasts its call: other backends need not wait until it ends, and by then
-    /// another context may be current.
-    void outlast_call();
-
 private:
     friend class Device;
     Guard(Device& device, Turn turn, Activation activation)
@@ -33,7 +30,15 @@ private:
     Device* device_;
     Turn turn_; ///< Ends after the activation, since switching contexts flushes.
     Activation activation_;
-    bool is_long_ = false;
+    bool is_long_ = false; ///< It outlasts its call, so another context may be current at its end.
+};
+
+/// The app's end of a guard that outlasts its call. The device holds the guard itself, so that it
+/// ends with the device at the latest.
+struct ScopeTicket {
+    std::thread::id thread = std::this_thread::get_id();
+    /// It was given up on another thread, which can do nothing but say so.
+    std::atomic<bool> abandoned = false;
 };
 
 /// One context, and everything that the library keeps in it.
@@ -55,6 +60,10 @@ public:
     Result<Guard> visit();
     /// Also refuses a context that cannot draw now.
     Result<Guard> enter();
+
+    Result<std::shared_ptr<ScopeTicket>> begin_scope();
+    /// On the ticket's own thread.
+    void end_scope(const ScopeTicket& ticket);
 
     // The rest need a guard.
 
@@ -78,7 +87,9 @@ public:
     Result<Program> load_program(const ProgramSource& source) {
         return programs_->load(context_, source);
     }
-    void run(const Draw& draw);
+    Result<void> run(const Draw& draw);
+    /// After a wait: whether the draws that are done went wrong.
+    Result<void> check_finished() { return loops_.verdict(gl()); }
     /// Returns whether there was a texture to delete.
     bool trim();
 
@@ -90,7 +101,9 @@ private:
                             std::string vertex_source);
     Turn turn() const;
     Result<void> make_fixed_objects();
+    Result<Object> make_sampler(GLint min_filter);
     bool bears_our_mark() const;
+    void drop_abandoned_scopes();
     static void give_back_state();
     void leave(bool is_long);
 
@@ -102,7 +115,9 @@ private:
     std::shared_ptr<TextureManager> textures_;
     std::optional<ProgramLoader> programs_;
     GLint mark_;
-    int guards_ = 0;
+    std::size_t guards_ = 0;
+    std::list<std::pair<std::shared_ptr<ScopeTicket>, Guard>> scopes_;
+    LoopWatch loops_;
     std::uint64_t passes_ = 0;
 };
 

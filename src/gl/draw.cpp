@@ -14,7 +14,7 @@ namespace {
 constexpr std::array<GLenum, max_outputs> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1,
                                                       GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT3};
 
-void rasterise(const Context& context, const Draw& draw) {
+void rasterise(const Context& context, const Draw& draw, bool is_probe) {
     const auto& gl = context.gl;
     auto& state = context.state;
     const auto& outputs = draw.outputs;
@@ -24,6 +24,7 @@ void rasterise(const Context& context, const Draw& draw) {
     state.raster().unmask(outputs.size());
     state.raster().set_viewport(draw.area);
     state.set_behind_barrier(false);
+    draw.program->set_probing(gl, is_probe);
     if (count > 1) {
         gl.DrawBuffers(count, attachments.data());
     }
@@ -33,7 +34,7 @@ void rasterise(const Context& context, const Draw& draw) {
             attach(gl, GL_DRAW_FRAMEBUFFER, attachments[i], *outputs[i], layer);
         }
         // Spares a tiling GPU loading texels that are all about to be replaced.
-        if (!draw.keeps_rest && !context.quirks.harmful_invalidate) {
+        if (!draw.keeps_rest && !is_probe && !context.quirks.harmful_invalidate) {
             gl.InvalidateFramebuffer(GL_DRAW_FRAMEBUFFER, count, attachments.data());
         }
         draw.program->set_layer(gl, layer);
@@ -76,7 +77,7 @@ bool Draw::writes_beside(const Texture& input) const {
                        [&](const Texture* output) { return output->name == input.name; });
 }
 
-void execute(const Context& context, const Draw& draw) {
+void execute(const Context& context, const Draw& draw, bool is_probe) {
     const bool computes = draw.program->dispatch() == Dispatch::compute;
     // Destroyed in reverse, which restores a texture that is listed twice correctly.
     std::array<std::optional<PlainTexture>, max_outputs + max_inputs> plain;
@@ -91,10 +92,12 @@ void execute(const Context& context, const Draw& draw) {
     GLuint unit = 0;
     for (const auto* input : draw.inputs) {
         input->bind(context, unit);
-        context.state.bind_sampler(unit++, context.nearest_sampler.name());
+        const bool above_base = input->level > 0 && context.quirks.base_level_crash;
+        context.state.bind_sampler(
+            unit++, (above_base ? context.mip_sampler : context.nearest_sampler).name());
     }
     draw.program->use(context, draw.uniforms);
-    computes ? compute(context, draw) : rasterise(context, draw);
+    computes ? compute(context, draw) : rasterise(context, draw, is_probe);
 }
 
 } // namespace fragpool::gl

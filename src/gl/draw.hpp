@@ -21,7 +21,7 @@ struct Draw {
     bool writes_beside(const Texture& input) const;
 };
 
-/// Needs a state guard. Allocates nothing.
-void execute(const Context& context, const Draw& draw);
+/// Needs a state guard. Allocates nothing. A probe repeats the draw before it, for a `LoopWatch`.
+void execute(const Context& context, const Draw& draw, bool is_probe = false);
 
 } // namespace fragpool::gl

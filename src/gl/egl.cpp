@@ -4,13 +4,54 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <mutex>
+#include <optional>
+#include <vector>
+
 namespace fragpool::gl {
 namespace {
 
-// Scopes of several backends may end in any order, so the last to end puts back what the first
-// found.
-thread_local int switches_in_force = 0;
-thread_local Platform::Previous before_any_switch{};
+/// The switches that are in force on each thread. Scopes of several backends may end in any order,
+/// so the last to end puts back what the first found. One may even end on another thread.
+class Switches {
+public:
+    void add(const Platform::Previous& previous) {
+        const std::lock_guard lock(mutex_);
+        const auto first = find(previous.thread);
+        in_force_.push_back(first != in_force_.end() ? *first : previous);
+    }
+
+    /// Returns what the first found, if this was the last.
+    std::optional<Platform::Previous> remove(std::thread::id thread) {
+        const std::lock_guard lock(mutex_);
+        const auto one = find(thread);
+        const auto found = *one;
+        in_force_.erase(one);
+        return find(thread) == in_force_.end() ? std::optional(found) : std::nullopt;
+    }
+
+private:
+    std::vector<Platform::Previous>::iterator find(std::thread::id thread) {
+        return std::find_if(in_force_.begin(), in_force_.end(),
+                            [&](const auto& other) { return other.thread == thread; });
+    }
+
+    std::mutex mutex_;
+    std::vector<Platform::Previous> in_force_;
+};
+
+/// Never destroyed, since a static backend may outlive any other static.
+Switches& switches() {
+    static auto* const all = new Switches;
+    return *all;
+}
+
+Platform::Previous current() {
+    return {{eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW), eglGetCurrentSurface(EGL_READ),
+             eglGetCurrentContext()},
+            std::this_thread::get_id()};
+}
 
 /// Before EGL 1.5, `eglGetProcAddress` may return anything for a core function.
 bool finds_core_functions() {
@@ -46,6 +87,12 @@ void* EglPlatform::find_function(const char* name) const {
     return reinterpret_cast<void*>(eglGetProcAddress(name));
 }
 
+bool EglPlatform::rebind() const {
+    const auto [display, draw, read, context] = current().handles;
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    return eglMakeCurrent(display, draw, read, context) == EGL_TRUE;
+}
+
 OwnedEglPlatform::~OwnedEglPlatform() {
     if (context_ != EGL_NO_CONTEXT) {
         eglDestroyContext(display_, context_);
@@ -56,12 +103,12 @@ OwnedEglPlatform::~OwnedEglPlatform() {
 }
 
 Result<Platform::Previous> OwnedEglPlatform::switch_in() const {
-    const Previous previous{eglGetCurrentDisplay(), eglGetCurrentSurface(EGL_DRAW),
-                            eglGetCurrentSurface(EGL_READ), eglGetCurrentContext()};
+    const auto previous = current();
+    switches().add(previous);
     if (eglMakeCurrent(display_, surface_, surface_, context_) == EGL_TRUE) {
-        before_any_switch = switches_in_force++ == 0 ? previous : before_any_switch;
         return previous;
     }
+    switches().remove(previous.thread);
     const auto error = eglGetError();
     if (error == EGL_CONTEXT_LOST) {
         return lost_context();
@@ -72,12 +119,12 @@ Result<Platform::Previous> OwnedEglPlatform::switch_in() const {
 }
 
 void OwnedEglPlatform::switch_back(const Previous& previous) const {
-    const bool is_last = --switches_in_force == 0;
-    if (!is_last && !is_current()) {
+    const auto before_all = switches().remove(previous.thread);
+    if (previous.thread != std::this_thread::get_id() || (!before_all && !is_current())) {
         return;
     }
     // If the previous context cannot come back, ours must at least not stay in its place.
-    const auto [display, draw, read, context] = is_last ? before_any_switch : previous;
+    const auto [display, draw, read, context] = before_all.value_or(previous).handles;
     if (context == EGL_NO_CONTEXT || eglMakeCurrent(display, draw, read, context) != EGL_TRUE) {
         eglMakeCurrent(eglGetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     }

@@ -16,6 +16,8 @@ public:
 
     void* find_function(const char* name) const override;
     bool is_current() const override { return eglGetCurrentContext() == context_; }
+    bool rebind() const override;
+    bool can_rebind() const override { return true; }
 
 protected:
     EGLContext context_;

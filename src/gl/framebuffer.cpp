@@ -32,7 +32,35 @@ Result<void> make_renderable(const Context& context, Texture& texture) {
                                  : fail(ErrorCode::unsupported, "this driver cannot render to a ",
                                         texture.spec.describe(), " texture");
     }
+    if (context.quirks.stale_attachments) {
+        gl.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+        attach(gl, GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    }
     texture.framebuffer = std::move(framebuffer);
+    return {};
+}
+
+Result<void> fill_with_zeros(const Context& context, Texture& texture) {
+    TRY(make_renderable(context, texture));
+    const auto& gl = context.gl;
+    context.state.bind_draw_framebuffer(texture.framebuffer.name());
+    context.state.raster().unmask(1);
+    for (int layer = 0; layer < texture.spec.size.layers; ++layer) {
+        if (texture.spec.size.layers > 1) {
+            attach(gl, GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, layer);
+        }
+        switch (texture.spec.format.scalar()) {
+        case ScalarKind::real:
+            gl.ClearBufferfv(GL_COLOR, 0, std::array<GLfloat, 4>{}.data());
+            break;
+        case ScalarKind::signed_integer:
+            gl.ClearBufferiv(GL_COLOR, 0, std::array<GLint, 4>{}.data());
+            break;
+        case ScalarKind::unsigned_integer:
+            gl.ClearBufferuiv(GL_COLOR, 0, std::array<GLuint, 4>{}.data());
+            break;
+        }
+    }
     return {};
 }
 

@@ -15,6 +15,7 @@ void destroy(const Api& gl, const Registry::Entry& entry) {
     case ObjectKind::vertex_array: gl.DeleteVertexArrays(1, &name); break;
     case ObjectKind::shader: gl.DeleteShader(name); break;
     case ObjectKind::program: gl.DeleteProgram(name); break;
+    case ObjectKind::query: gl.DeleteQueries(1, &name); break;
     case ObjectKind::fence: gl.DeleteSync(std::bit_cast<GLsync>(entry.second)); break;
     }
 }

@@ -17,6 +17,7 @@ enum class ObjectKind {
     vertex_array,
     shader,
     program,
+    query,
     fence
 };
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <memory>
+#include <thread>
 #include <utility>
 
 namespace fragpool::gl {
@@ -15,8 +16,11 @@ Error foreign_context();
 /// What the library needs of whoever made a GL context.
 class Platform {
 public:
-    /// The handles of whatever was current before a switch.
-    using Previous = std::array<void*, 4>;
+    /// The handles of whatever was current on a thread before a switch.
+    struct Previous {
+        std::array<void*, 4> handles;
+        std::thread::id thread;
+    };
 
     Platform() = default;
     Platform(const Platform&) = delete;
@@ -27,6 +31,10 @@ public:
     virtual bool is_current() const = 0;
     /// Whether `is_current` could be true of a later context that took over the handle.
     virtual bool can_be_mistaken() const { return true; }
+
+    /// Makes the current context current anew, and says whether that worked.
+    virtual bool rebind() const { return false; }
+    virtual bool can_rebind() const { return false; }
 
     /// Only a context of the library's own can be switched in. The app's gives `wrong_context`.
     virtual Result<Previous> switch_in() const;

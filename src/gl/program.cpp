@@ -28,7 +28,8 @@ struct Sender {
 } // namespace
 
 Program::Program(const Context& context, Object linked, const ProgramSource& source)
-    : object_(std::move(linked)), dispatch_(source.dispatch), layer_(find(context, layer_uniform)) {
+    : object_(std::move(linked)), dispatch_(source.dispatch), layer_(find(context, layer_uniform)),
+      probing_(find(context, probe_uniform)), watched_loops_(source.watched_loops) {
     context.label(object_, source.label);
     context.state.use_program(object_.name());
     GLint unit = 0;
@@ -53,6 +54,10 @@ void Program::use(const Context& context, std::span<const Uniform> values) {
 
 void Program::set_layer(const Api& gl, int layer) {
     layer_.set(gl, layer);
+}
+
+void Program::set_probing(const Api& gl, bool probing) {
+    probing_.set(gl, probing ? 1 : 0);
 }
 
 void Program::Variable::set(const Api& gl, const Uniform& wanted) {

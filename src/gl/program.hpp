@@ -15,12 +15,14 @@ public:
     Program(const Context& context, Object linked, const ProgramSource& source);
 
     Dispatch dispatch() const { return dispatch_; }
+    const std::string& watched_loops() const { return watched_loops_; }
 
     /// `values` are in the order of the source's uniforms.
     void use(const Context& context, std::span<const Uniform> values);
 
     /// The program must be in use.
     void set_layer(const Api& gl, int layer);
+    void set_probing(const Api& gl, bool probing);
 
 private:
     struct Variable {
@@ -37,6 +39,8 @@ private:
     Dispatch dispatch_;
     std::vector<Variable> uniforms_;
     Variable layer_;
+    Variable probing_;
+    std::string watched_loops_;
 };
 
 } // namespace fragpool::gl

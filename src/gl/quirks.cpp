@@ -34,6 +34,23 @@ bool is_swiftshader(const Driver& driver) {
     return names(driver.renderer, {"SwiftShader"});
 }
 
+bool is_llvmpipe(const Driver& driver) {
+    return names(driver.renderer, {"llvmpipe"});
+}
+
+bool is_powervr(const Driver& driver) {
+    return names(driver.renderer, {"PowerVR"});
+}
+
+bool is_rogue(const Driver& driver) {
+    return names(driver.renderer, {"PowerVR Rogue"});
+}
+
+/// Safari calls every GPU "Apple GPU", and a browser that names none says "WebKit WebGL".
+bool may_be_metal(const Driver& driver) {
+    return names(driver.renderer, {"Apple", "Metal", "WebKit"});
+}
+
 bool any_driver(const Driver& /*driver*/) {
     return true;
 }
@@ -48,13 +65,13 @@ struct Workaround {
 };
 
 constexpr std::array workarounds{
-    Workaround{"bad-program-binaries", &Quirks::bad_program_binaries,
-               [](const Driver& driver) { return is_adreno(driver, 300, 599); },
-               "Adreno 3xx to 5xx", "the program store is not used",
-               "Chromium's gpu_driver_bug_list.json, 124 and 126"},
-    Workaround{"base-level-crash", &Quirks::base_level_crash,
-               [](const Driver& driver) { return names(driver.renderer, {"PowerVR"}); }, "PowerVR",
-               "a base level is set only on a texture where the app has moved it",
+    Workaround{
+        "bad-program-binaries", &Quirks::bad_program_binaries,
+        [](const Driver& driver) { return is_adreno(driver, 300, 599) || is_powervr(driver); },
+        "Adreno 3xx to 5xx, PowerVR", "the program store is not used",
+        "Chromium's gpu_driver_bug_list.json, 124 and 126; ANGLE's renderergl_utils.cpp"},
+    Workaround{"base-level-crash", &Quirks::base_level_crash, is_powervr, "PowerVR",
+               "a base level is never raised, and is set only where the app has moved it",
                "Skia's GrGLCaps.cpp, crbug.com/1123874"},
     Workaround{"broken-half-packing", &Quirks::broken_half_packing, is_swiftshader, "SwiftShader",
                "f16 bits are made without packHalf2x16", "seen with ANGLE from Chromium 150"},
@@ -65,14 +82,40 @@ constexpr std::array workarounds{
                "OpenGL ES 3.0 promises only one part in 10^5"},
     Workaround{"dirty-uniforms", &Quirks::dirty_uniforms, any_driver, "any",
                "no uniform is taken to start at zero", "Chromium's gpu_driver_bug_list.json, 54"},
+    Workaround{
+        "fast-math", &Quirks::fast_math,
+        [](const Driver& driver) {
+            return may_be_metal(driver) || names(driver.renderer, {"Direct3D"});
+        },
+        "ANGLE on Metal and Direct3D",
+        "every program calls isnan, without which it is compiled as if no NaN or infinity existed",
+        "ANGLE's EmitMetal.cpp and OutputHLSL.cpp"},
+    Workaround{"flipped-frag-coord", &Quirks::flipped_frag_coord,
+               [](const Driver& driver) { return is_adreno(driver, 300, 399); }, "Adreno 3xx",
+               "a fragment finds its texel from a varying", "Skia's GrGLCaps.cpp"},
     Workaround{"harmful-invalidate", &Quirks::harmful_invalidate,
                [](const Driver& driver) {
                    return driver.device_class() == DeviceClass::desktop ||
-                          names(driver.version, {"WebGL"}) ||
+                          names(driver.version, {"WebGL"}) || is_adreno(driver, 400, 499) ||
                           (is_adreno(driver) && has_number(driver.version, "V@", 490, 570));
                },
-               "Adreno drivers 490 to 570; desktop GPUs and WebGL, where it only costs time",
-               "glInvalidateFramebuffer is not called", "Filament's OpenGLContext.cpp"},
+               "Adreno 4xx, and Adreno drivers 490 to 570; desktop GPUs and WebGL, where it only "
+               "costs time",
+               "glInvalidateFramebuffer is not called",
+               "Chromium's gpu_driver_bug_list.json, 103; Filament's OpenGLContext.cpp"},
+    Workaround{"ignored-row-length", &Quirks::ignored_row_length, is_rogue, "PowerVR Rogue",
+               "padded rows are uploaded with their padding, and a pass leaves it out",
+               "ANGLE's renderergl_utils.cpp"},
+    Workaround{
+        "interpolated-mix", &Quirks::interpolated_mix, may_be_metal,
+        "ANGLE on Metal before 2026, and so Safari",
+        "a boolean mix, which would spread an infinity or NaN from the other side, is a ternary",
+        "ANGLE's commit 1edac1f892"},
+    Workaround{"loop-budget", &Quirks::loop_budget, is_llvmpipe, "llvmpipe",
+               "an app's GLSL with a loop is drawn twice, to see whether the driver ended it early",
+               "seen with Mesa 22.3"},
+    Workaround{"narrow-targets", &Quirks::narrow_targets, may_be_metal, "Apple GPUs up to A10",
+               "a draw writes 256 bits a pixel at most", "ANGLE's mtl_common.h"},
     Workaround{"no-infinite-halves", &Quirks::no_infinite_halves, is_swiftshader, "SwiftShader",
                "an infinite f16, which would be stored as NaN, is written as 65536",
                "seen with ANGLE from Chromium 150"},
@@ -85,22 +128,26 @@ constexpr std::array workarounds{
                "an empty image unit that reports GL_R8 is put back as GL_R32UI",
                "the initial values of OpenGL 4.6 and of OpenGL ES 3.1 differ"},
     Workaround{
-        "racing-contexts", &Quirks::racing_contexts,
-        [](const Driver& driver) { return names(driver.renderer, {"llvmpipe"}); }, "llvmpipe",
+        "racing-contexts", &Quirks::racing_contexts, is_llvmpipe, "llvmpipe",
         "backends take turns, since a context walks the queued work of the others without a lock",
         "seen with Mesa 22.3"},
+    Workaround{"stale-attachments", &Quirks::stale_attachments,
+               [](const Driver& driver) {
+                   return names(driver.renderer, {"Mali-T"}) &&
+                          has_number(driver.version, "v1.r", 0, 25);
+               },
+               "Mali-T before r26", "a target is attached again after glCheckFramebufferStatus",
+               "Skia's GrGLCaps.cpp"},
     Workaround{"truncated-halves", &Quirks::truncated_halves, any_driver, "any",
                "an f16 is rounded in the shader before it is stored",
                "OpenGL ES 3.0 leaves the rounding of a store open"},
-    Workaround{
-        "unlisted-external-essl3", &Quirks::unlisted_external_essl3,
-        [](const Driver& driver) { return is_adreno(driver) && driver.lists_only_external_essl1; },
-        "Adreno without GL_OES_EGL_image_external_essl3", "external textures are read all the same",
-        "Skia's GrGLCaps.cpp, skbug.com/7713"},
+    Workaround{"unlisted-external-essl3", &Quirks::unlisted_external_essl3,
+               [](const Driver& driver) { return driver.lists_only_external_essl1; },
+               "any without GL_OES_EGL_image_external_essl3",
+               "external textures are read all the same, if a trial program compiles",
+               "Skia's GrGLCaps.cpp, skbug.com/7713"},
     Workaround{"unwritten-outputs", &Quirks::unwritten_outputs,
-               [](const Driver& driver) {
-                   return is_adreno(driver, 300, 499) || names(driver.renderer, {"PowerVR Rogue"});
-               },
+               [](const Driver& driver) { return is_adreno(driver, 300, 499) || is_rogue(driver); },
                "Adreno 3xx and 4xx, PowerVR Rogue", "fragments past the end of a tensor write too",
                "Skia's GrGLCaps.cpp, fMustWriteToFragColor"},
 };

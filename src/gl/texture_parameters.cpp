@@ -42,9 +42,9 @@ void reset_parameters(const Context& context, const Texture& texture) {
     }
 }
 
-void set_plain_sampling(const Api& gl, GLuint sampler) {
+void set_plain_sampling(const Api& gl, GLuint sampler, GLint min_filter) {
     for (const auto& [name, value] : plain_sampling) {
-        gl.SamplerParameteri(sampler, name, value);
+        gl.SamplerParameteri(sampler, name, name == GL_TEXTURE_MIN_FILTER ? min_filter : value);
     }
     if (gl.EXT_texture_sRGB_decode != 0) {
         gl.SamplerParameteri(sampler, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
@@ -58,7 +58,7 @@ PlainTexture::PlainTexture(const Context& context, const Texture& texture, Acces
     }
     texture.bind(context);
     const bool reads = access == Access::read || access == Access::read_one_level;
-    set(GL_TEXTURE_BASE_LEVEL, reads ? texture.level : 0);
+    set(GL_TEXTURE_BASE_LEVEL, reads && !context.quirks.base_level_crash ? texture.level : 0);
     if (reads) {
         for (const auto& [name, value] : plain_swizzle) {
             set(name, value);

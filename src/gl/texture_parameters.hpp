@@ -11,7 +11,7 @@ void reset_parameters(const Context& context, const Texture& texture);
 
 /// Makes a sampler object override whatever filter, wrap, comparison and sRGB decoding a borrowed
 /// texture has.
-void set_plain_sampling(const Api& gl, GLuint sampler);
+void set_plain_sampling(const Api& gl, GLuint sampler, GLint min_filter);
 
 /// `read_one_level` is for a texture that has another level drawn to.
 enum class Access { read, read_one_level, draw, store };

@@ -5,8 +5,16 @@
 namespace fragpool {
 
 struct detail::ScopeState {
-    ops::BackendPtr backend; ///< Outlives the guard, even if the `Backend` does not.
-    gl::Guard guard;
+    std::weak_ptr<BackendState> backend;
+    std::shared_ptr<gl::ScopeTicket> ticket;
+
+    ~ScopeState() {
+        if (ticket && ticket->thread != std::this_thread::get_id()) {
+            ticket->abandoned = true;
+        } else if (const auto alive = backend.lock()) {
+            alive->device->end_scope(*ticket);
+        }
+    }
 };
 
 namespace {
@@ -72,10 +80,11 @@ Scope& Scope::operator=(Scope&&) noexcept = default;
 Scope::~Scope() = default;
 
 Result<Scope> Backend::scope() {
-    auto guard = TRY(ops::enter(state_));
-    guard.outlast_call();
-    return ops::Access::make<Scope>(
-        std::make_unique<detail::ScopeState>(detail::ScopeState{state_, std::move(guard)}));
+    TRY(ops::check_alive(state_));
+    auto scope = std::make_unique<detail::ScopeState>();
+    scope->ticket = TRY(state_->device->begin_scope());
+    scope->backend = state_;
+    return ops::Access::make<Scope>(std::move(scope));
 }
 
 Result<void> Backend::finish() {
@@ -84,7 +93,7 @@ Result<void> Backend::finish() {
     if (state_->device->context().is_lost()) {
         return gl::lost_context();
     }
-    return {};
+    return state_->device->check_finished();
 }
 
 Result<void> Backend::trim() {

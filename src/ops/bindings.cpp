@@ -41,7 +41,7 @@ Result<void> check_fit(const BackendPtr& backend, const plan::Plan& plan, const 
     case Takes::boxes: return check_boxes(plan, slot.shape[0], tensor);
     case Takes::mask: return check_mask(slot.shape, tensor.shape());
     case Takes::anything:
-        if (!state->texture && plan.kind != plan::Kind::empty) {
+        if (state->texture() == nullptr && plan.kind != plan::Kind::empty) {
             return invalid(port.name, " of shape ", tensor.shape(), " has no element to read");
         }
         return {};
@@ -58,11 +58,20 @@ Result<void> check_fit(const BackendPtr& backend, const plan::Plan& plan, const 
 }
 
 Result<void> check_unshared(std::span<const Binding> bindings, const Binding& written) {
+    const auto level_of = [](const Tensor& tensor) {
+        return Access::state(tensor)->storage.structure.mip_level;
+    };
     for (const auto& [port, tensor] : bindings) {
-        if (port != written.port && sharing_of(tensor, written.tensor) == Sharing::level) {
+        if (port != written.port && overlap_of(tensor, written.tensor) == Overlap::same_level) {
             return invalid(port, " and ", written.port, " are the same texture, ",
-                           Access::state(tensor)->texture->name,
+                           Access::state(tensor)->texture()->name,
                            ": an operator cannot work in place");
+        }
+        if (overlap_of(tensor, written.tensor) == Overlap::other_level &&
+            level_of(tensor) > level_of(written.tensor)) {
+            return fail(ErrorCode::unsupported, "under the quirk base-level-crash, ", written.port,
+                        " cannot be a lower level of the texture of ", port,
+                        ": go through another tensor");
         }
     }
     return {};
@@ -72,7 +81,7 @@ Result<void> check_unshared(std::span<const Binding> bindings, const Binding& wr
 Result<void> check_one_level(const plan::Plan& plan, std::span<const Binding> bindings,
                              const Binding& read) {
     for (const auto& [port, tensor] : bindings) {
-        if (find(plan.inputs, port) && sharing_of(tensor, read.tensor) == Sharing::texture) {
+        if (find(plan.inputs, port) && overlap_of(tensor, read.tensor) == Overlap::other_level) {
             return fail(ErrorCode::unsupported, read.port, " and ", port,
                         " are two levels of one texture, which cannot both be read");
         }

@@ -29,6 +29,7 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, int level, cons
     auto storage = Storage::in(spec, extent_of(shape), dtype);
     auto& view = storage.view;
     view.transform = transform;
+    storage.structure.mip_level = backend->device->quirks().base_level_crash ? level : 0;
     const auto lanes = std::min<std::int64_t>(view.extent[axis::c], 4);
     if (view.columns() != spec.size.width || view.rows() != spec.size.height || view.rows() == 0 ||
         lanes > spec.format.lanes) {
@@ -43,7 +44,7 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, int level, cons
     }
     const auto guard = TRY(ops::enter(backend));
     const auto texture = TRY(gl::wrap_texture(backend->device->context(), name, level, spec));
-    return ops::make_tensor(backend, shape, {storage, texture});
+    return ops::make_tensor(backend, shape, storage, {texture, true});
 }
 
 } // namespace

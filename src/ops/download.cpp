@@ -29,7 +29,7 @@ Result<gl::Download> start_download(ops::BackendState& backend, const Tensor& te
     const auto words = TRY(dense_storage(texels, 4, DType::i32, device.capabilities()));
     const auto staging = TRY(device.acquire(words.texture(), gl::TextureManager::Use::readback));
     TRY(ops::run_script(backend, plan::pack_bytes_script(tensor.shape(), tensor.dtype()),
-                        *ops::Access::state(tensor), {words, staging}));
+                        ops::Access::state(tensor)->stored(), {words, staging.get()}));
     return device.with_all_memory([&] { return gl::Download::start(device.context(), staging); });
 }
 
@@ -77,7 +77,8 @@ Result<void> Readback::read(std::span<std::byte> out) const {
     if (!state_->download) {
         return {};
     }
-    return state_->download->copy_to(backend->device->context(), out);
+    TRY(state_->download->copy_to(backend->device->context(), out));
+    return backend->device->check_finished();
 }
 
 Result<std::size_t> Readback::count_as(DType dtype) const {

@@ -16,7 +16,7 @@ std::string Job::explain(Dispatch asked) const {
                    "\n");
     };
     auto summary = cat("plan: ", name_of(plan_->kind), ", ");
-    if (steps_.empty()) {
+    if (steps_.empty() || (is_bound_ ? only_shares() : plan_->kind == plan::Kind::identity)) {
         return cat(summary, "no draw\n", describe_slot("gives", plan_->outputs.front().slot));
     }
 
@@ -28,8 +28,10 @@ std::string Job::explain(Dispatch asked) const {
         const auto& key = steps_[i].program->key;
         summary +=
             cat("pass ", i + 1, ", ", key.dispatch == Dispatch::compute ? "compute" : "fragment",
-                key.dispatch != asked ? " (compute cannot store to its output)" : "", ": ",
-                describe(pass.kernel), "\n");
+                key.dispatch != asked && shader::watched_loops(key).empty()
+                    ? " (compute cannot store to its output)"
+                    : "",
+                ": ", describe(pass.kernel), "\n");
         for (const auto id : pass.inputs) {
             summary += describe_slot("reads ", id);
         }

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/user_program.hpp"
+#include "gl/framebuffer.hpp"
 #include "ops/tensor_state.hpp"
 #include "plan/placement.hpp"
 
@@ -13,20 +14,24 @@ using plan::SlotId;
 
 namespace {
 
-/// Whether each cell has the same texel in all the outputs.
-bool fits_one_draw(const shader::Call& call) {
+/// The outputs from `first` on that one draw can write: each cell has the same texel in them all.
+shader::Targets targets_from(std::size_t first, const shader::Call& call, const Quirks& quirks) {
     const auto place = [&](std::size_t index) {
         const auto& [structure, view] = call.output(index);
         auto whole = view.whole;
         whole[axis::c] = 0;
         return std::tuple(structure.cropped, structure.sampler, whole, view.origin);
     };
-    for (std::size_t i = 1; i < call.pass.outputs.size(); ++i) {
-        if (place(i) != place(0)) {
-            return false;
+    constexpr std::size_t narrow_pixel_bytes = 32;
+    std::size_t bytes = 0;
+    for (auto end = first; end < call.pass.outputs.size(); ++end) {
+        // A tile's memory gives even a narrower texel four bytes.
+        bytes += std::max<std::size_t>(call.output(end).structure.format.bytes(), 4);
+        if (place(end) != place(first) || (quirks.narrow_targets && bytes > narrow_pixel_bytes)) {
+            return {first, end};
         }
     }
-    return true;
+    return {first};
 }
 
 } // namespace
@@ -42,9 +47,7 @@ Result<Job> Job::create(const BackendState& backend, const plan::Request& reques
 }
 
 Result<void> Job::warm_up(const BackendPtr& backend, std::optional<Job>& replaced) {
-    if (plan_->kind == plan::Kind::identity) {
-        return {};
-    }
+    is_prepared_ = true;
     const auto guard = TRY(enter(backend));
     if (plan_->kind == plan::Kind::empty) {
         return prepare_steps(backend, {});
@@ -52,7 +55,9 @@ Result<void> Job::warm_up(const BackendPtr& backend, std::optional<Job>& replace
     // Held here, so that `prepare_steps` finds them in the cache.
     std::vector<Step> compiled(plan_->passes.size());
     for (std::size_t i = 0; i < compiled.size(); ++i) {
-        TRY(compiled[i].compile(*backend, {plan_->passes[i], storages_}));
+        shader::Call call{plan_->passes[i], storages_};
+        call.targets = targets_from(0, call, backend->device->quirks());
+        TRY(compiled[i].compile(*backend, call));
     }
     const auto& textures = backend->device->textures();
     if (const auto bytes = bytes_wanted(*backend); !textures.check_room(bytes, 0, "")) {
@@ -81,8 +86,9 @@ std::size_t Job::bytes_held_alone() const {
     auto bytes = scratch_.bytes_held_alone();
     for (const auto& place : places_) {
         const auto& state = Access::state(place.tensor);
-        if (state.use_count() == 1 && state->texture.use_count() == 1 && state->texture->owned) {
-            bytes += state->texture->spec.bytes();
+        if (state.use_count() == 1 && state->contents.use_count() == 1 &&
+            state->contents->texture.use_count() == 1 && state->texture()->owned) {
+            bytes += state->texture()->spec.bytes();
         }
     }
     return bytes;
@@ -93,18 +99,40 @@ Result<void> Job::bind(const BackendPtr& backend, std::span<const Binding> bindi
     for (const auto& [port, tensor] : bindings) {
         assign(*plan_->slot_of(port), tensor);
     }
-    if (plan_->kind == plan::Kind::identity && bound_to(bindings, plan::port::output) == nullptr) {
-        const auto& input = *Access::state(*bound_to(bindings, plan::port::input));
-        assign(plan_->outputs.front().slot, make_tensor(backend, output_slot().shape, input));
-        steps_.clear();
-        return {};
+    for (const auto& output : plan_->outputs) {
+        if (const auto* tensor = bound_to(bindings, output.name)) {
+            TRY(unshare(backend, *Access::state(*tensor)));
+        }
     }
     return prepare_steps(backend, bindings);
 }
 
+void Job::share_input(const BackendPtr& backend, const Tensor& input) {
+    const auto& state = *Access::state(input);
+    assign(plan_->outputs.front().slot,
+           make_tensor(backend, output_slot().shape, state.storage, {state.contents->texture}));
+    is_bound_ = true;
+}
+
+Result<void> Job::expose_outputs(const BackendPtr& backend) const {
+    for (const auto& output : plan_->outputs) {
+        if (!only_shares()) {
+            TRY(expose(backend, *Access::state(places_[output.slot].tensor)));
+        }
+    }
+    return {};
+}
+
+bool Job::only_shares() const {
+    const auto& output = places_[plan_->outputs.front().slot];
+    return plan_->kind == plan::Kind::identity && output.supplied &&
+           can_share_texture(*Access::state(output.tensor)) &&
+           can_share_texture(*Access::state(tensor(plan::port::input)));
+}
+
 void Job::assign(SlotId id, const Tensor& tensor) {
     storages_[id] = Access::state(tensor)->storage;
-    places_[id] = {Access::state(tensor)->texture.get(), tensor};
+    places_[id] = {.tensor = tensor};
 }
 
 /// Gives an unbound output a tensor: the one it had, unless that has been fed back.
@@ -112,14 +140,15 @@ Result<void> Job::supply(const BackendPtr& backend, const plan::Port& output,
                          std::span<const Binding> bindings) {
     const auto& place = places_[output.slot];
     const auto feeds_back = [&](const Binding& binding) {
-        return sharing_of(binding.tensor, place.tensor) != Sharing::none;
+        return overlap_of(binding.tensor, place.tensor) != Overlap::none;
     };
     if (bound_to(bindings, output.name) != nullptr ||
         (place.supplied && std::none_of(bindings.begin(), bindings.end(), feeds_back))) {
         return {};
     }
     const auto& slot = plan_->slots[output.slot];
-    const auto tensor = TRY(allocate_tensor(backend, slot.shape, slot.dtype));
+    const auto tensor = TRY(allocate_tensor(backend, slot.shape, slot.dtype,
+                                            is_prepared_ ? Filled::zeros : Filled::anything));
     assign(output.slot, tensor);
     places_[output.slot].supplied = true;
     return {};
@@ -130,17 +159,25 @@ Result<void> Job::reserve_scratch(BackendState& backend) {
     TRY(scratch_.complete(backend, wanted));
     for (std::size_t i = 0; i < wanted.size(); ++i) {
         for (const auto id : wanted[i].slots) {
-            places_[id].texture = scratch_[i];
+            places_[id].scratch = scratch_[i];
         }
     }
     return {};
 }
 
-void Job::find_textures(std::span<const SlotId> slots, std::vector<gl::Texture*>& textures) const {
-    textures.clear();
-    for (const auto id : slots) {
+void Job::find_textures(Step& step, shader::Targets targets) const {
+    const auto texture_of = [&](SlotId id) {
         const auto& part = plan_->slots[id].part;
-        textures.push_back(places_[part ? part->whole : id].texture);
+        const auto& place = places_[part ? part->whole : id];
+        return place.tensor ? Access::state(place.tensor)->texture() : place.scratch;
+    };
+    const auto& pass = plan_->passes[step.pass];
+    step.draw.inputs.clear();
+    std::transform(pass.inputs.begin(), pass.inputs.end(), std::back_inserter(step.draw.inputs),
+                   texture_of);
+    step.draw.outputs.clear();
+    for (auto i = targets.first; i < std::min(targets.end, pass.outputs.size()); ++i) {
+        step.draw.outputs.push_back(texture_of(pass.outputs[i]));
     }
 }
 
@@ -159,17 +196,14 @@ Result<void> Job::prepare_steps(const BackendPtr& backend, std::span<const Bindi
     std::size_t count = 0;
     for (std::size_t i = 0; i < plan_->passes.size(); ++i) {
         shader::Call call{plan_->passes[i], storages_};
-        const std::span outputs(call.pass.outputs);
-        const std::size_t at_once = fits_one_draw(call) ? outputs.size() : 1;
-        for (std::size_t first = 0; first < outputs.size(); first += at_once) {
-            call.only = at_once < outputs.size() ? std::optional(first) : std::nullopt;
+        for (std::size_t first = 0; first < call.pass.outputs.size(); first = call.targets.end) {
+            call.targets = targets_from(first, call, backend->device->quirks());
             steps_.resize(std::max(steps_.size(), ++count));
             auto& step = steps_[count - 1];
             if (std::exchange(step.pass, i) != i) {
                 step.program = nullptr;
             }
-            find_textures(call.pass.inputs, step.draw.inputs);
-            find_textures(outputs.subspan(first, at_once), step.draw.outputs);
+            find_textures(step, call.targets);
             TRY(step.prepare(*backend, call));
         }
     }
@@ -198,11 +232,26 @@ Result<void> Job::set_uniforms(const plan::Request& request) {
     return {};
 }
 
-Result<void> Job::run(const BackendPtr& backend) const {
+Result<void> Job::run(const BackendPtr& backend) {
     const auto guard = TRY(enter(backend));
+    if (only_shares()) {
+        Access::state(output())->contents->texture =
+            Access::state(tensor(plan::port::input))->contents->texture;
+        return {};
+    }
+    if (plan_->kind == plan::Kind::identity && is_prepared_) {
+        // It may have shared until now.
+        TRY(expose_outputs(backend));
+        if (places_[plan_->outputs.front().slot].supplied) {
+            TRY(gl::make_renderable(backend->device->context(),
+                                    *Access::state(output())->texture()));
+        }
+    }
     const gl::DebugGroup group(backend->device->gl(), plan_->name);
-    for (const auto& step : steps_) {
-        backend->device->run(step.draw);
+    for (auto& step : steps_) {
+        // A tensor that shared its texture has another once it is written.
+        find_textures(step, step.program->key.targets);
+        TRY(backend->device->run(step.draw));
     }
     return {};
 }

@@ -23,11 +23,17 @@ public:
     /// The bindings have passed `check_bindings`.
     Result<void> bind(const BackendPtr& backend, std::span<const Binding> bindings);
 
+    /// In place of `bind` and `run`, for an identity whose input can share its texture.
+    void share_input(const BackendPtr& backend, const Tensor& input);
+
+    /// For a job that will run again, and write its outputs unseen.
+    Result<void> expose_outputs(const BackendPtr& backend) const;
+
     /// Gives the draws the values of a program's uniforms, and refuses one that has none.
     Result<void> set_uniforms(const plan::Request& request);
 
     bool is_bound() const { return is_bound_; }
-    Result<void> run(const BackendPtr& backend) const;
+    Result<void> run(const BackendPtr& backend);
 
     const plan::Plan& plan() const { return *plan_; }
     const plan::Slot& output_slot() const { return plan_->slots[plan_->outputs.front().slot]; }
@@ -43,8 +49,8 @@ public:
 
 private:
     struct Place {
-        gl::Texture* texture = nullptr;
-        Tensor tensor;         ///< Empty for scratch.
+        gl::Texture* scratch = nullptr;
+        Tensor tensor{};       ///< Empty for scratch.
         bool supplied = false; ///< An output that the caller did not bind.
     };
 
@@ -54,8 +60,9 @@ private:
     Result<void> reserve_scratch(BackendState& backend);
     std::size_t bytes_wanted(BackendState& backend);
     std::size_t bytes_held_alone() const;
-    void find_textures(std::span<const plan::SlotId> slots,
-                       std::vector<gl::Texture*>& textures) const;
+    /// Whether a run need only point the output at the input's texture.
+    bool only_shares() const;
+    void find_textures(Step& step, shader::Targets targets) const;
     Result<void> prepare_steps(const BackendPtr& backend, std::span<const Binding> bindings);
 
     std::shared_ptr<const plan::Plan> plan_;
@@ -63,6 +70,7 @@ private:
     std::vector<Storage> storages_;
     std::vector<Place> places_;
 
+    bool is_prepared_ = false; ///< Its outputs can be seen before it runs, and it runs again.
     bool is_bound_ = false;
     Scratch scratch_;
     /// One for each pass or more, or none if a run has nothing to do.

@@ -14,6 +14,11 @@ Result<ops::Job> run_once(const ops::BackendPtr& backend, const plan::Request& r
     const auto named = ops::by_port(bindings);
     TRY(ops::check_bindings(backend, job.plan(), named));
     const auto guard = TRY(ops::enter(backend));
+    if (job.plan().kind == plan::Kind::identity && !bindings.output &&
+        ops::can_share_texture(*ops::Access::state(bindings.input))) {
+        job.share_input(backend, bindings.input);
+        return job;
+    }
     TRY(job.bind(backend, named));
     TRY(job.set_uniforms(request));
     TRY(job.run(backend));

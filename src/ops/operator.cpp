@@ -73,6 +73,7 @@ Result<void> Operator::setup(const Bindings& bindings) {
     TRY(ops::check_bindings(backend, state_->job->plan(), named));
     auto job = *state_->job;
     TRY(job.bind(backend, named));
+    TRY(job.expose_outputs(backend));
     state_->job = std::move(job);
     return {};
 }

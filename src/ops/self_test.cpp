@@ -60,6 +60,29 @@ Result<bool> propagates_nan(Backend& backend) {
     return std::isnan(got[0]) && std::isnan(got[1]);
 }
 
+/// The skipped element's place is taken by an infinity, on the side that is not selected.
+Result<bool> selects_beside_infinity(Backend& backend) {
+    return pools<float>(backend, Reduction::max, std::vector{3.0F, 7.0F, 7.0F, -2.0F},
+                        {.window = {1, 2}, .skip = 7}, {3, -2});
+}
+
+/// Each element is its own number, so a texel that is drawn in the wrong place, or not at all,
+/// shows.
+Result<bool> covers(Backend& backend, const Shape& shape) {
+    const auto count = static_cast<std::int32_t>(shape.elements());
+    const auto x = TRY(backend.upload(shape, ramp(count)));
+    const auto y = TRY(backend.max_pool(x, {.window = 1, .offset = 1}));
+    return holds(backend, y, ramp(count, 1));
+}
+
+Result<bool> covers_widest(Backend& backend) {
+    return covers(backend, {2, backend.info().max_texture_size / 2, 8});
+}
+
+Result<bool> covers_tallest(Backend& backend) {
+    return covers(backend, {2, backend.info().max_texture_size / 2, 3, 1});
+}
+
 Result<bool> rounds_f16(Backend& backend) {
     const std::vector row{2049.0F, 2051.0F, 0.7F, 65520.0F, 1e9F, -infinity, 4.5e-10F, 1e-7F};
     return pools<Half>(backend, Reduction::max, row, {.window = 1, .out_dtype = DType::f16},
@@ -215,6 +238,9 @@ Result<std::vector<Check>> Backend::self_test() {
     static constexpr std::array items{
         Item{"f32 precision and infinities", keeps_f32},
         Item{"NaN propagation", propagates_nan},
+        Item{"selection beside an infinity", selects_beside_infinity},
+        Item{"the widest output", covers_widest},
+        Item{"the tallest output", covers_tallest},
         Item{"f16 rounding", rounds_f16},
         Item{"u8 rounding", rounds_bytes},
         Item{"exact sums of bytes", sums_bytes},

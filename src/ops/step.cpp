@@ -47,12 +47,12 @@ Result<void> Step::compile(BackendState& backend, const shader::Call& call) {
 }
 
 Result<void> Step::prepare(BackendState& backend, const shader::Call& call) {
-    if (choose_dispatch(*backend.device, call, draw) == Dispatch::fragment) {
+    TRY(compile(backend, call));
+    if (program->key.dispatch == Dispatch::fragment) {
         for (auto* output : draw.outputs) {
             TRY(make_target(*backend.device, *output));
         }
     }
-    TRY(compile(backend, call));
     draw.program = &program->program;
     draw.area = call.target().area();
     draw.keeps_rest = call.target().structure.cropped;
@@ -68,10 +68,9 @@ Result<void> run_script(BackendState& backend, plan::Script script, const Stored
     const gl::DebugGroup group(backend.device->gl(), script.name);
     const plan::Pass pass{std::move(script), {0}, {1}};
     const std::array storages{input.storage, output.storage};
-    Step step{.draw = {.inputs = {input.texture.get()}, .outputs = {output.texture.get()}}};
+    Step step{.draw = {.inputs = {input.texture}, .outputs = {output.texture}}};
     TRY(step.prepare(backend, {pass, storages}));
-    backend.device->run(step.draw);
-    return {};
+    return backend.device->run(step.draw);
 }
 
 } // namespace fragpool::ops

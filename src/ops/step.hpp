@@ -23,7 +23,7 @@ struct Step {
 /// A storage, and the texture that it describes.
 struct Stored {
     Storage storage;
-    gl::TexturePtr texture; ///< Null for an empty tensor.
+    gl::Texture* texture;
 };
 
 /// Prepares and runs a script with one input and one output.

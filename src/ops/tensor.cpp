@@ -3,26 +3,32 @@
 #include "core/checks.hpp"
 #include "core/error.hpp"
 #include "gl/format.hpp"
+#include "gl/framebuffer.hpp"
 #include "plan/host_order.hpp"
 
 namespace fragpool::ops {
 
-Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Stored& stored) {
-    return Access::make<Tensor>(
-        std::make_shared<const TensorState>(TensorState{stored, backend, shape}));
+Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
+                   Contents contents) {
+    return Access::make<Tensor>(std::make_shared<const TensorState>(
+        TensorState{backend, shape, storage, std::make_shared<Contents>(std::move(contents))}));
 }
 
-Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype) {
+Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype,
+                               Filled filled) {
     TRY(check_alive(backend));
     TRY(check_tensor(shape, dtype, "tensor"));
     auto& device = *backend->device;
     const auto storage = TRY(choose_storage(extent_of(shape), dtype, device.capabilities()));
     const auto guard = TRY(device.enter());
     if (storage.view.texels() == 0) {
-        return make_tensor(backend, shape, {storage, nullptr});
+        return make_tensor(backend, shape, storage, {});
     }
     const auto texture = TRY(device.acquire(storage.texture()));
-    return make_tensor(backend, shape, {storage, texture});
+    if (filled == Filled::zeros) {
+        TRY(gl::fill_with_zeros(device.context(), *texture));
+    }
+    return make_tensor(backend, shape, storage, {texture});
 }
 
 Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
@@ -45,20 +51,11 @@ Result<void> check_writable(const TensorState& tensor, std::string_view role) {
         return fail(ErrorCode::unsupported, role,
                     " is an external texture, which cannot be written");
     }
-    if (tensor.texture && !tensor.texture->is_writable) {
-        return fail(ErrorCode::unsupported, role, " is texture ", tensor.texture->name,
+    if (tensor.texture() != nullptr && !tensor.texture()->is_writable) {
+        return fail(ErrorCode::unsupported, role, " is texture ", tensor.texture()->name,
                     ", whose real format can only be read");
     }
     return {};
-}
-
-Sharing sharing_of(const Tensor& a, const Tensor& b) {
-    const auto* ours = a ? Access::state(a)->texture.get() : nullptr;
-    const auto* theirs = b ? Access::state(b)->texture.get() : nullptr;
-    if (ours == nullptr || theirs == nullptr || ours->name != theirs->name) {
-        return Sharing::none;
-    }
-    return ours->level == theirs->level ? Sharing::level : Sharing::texture;
 }
 
 } // namespace fragpool::ops
@@ -122,7 +119,7 @@ Result<Texture> Tensor::stored_texture() const {
         return fail(ErrorCode::unsupported, "the ", dtype(), " tensor of shape ", shape(),
                     " has no 2D texture to show: ", why);
     };
-    if (!state_->texture) {
+    if (state_->texture() == nullptr) {
         return refuse("it is empty");
     }
     if (structure.sampler != SamplerKind::plain) {
@@ -130,16 +127,17 @@ Result<Texture> Tensor::stored_texture() const {
                           ? "a side is over the texture size limit, so it is folded"
                           : "it is external");
     }
-    if (structure.cropped || state_->texture->level > 0) {
+    if (structure.cropped || state_->texture()->level > 0) {
         return refuse(structure.cropped ? "it is a crop" : "it is a mip level");
     }
-    state_->texture->shared = true;
-    return Texture{state_->texture->name, gl::internal_format(structure.format), view.size.width,
+    TRY(ops::expose(state_->backend.lock(), *state_));
+    state_->texture()->shared = true;
+    return Texture{state_->texture()->name, gl::internal_format(structure.format), view.size.width,
                    view.size.height};
 }
 
 Result<Tensor> Backend::allocate(const Shape& shape, DType dtype) {
-    return ops::allocate_tensor(state_, shape, dtype);
+    return ops::allocate_tensor(state_, shape, dtype, ops::Filled::zeros);
 }
 
 Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
@@ -149,16 +147,17 @@ Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
         return invalid("new shape ", shape, " has ", shape.elements(),
                        " elements, but input shape ", x.shape(), " has ", x.shape().elements());
     }
-    if (!from->texture) {
+    if (from->texture() == nullptr) {
         return allocate(shape, x.dtype());
     }
     if (const auto storage = reinterpret(from->storage, x.shape(), shape)) {
-        return ops::make_tensor(state_, shape, {*storage, from->texture});
+        return ops::Access::make<Tensor>(std::make_shared<const ops::TensorState>(
+            ops::TensorState{state_, shape, *storage, from->contents}));
     }
     const auto guard = TRY(ops::enter(state_));
-    auto y = TRY(allocate(shape, x.dtype()));
-    TRY(ops::run_script(*state_, plan::repack_script(x.shape(), shape), *from,
-                        *ops::Access::state(y)));
+    auto y = TRY(ops::allocate_tensor(state_, shape, x.dtype(), ops::Filled::anything));
+    TRY(ops::run_script(*state_, plan::repack_script(x.shape(), shape), from->stored(),
+                        ops::Access::state(y)->stored()));
     return y;
 }
 

@@ -2,11 +2,29 @@
 
 #include "ops/step.hpp"
 
+namespace fragpool::ops {
+
+/// The elements that a tensor, its crops and its reshapes name.
+///
+/// An identity's result has contents of its own, which share their texture until either is written.
+struct Contents {
+    gl::TexturePtr texture; ///< Null for an empty tensor.
+    /// The app or a prepared operator writes the texture directly, so it is never shared.
+    bool changes_unseen = false;
+};
+
+} // namespace fragpool::ops
+
 namespace fragpool::detail {
 
-struct TensorState : ops::Stored {
+struct TensorState {
     std::weak_ptr<BackendState> backend;
     Shape shape;
+    Storage storage;
+    std::shared_ptr<ops::Contents> contents;
+
+    gl::Texture* texture() const { return contents->texture.get(); }
+    ops::Stored stored() const { return {storage, texture()}; }
 };
 
 } // namespace fragpool::detail
@@ -15,9 +33,14 @@ namespace fragpool::ops {
 
 using detail::TensorState;
 
-Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Stored& stored);
+Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
+                   Contents contents);
 
-Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype);
+/// `anything` is for a tensor that is written in full before anyone sees it.
+enum class Filled { zeros, anything };
+
+Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype,
+                               Filled filled);
 
 /// The tensor's state, if it is one of this backend's. `role` names it in the message.
 Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
@@ -26,9 +49,21 @@ Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& t
 /// Refuses a tensor that can only be read.
 Result<void> check_writable(const TensorState& tensor, std::string_view role);
 
-enum class Sharing { none, texture, level };
+// These are in contents.cpp.
 
-/// By GL name, since a borrow can wrap a texture that another tensor already holds.
-Sharing sharing_of(const Tensor& a, const Tensor& b);
+/// Whether an identity's result may take the tensor's texture as it is.
+bool can_share_texture(const TensorState& tensor);
+
+/// Comes before a write: gives the tensor a texture that no other contents share. Its elements are
+/// copied there if they are to be `kept`, and those around a crop always.
+Result<void> unshare(const BackendPtr& backend, const TensorState& tensor, bool kept = true);
+
+/// The same for good, before writes that the library will not see.
+Result<void> expose(const BackendPtr& backend, const TensorState& tensor);
+
+enum class Overlap { none, other_level, same_level };
+
+/// Whether writing one tensor would touch the other's texture.
+Overlap overlap_of(const Tensor& a, const Tensor& b);
 
 } // namespace fragpool::ops

@@ -77,7 +77,7 @@ bool is_in_texel_order(const ops::TensorState& tensor, const HostData& source) {
 Result<void> fill(ops::BackendState& backend, const Tensor& tensor, const HostData& source) {
     auto& device = *backend.device;
     const auto& state = *ops::Access::state(tensor);
-    if (!state.texture) {
+    if (state.texture() == nullptr) {
         return {};
     }
     const auto& [pixels, length, padding, elements] = source;
@@ -85,10 +85,10 @@ Result<void> fill(ops::BackendState& backend, const Tensor& tensor, const HostDa
         TRY(gl::check_buffer(device.context(), *buffer,
                              static_cast<std::size_t>(elements) * size_of(tensor.dtype())));
     }
-    if (is_in_texel_order(state, source)) {
+    if (is_in_texel_order(state, source) && !(padding > 0 && device.quirks().ignored_row_length)) {
         const auto apart =
             padding > 0 ? (length + padding) / state.storage.structure.format.lanes : 0;
-        gl::write_texels(device.context(), *state.texture, state.storage.view.texels(), pixels,
+        gl::write_texels(device.context(), *state.texture(), state.storage.view.texels(), pixels,
                          static_cast<GLint>(apart));
         return {};
     }
@@ -97,7 +97,7 @@ Result<void> fill(ops::BackendState& backend, const Tensor& tensor, const HostDa
     gl::write_texels(device.context(), *staging, elements, pixels);
     return ops::run_script(backend,
                            plan::repack_script({1, elements}, state.shape, length, padding),
-                           {dense, staging}, state);
+                           {dense, staging.get()}, state.stored());
 }
 
 Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType dtype,
@@ -105,7 +105,7 @@ Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType 
     TRY(check_tensor(shape, dtype, "tensor"));
     const auto source = TRY(check_source(shape, dtype, pixels, stride));
     const auto guard = TRY(ops::enter(backend));
-    auto tensor = TRY(ops::allocate_tensor(backend, shape, dtype));
+    auto tensor = TRY(ops::allocate_tensor(backend, shape, dtype, ops::Filled::anything));
     TRY(fill(*backend, tensor, source));
     return tensor;
 }
@@ -119,7 +119,15 @@ Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType 
     TRY(ops::check_writable(*state, "tensor"));
     const auto source = TRY(check_source(tensor.shape(), dtype, pixels, stride));
     const auto guard = TRY(ops::enter(backend));
-    return fill(*backend, tensor, source);
+    // A fill that fails leaves the tensor as it was, also if it has just left a shared texture.
+    const auto shared =
+        state->contents->texture.use_count() > 1 ? state->contents->texture : nullptr;
+    TRY(ops::unshare(backend, *state, false));
+    auto filled = fill(*backend, tensor, source);
+    if (!filled && shared) {
+        state->contents->texture = shared;
+    }
+    return filled;
 }
 
 } // namespace

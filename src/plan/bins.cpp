@@ -118,6 +118,7 @@ private:
             .outputs = {"y"},
             .constants = {{"TAPS_OF", function_for(binning)},
                           {"READ_BOX", binning.has_boxes ? "read_box" : "whole_image"},
+                          Script::flag("AVERAGES", problem_.reduction->divides),
                           Script::flag("ROUNDED", binning.sampling == Sampling::rounded),
                           Script::flag("LEGACY", binning.sampling == Sampling::bilinear_legacy)},
             .parameters = {{"image", glm::ivec3(input[axis::w], input[axis::h], input[axis::n])},

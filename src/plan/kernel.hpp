@@ -82,7 +82,7 @@ struct Source {
 
 /// Which element a percentile is, and how far the search for it has come.
 struct Ranking {
-    int percent = 50;
+    int thousandths = 0; ///< Of a percent.
     /// Of the two bits that this round finds. Unset where one pass sorts the window.
     std::optional<int> shift{};
     bool has_prefix = false; ///< An earlier round found the bits above them.

@@ -39,7 +39,7 @@ Arithmetic arithmetic_of(const Problem& problem) {
             .skipped = problem.skipped,
             .filling = problem.filling,
             .binning = problem.binning,
-            .ranking = {problem.percent},
+            .ranking = {problem.thousandths},
             .glsl = problem.glsl};
 }
 
@@ -60,7 +60,7 @@ SlotId find_by_digits(Plan& plan, const Problem& problem, const CostModel& model
     std::optional<SlotId> found;
     for (int shift = 8 * static_cast<int>(is_float(dtype) ? 4 : size_of(dtype)) - 2; shift >= last;
          shift -= 2) {
-        arithmetic.ranking = {problem.percent, shift, found.has_value()};
+        arithmetic.ranking = {problem.thousandths, shift, found.has_value()};
         Chain chain(plan, model, arithmetic, found);
         region(chain, elements_for(chain));
         found = shift > last ? chain.finish({.narrows = true}, shape, DType::i32)

@@ -106,13 +106,13 @@ std::string fetch(const std::string& name, const Structure& structure) {
     if (structure.sampler == SamplerKind::external) {
         return cat("texture(", name, ", external_coordinates(", texel, ", ", name, "_transform))");
     }
-    auto fetched = cat("texelFetch(", name, ", ", texel, ", 0)");
+    auto fetched = cat("texelFetch(", name, ", ", texel, ", ", structure.mip_level, ")");
     switch (structure.format.family) {
     case Family::luminance_alpha: return fetched + ".xwww";
     case Family::alpha: return fetched + ".wwww";
     case Family::srgb: // A fetch is decoded whatever the sampler says.
         return cat("textureLod(", name, ", (vec2(", texel, ") + 0.5) / vec2(textureSize(", name,
-                   ", 0)), 0.0)");
+                   ", ", structure.mip_level, ")), ", structure.mip_level, ".0)");
     default: return fetched;
     }
 }
@@ -197,11 +197,11 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
     const auto& structure = key.outputs[index];
     const auto prefix = prefix_of(structure.format);
     const auto parameter = cat(values_type(structure.dtype), " values");
-    if (key.only.value_or(index) != index) {
+    if (!key.targets.has(index)) {
         builder.function("void", "write_" + name, parameter, {});
         return;
     }
-    const auto location = key.only ? 0 : index;
+    const auto location = index - key.targets.first;
     std::vector<std::string> body;
     if (structure.last_lanes < 4) {
         body.push_back(fill_spare_lanes(name, structure));
@@ -234,7 +234,8 @@ void find_picture_cell(std::vector<std::string>& body, const Structure& structur
 
 void find_folded_cell(std::vector<std::string>& body, const Key& key, const std::string& y) {
     body.push_back(cat("uint serial = folded_serial(texel, ", y, "_folding);"));
-    body.push_back(key.quirks.unwritten_outputs || key.target().cropped
+    body.push_back(key.quirks.unwritten_outputs || key.target().cropped ||
+                           !watched_loops(key).empty()
                        ? cat("serial = min(serial, uint(", y, "_texels - 1));")
                        : cat("if (serial >= uint(", y, "_texels)) { return; }"));
     if (!key.target().one_group) {
@@ -242,6 +243,16 @@ void find_folded_cell(std::vector<std::string>& body, const Key& key, const std:
         body.push_back(cat("serial /= uint(", y, "_groups);"));
     }
     body.push_back(cat("cell = nth_cell(int(serial), ", whole_of(y, key.target()), ");"));
+}
+
+std::string find_fragment_texel(Builder& builder, const Key& key, const std::string& y) {
+    builder.declare("fp_across", "in vec2 fp_across;");
+    builder.declare(layer_uniform, cat("uniform int ", layer_uniform, ";"));
+    const auto place = key.quirks.flipped_frag_coord
+                           ? cat("ivec2(fp_across * vec2(", y, "_area.xy)) + ", y, "_area.zw")
+                           : "gl_FragCoord.xy";
+    return key.target().is_folded() ? cat("ivec3 texel = ivec3(", place, ", ", layer_uniform, ");")
+                                    : cat("ivec2 texel = ivec2(", place, ");");
 }
 
 } // namespace
@@ -263,30 +274,30 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
         add_writer(builder, outputs[i], key, i);
         add_view_uniforms(builder, outputs[i], {&Call::output, i});
     }
-    builder.declare("cell", "ivec4 cell;");
-    builder.declare("group", key.target().one_group ? "const int group = 0;" : "int group;");
+    builder.declare("cell", "ivec4 cell = ivec4(0);");
+    builder.declare("group", key.target().one_group ? "const int group = 0;" : "int group = 0;");
 }
 
 void add_main(Builder& builder, const Key& key, std::span<const std::string> outputs,
               std::string_view kernel) {
     const auto& structure = key.target();
-    const auto& output = outputs[key.only.value_or(0)];
+    const auto& output = outputs[key.targets.first];
     std::vector<std::string> body;
     builder.macro("LEAVE", key.dispatch == Dispatch::compute ? "return" : "discard");
     if (key.dispatch == Dispatch::compute) {
         builder.declare("main", cat("layout(local_size_x = ", group_width,
                                     ", local_size_y = ", group_height, ") in;"));
-        builder.declare("texel", "ivec3 texel;");
+        builder.declare("texel", "ivec3 texel = ivec3(0);");
         body = {"texel = ivec3(gl_GlobalInvocationID);",
                 cat("if (any(greaterThanEqual(texel.xy, ", output, "_area.xy))) { return; }")};
         if (structure.cropped) {
             body.push_back(cat("texel.xy += ", output, "_area.zw;"));
         }
-    } else if (structure.is_folded()) {
-        builder.declare(layer_uniform, cat("uniform int ", layer_uniform, ";"));
-        body = {cat("ivec3 texel = ivec3(gl_FragCoord.xy, ", layer_uniform, ");")};
     } else {
-        body = {"ivec2 texel = ivec2(gl_FragCoord.xy);"};
+        body = {find_fragment_texel(builder, key, output)};
+    }
+    if (key.quirks.fast_math) {
+        body.emplace_back("texel.x += int(isnan(float(texel.x)));");
     }
     if (structure.is_folded()) {
         find_folded_cell(body, key, output);
@@ -301,6 +312,11 @@ void add_main(Builder& builder, const Key& key, std::span<const std::string> out
             cat("if (any(greaterThanEqual(uvec4(cell), uvec4(", output, "_size)))) { LEAVE; }"));
     }
     body.push_back(cat(kernel, "();"));
+    if (auto loops = watched_loops(key); !loops.empty()) {
+        builder.watch_loops(std::move(loops));
+        builder.declare(probe_uniform, cat("uniform int ", probe_uniform, ";"));
+        body.emplace_back("probe_loops();");
+    }
     builder.function("void", "main", "", body);
 }
 

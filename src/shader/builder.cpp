@@ -1,6 +1,7 @@
 #include "shader/builder.hpp"
 
 #include "core/text.hpp"
+#include "core/user_glsl.hpp"
 #include "core/user_program.hpp"
 
 #include <algorithm>
@@ -32,7 +33,7 @@ int count_lines(std::string_view text) {
     return static_cast<int>(std::count(text.begin(), text.end(), '\n'));
 }
 
-/// Calls `visit` with each word of the code that may be a name.
+/// Calls `visit` with each word of our own code that may be a name.
 template <class Visit>
 void for_each_name(std::string_view code, Visit visit) {
     for (std::size_t at = 0; at < code.size();) {
@@ -43,6 +44,18 @@ void for_each_name(std::string_view code, Visit visit) {
         }
         at = code.substr(end).starts_with("//") ? code.find('\n', end) : end + 1;
     }
+}
+
+std::string without_warnings(std::string_view log) {
+    std::string errors;
+    while (!log.empty()) {
+        const auto line = log.substr(0, std::min(log.find('\n'), log.size() - 1) + 1);
+        const bool is_warning =
+            line.starts_with("WARNING") || line.find(": warning") != std::string_view::npos;
+        errors += is_warning ? "" : line;
+        log.remove_prefix(line.size());
+    }
+    return errors;
 }
 
 /// Appends definitions, with a `#line` wherever the compiler would lose their origin.
@@ -82,7 +95,9 @@ private:
 
 } // namespace
 
-std::string Shader::describe_failure(std::string_view log) const {
+std::string Shader::describe_failure(std::string_view whole_log) const {
+    const auto errors = without_warnings(whole_log);
+    std::string_view log = errors;
     // Drivers write "0:12" or "0(12)". The user's text is numbered as one more file, of any length.
     const int user_start = static_cast<int>(files.size() + 1) * lines_per_file;
     std::string located;
@@ -98,15 +113,12 @@ std::string Shader::describe_failure(std::string_view log) const {
             log.remove_prefix(1);
             continue;
         }
-        const bool is_warning =
-            located.ends_with("WARNING: ") ||
-            log.substr(0, log.find('\n')).find("warning") != std::string_view::npos;
         if (number < user_start) {
             located += cat("glsl/", files[static_cast<std::size_t>(number / lines_per_file) - 1],
                            ":", number % lines_per_file);
         } else {
             const auto line = cat("line ", number - user_start);
-            first_error = first_error.empty() && !is_warning ? cat(line, ": ") : first_error;
+            first_error = first_error.empty() ? cat(line, ": ") : first_error;
             located += line;
         }
         log.remove_prefix(static_cast<std::size_t>(end - log.data()) +
@@ -177,8 +189,8 @@ void Builder::function(std::string_view type, std::string name, std::string_view
     code_.push_back({std::move(name), text + (body.size() == 1 ? " }\n" : "\n}\n")});
 }
 
-void Builder::user_text(std::string text, std::string prototypes) {
-    user_text_ = std::move(text);
+void Builder::user_text(std::string_view text, std::string prototypes) {
+    user_text_ = with_line_feeds(text);
     prototypes_ = std::move(prototypes);
 }
 
@@ -225,8 +237,11 @@ std::string Builder::with_prefixes(std::string_view code) const {
 
 Shader Builder::link(std::string label) && {
     reach("main");
-    for_each_name(user_text_, [this](std::string_view name) { reach_offered(name); });
+    for (const auto& token : tokens_of(user_text_)) {
+        reach_offered(token.text);
+    }
     Shader shader{{std::move(label), dispatch_}};
+    shader.source.watched_loops = std::move(watched_loops_);
     auto& source = shader.source;
     source.text = cat(needs_es31_ ? "#version 310 es\n" : "#version 300 es\n", extensions_,
                       "precision highp float;\nprecision highp int;\n\n");
@@ -261,8 +276,11 @@ Shader Builder::link(std::string label) && {
         }
     }
     if (!user_text_.empty()) {
-        source.text +=
-            cat("\n#line ", (shader.files.size() + 1) * lines_per_file + 1, "\n", user_text_, "\n");
+        // A lower precision would clash with the prototypes, and cost a phone's results their
+        // digits.
+        source.text += cat("\n#define mediump highp\n#define lowp highp\n#line ",
+                           (shader.files.size() + 1) * lines_per_file + 1, " // the app's own\n",
+                           user_text_, "\n");
         shader.user_text = std::move(user_text_);
     }
     return shader;

@@ -17,9 +17,9 @@ struct Shader {
 
     std::string user_text{};
 
-    /// From a driver's log. The numbers of `#line` become files of `glsl/` and their lines, or
-    /// lines of the user's text.
-    std::string describe_failure(std::string_view log) const;
+    /// From the errors in a driver's log. The numbers of `#line` become files of `glsl/` and their
+    /// lines, or lines of the user's text.
+    std::string describe_failure(std::string_view whole_log) const;
 };
 
 /// `x`, `x2`, `x3` and so on.
@@ -65,10 +65,13 @@ public:
 
     /// An app's own GLSL, which goes last. Every name of ours then gets `own_prefix`. The
     /// prototypes are those of the user's functions that we call.
-    void user_text(std::string text, std::string prototypes);
+    void user_text(std::string_view text, std::string prototypes);
 
     /// A definition that the user's text may use, and that spells our names with their prefix.
     void offer(std::string name, std::string_view code, Parameter parameter = {});
+
+    /// Says that the program has `probe_uniform`, for the loops in these lines of the user's text.
+    void watch_loops(std::string lines) { watched_loops_ = std::move(lines); }
 
     Shader link(std::string label) &&;
 
@@ -95,6 +98,7 @@ private:
     std::vector<std::string> samplers_;
     std::string user_text_;
     std::string prototypes_;
+    std::string watched_loops_;
 };
 
 } // namespace fragpool::shader

@@ -178,7 +178,7 @@ void add_finish(Builder& builder, std::vector<std::string>& body, const Key& key
     auto indices = NamedNumbering{"order", reduce.numbers_within_window}.indices("found()", "cell");
     if (!amount.is_nothing.empty()) {
         body.push_back(cat("bvec4 is_empty = ", amount.is_nothing, ";"));
-        values = cat(dtype == DType::i32 ? "pick(" : "mix(", values, ", empty, is_empty)");
+        values = cat(dtype == DType::i32 ? "pick(" : "select(", values, ", empty, is_empty)");
         indices = cat("pick(", indices, ", ivec4(-1), is_empty)");
     }
     body.push_back(cat("write_y(", values, ");"));

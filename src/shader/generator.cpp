@@ -38,6 +38,8 @@ Shader generate(const Key& key) {
     Builder builder(key.dispatch);
     builder.macro("half_to_bits",
                   key.quirks.broken_half_packing ? "pack_halves_by_hand" : "pack_halves");
+    builder.macro("select", key.quirks.interpolated_mix ? "select_by_branch" : "mix");
+    builder.macro("select_one", key.quirks.interpolated_mix ? "select_one_by_branch" : "mix");
     builder.include("common.glsl");
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
     const bool whole = reduce != nullptr

@@ -1,6 +1,7 @@
 #include "shader/key.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/user_glsl.hpp"
 
 #include <algorithm>
 
@@ -56,7 +57,7 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
     };
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
            reduce.accumulator->words.size() == 1 && !reduce.reduction->ranks() &&
-           input.one_channel && input.sampler == SamplerKind::plain &&
+           input.one_channel && input.sampler == SamplerKind::plain && input.mip_level == 0 &&
            input.format.family == Family::colour && source.border == Border::none &&
            source.admit.admits_all() && in_pairs(axis::h) && in_pairs(axis::w);
 }
@@ -76,7 +77,7 @@ ReduceForm form_of(const plan::Reduce& reduce) {
                     .has_prefix = arithmetic.ranking.has_prefix,
                     .glsl = arithmetic.glsl};
     if (reduce.accumulator == &plan::accumulators::sorted) {
-        form.sorting = {arithmetic.ranking.percent,
+        form.sorting = {arithmetic.ranking.thousandths,
                         static_cast<int>(elements_of(*arithmetic.lengths))};
     }
     const auto note = [&](const plan::Sweep& sweep) {
@@ -135,17 +136,26 @@ bool Key::fits(const Call& call) const {
             return false;
         }
     }
-    return only == call.only;
+    return targets == call.targets;
+}
+
+std::string watched_loops(const Key& key) {
+    const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
+    const auto& glsl = reduce != nullptr ? reduce->glsl : std::get<plan::Script>(key.kernel).body;
+    return key.quirks.loop_budget ? lines_with_loops(glsl) : "";
 }
 
 Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
-    Key key{{}, {}, {}, dispatch, quirks, call.only};
+    Key key{{}, {}, {}, dispatch, quirks, call.targets};
     std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, call.pass.kernel);
     for (const auto slot : call.pass.inputs) {
         key.inputs.push_back(as_read(call.storages[slot].structure, call.pass));
     }
     for (const auto slot : call.pass.outputs) {
         key.outputs.push_back(call.storages[slot].structure);
+    }
+    if (!watched_loops(key).empty()) {
+        key.dispatch = Dispatch::fragment; // Only fragments can be counted by a query.
     }
     if (auto* reduce = std::get_if<ReduceForm>(&key.kernel)) {
         reduce->sources.front().gathers =

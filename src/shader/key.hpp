@@ -10,17 +10,26 @@
 
 namespace fragpool::shader {
 
+/// The outputs of a pass that one draw writes: all, unless they lie too differently or are too
+/// wide.
+struct Targets {
+    std::size_t first = 0;
+    std::size_t end = max_outputs;
+
+    bool has(std::size_t output) const { return output >= first && output < end; }
+    bool operator==(const Targets&) const = default;
+};
+
 /// A pass, and how its tensors are stored: everything that a draw's program and uniforms depend on.
 struct Call {
     const plan::Pass& pass;
     std::span<const Storage> storages; ///< By slot.
-    /// The one output that is written, where they lie too differently for one draw.
-    std::optional<std::size_t> only{};
+    Targets targets{};
 
     const Storage& input(std::size_t index) const { return storages[pass.inputs[index]]; }
     const Storage& output(std::size_t index) const { return storages[pass.outputs[index]]; }
     /// The output whose texels the draw covers.
-    const Storage& target() const { return output(only.value_or(0)); }
+    const Storage& target() const { return output(targets.first); }
     const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
 };
 
@@ -72,7 +81,7 @@ struct FinishForm {
 
 /// For the `sorted` accumulator.
 struct SortingForm {
-    int percent = 0;
+    int thousandths = 0;
     int taps = 0;
 
     bool operator==(const SortingForm&) const = default;
@@ -112,15 +121,18 @@ struct Key {
     std::vector<Structure> outputs;
     Dispatch dispatch;
     ShaderQuirks quirks;
-    std::optional<std::size_t> only;
+    Targets targets;
 
-    const Structure& target() const { return outputs[only.value_or(0)]; }
+    const Structure& target() const { return outputs[targets.first]; }
 
     /// For a call of the pass that the key was made from: whether the key still holds.
     bool fits(const Call& call) const;
 
     bool operator==(const Key&) const = default;
 };
+
+/// The lines of an app's own GLSL whose loops the driver may end early. Empty if there are none.
+std::string watched_loops(const Key& key);
 
 /// `can_gather` says that the driver has `textureGather`.
 Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather);

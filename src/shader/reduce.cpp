@@ -20,13 +20,20 @@ void add_ranking(Builder& builder, const ReduceForm& reduce) {
     builder.flag("UNROLLED", std::all_of(sweeps.begin(), sweeps.end(), [](const auto& sweep) {
                      return !sweep || sweep->unrolled > 0;
                  }));
-    const bool from_top = sorting.percent > 50;
-    const int rank = sorting.percent * (sorting.taps - 1) / 100;
-    builder.macro("PERCENT", cat(sorting.percent));
+    constexpr int at_top = 100'000;
+    const bool from_top = sorting.thousandths > at_top / 2;
+    const int rank = sorting.thousandths * (sorting.taps - 1) / at_top;
+    const int kept = from_top ? sorting.taps - rank : rank + 1;
+    std::string zeros = "0.0";
+    for (int place = 1; place < kept; ++place) {
+        zeros += ", 0.0";
+    }
+    builder.macro("THOUSANDTHS", cat(sorting.thousandths));
     builder.flag("FROM_TOP", from_top);
-    builder.macro("KEPT", cat(from_top ? sorting.taps - rank : rank + 1));
-    builder.uniform("percent",
-                    [](const Call& call) { return call.reduce().arithmetic.ranking.percent; });
+    builder.macro("KEPT", cat(kept));
+    builder.macro("KEPT_ZEROS", zeros);
+    builder.uniform("thousandths",
+                    [](const Call& call) { return call.reduce().arithmetic.ranking.thousandths; });
     builder.uniform("digit_shift",
                     [](const Call& call) { return *call.reduce().arithmetic.ranking.shift; });
     builder.uniform("lowest_code", [](const Call& call) {

@@ -50,7 +50,7 @@ public:
         }
         if (source_.reads == Reads::matches) {
             const NamedNumbering matching{"match", reduce_.matches_within_window};
-            builder_.declare("own", "ivec4 own;");
+            builder_.declare("own", "ivec4 own = ivec4(0);");
             line(0, cat("own = ",
                         matching.positions(destination.cell(), destination.coordinates[axis::c]),
                         ";"));

@@ -115,12 +115,13 @@ export const poolOptions = struct({
   offset: reals,
   weighting: enumeration(names.weightings),
   hasPercent: has('percent'),
-  percent: int32,
+  wholePercent: unused(int32),
   glsl: text,
   hasSkip: has('skip'),
   hasEmpty: has('empty'),
   skip: double,
   empty: double,
+  percent: double,
 });
 
 export const unpoolOptions = struct({ ...windowFields, indices: indexKind, size: sizes });

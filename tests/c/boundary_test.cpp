@@ -144,6 +144,24 @@ TEST_CASE_METHOD(Fixture, "every kind of operator runs from C") {
     says(fragpool_run_program(gpu, &program, &row_shape, &bindings, two.data(), 2), "count is 2");
 }
 
+TEST_CASE_METHOD(Fixture, "a percent is real in C, and whole for a program of release 0.2") {
+    auto options = sized<fragpool_pool_options>();
+    options.global = 1;
+    options.real_percent = 66.7;
+    CTensor y;
+    const auto pool = [&] {
+        return fragpool_pool(gpu, FRAGPOOL_REDUCTION_PERCENTILE, x, &options, y.place());
+    };
+    ok(pool());
+    CHECK(floats_in(y) == Floats{5});
+    options.has_percent = 1;
+    options.percent = 66;
+    says(pool(), "conflicts with .real_percent");
+    options.struct_size = offsetof(fragpool_pool_options, real_percent);
+    ok(pool());
+    CHECK(floats_in(y) == Floats{2});
+}
+
 TEST_CASE_METHOD(Fixture, "a backend describes itself in C") {
     auto capabilities = sized<fragpool_capabilities>();
     auto counters = sized<fragpool_counters>();
@@ -258,7 +276,7 @@ TEST_CASE_METHOD(Fixture, "an enum out of range, a bad count or a bad struct siz
     later.added = 1;
     says(fragpool_create_pool(gpu, 0, &later.known, op.place()), "later release",
          FRAGPOOL_ERROR_UNSUPPORTED);
-    later.known.struct_size = sizeof pairs - 1;
+    later.known.struct_size = offsetof(Options, real_percent) - 1;
     says(fragpool_create_pool(gpu, 0, &later.known, op.place()), "struct_size");
     CHECK(op.handle == nullptr);
 }

@@ -1,4 +1,5 @@
 """demo_test.py FRAGPOOL: runs the executable on files as NumPy, cameras and editors save them."""
+import contextlib
 import io
 import os
 import resource
@@ -13,7 +14,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps, PngImagePlugin
 
 FRAGPOOL = Path(sys.argv.pop(1)).resolve()
 RANDOM = np.random.default_rng(1)
@@ -292,6 +293,112 @@ class Demo(unittest.TestCase):
                 Path(name).write_bytes(contents)
                 self.assert_same(self.read(name), np.asarray(Image.open(io.BytesIO(clean))))
 
+    def test_a_jpeg_that_is_only_unsupported_is_not_called_damaged(self):
+        Path("deep.jpg").write_bytes(jpeg(noise((8, 8, 3))).replace(b"\xc0\0\x11\x08", b"\xc1\0\x11\x0c"))
+        self.assert_refused("max deep.jpg --global -o y.npy", "not supported: save it with 8 bits")
+
+    def test_a_png_is_turned_by_its_exif_and_inks_become_rgb(self):
+        exif = Image.Exif()
+        exif[0x0112] = 6
+        pixels = noise((4, 6, 3))
+        Image.fromarray(pixels).save("turned.png", exif=exif)
+        self.assert_same(self.read("turned.png"), np.rot90(pixels, -1))
+        Image.fromarray(noise((8, 8, 4)), "CMYK").save("inks.jpg")
+        expected = np.asarray(Image.open("inks.jpg").convert("RGB"))
+        np.testing.assert_allclose(self.read("inks.jpg").astype(int), expected, atol=1)
+
+    def test_a_large_photo_needs_no_temporary_file(self):
+        Image.new("RGB", (6000, 6000), (9, 9, 9)).save("large.jpg")
+        nowhere = {**os.environ, "TMPDIR": "/nowhere"}
+        self.assertIn("[9, 9, 9]", self.call("max large.jpg --crop 0:2,0:2 --global", env=nowhere).stdout)
+
+    def test_alpha_weighs_an_average(self):
+        Image.fromarray(np.uint8([[[200, 0, 0, 255], [0, 200, 0, 0]]])).save("cut.png")
+        self.assertIn("[200, 0, 0, 128]", self.call("avg cut.png --global").stdout)
+        self.assertIn("[100, 100, 0, 128]", self.call("avg cut.png --global --no-alpha").stdout)
+        for conflict in "--size 1 --sampling bilinear", "--global --mask cut.png":
+            self.assert_refused(f"avg cut.png {conflict} -o y.npy", "--no-alpha")
+
+    def test_a_picture_masks_by_its_alpha_or_its_brightest_colour(self):
+        np.save("row.npy", np.float32([[[1, 1, 1], [5, 5, 5]]]))
+        for pixels in [[9, 9, 9, 0], [0, 0, 0, 1]], [[0, 0, 0, 255], [7, 0, 0, 255]]:
+            Image.fromarray(np.uint8([pixels])).save("mask.png")
+            self.assertIn("[5, 5, 5]", self.call("avg row.npy --global --mask mask.png").stdout)
+
+    def test_a_palette_of_labels(self):
+        labels = Image.fromarray(np.uint8([[0, 3, 2]]), "P")
+        labels.putpalette(range(12))
+        labels.save("labels.png")
+        self.assertIn("[[[0],\n  [3],\n  [2]]]", self.call("max labels.png --window 1 --palette indices").stdout)
+
+    def test_a_picture_keeps_its_colours_and_nothing_else(self):
+        profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+        exif = Image.Exif()
+        exif[0x010F] = "Maker"
+        photo = Image.fromarray(noise((8, 8, 3)))
+        for source in "in.png", "in.jpg":
+            photo.save(source, icc_profile=profile, exif=exif)
+            for target in "out.png", "out.jpg":
+                self.call(f"avg {source} --window 2 -o {target}")
+                self.assertEqual(Image.open(target).info["icc_profile"], profile)
+                self.assertEqual(len(Image.open(target).getexif()), 0)
+        self.call("avg in.png --axes 2 -o grey.png")
+        self.assertNotIn("icc_profile", Image.open("grey.png").info)
+
+        linear = PngImagePlugin.PngInfo()
+        linear.add(b"gAMA", struct.pack(">I", 100000))
+        Image.new("RGB", (8, 8), (55, 55, 55)).save("linear.png", pnginfo=linear)
+        self.call("avg linear.png --window 2 -o out.png")
+        self.assertEqual(Image.open("out.png").info["gamma"], 1)
+        self.call("avg linear.png --window 2 -o out.jpg")
+        out = Image.open("out.jpg")
+        shown = ImageCms.profileToProfile(out, io.BytesIO(out.info["icc_profile"]), io.BytesIO(profile))
+        self.assertEqual(shown.getpixel((0, 0)), (128, 128, 128))
+
+    def test_wide_numbers_stay_apart_or_are_refused(self):
+        np.save("ids.npy", np.uint64([2**24, 2**24 + 1]))
+        self.call("max ids.npy --global -o y.npy")
+        self.assert_same(np.load("y.npy"), np.int32([2**24 + 1]))
+        self.assert_refused("max ids.npy --global --scale 2", "--scale conflicts with an i32")
+        np.save("times.npy", 1.7e9 + np.arange(3.0))
+        self.assert_refused("std times.npy --global", "1700000001, which f32 .* --narrow")
+        self.assertIn("[0]", self.call("std times.npy --global --narrow").stdout)
+        np.save("flags.npy", [True, False, False, False])
+        self.assertIn("[0.25]", self.call("avg flags.npy --global").stdout)
+        np.save("faint.npy", 1e-300 * np.eye(4))
+        self.assertIn("[[30]]", self.call("sum x.npy --global --mask faint.npy").stdout)
+
+    def test_what_looks_like_a_mistake_is_refused(self):
+        np.save("planes.npy", noise((1, 3, 32, 32)))
+        self.assert_refused("max planes.npy --global", "pass --layout nchw, or nhwc")
+        np.save("found.npy", np.float32([[1, 1, 3, 3, 0.9]]))
+        self.assert_refused("max x.npy --size 1 --boxes found.npy", "every box is empty")
+
+    def test_an_output_keeps_who_may_read_it(self):
+        Path("y.npy").touch()
+        os.chmod("y.npy", 0o640)
+        if os.geteuid() == 0:
+            os.chown("y.npy", 12345, 54321)
+        access = lambda status: (status.st_uid, status.st_gid, status.st_mode)
+        before = access(os.stat("y.npy"))
+        with subprocess.Popen([FRAGPOOL, *"max x.npy --size 2000 -o y.npy".split()]) as process:
+            while process.poll() is None:
+                for staged in Path().glob(".fragpool-*"):
+                    with contextlib.suppress(FileNotFoundError):
+                        status = staged.stat()
+                        self.assertTrue(access(status) == before or status.st_mode & 0o777 == 0)
+                time.sleep(0.0005)
+        self.assertEqual((access(os.stat("y.npy")), np.load("y.npy").size), (before, 2000**2))
+        Path("kept.npy").touch(0o444)
+        self.assert_refused("max x.npy --global -o kept.npy", "kept.npy: it is write-protected")
+
+    def test_a_reader_that_leaves_costs_no_output(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        subprocess.run([FRAGPOOL, *"max x.npy --global --explain -o y.npy".split()], stdout=writer, check=True)
+        os.close(writer)
+        self.assertEqual(np.load("y.npy").item(), 15)
+
     def test_a_full_disk_leaves_the_old_file(self):
         limit = 4 << 20
         self.assert_refused(
@@ -328,10 +435,9 @@ class Demo(unittest.TestCase):
             line = [FRAGPOOL, "max", "/dev/stdin", "--global"]
             self.assertIn(printed, subprocess.check_output(line, input=contents))
 
-    def test_an_animated_png_gets_a_note(self):
+    def test_an_animated_png_is_its_default_image(self):
         first, second = (Image.fromarray(noise((4, 4, 3))) for _ in range(2))
         first.save("film.png", save_all=True, append_images=[second])
-        self.assertIn("only its first frame", self.call("max film.png --global").stderr)
         self.assert_same(self.read("film.png"), np.asarray(first))
 
     def test_output_that_cannot_be_printed_is_a_failure(self):

@@ -85,7 +85,7 @@ private:
         options.scale = one_in(6) ? Reals(any_float()) : Reals();
         options.skip = one_in(4) ? std::optional<double>(any_float()) : std::nullopt;
         options.weighting = one_in(3) ? choice(Weighting::alpha) : Weighting::none;
-        options.percent = one_in(6) ? std::optional(up_to(101)) : std::nullopt;
+        options.percent = one_in(6) ? std::optional(up_to(101'000) / 1e3) : std::nullopt;
     }
 
     void add_region(PoolOptions& options, const Shape& shape) {
@@ -169,6 +169,20 @@ void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
     require(reduce.taps() >= 1 && reduce.taps() <= model.max_taps);
 }
 
+/// Whatever the sizes. Compilers are slowest on loops, which they also copy to each call.
+void check_length(std::string_view program) {
+    constexpr std::size_t most_bytes = 24'000;
+    constexpr int most_loops = 12;
+    int loops = 0;
+    for (const auto* loop : {"for (", "while ("}) {
+        for (auto at = program.find(loop); at != std::string_view::npos;
+             at = program.find(loop, at + 1)) {
+            ++loops;
+        }
+    }
+    require(program.size() <= most_bytes && loops <= most_loops);
+}
+
 /// WebGL draws only to targets of one size.
 void check_targets(const plan::Plan& plan, std::span<const Storage> storages) {
     std::vector<TextureSize> sizes;
@@ -216,8 +230,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             check_reduce(*reduce, model);
         }
         const shader::Call call{pass, storages};
-        const auto parameters =
-            shader::generate(shader::key_of(call, dispatch, {}, true)).parameters;
+        const auto program = shader::generate(shader::key_of(call, dispatch, {}, true));
+        check_length(program.source.text);
+        const auto& parameters = program.parameters;
         require(parameters.size() < guaranteed_uniform_vectors);
         for (const auto& parameter : parameters) {
             parameter(call);

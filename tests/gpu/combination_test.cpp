@@ -90,7 +90,7 @@ Trial any_trial(Random& random, Feature feature, const plan::CostModel& model) {
         }
         add_conversion(random, options);
         if (trial.reduction == Reduction::percentile) {
-            options.percent = static_cast<int>(random.between(0, 100));
+            options.percent = static_cast<double>(random.between(0, 100'000)) / 1000;
         }
         if (trial.reduction == Reduction::max && random.one_in(2)) {
             options.indices = any_index_kind(random, options);

@@ -4,6 +4,7 @@
 #include "support/random.hpp"
 
 #include <algorithm>
+#include <thread>
 
 using namespace fragpool;
 using namespace test;
@@ -85,6 +86,63 @@ TEST_CASE("the scopes of several backends may end in any order") {
     } while (std::next_permutation(order.begin(), order.end()));
 }
 
+TEST_CASE("a scope that ends on another thread touches no GL, and the next backend works") {
+    Host host;
+    const bool attached = GENERATE(true, false);
+    const auto make = [&] {
+        return must(attached ? Backend::attach(recording()) : Backend::headless(recording()));
+    };
+    std::optional backend(make());
+    std::optional scope(must(backend->scope()));
+    check_a_pool(*backend, 1);
+    const auto elsewhere = [](const auto& work) {
+        return calls_of([&] { std::thread(work).join(); });
+    };
+
+    SECTION("after its backend") {
+        backend.reset();
+        CHECK(elsewhere([&] { scope.reset(); }).empty());
+    }
+    SECTION("with its backend") {
+        CHECK(elsewhere([&] {
+                  backend.reset();
+                  scope.reset();
+              }).empty());
+        host.make_current();
+    }
+    SECTION("before its backend, which leaves the app's later state alone") {
+        CHECK(elsewhere([&] { scope.reset(); }).empty());
+        if (attached) {
+            Host::make_awkward();
+            const auto state = Host::snapshot();
+            check_a_pool(*backend, 2);
+            CHECK((Host::snapshot() == state));
+        }
+        check_a_pool(*backend, 3);
+    }
+    auto* const context = eglGetCurrentContext();
+    auto next = make();
+    check_a_pool(next, 4);
+    CHECK(eglGetCurrentContext() == context);
+}
+
+TEST_CASE("a backend that ends first puts back the state, and its scope asks for no context") {
+    const Host host;
+    Host::make_awkward();
+    const auto state = Host::snapshot();
+    int questions = 0;
+    auto options = default_options();
+    options.is_current = [&] { return ++questions > 0; };
+    std::optional backend(must(Backend::attach(options)));
+    std::optional scope(must(backend->scope()));
+    check_a_pool(*backend, 1);
+    backend.reset();
+    CHECK((Host::snapshot() == state));
+    questions = 0;
+    scope.reset();
+    CHECK(questions == 0);
+}
+
 TEST_CASE("a poll takes at most 6 GL calls, and a run of one pass at most 90") {
     const Host host;
     auto backend = must(Backend::attach(recording()));
@@ -123,9 +181,7 @@ TEST_CASE("without restore_state a run asks nothing, and is right in an awkward 
 
 TEST_CASE("a dispatch comes after a barrier, and stores to a complete texture") {
     const Host host;
-    if (!is_at_least(3, 1)) {
-        return;
-    }
+    SKIP_UNLESS(is_at_least(3, 1), "ES 3.1");
     auto backend = must(Backend::attach({.dispatch = Dispatch::compute, .loader = load_recording}));
     const auto values = Random(2).values({4, 4, 4}, DType::u16);
     const auto target = Host::texture(GL_RGBA16UI, 2, 2);

@@ -140,13 +140,13 @@ TEST_CASE("nothing is deleted under a foreign context") {
         std::async(std::launch::async, [&] { x = {}; }).get();
         CHECK(spy.deletions == deletions);
         must(backend->finish());
-        CHECK(spy.deletions == deletions + 1);
+        CHECK(spy.deletions == deletions + 2); // With its framebuffer.
     }
     SECTION("a long scope does not put deletion off") {
         const auto scope = must(backend->scope());
         x = {};
         must(backend->finish());
-        CHECK(spy.deletions == deletions + 1);
+        CHECK(spy.deletions == deletions + 2); // With its framebuffer.
     }
     SECTION("a backend destroyed under another context touches nothing") {
         const Host other;

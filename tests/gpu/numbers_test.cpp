@@ -1,7 +1,10 @@
-#include "support/gpu.hpp"
+#include "support/forcing.hpp"
+#include "support/glsl.hpp"
 #include "support/random.hpp"
 
 #include <cmath>
+#include <numeric>
+#include <sstream>
 
 using namespace fragpool;
 using namespace test;
@@ -54,6 +57,79 @@ TEST_CASE("long windows, and ratios past 32 bits, agree with the reference") {
     check(Reduction::avg, {1, 100'003}, {.size = {1, 70'001}});
     check(Reduction::max, {1, 70'001}, {.size = {1, 100'003}});
     check(Reduction::avg, {2, 1, 3, 5001}, {.axes = {0, 3}});
+}
+
+TEST_CASE("the area of long rows is found without a loop for each product") {
+    auto backend = headless();
+    const auto x = Random(8).values({2, 70'000}, DType::u8);
+    const PoolOptions options{.size = {2, 62'000}, .sampling = Sampling::area};
+    auto op = must(backend.create_pool(Reduction::avg, options));
+    must(op.reshape(x.shape, x.dtype));
+    REQUIRE(loops_in(op.explain()) == 2);
+    run(op, {upload(backend, x)});
+    check_equal(download(backend, op.output()), reference::pool(Reduction::avg, x, options).values,
+                {.absolute = 1});
+}
+
+TEST_CASE("a long product is divided exactly, over the whole range") {
+    auto backend = headless();
+    auto op = must(backend.create_pool(Reduction::max, {.size = 70'001}));
+    must(op.reshape({100'003}, DType::u8));
+    // The library's own text, as the driver got it.
+    std::string body;
+    std::istringstream listing(op.explain().substr(op.explain().find("uvec2 long_product")));
+    for (std::string line; std::getline(listing, line) && !body.ends_with("uint(m));\n}\n");) {
+        line = line.substr(body.empty() ? 0 : line.find('|') + 2);
+        body += line.starts_with("#") ? "" : line + "\n";
+    }
+    body += "void kernel() { ivec4 v = x_texel_int(out_at, 0); y_write_int(mul_div(v.x, v.y, "
+            "v.z).xyxy); }";
+
+    auto random = seeded(9);
+    const auto any_size = [&] {
+        const auto most = (std::int64_t{1} << random.between(1, 31)) - 1;
+        return random.one_in(4) ? most : random.between(1, most);
+    };
+    Values x{{100, 200, 4}, DType::i32, {}};
+    Values expected = x;
+    while (std::ssize(x.data) < x.shape.elements()) {
+        const auto a = any_size();
+        const auto b = any_size();
+        const auto m = random.one_in(8) ? a : any_size();
+        if (const auto quotient = a * b / m; quotient < std::int64_t{1} << 31) {
+            for (const auto& [values, numbers] :
+                 {std::pair{&x, std::array{a, b, m, m}},
+                  {&expected, {quotient, a * b % m, quotient, a * b % m}}}) {
+                values->data.insert(values->data.end(), numbers.begin(), numbers.end());
+            }
+        }
+    }
+    const auto y = must(backend.run_program({{"x"}, {{"y"}}, {}, body}, x.shape,
+                                            {.named = {{"x", upload(backend, x)}}}));
+    check_equal(download(backend, y[0]), expected);
+}
+
+TEST_CASE("a percent is real, and its rank is exact to the thousandth") {
+    auto backend = headless();
+    std::vector<float> ranks(200'001);
+    std::iota(ranks.begin(), ranks.end(), 0.0F);
+    const auto x = must(backend.upload({200'001}, ranks));
+    for (const auto& [percent, rank] :
+         {std::pair{0.5, 1000.0}, {33.3334, 66'666.0}, {99.999, 199'998.0}}) {
+        const auto y =
+            must(backend.pool(Reduction::percentile, x, {.global = true, .percent = percent}));
+        CHECK(download(backend, y).data == std::vector{rank});
+    }
+    for (const double percent : {-0.1, 100.1, std::nan("")}) {
+        refused(backend.create_pool(Reduction::percentile, {.global = true, .percent = percent}),
+                ErrorCode::invalid_argument, "0 to 100");
+    }
+}
+
+TEST_CASE("the scale of an i32 result is refused, not ignored") {
+    auto backend = headless();
+    refused(backend.max_pool(must(backend.allocate({2}, DType::i32)), {.window = 2, .scale = 2}),
+            ErrorCode::invalid_argument, ".scale conflicts with an i32 result");
 }
 
 TEST_CASE("positions near 2^31 do not overflow") {

@@ -24,7 +24,7 @@ TEST_CASE("an identity and a reshape that keeps the packing draw and allocate no
     const auto flat = must(backend.reshape(x, {Layout::nc, {2, 48}}));
     CHECK(is_unchanged(before, backend.counters()));
     CHECK(backend.counters().passes == before.passes);
-    CHECK(must(same.texture()).name == must(x.texture()).name);
+    check_equal(download(backend, same), values);
     check_equal(download(backend, flat), {flat.shape(), DType::u8, values.data});
 }
 

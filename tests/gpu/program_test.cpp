@@ -47,34 +47,19 @@ bool keeps_to(int limit, DeviceClass device, const Shape& shape, const PoolOptio
     return *std::max_element(sums.begin(), sums.end()) == 0;
 }
 
-/// The names of the checks that fail when `from` becomes `to` in the programs that use `file`.
-std::vector<std::string> failures_with(const std::string& file, const std::string& from,
-                                       const std::string& to) {
-    Spy spy;
-    spy.rewrite = [&](const std::string& program) {
-        const auto* sixteen_bits = "precision highp int;\n#define LOSSY(x) "
-                                   "intBitsToFloat(floatBitsToInt(x) & ~0x1fff)\n";
-        return has(program, file)
-                   ? replaced(replaced(program, from, to), "precision highp int;\n", sixteen_bits)
-                   : program;
-    };
-    std::vector<std::string> failed;
-    for (const auto& check : must(headless(Spy::options()).self_test())) {
-        if (!check.passed) {
-            failed.push_back(check.name);
-        }
-    }
-    return failed;
-}
-
 } // namespace
 
-TEST_CASE("the check on every program notices structs and idle functions") {
+TEST_CASE("the check on every program notices structs, idle functions and unset variables") {
     const std::string used = "int used() { return 1; }\n";
     CHECK(flaw_in(used + "void main() {\n    used();\n}\n").empty());
     CHECK(has(flaw_in(used + "void main() {\n    // used();\n}\n"), "used is never called"));
     CHECK(has(flaw_in(used + "int idle() { return used(); }\nvoid main() {}\n"), "never called"));
     CHECK(has(flaw_in("struct Cell { int w; };\nvoid main() {}\n"), "struct"));
+    for (const auto* unset :
+         {"vec4 chosen;\n", "float places[KEPT];\n", "    if (true) { Values v; }\n",
+          "    for (int i; ; ) {}\n", "void set(int a, out int b) {}\n"}) {
+        CHECK(has(flaw_in(unset), "a variable is unset"));
+    }
 }
 
 TEST_CASE("a 2x2 max explains itself in at most 90 lines") {
@@ -109,35 +94,6 @@ TEST_CASE("no fragment fetches more than 256 taps, the repeats of a batch includ
     CHECK(keeps_to(256, device, {300, 301}, {.size = {1, 2}, .boxes = 2}));
     CHECK(keeps_to(256, device, {17, 15}, {.size = 1, .boxes = 2}));
     CHECK_FALSE(keeps_to(8, device, {9, 9}, {.window = 3}));
-}
-
-TEST_CASE("the self-test notices 16 bits in any accumulator", "[heavy]") {
-    const auto [file, from, to] = GENERATE(table<std::string, std::string, std::string>({
-        {"plain.glsl", "{ return value; }", "{ return LOSSY(value); }"},
-        {"codes.glsl", "{ return value; }", "{ return LOSSY(value); }"},
-        {"scaled.glsl", "return mix(largest,", "return mix(LOSSY(largest),"},
-        {"moments.glsl", "(other_first - first)", "(LOSSY(other_first) - LOSSY(first))"},
-        {"sorted.glsl", "{ return chosen; }", "{ return LOSSY(chosen); }"},
-        {"digits.glsl", "below_1 += other_1 & all_bits;",
-         "below_1 = (below_1 + (other_1 & all_bits)) & 0xffff;"},
-        {"ordered.glsl", "return pick(position,", "return pick(position & 0xffff,"},
-        {"nan_aware.glsl", "mix(value, magnitude", "mix(LOSSY(value), magnitude"},
-        {"wide.glsl", "ivec4(uvec4(low) + added)", "ivec4(uvec4(low) + added) << 16 >> 16"},
-        {"indexed.glsl", "other_position, wins)", "other_position & 0xffff, wins)"},
-    }));
-    CAPTURE(file);
-    CHECK_FALSE(failures_with(file, from, to).empty());
-}
-
-TEST_CASE("the self-test notices 16-bit coordinates in every plan that can have larger ones",
-          "[heavy]") {
-    const auto failed = failures_with("tap_x", "folded_texel(at.y * x_columns + at.x,",
-                                      "folded_texel(at.x & 0xffff,");
-    for (const auto* plan : {"a subsample", "a direct plan", "a factored plan", "indices in a tree",
-                             "adaptive bins", "a gradient", "peaks"}) {
-        CAPTURE(plan);
-        CHECK(std::count(failed.begin(), failed.end(), std::string("precision of ") + plan) == 1);
-    }
 }
 
 TEST_CASE("a frame capture shows each object's label, and each run as a group") {

@@ -133,6 +133,39 @@ TEST_CASE("a variance is as accurate far from zero as near it") {
                 reference::pool(Reduction::var, x, options).values, {.relative = 1e-5});
 }
 
+TEST_CASE("a light outlier costs a variance nothing, wherever it comes") {
+    auto backend = headless();
+    const auto length = GENERATE(4, 3000);
+    for (const auto place : {0, 1, length - 1}) {
+        auto x = seeded(55).values({length}, DType::f32);
+        reference::Extras extras{{}, {x.shape, DType::f32, std::vector<double>(x.data.size(), 1)}};
+        x.data[static_cast<std::size_t>(place)] = 1e9;
+        extras.mask.data[static_cast<std::size_t>(place)] = nearest(1e-30, DType::f32);
+        const PoolOptions options{.global = true, .weighting = Weighting::weights};
+        const auto y = must(backend.pool_with(
+            Reduction::var, {.input = upload(backend, x), .mask = upload(backend, extras.mask)},
+            options));
+        check_equal(download(backend, y.values),
+                    reference::pool(Reduction::var, x, options, extras).values, {.relative = 1e-5});
+    }
+}
+
+TEST_CASE("the mean of a box too thin for its area is that of its pixel") {
+    auto backend = headless();
+    const auto x = must(backend.upload({1, 2}, std::vector{3e-20F, 5.0F}));
+    for (const auto skip : {std::optional<double>(), {5}}) {
+        for (const float side : {1e-25F, 2e-38F}) {
+            const auto box = must(backend.upload({1, 4}, std::vector{0.0F, 0.0F, side, side}));
+            const auto y =
+                must(backend.pool_with(Reduction::avg, {.input = x, .boxes = box},
+                                       {.size = 2, .sampling = Sampling::area, .skip = skip}));
+            CHECK(download(backend, y.values).data == std::vector<double>(4, 3e-20F));
+        }
+    }
+    refused(backend.create_pool(Reduction::max, {.size = 1, .boxes = 1, .box_scale = {0, 5}}),
+            ErrorCode::invalid_argument, ".box_scale 0,5 must be above 0");
+}
+
 TEST_CASE("holes, bytes and large counts keep an integer average exact") {
     auto backend = headless();
     auto x = seeded(54).values({400, 500}, GENERATE(DType::u8, DType::i16));

@@ -140,6 +140,79 @@ TEST_CASE("a mistake in a user's GLSL names its line first, and the backend stay
           std::vector<double>{2});
 }
 
+TEST_CASE("GLSL as people write it compiles") {
+    auto backend = must(Backend::headless({.dispatch = default_options().dispatch}));
+    const auto x = must(backend.upload({2}, std::vector<float>{4097, 2}));
+    const std::string copy = "void kernel() { y_write(x_texel(out_at, 0)); }";
+    for (const auto& body :
+         {"/* a//b */ " + copy, "// one\r" + copy + "\r",
+          "/* discard, gl_FragCoord */ // uniform float k; k\n" + copy,
+          "uniform float unread;\n" + copy, "// a comment that goes on \\\n discard\n" + copy}) {
+        CAPTURE(body);
+        const auto y =
+            must(backend.run_program({{"x"}, {{"y"}}, {}, body}, x.shape(), {.named = {{"x", x}}}));
+        CHECK(download(backend, y[0]).data == std::vector<double>{4097, 2});
+    }
+    const auto sum = must(backend.pool(Reduction::custom, x, {.global = true, .glsl = R"(
+        precision mediump float;
+        vec4 neutral() { return vec4(0.0); }
+        lowp vec4 load(lowp vec4 x) { return x; }
+        vec4 combine(vec4 a, vec4 b) { return a + b; }
+        vec4 finish(vec4 total, vec4 count) { return total; })"}));
+    CHECK(download(backend, sum).data == std::vector<double>{4099});
+    const auto failure =
+        failure_of(backend, "void kernel() {\r float unset; y_write(vec4(unset));\r 1 = 2; }");
+    CHECK(failure.starts_with("line 3: "));
+    CHECK(failure.find("warning") == std::string::npos);
+}
+
+TEST_CASE("GLSL whose result would depend on the storage, or on nothing, is refused") {
+    auto backend = headless();
+    for (const auto& [glsl, words] :
+         {std::pair{"void kernel() {\n dis\\\ncard; }", "line 2: discard"},
+          {"/* // */ vec4 at = gl_FragCoord;", "gl_FragCoord"},
+          {"uniform vec2 a, k[2];\nvec2 b = k[0];", "line 2: nothing can set the uniform 'k'"},
+          {"uniform Block { float k; };\nfloat b = k;", "uniform 'k'"}}) {
+        refused(backend.create_program({.outputs = {{"y"}}, .body = glsl}),
+                ErrorCode::invalid_argument, words);
+        refused(backend.create_pool(Reduction::custom, {.window = 2, .glsl = glsl}),
+                ErrorCode::invalid_argument, words);
+    }
+}
+
+TEST_CASE("a long loop gives the right result, or an error that names it at the next wait") {
+    auto options = default_options();
+    options.max_texture_size = GENERATE(64, 1024);
+    auto backend = headless(options);
+    const auto check = [&](const Tensor& y, double expected, bool may_be_cut) {
+        const auto got = backend.download<float>(y);
+        if (may_be_cut && !got) {
+            refused(got, ErrorCode::too_large, "the loop in line 2");
+        } else {
+            CHECK(must(got).front() == expected);
+        }
+        must(backend.finish());
+    };
+    for (const std::int64_t side : {256, 16}) {
+        const auto x = must(backend.upload(
+            {side, side}, std::vector<float>(static_cast<std::size_t>(side * side), 1)));
+        const ProgramOptions sum{{"x"}, {{"y"}}, {}, R"(void kernel() { float sum = 0.0;
+            for (int i = 0; i < x_size.y && out_at.x == 0; ++i) { for (int j = 0; j < x_size.x; ++j) {
+                sum += x_at(ivec4(j, i, 0, 0), 0); } }
+            y_write(vec4(sum)); })"};
+        check(must(backend.run_program(sum, {70}, {.named = {{"x", x}}}))[0],
+              static_cast<double>(side * side), side > 16);
+    }
+    set_cost_model(backend, {.write = 1e9});
+    const auto x = must(backend.upload({16, 16}, std::vector<float>(256, 300)));
+    const auto y = must(backend.pool(
+        Reduction::custom, x, {.global = true, .glsl = R"(vec4 neutral() { return vec4(0.0); }
+        vec4 load(vec4 x) { float n = 0.0; while (n < x.x) { ++n; } return vec4(n); }
+        vec4 combine(vec4 a, vec4 b) { return a + b; }
+        vec4 finish(vec4 total, vec4 count) { return total; })"}));
+    check(y, 256 * 300, true);
+}
+
 TEST_CASE("bad names, uniforms and bindings of a program are refused by name") {
     auto backend = headless();
     constexpr auto bad = ErrorCode::invalid_argument;
@@ -155,7 +228,10 @@ TEST_CASE("bad names, uniforms and bindings of a program are refused by name") {
     refused(create({"out"}), bad, "input 'out' clashes with the library's out_at");
     refused(create({"fp"}), bad, "reserved prefix fp_");
     refused(create({"x"}, "x_size"), bad, "uniform 'x_size' clashes with input 'x'");
-    refused(create({"x"}, "filter"), bad, "uniform 'filter' is no identifier");
+    for (const auto* word : {"filter", "mat2", "mat3x4", "uvec2", "dvec3", "isampler2DArray"}) {
+        refused(create({"x"}, word), bad, "' is no identifier, but a word of GLSL");
+    }
+    CHECK((create({"x"}, "image") && create({"x"}, "mat5")));
     refused(create(std::vector<std::string>(17)), bad, "16 inputs at most");
 
     auto op = must(create({"x"}));

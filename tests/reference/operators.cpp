@@ -72,7 +72,7 @@ Box admitted(Box box, const Values& x, const PoolOptions& options, const Values&
     return box;
 }
 
-double ranked(const Values& x, const Box& box, int percent) {
+double ranked(const Values& x, const Box& box, double percent) {
     std::vector<double> values;
     for (const auto& tap : box.taps) {
         if (std::isnan(values.emplace_back(x.data[tap.element]))) {
@@ -80,7 +80,8 @@ double ranked(const Values& x, const Box& box, int percent) {
         }
     }
     std::sort(values.begin(), values.end());
-    return values[static_cast<std::size_t>(percent) * (values.size() - 1) / 100];
+    return values[static_cast<std::size_t>(std::llround(1000 * percent)) * (values.size() - 1) /
+                  100'000];
 }
 
 double accumulate(Reduction reduction, const Values& x, const Box& box,

@@ -54,9 +54,41 @@ struct Mentions {
     }
 };
 
+bool is_type(const std::string& word) {
+    static const std::set<std::string> types{"bool",  "int",    "uint",     "float",
+                                             "Value", "Values", "fp_Value", "fp_Values"};
+    return types.contains(word) ||
+           (word.size() <= 5 && (word.find("vec") <= 1 || word.starts_with("mat")) &&
+            std::isdigit(word.back()) != 0);
+}
+
+/// A line that declares a variable and gives it no value, or an `out` parameter, which has none.
+std::string unset_variable_in(const std::string& program) {
+    std::istringstream lines(program);
+    for (std::string line; std::getline(lines, line);) {
+        line = line.substr(0, line.find("//"));
+        std::istringstream statements(replaced(replaced(line, "{", "{;"), "for (", ";"));
+        for (std::string statement; std::getline(statements, statement, ';');) {
+            const auto words = words_of(statement);
+            const bool is_bare =
+                statement.find_first_of("=()") == std::string::npos && !statements.eof();
+            const bool has_out = statement.find("(out ") != std::string::npos ||
+                                 statement.find(", out ") != std::string::npos;
+            if (has_out || (is_bare && words.size() > 1 && is_type(words[0]))) {
+                return line;
+            }
+        }
+    }
+    return "";
+}
+
 } // namespace
 
 std::string flaw_in(const std::string& program) {
+    if (const auto line = unset_variable_in(program.substr(0, program.find("// the app's own")));
+        !line.empty()) {
+        return "a variable is unset: " + line;
+    }
     for (const auto& word : words_of(program)) {
         if (word == "struct") {
             return "it has a struct";
@@ -73,11 +105,24 @@ std::string flaw_in(const std::string& program) {
     return "";
 }
 
-void set_checked_source(unsigned shader, const std::string& program) {
+void set_checked_source(unsigned shader, const std::string& program, const Rewrite& rewrite) {
     const auto flaw = flaw_in(program);
-    const auto source = flaw.empty() ? program : "#version 300 es\n#error " + flaw + "\n";
+    const auto source = flaw.empty() ? (rewrite ? rewrite(program) : program)
+                                     : "#version 300 es\n#error " + flaw + "\n";
     const char* text = source.c_str();
     glShaderSource(shader, 1, &text, nullptr);
+}
+
+std::ptrdiff_t loops_in(const std::string& program) {
+    std::istringstream lines(program);
+    std::ptrdiff_t loops = 0;
+    for (std::string line; std::getline(lines, line);) {
+        loops +=
+            line.find("for (") != std::string::npos || line.find("while (") != std::string::npos
+                ? 1
+                : 0;
+    }
+    return loops;
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

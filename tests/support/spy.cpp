@@ -68,10 +68,6 @@ void get_integer(GLenum name, GLint* values) {
     }
 }
 
-GLenum reset_status() {
-    return std::exchange(spy->reset_pending, false) ? GL_UNKNOWN_CONTEXT_RESET : GL_NO_ERROR;
-}
-
 GLenum wait_for(GLsync fence, GLbitfield flags, GLuint64 timeout) {
     spy->waits += timeout > 0 ? 1 : 0;
     return spy->fences_pending ? GL_TIMEOUT_EXPIRED : glClientWaitSync(fence, flags, timeout);
@@ -80,29 +76,7 @@ GLenum wait_for(GLsync fence, GLbitfield flags, GLuint64 timeout) {
 void set_source(GLuint shader, GLsizei /*count*/, const GLchar* const* texts,
                 const GLint* lengths) {
     const std::string program(texts[0], static_cast<std::size_t>(lengths[0]));
-    set_checked_source(shader, spy->rewrite ? spy->rewrite(program) : program);
-}
-
-void link_program(GLuint program) {
-    glLinkProgram(program);
-    GLint uniforms = 0;
-    glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &uniforms);
-    for (GLint i = 0; spy->dirties_uniforms && i < uniforms; ++i) {
-        std::array<char, 64> name{};
-        GLint size = 0;
-        GLenum type = 0;
-        glGetActiveUniform(program, static_cast<GLuint>(i), name.size(), nullptr, &size, &type,
-                           name.data());
-        if (type == GL_INT) {
-            glUseProgram(program);
-            glUniform1i(glGetUniformLocation(program, name.data()), 1);
-        }
-    }
-}
-
-void set_parameter(GLenum target, GLenum name, GLint value) {
-    spy->base_levels_set += name == GL_TEXTURE_BASE_LEVEL ? 1 : 0;
-    glTexParameteri(target, name, value);
+    set_checked_source(shader, program, spy->rewrite);
 }
 
 /// Under its extension's name, which every version has.
@@ -143,6 +117,8 @@ void* load(const char* name) {
         {"glGenTextures", as(glGenTextures, generate<glGenTextures>)},
         {"glGenFramebuffers", as(glGenFramebuffers, generate<glGenFramebuffers>)},
         {"glGenBuffers", as(glGenBuffers, generate<glGenBuffers>)},
+        {"glGenQueries", as(glGenQueries, generate<glGenQueries>)},
+        {"glDeleteQueries", as(glDeleteQueries, destroy<glDeleteQueries>)},
         {"glGenSamplers", as(glGenSamplers, generate<glGenSamplers>)},
         {"glGenVertexArrays", as(glGenVertexArrays, generate<glGenVertexArrays>)},
         {"glCreateShader", as(glCreateShader, create<glCreateShader>)},
@@ -166,17 +142,14 @@ void* load(const char* name) {
         {"glGetIntegerv", as(glGetIntegerv, get_integer)},
         {"glClientWaitSync", as(glClientWaitSync, wait_for)},
         {"glShaderSource", as(glShaderSource, set_source)},
-        {"glGetGraphicsResetStatus", reinterpret_cast<void*>(reset_status)},
-        {"glGetGraphicsResetStatusEXT", reinterpret_cast<void*>(reset_status)},
-        {"glLinkProgram", as(glLinkProgram, link_program)},
-        {"glTexParameteri", as(glTexParameteri, set_parameter)},
-        {"glInvalidateFramebuffer",
-         as(glInvalidateFramebuffer, count<glInvalidateFramebuffer, &Spy::invalidations>)},
         {"glObjectLabel", reinterpret_cast<void*>(label)},
         {"glObjectPtrLabel", reinterpret_cast<void*>(label_fence)},
         {"glPushDebugGroup", reinterpret_cast<void*>(push_group)},
         {"glPopDebugGroup", reinterpret_cast<void*>(pop_group)},
     };
+    if (const auto own = spy->stand_ins.find(name); own != spy->stand_ins.end()) {
+        return own->second;
+    }
     const auto found = wrappers.find(replaced(name, "KHR", ""));
     return found != wrappers.end() ? found->second
                                    : reinterpret_cast<void*>(eglGetProcAddress(name));

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "support/glsl.hpp"
+
 #include <fragpool/backend_options.hpp>
 
-#include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 
@@ -26,8 +28,6 @@ struct Spy {
     int reads = 0;       ///< Of `glReadPixels`.
     int allocations = 0;
     int allocated_objects = 0;
-    int invalidations = 0;
-    int base_levels_set = 0;
 
     int labels = 0;
     int open_groups = 0;
@@ -35,13 +35,10 @@ struct Spy {
 
     int failing_allocation = -1; ///< The value of `allocations` at which one fails.
     bool context_lost = false;
-    /// The reset status shows a reset, once, and nothing else does.
-    bool reset_pending = false;
     bool fences_pending = false;
-    /// After a link, every `int` uniform is 1.
-    bool dirties_uniforms = false;
-    /// What the driver compiles in place of a shader.
-    std::function<std::string(const std::string&)> rewrite;
+    Rewrite rewrite;
+    /// Functions for backends that are made from now on, by name.
+    std::map<std::string, void*> stand_ins;
 };
 
 } // namespace test

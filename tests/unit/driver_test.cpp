@@ -20,16 +20,27 @@ std::string special_quirks(const gl::Driver& driver) {
 
 TEST_CASE("each driver gets its own quirks") {
     CHECK(special_quirks({"Qualcomm", "Adreno (TM) 330", "OpenGL ES 3.0 V@140.0"}) ==
-          "bad-program-binaries unwritten-outputs ");
+          "bad-program-binaries flipped-frag-coord unwritten-outputs ");
+    CHECK(special_quirks({"Qualcomm", "Adreno (TM) 420", "OpenGL ES 3.1 V@140.0"}) ==
+          "bad-program-binaries harmful-invalidate unwritten-outputs ");
     CHECK(special_quirks({"Qualcomm", "Adreno (TM) 540", "OpenGL ES 3.2 V@415.0", true}) ==
           "bad-program-binaries unlisted-external-essl3 ");
     CHECK(special_quirks({"Qualcomm", "Adreno (TM) 650", "OpenGL ES 3.2 V@0502.0"}) ==
           "harmful-invalidate ");
     CHECK(special_quirks({"Qualcomm", "Adreno (TM) 740", "OpenGL ES 3.2 V@0676.0"}).empty());
     CHECK(special_quirks({"Imagination", "PowerVR Rogue GE8320", "OpenGL ES 3.2"}) ==
-          "base-level-crash unwritten-outputs ");
+          "bad-program-binaries base-level-crash ignored-row-length unwritten-outputs ");
     CHECK(special_quirks({"freedreno", "FD630", "OpenGL ES 3.2"}) == "polled-resets ");
-    CHECK(special_quirks({"ARM", "Mali-G57", "OpenGL ES 3.2", true}).empty());
+    CHECK(special_quirks({"ARM", "Mali-G57", "OpenGL ES 3.2 v1.r20p0", true}) ==
+          "unlisted-external-essl3 ");
+    CHECK(special_quirks({"ARM", "Mali-T880", "OpenGL ES 3.2 v1.r22p0-01rel0"}) ==
+          "stale-attachments ");
+    CHECK(special_quirks({"ARM", "Mali-T860", "OpenGL ES 3.2 v1.r26p0-01rel0"}).empty());
+    for (const auto* metal : {"Apple GPU", "ANGLE (Apple, ANGLE Metal Renderer: Apple M1)"}) {
+        CHECK(special_quirks({"Apple Inc.", metal, "OpenGL ES 3.0"}) ==
+              "fast-math interpolated-mix narrow-targets ");
+    }
+    CHECK(special_quirks({"Google", "ANGLE (Qualcomm Direct3D11 vs_5_0)", ""}) == "fast-math ");
 }
 
 TEST_CASE("Tegra is a mobile GPU, whatever its vendor") {

@@ -172,6 +172,7 @@ for (const hasFloatTargets of [true, false]) {
         ['min', { window: 2, stride: [2, 1], pad: 'same_lower' }, [1, 1, 3, 2]],
         ['lp', { window: 2, p: Infinity, clamp: [0, 8] }, [7, 8]],
         ['percentile', { global: true, percent: 0, skip: 1 }, [2]],
+        ['percentile', { global: true, percent: 33.34 }, [2]],
         ['max', { window: 1, skip: 7, empty: -1 }, [1, -1, 3, 2, 5, 3, 4, 9]],
         ['sum', { window: [2, 3], stride: 3, pad: [0, 1], border: 'edge' }, [22, 29]],
       ];

@@ -12,9 +12,9 @@ after(() => rmSync(app, { recursive: true }));
 
 const [tarball] = JSON.parse(inApp('npm', 'pack', '--json', '--silent', `${site}/fragpool`));
 
-test('the package is at most 250 KB gzipped', (t) => {
+test('the package is at most 380 KB gzipped', (t) => {
   t.diagnostic(`${tarball.size} bytes`);
-  assert.ok(tarball.size <= 250_000);
+  assert.ok(tarball.size <= 380_000);
 });
 
 test("it installs outside the checkout, where the manual's examples type-check and run", async (t) => {

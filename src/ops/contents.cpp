@@ -1,0 +1,54 @@
+#include "core/error.hpp"
+#include "gl/framebuffer.hpp"
+#include "ops/tensor_state.hpp"
+#include "plan/host_order.hpp"
+
+// Copy on write, which lets an identity draw nothing and still give a value.
+
+namespace fragpool::ops {
+
+bool can_share_texture(const TensorState& tensor) {
+    return !tensor.contents->changes_unseen && !tensor.storage.structure.cropped;
+}
+
+Result<void> unshare(const BackendPtr& backend, const TensorState& tensor, bool kept) {
+    auto& texture = tensor.contents->texture;
+    if (texture.use_count() <= 1) {
+        return {};
+    }
+    const auto guard = TRY(enter(backend));
+    auto own = TRY(backend->device->acquire(texture->spec));
+    TRY(gl::make_renderable(backend->device->context(), *own));
+    if (const auto& [structure, view] = tensor.storage; kept || structure.cropped) {
+        const auto whole = Storage::in(texture->spec, view.whole, structure.dtype);
+        const auto shape = shape_of(view.whole, Layout::ndhwc);
+        TRY(run_script(*backend, plan::repack_script(shape, shape), {whole, texture.get()},
+                       {whole, own.get()}));
+    }
+    texture = std::move(own);
+    return {};
+}
+
+Result<void> expose(const BackendPtr& backend, const TensorState& tensor) {
+    TRY(unshare(backend, tensor));
+    tensor.contents->changes_unseen = true;
+    return {};
+}
+
+Overlap overlap_of(const Tensor& a, const Tensor& b) {
+    if (!a || !b) {
+        return Overlap::none;
+    }
+    const auto& ours = *Access::state(a)->contents;
+    const auto& theirs = *Access::state(b)->contents;
+    // By GL name, since a borrow can wrap a texture that another tensor already holds.
+    const bool may_overlap = &ours == &theirs || (ours.changes_unseen && theirs.changes_unseen);
+    if (!may_overlap || !ours.texture || !theirs.texture ||
+        ours.texture->name != theirs.texture->name) {
+        return Overlap::none;
+    }
+    return ours.texture->level == theirs.texture->level ? Overlap::same_level
+                                                        : Overlap::other_level;
+}
+
+} // namespace fragpool::ops
