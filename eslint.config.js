@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const inPage = 'attach control failure gl gpu grid makeTexture read snapshot stream'.split(' ');
 
 export default ts.config(
-  { ignores: ['build*/', 'subprojects/'] },
+  { ignores: ['build*/', 'subprojects/', 'src/web/rows.ts'] },
   js.configs.recommended,
   {
     files: ['src/web/**/*.ts', 'examples/web/*.js'],

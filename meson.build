@@ -18,11 +18,15 @@ if not for_browsers
   egl = host_machine.system() == 'android' ? cpp.find_library('EGL') : dependency('egl')
   threads = dependency('threads')
 endif
-# Header-only, and not every distribution gives it a pkg-config or CMake file.
-glm = (
-  cpp.has_header('glm/vec4.hpp') ? declare_dependency()
-  : dependency('glm', fallback: ['glm', 'glm_dep'], include_type: 'system')
-)
+# Only their headers are used, and not every distribution gives those a pkg-config or CMake file.
+header_libraries = [
+  declare_dependency(compile_args: ['-DFMT_HEADER_ONLY', '-DFMT_STATIC_THOUSANDS_SEPARATOR=0']),
+]
+foreach name, header : {'fmt': 'fmt/format.h', 'glm': 'glm/vec4.hpp'}
+  if not cpp.has_header(header)
+    header_libraries += subproject(name).get_variable(name + '_dep').as_system()
+  endif
+endforeach
 
 project_warnings = cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wold-style-cast')
 

@@ -7,7 +7,14 @@ bvec4 is_first(vec4 element, ivec4 first, ivec4 position) {
     return both(equal(position, first), not(is_nan(element)));
 }
 
-// Codes that are skimmed are a little off.
+// Whether lanes differ from a float, where NaN equals NaN. As bits, `ceiling` is the magnitude of
+// infinity if that float is NaN, and otherwise the greatest.
+bvec4 is_other_float(vec4 element, float number, int ceiling) {
+    return both(notEqual(element, vec4(number)),
+                lessThanEqual(floatBitsToInt(element) & 0x7fffffff, ivec4(ceiling)));
+}
+
+// Codes that are read unrounded are a little off.
 bvec4 is_other_code(vec4 element, float code) {
     return greaterThan(abs(element - code), vec4(0.5));
 }

@@ -44,5 +44,6 @@ ivec3 in_phase(ivec3 windows, int padded, ivec3 phase) {
     return ivec3(windows.x + wait, phase.y, count);
 }
 
-// The half keeps the root further from an integer than rounding can move it.
-int half_chord(int radius, int row) { return int(sqrt(float(radius * radius - row * row) + 0.5)); }
+// How far a row of a disk reaches. The half keeps the root further from an integer than rounding
+// can move it.
+int half_row(int radius, int row) { return int(sqrt(float(radius * radius - row * row) + 0.5)); }

@@ -14,6 +14,7 @@ public_headers = files(
   'fragpool/result.hpp',
   'fragpool/shape.hpp',
   'fragpool/tensor.hpp',
+  'fragpool/version.h',
   'fragpool/whole.hpp',
 )
 if not meson.is_subproject()

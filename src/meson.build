@@ -4,13 +4,15 @@ subdir('glad')
 planning_sources = files(
   'core/axes.cpp',
   'core/checks.cpp',
-  'core/combinations.cpp',
   'core/conversion.cpp',
   'core/dtype.cpp',
+  'core/given.cpp',
   'core/problem.cpp',
   'core/reduction.cpp',
   'core/region.cpp',
+  'core/request.cpp',
   'core/shape.cpp',
+  'core/spelling.cpp',
   'core/storage.cpp',
   'core/texel.cpp',
   'core/text.cpp',
@@ -21,13 +23,13 @@ planning_sources = files(
   'plan/backward.cpp',
   'plan/bands.cpp',
   'plan/bins.cpp',
-  'plan/carrier.cpp',
   'plan/chain.cpp',
   'plan/cost_model.cpp',
   'plan/disk.cpp',
   'plan/factoring.cpp',
   'plan/host_order.cpp',
   'plan/kernel.cpp',
+  'plan/members.cpp',
   'plan/peaks.cpp',
   'plan/placement.cpp',
   'plan/plan.cpp',
@@ -43,6 +45,7 @@ planning_sources = files(
   'shader/spans.cpp',
   'shader/tap.cpp',
   'shader/user_kernel.cpp',
+  'shader/views.cpp',
   'shader/walk.cpp',
 )
 device_sources = files(
@@ -80,7 +83,7 @@ device_sources = files(
   'ops/program_cache.cpp',
   'ops/scratch.cpp',
   'ops/self_test.cpp',
-  'ops/step.cpp',
+  'ops/steps.cpp',
   'ops/tensor.cpp',
   'ops/upload.cpp',
 )
@@ -94,7 +97,7 @@ c_sources = files(
 )
 
 private_include = [public_include, glsl_include, include_directories('.')]
-private_dependencies = [glad, glm]
+private_dependencies = [glad, header_libraries]
 if for_browsers
   device_sources += files('gl/webgl.cpp')
 else
@@ -136,6 +139,9 @@ objects = static_library(
 
 c_objects = static_library('fragpool_c_objects', c_sources, kwargs: library_arguments)
 
+# Each is free, where the linker has it.
+small_file = cpp.get_supported_link_arguments('-Wl,-z,noseparate-code', '-Wl,--icf=all')
+
 libraries = {}
 foreach name, own : {
   'fragpool': {'link_whole': objects, 'version': meson.project_version(), 'soversion': soversion},
@@ -150,7 +156,7 @@ foreach name, own : {
     name: library(
       name,
       kwargs: library_arguments + own,
-      link_args: [
+      link_args: small_file + [
         '-Wl,--version-script=' + meson.current_source_dir() / exports,
         '-Wl,-z,max-page-size=16384',
         '-Wl,--gc-sections',

@@ -43,7 +43,7 @@ reference = declare_dependency(
 quick_build = as_one_file + 'optimization=0'
 # It reaches into the backend, whose GL header cannot share a unity build with the system's.
 forcing = static_library(
-  'forcing', 'support/forcing.cpp',
+  'forcing', 'support/forcing.cpp', 'support/trials.cpp',
   dependencies: [reference, catch2],
   override_options: quick_build,
 )
@@ -91,7 +91,7 @@ endif
 
 # The longest first, so that they overlap the rest.
 suites = {
-  'combinations': files('gpu/combination_test.cpp'),
+  'combinations': files('gpu/combination_test.cpp', 'gpu/join_test.cpp'),
   'backend': files(
     'gpu/app_format_test.cpp',
     'gpu/context_test.cpp',
@@ -109,6 +109,7 @@ suites = {
     'gpu/program_test.cpp',
     'gpu/quirk_test.cpp',
     'gpu/self_test_test.cpp',
+    'gpu/set_test.cpp',
     'gpu/user_test.cpp',
   ),
   'family': files('gpu/family_property_test.cpp', 'gpu/peaks_test.cpp', 'gpu/region_test.cpp'),
@@ -116,6 +117,7 @@ suites = {
     'unit/combination_test.cpp',
     'unit/driver_test.cpp',
     'unit/geometry_test.cpp',
+    'unit/option_test.cpp',
     'unit/planner_test.cpp',
   ),
   'heap': files('gpu/heap_test.cpp', 'support/own_heap.cpp'),

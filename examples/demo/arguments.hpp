@@ -18,6 +18,7 @@ struct Arguments {
     Command command = Command::info;
     fragpool::Reduction reduction{};
     fragpool::PoolOptions options;
+    fragpool::UnpoolOptions unpool;
     fragpool::PeakOptions peaks;
     fragpool::ProgramOptions program; ///< Without its body.
     fragpool::Sizes shape;

@@ -16,9 +16,6 @@ struct BadInput : std::runtime_error {
         : std::runtime_error(file.string() + ": " + problem) {}
 };
 
-/// Respells the options in a message of the library's: `.count_pad` becomes `--count-pad`.
-std::string with_flags(const std::string& message);
-
 /// The value, or the exception for the error. `subject` goes in front of the message.
 template <class T>
 T expect(fragpool::Result<T> result, const std::string& subject = "") {
@@ -26,8 +23,7 @@ T expect(fragpool::Result<T> result, const std::string& subject = "") {
         return std::move(result).value();
     }
     const auto& [code, cause] = result.error();
-    const auto message = (subject.empty() ? "" : subject + ": ") +
-                         (code == fragpool::ErrorCode::compile_failed ? cause : with_flags(cause));
+    const auto message = (subject.empty() ? "" : subject + ": ") + cause;
     if (code == fragpool::ErrorCode::invalid_argument || code == fragpool::ErrorCode::too_large) {
         throw BadInput(message);
     }

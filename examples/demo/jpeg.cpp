@@ -68,9 +68,9 @@ private:
     std::jmp_buf failure_{};
 };
 
-using Reader = Jpeg<jpeg_decompress_struct>;
+using Decompressor = Jpeg<jpeg_decompress_struct>;
 
-std::string icc_profile_of(Reader& jpeg) {
+std::string icc_profile_of(Decompressor& jpeg) {
     unsigned char* bytes = nullptr;
     unsigned size = 0;
     jpeg.attempt([&] { jpeg_read_icc_profile(&jpeg.state, &bytes, &size); });
@@ -78,7 +78,7 @@ std::string icc_profile_of(Reader& jpeg) {
     return {bytes, bytes + size};
 }
 
-std::string exif_of(const Reader& jpeg) {
+std::string exif_of(const Decompressor& jpeg) {
     for (const auto* marker = jpeg.state.marker_list; marker != nullptr; marker = marker->next) {
         if (std::string data(marker->data, marker->data + marker->data_length);
             data.starts_with(exif_signature)) {
@@ -91,7 +91,7 @@ std::string exif_of(const Reader& jpeg) {
 } // namespace
 
 Decoded decode_jpeg(std::string_view file) {
-    Reader jpeg;
+    Decompressor jpeg;
     auto* state = &jpeg.state;
     jpeg.attempt([&] {
         jpeg_create_decompress(state);

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "core/spelling.hpp"
 #include "failure.hpp"
 
 #include <csignal>
@@ -9,6 +10,7 @@ int main(int argc, char** argv) try {
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);
 
+    fragpool::callers_language() = fragpool::Language::command_line;
     if (const auto arguments = demo::parse_arguments(argc, argv)) {
         if (arguments->command == demo::Arguments::Command::info) {
             demo::show_info(*arguments);

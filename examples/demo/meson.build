@@ -7,16 +7,15 @@ if get_option('demo').allowed()
   # CLI11 takes twice as long to compile when it is optimised, for no gain.
   demo_arguments = static_library(
     'demo_arguments', 'arguments.cpp', 'option_values.cpp',
-    include_directories: public_include,
-    dependencies: dependency('CLI11', include_type: 'system'),
-    cpp_args: [project_warnings, '-DFRAGPOOL_VERSION="@0@"'.format(meson.project_version())],
-    override_options: ['optimization=0'],
+    include_directories: private_include,
+    dependencies: [dependency('CLI11', include_type: 'system'), header_libraries],
+    cpp_args: project_warnings,
+    override_options: as_one_file + 'optimization=0',
   )
   demo_parts = declare_dependency(
     sources: files(
       'boxes.cpp',
       'colour.cpp',
-      'failure.cpp',
       'files.cpp',
       'image.cpp',
       'info.cpp',
@@ -29,10 +28,11 @@ if get_option('demo').allowed()
       'run_operator.cpp',
       'staged_file.cpp',
     ),
+    include_directories: private_include,
     link_with: demo_arguments,
     dependencies: [
       fragpool_static,
-      glm,
+      header_libraries,
       npy_reader,
       dependency('lcms2', include_type: 'system'),
       dependency('libexif', include_type: 'system'),

@@ -29,13 +29,7 @@ Result<Operator> create_operator(Backend& backend, const Arguments& arguments,
         return backend.create_peaks(arguments.peaks);
     }
     if (arguments.command == Command::unpool) {
-        return backend.create_unpool({.window = options.window,
-                                      .stride = options.stride,
-                                      .dilation = options.dilation,
-                                      .pad = options.pad,
-                                      .round = options.round,
-                                      .size = options.size,
-                                      .indices = options.indices.value_or(IndexKind::plane)});
+        return backend.create_unpool(arguments.unpool);
     }
     return arguments.grad.empty() ? backend.create_pool(arguments.reduction, options)
                                   : backend.create_gradient(arguments.reduction, options);

@@ -39,11 +39,11 @@ void take(vec4 element, bvec4 kept) {
 
 ivec4 counted() { return taken & 0x7fffffff; }
 
-// last * thousandths / 100000, in parts whose products fit 32 bits.
+// last * THOUSANDTHS / 100000, in parts whose products fit 32 bits.
 ivec4 rank_up_to(ivec4 last) {
     ivec4 rest = last % 100000;
-    return last / 100000 * thousandths +
-           (rest * (thousandths / 1000) + rest * (thousandths % 1000) / 1000) / 100;
+    return last / 100000 * THOUSANDTHS +
+           (rest * (THOUSANDTHS / 1000) + rest * (THOUSANDTHS % 1000) / 1000) / 100;
 }
 
 ivec4 longer_prefix() {

@@ -18,11 +18,9 @@ void merge(vec4 other_first, vec4 other_drift, vec4 other_squares, vec4 other_ma
     mass = select(mass, mass + other_mass, kept);
 }
 
-void take_weighted(vec4 element, vec4 weight, bvec4 kept) {
+void take(vec4 element, vec4 weight, bvec4 kept) {
     merge(element, vec4(0.0), vec4(0.0), weight, kept);
 }
-
-void take(vec4 element, bvec4 kept) { take_weighted(element, vec4(1.0), kept); }
 
 vec4 pivot() { return first; }
 vec4 from_pivot() { return drift; }

@@ -1,5 +1,7 @@
 // Keeps the KEPT elements that are nearest to one end, in order. Those of four lanes would not fit
-// a phone's registers, so the taps are walked once for each lane.
+// a phone's registers, so the taps are walked once for each lane. THOUSANDTHS is the rank,
+// from 0 to 100000.
+#define FROM_TOP (THOUSANDTHS > 50000)
 int lane = 0;
 float nearest_end[KEPT] = float[KEPT](KEPT_ZEROS);
 int filled = 0;

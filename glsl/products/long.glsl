@@ -15,7 +15,7 @@ ivec2 mul_div(int a, int b, int m) {
     int high = int(product.x - taken.x - uint(product.y < taken.y) + (low >> 31));
     float left_over = float(high) * 4294967296.0 + float(int(low));
     // The half makes it right or one too low, so the remainder is below 2 * m.
-    uint whole = rough + uint(int(floor(left_over / float(m) - 0.5)));
-    uint rest = product.y - whole * uint(m);
-    return rest < uint(m) ? ivec2(whole, rest) : ivec2(whole + 1u, rest - uint(m));
+    uint ratio = rough + uint(int(floor(left_over / float(m) - 0.5)));
+    uint rest = product.y - ratio * uint(m);
+    return rest < uint(m) ? ivec2(ratio, rest) : ivec2(ratio + 1u, rest - uint(m));
 }

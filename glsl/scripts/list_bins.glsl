@@ -1,5 +1,5 @@
 // A row for each box: its image, and then an entry for each cell that each pass writes, along w and
-// then along h. glsl/bins.glsl reads the entries.
+// then along h. glsl/bin_table.glsl has their format.
 
 // The axis at hand.
 float low = 0.0;
@@ -14,7 +14,7 @@ int bin_samples = 0;
 
 // READ_BOX is one of these two. It gives (x1, y1, x2, y2), and -1 for an image that is none.
 
-vec4 whole_image(inout int number) {
+vec4 full_image(inout int number) {
     number = first_box + cell.w;
     return vec4(0, 0, image.xy);
 }
@@ -130,9 +130,8 @@ ivec4 entry_for(int level, int written) {
     }
     ivec2 run = cells_at(level, bin);
     run.x += level == 0 ? origin - overlap * bin : 0;
-    int count = clamp(run.y - skipped, 0, level < last_level ? 1 << bits_at(level) : 256);
-    return ivec4(run.x + skipped, count | ((bin_samples > 0 ? bin_samples : bin) << 9),
-                 floatBitsToInt(edges));
+    int count = clamp(run.y - skipped, 0, level < last_level ? 1 << bits_at(level) : MOST_TAPS);
+    return make_entry(run.x + skipped, count, bin_samples > 0 ? bin_samples : bin, edges);
 }
 
 void kernel() {

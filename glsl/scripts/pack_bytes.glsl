@@ -22,7 +22,7 @@ void advance(inout ivec4 at, inout int channel, int elements) {
 
 uvec4 next_four(inout ivec4 at, inout int channel) {
     Values values = Values(0);
-    if (WHOLE_GROUPS) {
+    if (FULL_GROUPS) {
         values = read_x(at, channel >> 2);
         advance(at, channel, 4);
         return TO_BITS(values);

@@ -1,10 +1,17 @@
 #pragma once
 
+#include <fragpool/export.hpp>
+#include <fragpool/version.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace fragpool {
+
+/// Of the library that is running, as "0.3.0". The macros give that of the headers.
+FRAGPOOL_API std::string_view version();
 
 /// Selects the planner's cost model. A GPU that is not recognised counts as `mobile`.
 enum class DeviceClass { software, desktop, mobile };

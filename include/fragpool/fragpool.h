@@ -8,6 +8,8 @@
  * returns a status, and gives its results through its last arguments; a handle is then NULL. Each
  * handle that a call gives is yours to release. */
 
+#include <fragpool/version.h>
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -297,6 +299,8 @@ typedef struct fragpool_pool_options {
     double skip;
     double empty;
     double real_percent; /* Unless it is 0, it stands in for `percent`, and needs no flag. */
+    const fragpool_program_uniform* uniforms;
+    size_t uniform_count;
 } fragpool_pool_options;
 
 typedef struct fragpool_unpool_options {
@@ -369,6 +373,12 @@ typedef struct fragpool_counters {
     uint64_t bytes_in_use;
     uint64_t bytes_pooled;
 } fragpool_counters;
+
+/* Of the library that is running, as "0.3.0". */
+const char* fragpool_version(void);
+
+/* Sets the window, stride and padding as `PoolOptions::filter` does. */
+fragpool_status fragpool_filter(fragpool_pool_options* options, int64_t window);
 
 /* Of this thread's latest failure. It lasts until the next one there. */
 const char* fragpool_error_message(void);

@@ -60,9 +60,10 @@ public:
     /// render to is `unsupported`.
     Result<void> setup(const Bindings& bindings);
 
-    /// Gives a program's uniform a value of its type, for all later runs. It makes no GL call, and
-    /// allocates nothing.
-    Result<void> set(std::string_view uniform, const UniformValue& value);
+    /// Changes a uniform, or a real-valued option that the operator was made with, for all later
+    /// runs. It makes no GL call, and for a uniform allocates nothing. An option takes an `int`, a
+    /// `float` or an array of them; one that is refused stays as it was.
+    Result<void> set(std::string_view name, const UniformValue& value);
 
     /// Queues the draws and returns. It overwrites the last result, and neither allocates, compiles
     /// nor waits.

@@ -2,6 +2,7 @@
 
 #include <fragpool/dtype.hpp>
 #include <fragpool/export.hpp>
+#include <fragpool/program.hpp>
 #include <fragpool/shape.hpp>
 #include <fragpool/whole.hpp>
 
@@ -166,6 +167,12 @@ struct PoolOptions {
         percent{}; ///< 0 to 100, to the nearest thousandth; `percentile` needs it.
     /// For `custom`: the functions `neutral`, `load`, `combine` and `finish` of docs/programs.md.
     std::string glsl{};
+    std::vector<ProgramOptions::Uniform> uniforms{}; ///< Which that GLSL may read.
+
+    /// A window that slides by one, so that the result has the input's size.
+    static PoolOptions filter(Sizes window) {
+        return {.window = std::move(window), .stride = 1, .pad = Padding::same()};
+    }
 };
 
 /// The window of the pool that is being undone, and the size of that pool's input.

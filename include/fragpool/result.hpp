@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdlib>
+#include <functional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 
@@ -29,6 +31,9 @@ struct Error {
     std::string message; ///< For people: the wording may change.
 };
 
+template <class T>
+class Result;
+
 namespace detail {
 
 /// Inline, so that the calling code's own choice of exceptions decides.
@@ -40,6 +45,38 @@ inline void expect_no(const Error* error) {
         std::abort();
 #endif
     }
+}
+
+/// Calls `next` with the result's value, if it has a type.
+template <class Given, class Next>
+decltype(auto) apply(Given&& result, Next&& next) {
+    if constexpr (std::is_void_v<decltype(result.value())>) {
+        return std::invoke(std::forward<Next>(next));
+    } else {
+        return std::invoke(std::forward<Next>(next), std::forward<Given>(result).value());
+    }
+}
+
+template <class Given, class Next>
+auto and_then(Given&& result, Next&& next) {
+    using Returned = std::remove_cvref_t<decltype(detail::apply(std::forward<Given>(result),
+                                                                std::forward<Next>(next)))>;
+    return result ? Returned(detail::apply(std::forward<Given>(result), std::forward<Next>(next)))
+                  : Returned(result.error());
+}
+
+/// Makes a function of values give a `Result`.
+template <class Next>
+auto lifted(Next& next) {
+    return [&](auto&&... value) {
+        using Returned = std::remove_cvref_t<std::invoke_result_t<Next&, decltype(value)...>>;
+        if constexpr (std::is_void_v<Returned>) {
+            std::invoke(next, std::forward<decltype(value)>(value)...);
+            return Result<Returned>();
+        } else {
+            return Result<Returned>(std::invoke(next, std::forward<decltype(value)>(value)...));
+        }
+    };
 }
 
 } // namespace detail
@@ -71,6 +108,16 @@ public:
     T value_or(T fallback) const& { return has_value() ? value() : std::move(fallback); }
     const Error& error() const { return std::get<1>(state_); }
 
+    /// The `Result` that `next` gives for the value, or else the error.
+    auto and_then(auto&& next) & { return detail::and_then(*this, next); }
+    auto and_then(auto&& next) const& { return detail::and_then(*this, next); }
+    auto and_then(auto&& next) && { return detail::and_then(std::move(*this), next); }
+
+    /// The same for a `next` that cannot fail.
+    auto transform(auto&& next) & { return and_then(detail::lifted(next)); }
+    auto transform(auto&& next) const& { return and_then(detail::lifted(next)); }
+    auto transform(auto&& next) && { return std::move(*this).and_then(detail::lifted(next)); }
+
 private:
     static auto& checked(auto& state) {
         detail::expect_no(std::get_if<1>(&state));
@@ -91,6 +138,9 @@ public:
 
     void value() const { detail::expect_no(std::get_if<1>(&state_)); }
     const Error& error() const { return std::get<1>(state_); }
+
+    auto and_then(auto&& next) const { return detail::and_then(*this, next); }
+    auto transform(auto&& next) const { return and_then(detail::lifted(next)); }
 
 private:
     std::variant<std::monostate, Error> state_;

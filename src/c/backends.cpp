@@ -3,8 +3,12 @@
 using namespace fragpool;
 using namespace fragpool::c;
 
+const char* fragpool_version() {
+    return version().data();
+}
+
 size_t fragpool_dtype_size(fragpool_dtype dtype) {
-    return size_of(from_one<DType>(dtype));
+    return size_of(from_c<DType>(dtype));
 }
 
 namespace {
@@ -17,11 +21,11 @@ const char* c_name(std::string_view name) {
 } // namespace
 
 const char* fragpool_dtype_name(fragpool_dtype dtype) {
-    return c_name(name_of(from_one<DType>(dtype)));
+    return c_name(name_of(from_c<DType>(dtype)));
 }
 
 const char* fragpool_layout_name(fragpool_layout layout) {
-    return c_name(name_of(from_one<Layout>(layout)));
+    return c_name(name_of(from_c<Layout>(layout)));
 }
 
 const char* fragpool_reduction_name(fragpool_reduction reduction) {

@@ -1,6 +1,7 @@
 #include "c/boundary.hpp"
 
 #include <new>
+#include <utility>
 
 namespace fragpool::c {
 namespace {
@@ -16,6 +17,19 @@ fragpool_status report(Error& error) {
     return static_cast<fragpool_status>(error.code) + 1;
 }
 
+/// Messages are spelled for C while it lives, or for JavaScript, which calls through C.
+struct Spelling {
+#ifdef __EMSCRIPTEN__
+    Language outer = std::exchange(callers_language(), Language::javascript);
+#else
+    Language outer = std::exchange(callers_language(), Language::c);
+#endif
+
+    ~Spelling() {
+        callers_language() = outer;
+    }
+};
+
 } // namespace
 
 void refuse(const Error& error) {
@@ -24,11 +38,12 @@ void refuse(const Error& error) {
 
 void check_pointer(const void* pointer, const char* name) {
     if (pointer == nullptr) {
-        refuse(invalid(name, " is NULL"));
+        refuse(invalid("{} is NULL", name));
     }
 }
 
 fragpool_status run_guarded(void (*call)(const void*), const void* closure) noexcept try {
+    const Spelling spelling;
     call(closure);
     return FRAGPOOL_OK;
 } catch (Error& error) {

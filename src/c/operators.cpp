@@ -3,6 +3,10 @@
 using namespace fragpool;
 using namespace fragpool::c;
 
+fragpool_status fragpool_filter(fragpool_pool_options* options, int64_t window) {
+    return guarded([&] { make_filter(options, window); });
+}
+
 fragpool_status fragpool_pool(fragpool_backend* backend, fragpool_reduction reduction,
                               const fragpool_tensor* x, const fragpool_pool_options* options,
                               fragpool_tensor** values) {
@@ -69,8 +73,8 @@ fragpool_status fragpool_run_program(fragpool_backend* backend,
     return giving_all(places, [&] {
         const auto program = twin(options);
         if (count != program.outputs.size()) {
-            refuse(invalid("count is ", count, ", but the program has ", program.outputs.size(),
-                           " outputs"));
+            refuse(invalid("count is {}, but the program has {} outputs", count,
+                           program.outputs.size()));
         }
         return must(held(backend, "backend").run_program(program, twin(shape), twin(bindings)));
     });
@@ -113,7 +117,7 @@ fragpool_status fragpool_create_program(fragpool_backend* backend,
 
 fragpool_status fragpool_operator_reshape(fragpool_operator* op, const fragpool_shape* shape,
                                           fragpool_dtype dtype) {
-    return guarded([&] { must(held(op, "op").reshape(twin(shape), from_one<DType>(dtype))); });
+    return guarded([&] { must(held(op, "op").reshape(twin(shape), from_c<DType>(dtype))); });
 }
 
 fragpool_status fragpool_operator_setup(fragpool_operator* op, const fragpool_bindings* bindings) {

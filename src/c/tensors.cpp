@@ -24,7 +24,7 @@ auto with_stride(std::size_t row_stride, Call call) {
 fragpool_status fragpool_allocate(fragpool_backend* backend, const fragpool_shape* shape,
                                   fragpool_dtype dtype, fragpool_tensor** tensor) {
     return giving(tensor, [&] {
-        return must(held(backend, "backend").allocate(twin(shape), from_one<DType>(dtype)));
+        return must(held(backend, "backend").allocate(twin(shape), from_c<DType>(dtype)));
     });
 }
 
@@ -34,7 +34,7 @@ fragpool_status fragpool_upload(fragpool_backend* backend, const fragpool_shape*
     return giving(tensor, [&] {
         return with_stride(row_stride, [&](auto... stride) {
             return held(backend, "backend")
-                .upload(twin(shape), from_one<DType>(dtype), bytes_in(data, bytes), stride...);
+                .upload(twin(shape), from_c<DType>(dtype), bytes_in(data, bytes), stride...);
         });
     });
 }
@@ -45,7 +45,7 @@ fragpool_status fragpool_upload_buffer(fragpool_backend* backend, const fragpool
     return giving(tensor, [&] {
         return with_stride(row_stride, [&](auto... stride) {
             return held(backend, "backend")
-                .upload(twin(shape), from_one<DType>(dtype), twin(buffer), stride...);
+                .upload(twin(shape), from_c<DType>(dtype), twin(buffer), stride...);
         });
     });
 }
@@ -56,7 +56,7 @@ fragpool_status fragpool_refill(fragpool_backend* backend, const fragpool_tensor
     return guarded([&] {
         with_stride(row_stride, [&](auto... stride) {
             return held(backend, "backend")
-                .refill(held(tensor, "tensor"), from_one<DType>(dtype), bytes_in(data, bytes),
+                .refill(held(tensor, "tensor"), from_c<DType>(dtype), bytes_in(data, bytes),
                         stride...);
         });
     });

@@ -1,5 +1,7 @@
 #include "c/twins.hpp"
 
+#include "core/option_table.hpp"
+
 #include <algorithm>
 #include <cstddef>
 
@@ -14,19 +16,19 @@ std::size_t check_size(const void* given, std::size_t least, const char* name) {
     constexpr std::size_t most = 4096;
     const auto size = at(static_cast<const std::size_t*>(given), name);
     if (size < least || size > most) {
-        refuse(invalid(name, " has a struct_size of ", size, ": set it to the struct's sizeof"));
+        refuse(invalid("{} has a struct_size of {}: set it to the struct's sizeof", name, size));
     }
     return size;
 }
 
 /// Fields that an older header lacks are zero, and those of a newer one must be.
 template <class Struct>
-Struct whole(const Struct* given, std::size_t least, const char* name = "options") {
+Struct read_struct(const Struct* given, std::size_t least, const char* name = "options") {
     const auto size = check_size(given, least, name);
     const auto* bytes = reinterpret_cast<const char*>(given);
     const auto known = std::min(size, sizeof(Struct));
     if (std::any_of(bytes + known, bytes + size, [](char byte) { return byte != 0; })) {
-        refuse(fail(ErrorCode::unsupported, name, " sets a field of a later release"));
+        refuse(fail(ErrorCode::unsupported, "{} sets a field of a later release", name));
     }
     Struct copy{};
     std::memcpy(&copy, given, known);
@@ -40,33 +42,17 @@ void write_back(Struct* result, Struct filled, std::size_t least) {
 }
 
 template <class List>
-auto list_of(const List& list, const char* name) {
+auto list_of(const List& list, std::string_view name) {
     if (list.count < 0 || list.count > std::ssize(list.values)) {
-        refuse(invalid(name, " has a count of ", list.count, ": it must be 0 to ",
+        refuse(invalid("{} has a count of {}: it must be 0 to {}", name, list.count,
                        std::size(list.values)));
     }
     return std::vector(list.values, list.values + list.count);
 }
 
-Padding padding_of(const fragpool_padding& pad) {
-    auto padding = Padding::uneven(list_of(pad.before, ".pad"), list_of(pad.after, ".pad"));
-    padding.mode = static_cast<Padding::Mode>(pad.mode);
-    return padding;
-}
-
 template <class T>
 std::optional<T> only_if(bool is_given, T value) {
     return is_given ? std::optional(value) : std::nullopt;
-}
-
-std::optional<double> percent_of(const fragpool_pool_options& given) {
-    if (given.real_percent == 0) {
-        return only_if<double>(given.has_percent != 0, given.percent);
-    }
-    if (given.has_percent != 0 && given.percent != 0) {
-        refuse(invalid(".percent conflicts with .real_percent: give one of them"));
-    }
-    return given.real_percent;
 }
 
 std::string text_of(const char* text, const char* name) {
@@ -80,6 +66,73 @@ Tensor tensor_of(const fragpool_tensor* tensor) {
 template <std::size_t... Index>
 UniformValue value_at(std::size_t index, std::index_sequence<Index...> /*all*/) {
     return std::array{UniformValue(std::in_place_index<Index>)...}[index];
+}
+
+ProgramOptions::Uniform uniform_of(const fragpool_program_uniform& given) {
+    ProgramOptions::Uniform uniform{text_of(given.name, "a uniform's name"),
+                                    static_cast<UniformType>(given.type)};
+    if (given.value != nullptr) {
+        uniform.value = twin(given.name, given.type, given.value, given.value_bytes);
+    }
+    return uniform;
+}
+
+/// From an option's field in C, which is set, to its type in C++.
+template <class Value, class Field>
+Value converted(const Field& field, std::string_view name) {
+    if constexpr (requires(Value value) { value.has_value(); }) {
+        return converted<typename Value::value_type>(field, name);
+    } else if constexpr (std::is_enum_v<Value>) {
+        return from_c<Value>(field);
+    } else if constexpr (one_of<Value, Sizes, Reals>) {
+        return list_of(field, spell(name));
+    } else if constexpr (std::is_same_v<Value, Clamp>) {
+        return {field[0], field[1]};
+    } else if constexpr (std::is_same_v<Value, Padding>) {
+        auto padding = Padding::uneven(converted<Sizes>(field.before, name),
+                                       converted<Sizes>(field.after, name));
+        padding.mode = from_c<Padding::Mode>(field.mode);
+        return padding;
+    } else {
+        return Value(field);
+    }
+}
+
+// These three leave the default where the option is not set.
+
+template <class Value, class Struct, class Field>
+void read_option(Value& value, const Struct& given, Field Struct::*field, std::string_view name) {
+    if constexpr (std::is_scalar_v<Field>) {
+        if (given.*field == Field{}) {
+            return;
+        }
+    }
+    value = converted<Value>(given.*field, name);
+}
+
+template <class Value, class Struct, class Field>
+void read_option(Value& value, const Struct& given, Flagged<Struct, Field> place,
+                 std::string_view name) {
+    if (given.*place.flag != 0) {
+        value = converted<Value>(given.*place.field, name);
+    }
+}
+
+template <class Struct>
+void read_option(std::vector<ProgramOptions::Uniform>& uniforms, const Struct& given,
+                 Counted<Struct, fragpool_program_uniform> place, std::string_view name) {
+    for (const auto& uniform : array(given.*place.first, given.*place.count, spell(name).c_str())) {
+        uniforms.push_back(uniform_of(uniform));
+    }
+}
+
+template <class Options, class Struct>
+Options options_from(const Struct& given) {
+    Options options;
+    for_each_option<Options>([&](auto field, auto in_c, const Option& option) {
+        read_option(options.*field, given, in_c, option.name);
+    });
+    return options;
 }
 
 void add_callbacks(BackendOptions& options, const fragpool_backend_options& given) {
@@ -109,7 +162,7 @@ void add_callbacks(BackendOptions& options, const fragpool_backend_options& give
 Shape twin(const fragpool_shape* shape) {
     const Sizes sizes = list_of(at(shape, "shape").sizes, "shape");
     return shape->layout == FRAGPOOL_LAYOUT_BY_RANK ? Shape(sizes)
-                                                    : Shape(from_one<Layout>(shape->layout), sizes);
+                                                    : Shape(from_c<Layout>(shape->layout), sizes);
 }
 
 Texture twin(const fragpool_texture* texture) {
@@ -136,7 +189,7 @@ BackendOptions twin(const fragpool_backend_options* options) {
     if (options == nullptr) {
         return {};
     }
-    const auto given = whole(options, FIRST_SIZE(fragpool_backend_options, is_current));
+    const auto given = read_struct(options, FIRST_SIZE(fragpool_backend_options, is_current));
     BackendOptions result{.dispatch = static_cast<Dispatch>(given.dispatch),
                           .memory_limit = only_if(given.memory_limit != 0, given.memory_limit),
                           .max_texture_size =
@@ -151,80 +204,46 @@ BackendOptions twin(const fragpool_backend_options* options) {
 }
 
 PoolOptions twin(const fragpool_pool_options* options) {
-    const auto given = whole(options, FIRST_SIZE(fragpool_pool_options, empty));
-    return {.window = list_of(given.window, ".window"),
-            .stride = list_of(given.stride, ".stride"),
-            .dilation = list_of(given.dilation, ".dilation"),
-            .pad = padding_of(given.pad),
-            .round = static_cast<Rounding>(given.round),
-            .count_pad = given.count_pad != 0,
-            .global = given.global != 0,
-            .size = list_of(given.size, ".size"),
-            .axes = list_of(given.axes, ".axes"),
-            .p = only_if(given.p != 0, given.p),
-            .clamp = given.has_clamp != 0 ? Clamp{given.clamp[0], given.clamp[1]} : Clamp{},
-            .out_dtype = only_if(given.out_dtype != 0, from_one<DType>(given.out_dtype)),
-            .indices = only_if(given.indices != 0, from_one<IndexKind>(given.indices)),
-            .ties = static_cast<Ties>(given.ties),
-            .border = static_cast<Border>(given.border),
-            .disk = given.disk != 0,
-            .boxes = only_if(given.has_boxes != 0, given.boxes),
-            .box_scale = list_of(given.box_scale, ".box_scale"),
-            .sampling = static_cast<Sampling>(given.sampling),
-            .samples = given.samples,
-            .scale = list_of(given.scale, ".scale"),
-            .offset = list_of(given.offset, ".offset"),
-            .skip = only_if(given.has_skip != 0, given.skip),
-            .weighting = static_cast<Weighting>(given.weighting),
-            .empty = only_if(given.has_empty != 0, given.empty),
-            .percent = percent_of(given),
-            .glsl = given.glsl != nullptr ? given.glsl : ""};
+    auto given = read_struct(options, FIRST_SIZE(fragpool_pool_options, empty));
+    // The first release had only the whole number, and its field stays.
+    if (given.has_percent != 0 && given.percent != 0) {
+        if (std::exchange(given.real_percent, given.percent) != 0) {
+            refuse(invalid(".percent conflicts with .real_percent: give one of them"));
+        }
+    }
+    given.has_percent |= given.real_percent != 0 ? 1 : 0;
+    return options_from<PoolOptions>(given);
 }
 
 UnpoolOptions twin(const fragpool_unpool_options* options) {
-    const auto given = whole(options, FIRST_SIZE(fragpool_unpool_options, size));
-    return {.window = list_of(given.window, ".window"),
-            .stride = list_of(given.stride, ".stride"),
-            .dilation = list_of(given.dilation, ".dilation"),
-            .pad = padding_of(given.pad),
-            .round = static_cast<Rounding>(given.round),
-            .size = list_of(given.size, ".size"),
-            .indices = given.indices != 0 ? from_one<IndexKind>(given.indices) : IndexKind::plane};
+    return options_from<UnpoolOptions>(
+        read_struct(options, FIRST_SIZE(fragpool_unpool_options, size)));
 }
 
 PeakOptions twin(const fragpool_peak_options* options) {
-    const auto given = whole(options, FIRST_SIZE(fragpool_peak_options, points));
-    return {.window = list_of(given.window, ".window"),
-            .top = given.top != 0 ? given.top : PeakOptions{}.top,
-            .threshold = given.has_threshold != 0 ? given.threshold : PeakOptions{}.threshold,
-            .per_channel = given.per_channel != 0,
-            .plateau = static_cast<Plateau>(given.plateau),
-            .points = given.points != 0};
+    return options_from<PeakOptions>(
+        read_struct(options, FIRST_SIZE(fragpool_peak_options, points)));
 }
 
 ProgramOptions twin(const fragpool_program_options* options) {
-    const auto given = whole(options, FIRST_SIZE(fragpool_program_options, body));
+    const auto given = read_struct(options, FIRST_SIZE(fragpool_program_options, body));
     ProgramOptions result{.body = text_of(given.body, ".body")};
     for (const auto* name : array(given.inputs, given.input_count, ".inputs")) {
         result.inputs.push_back(text_of(name, "an input's name"));
     }
     for (const auto& [name, dtype] : array(given.outputs, given.output_count, ".outputs")) {
         result.outputs.push_back(
-            {text_of(name, "an output's name"), only_if(dtype != 0, from_one<DType>(dtype))});
+            {text_of(name, "an output's name"), only_if(dtype != 0, from_c<DType>(dtype))});
     }
-    for (const auto& [name, type, value, bytes] :
-         array(given.uniforms, given.uniform_count, ".uniforms")) {
-        result.uniforms.push_back(
-            {text_of(name, "a uniform's name"), static_cast<UniformType>(type)});
-        if (value != nullptr) {
-            result.uniforms.back().value = twin(name, type, value, bytes);
-        }
+    for (const auto& uniform : array(given.uniforms, given.uniform_count, ".uniforms")) {
+        result.uniforms.push_back(uniform_of(uniform));
     }
     return result;
 }
 
 Bindings twin(const fragpool_bindings* bindings) {
-    const auto given = whole(bindings, FIRST_SIZE(fragpool_bindings, named_count), "bindings");
+    const auto given =
+        read_struct(bindings, FIRST_SIZE(fragpool_bindings, named_count), "bindings");
     Bindings result{.input = tensor_of(given.input),
                     .output = tensor_of(given.output),
                     .indices = tensor_of(given.indices),
@@ -234,7 +253,7 @@ Bindings twin(const fragpool_bindings* bindings) {
                     .mask = tensor_of(given.mask)};
     for (const auto& [name, tensor] : array(given.named, given.named_count, ".named")) {
         if (!result.named.emplace(text_of(name, "a tensor's name"), tensor_of(tensor)).second) {
-            refuse(invalid(name, " is bound twice"));
+            refuse(invalid("{} is bound twice", name));
         }
     }
     return result;
@@ -244,18 +263,25 @@ UniformValue twin(const char* uniform, fragpool_uniform_type type, const void* v
                   std::size_t bytes) {
     constexpr auto types = std::variant_size_v<UniformValue>;
     if (static_cast<std::size_t>(type) >= types) {
-        refuse(invalid("uniform '", uniform, "' has the unknown type ", type));
+        refuse(invalid("uniform '{}' has the unknown type {}", uniform, type));
     }
     check_pointer(value, "value");
     auto result = value_at(static_cast<std::size_t>(type), std::make_index_sequence<types>());
     const auto place = std::visit(
         [](auto& numbers) { return std::as_writable_bytes(std::span(&numbers, 1)); }, result);
     if (bytes != place.size()) {
-        refuse(invalid("uniform '", uniform, "' has ", place.size(), " bytes, but its value has ",
+        refuse(invalid("uniform '{}' has {} bytes, but its value has {}", uniform, place.size(),
                        bytes));
     }
     std::memcpy(place.data(), value, bytes);
     return result;
+}
+
+void make_filter(fragpool_pool_options* options, std::int64_t window) {
+    check_size(options, FIRST_SIZE(fragpool_pool_options, empty), "options");
+    options->window = {1, {window}};
+    options->stride = {1, {1}};
+    options->pad = {FRAGPOOL_PAD_SAME, {}, {}};
 }
 
 fragpool_dtype in_c(DType dtype) {

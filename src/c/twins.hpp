@@ -6,10 +6,9 @@
 
 namespace fragpool::c {
 
-/// For an enumeration whose 0 stands for the default.
 template <class Enum>
-Enum from_one(std::int32_t value) {
-    return static_cast<Enum>(static_cast<std::uint32_t>(value) - 1);
+Enum from_c(std::int32_t value) {
+    return static_cast<Enum>(static_cast<std::uint32_t>(value) - enumeration<Enum>.first_in_c);
 }
 
 Shape twin(const fragpool_shape* shape);
@@ -24,6 +23,8 @@ ProgramOptions twin(const fragpool_program_options* options);
 Bindings twin(const fragpool_bindings* bindings);
 UniformValue twin(const char* uniform, fragpool_uniform_type type, const void* value,
                   std::size_t bytes);
+
+void make_filter(fragpool_pool_options* options, std::int64_t window);
 
 fragpool_dtype in_c(DType dtype);
 fragpool_shape in_c(const Shape& shape);

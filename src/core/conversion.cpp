@@ -1,59 +1,50 @@
 #include "core/conversion.hpp"
 
-#include "core/checks.hpp"
+#include "core/axes.hpp"
 #include "core/dtype.hpp"
 #include "core/error.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace fragpool {
-namespace {
 
-Result<Clamp> resolve_clamp(const Clamp& clamp, DType dtype) {
-    if (is_float(dtype)) {
-        return clamp;
+Result<void> check_conversion(const PoolOptions& options, const TensorType& output) {
+    const auto channels = extent_of(output.shape)[axis::c];
+    for (const auto& [name, values] :
+         {std::pair{"scale", &options.scale}, {"offset", &options.offset}}) {
+        if (values->size() > 1 && (std::ssize(*values) != channels || channels > 4)) {
+            return invalid(
+                "{} needs one number, or one for each of up to 4 channels; the output has {}",
+                spell(name, *values), channels);
+        }
+        if (!values->empty() && output.dtype == DType::i32 && !is_unscaled(options)) {
+            return invalid("{} conflicts with an i32 result: give another {}", spell(name),
+                           spell("out_dtype"));
+        }
     }
-    const Clamp inward{static_cast<float>(nearest_in(dtype, std::ceil(clamp.lo))),
-                       static_cast<float>(nearest_in(dtype, std::floor(clamp.hi)))};
-    if (inward.lo > inward.hi) {
-        return invalid(".clamp ", clamp.lo, ",", clamp.hi, " holds no ", dtype, " value");
+    if (const auto codes = clamp_for(options.clamp, output.dtype); codes.lo > codes.hi) {
+        return invalid("{} holds no {} value",
+                       spell("clamp", Reals{options.clamp.lo, options.clamp.hi}), output.dtype);
     }
-    return inward;
+    return {};
 }
 
-Result<glm::vec4> by_lane(std::string_view name, const Reals& values, std::int64_t channels,
-                          float fallback) {
-    glm::vec4 lanes(values.empty() ? fallback : values[0]);
-    if (values.size() <= 1) {
-        return lanes;
-    }
-    if (std::ssize(values) != channels || channels > 4) {
-        return invalid(name, " ", values,
-                       " needs one number, or one for each of up to 4 channels; ",
-                       "the output has ", channels);
-    }
-    for (int lane = 0; lane < channels; ++lane) {
-        lanes[lane] = values[static_cast<std::size_t>(lane)];
+glm::vec4 by_lane(const Reals& values, float otherwise) {
+    glm::vec4 lanes(values.empty() ? otherwise : values[0]);
+    for (std::size_t lane = 1; lane < std::min<std::size_t>(values.size(), 4); ++lane) {
+        lanes[static_cast<int>(lane)] = values[lane];
     }
     return lanes;
 }
 
-} // namespace
+bool is_unscaled(const PoolOptions& options) {
+    return by_lane(options.scale, 1) == glm::vec4(1) && by_lane(options.offset, 0) == glm::vec4(0);
+}
 
-Result<Conversion> resolve_conversion(const PoolOptions& options, DType dtype,
-                                      std::int64_t channels) {
-    Conversion conversion{.empty =
-                              nearest_in(dtype, options.empty.value_or(options.skip.value_or(0)))};
-    const auto scale = TRY(by_lane(".scale", options.scale, channels, 1));
-    const auto offset = TRY(by_lane(".offset", options.offset, channels, 0));
-    if (scale != glm::vec4(1) || offset != glm::vec4(0)) {
-        conversion.affine = {scale, offset};
-    }
-    if (is_bounded(options.clamp)) {
-        conversion.clamp = TRY(resolve_clamp(options.clamp, dtype));
-    }
-    return conversion;
+Clamp clamp_for(const Clamp& clamp, DType dtype) {
+    return is_float(dtype) ? clamp
+                           : Clamp{static_cast<float>(nearest_in(dtype, std::ceil(clamp.lo))),
+                                   static_cast<float>(nearest_in(dtype, std::floor(clamp.hi)))};
 }
 
 } // namespace fragpool

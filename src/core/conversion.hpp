@@ -1,27 +1,24 @@
 #pragma once
 
+#include "core/shape.hpp"
+
 #include <fragpool/options.hpp>
-#include <fragpool/result.hpp>
 
 #include <glm/vec4.hpp>
 
+// The numbers that turn a reduction's result into the output.
+
 namespace fragpool {
 
-/// What becomes of a reduction's result on its way to the output.
-struct Conversion {
-    /// By lane.
-    struct Affine {
-        glm::vec4 scale;
-        glm::vec4 offset;
-    };
+/// Refuses a scale, an offset or a clamp that does not fit the output.
+Result<void> check_conversion(const PoolOptions& options, const TensorType& output);
 
-    std::optional<Affine> affine{};
-    std::optional<Clamp> clamp{}; ///< In codes, for an integer output.
-    double empty = 0;             ///< The output's dtype holds it.
-};
+/// One number for all lanes, or one for each.
+glm::vec4 by_lane(const Reals& values, float otherwise);
 
-/// For an output of that dtype and channel count.
-Result<Conversion> resolve_conversion(const PoolOptions& options, DType dtype,
-                                      std::int64_t channels);
+bool is_unscaled(const PoolOptions& options);
+
+/// For an integer dtype, in its codes.
+Clamp clamp_for(const Clamp& clamp, DType dtype);
 
 } // namespace fragpool

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/text.hpp"
+#include "core/spelling.hpp"
 
 #include <fragpool/result.hpp>
 
@@ -14,19 +14,19 @@
         std::move(tried).value();                                                                  \
     })
 
-// A message spells an option as a designated initialiser does, `.count_pad`, and an enumerator with
-// its type. The executable relies on that to spell them as flags.
+// A message names an option through `spell`, and so as its caller writes it.
 
 namespace fragpool {
 
-template <class... Pieces>
-Error fail(ErrorCode code, const Pieces&... pieces) {
-    return {code, cat(pieces...)};
+template <class... Arguments>
+Error fail(ErrorCode code, fmt::format_string<const Arguments&...> text,
+           const Arguments&... arguments) {
+    return {code, fmt::vformat(text, fmt::make_format_args(arguments...))};
 }
 
-template <class... Pieces>
-Error invalid(const Pieces&... pieces) {
-    return fail(ErrorCode::invalid_argument, pieces...);
+template <class... Arguments>
+Error invalid(fmt::format_string<const Arguments&...> text, const Arguments&... arguments) {
+    return fail(ErrorCode::invalid_argument, text, arguments...);
 }
 
 } // namespace fragpool

@@ -1,13 +1,13 @@
 #include "core/problem.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/checks.hpp"
-#include "core/dtype.hpp"
+#include "core/conversion.hpp"
 #include "core/error.hpp"
+#include "core/given.hpp"
 #include "core/region.hpp"
+#include "core/user_program.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
 
 namespace fragpool {
@@ -44,40 +44,50 @@ Windows counting_pads(Windows windows) {
 DType natural_dtype(const ReductionTraits& reduction, DType input) {
     const bool keeps =
         is_float(input) || reduction.selects() || reduction.ranks() || reduction.averages();
-    return keeps && reduction.kind != ReductionTraits::Kind::counts ? input : DType::f32;
+    return keeps && !reduction.counts() ? input : DType::f32;
 }
 
-Admit::Skip resolve_skip(std::optional<double> skip, DType dtype) {
-    if (!skip || (!is_float(dtype) && nearest_in(dtype, *skip) != *skip)) {
-        return Admit::Skip::none;
+Weight weight_for(const PoolOptions& options) {
+    if (is_bilinear(options.sampling)) {
+        return options.samples > 0 ? Weight::sampled_tent : Weight::summed_tent;
     }
-    return std::isnan(*skip) ? Admit::Skip::nan : Admit::Skip::value;
+    return options.sampling == Sampling::area ? Weight::area : Weight::none;
 }
 
-/// The row that does the work.
-const ReductionTraits* traits_for(Reduction reduction, const PoolOptions& options) {
-    if (options.p.value_or(2) > 2) {
-        return &large_lp;
-    }
-    return traits_of(reduction == Reduction::median ? Reduction::percentile : reduction);
+Stations stations_for(const PoolRequest& request, DType input, DType output) {
+    const auto& options = request.options;
+    const auto reduction = options.p > 2 ? large_lp : traits_of(request.reduction);
+    const bool scales = !(options.scale.empty() && options.offset.empty()) && output != DType::i32;
+    return {.admit = {options.skip.has_value(), options.weighting},
+            .weight = weight_for(options),
+            .reduction = reduction,
+            .element = reduction.counts() ? DType::u8 : input,
+            .indexed = options.indices.has_value(),
+            .ties = options.ties,
+            .code = user_code(options.glsl, options.uniforms),
+            .conversion = {scales, scales && is_unscaled(options),
+                           options.clamp.lo != Clamp{}.lo || options.clamp.hi != Clamp{}.hi}};
 }
 
-std::optional<Filling> resolve_filling(const Shape& input, const Windows& windows, Border border) {
-    Filling filling{border, {}, extent_of(input)};
+/// Moves the pads from the windows into a view, where they are real elements.
+void fill_pads(Problem& problem) {
+    Padded padded{.border = problem.options.border, .inner = extent_of(problem.input.shape)};
     for (const Axis a : axis::all) {
-        if (const auto& window = windows[a]) {
-            filling.before[a] = window->before;
-            filling.extent[a] += window->before + window->after;
-        }
+        const auto window = problem.windows[a].value_or(Window{});
+        padded.before[a] = window.before;
+        padded.has_margin[a] = window.before + window.after > 0;
     }
-    const bool fills = border != Border::none && filling.extent != extent_of(input);
-    return fills ? std::optional(filling) : std::nullopt;
+    if (padded.has_margin != PerAxis<bool>{}) {
+        problem.views.emplace_back(padded);
+        problem.windows = counting_pads(problem.windows);
+    }
 }
 
-Binning resolve_binning(const PoolOptions& options) {
-    const auto& scale = options.box_scale;
-    return {options.sampling, options.samples, options.boxes.has_value(),
-            scale.empty() ? glm::vec2(1) : glm::vec2(scale[scale.size() - 1], scale[0])};
+std::optional<Extent> sliding_lengths(const Windows& windows, const PoolOptions& options) {
+    Extent lengths{};
+    std::transform(windows.begin(), windows.end(), lengths.begin(),
+                   [](const auto& window) { return window ? window->taps : 1; });
+    return options.window.empty() ? std::nullopt : std::optional(lengths);
 }
 
 Numbering resolve_numbering(const Shape& input, const Windows& windows,
@@ -99,89 +109,126 @@ Numbering resolve_numbering(const Shape& input, const Windows& windows,
     return {row_major_steps(extent, {d, h, w})};
 }
 
-Result<void> check_limits(const Problem& problem, const PoolOptions& options) {
+Result<void> check_limits(const Problem& problem) {
+    const auto& options = problem.options;
+    const auto too_large = [&](std::string_view why) {
+        return fail(ErrorCode::too_large, "{} {}", spell("window", options.window), why);
+    };
     if (product_over(problem.counted, &Window::reach) > count_limit) {
-        return fail(ErrorCode::too_large, ".window ", options.window, " with ",
-                    options.count_pad ? ".count_pad" : ".border", " counts more than ",
-                    count_limit);
+        return too_large(fmt::format("with {} counts more than {}",
+                                     spell(options.count_pad ? "count_pad" : "border"),
+                                     count_limit));
     }
-    if (problem.numbering.within &&
+    if (problem.reducer.numbering.within &&
         product_over(problem.windows, &Window::extent) - 1 > count_limit) {
-        return fail(ErrorCode::too_large, ".window ", options.window,
-                    " is too large for .indices IndexKind::window: an index would pass ",
-                    count_limit);
+        return too_large(fmt::format("is too large for {}: an index would pass {}",
+                                     spell("indices", IndexKind::window), count_limit));
     }
     constexpr std::int64_t most_ranked = 49;
-    if (problem.reduction->ranks() && problem.sliding &&
+    if (problem.reducer.reduction.ranks() && problem.reducer.lengths &&
         product_over(problem.windows, &Window::taps) > most_ranked) {
-        return fail(ErrorCode::too_large, ".window ", options.window, " has over ", most_ranked,
-                    " taps, the most for a sliding median or percentile");
+        return too_large(fmt::format("has over {} taps, the most for a sliding {}", most_ranked,
+                                     problem.reducer.reduction.name));
     }
-    auto checked = check_tensor(problem.output, problem.output_dtype, "output");
-    if (!checked) {
-        return fail(checked.error().code, checked.error().message, ": reduce ",
-                    options.size.empty() ? ".pad" : ".size");
+    if (const auto checked = check_tensor(problem.output.shape, problem.output.dtype, "output");
+        !checked) {
+        return fail(checked.error().code, "{}: reduce {}", checked.error().message,
+                    spell(options.size.empty() ? "pad" : "size"));
+    }
+    return check_conversion(options, problem.output);
+}
+
+Result<void> check_input(const PoolRequest& request, const TensorType& input) {
+    const auto& options = request.options;
+    TRY(check_tensor(input.shape, input.dtype, "input"));
+    if (input.dtype == DType::i32 && !traits_of(request.reduction).selects()) {
+        return invalid("input dtype i32 conflicts with {}: only max and min take it",
+                       request.reduction);
+    }
+    if (options.out_dtype == DType::i32 && input.dtype != DType::i32) {
+        return invalid("{} needs an i32 input, not {}", spell("out_dtype", DType::i32),
+                       input.dtype);
+    }
+    if (const auto channels = extent_of(input.shape)[axis::c];
+        options.weighting == Weighting::alpha && channels != 2 && channels != 4) {
+        return invalid("{} needs 2 or 4 channels, not an input of shape {}",
+                       spell("weighting", Weighting::alpha), input.shape);
     }
     return {};
+}
+
+Result<TensorType> type_of_mask(const Signature& signature) {
+    const auto& input = signature.leading.shape;
+    auto mask = signature.type_of(port::mask, {input, DType::u8});
+    auto one_channel = extent_of(input);
+    one_channel[axis::c] = 1;
+    if (extent_of(mask.shape) != extent_of(input) && extent_of(mask.shape) != one_channel) {
+        return invalid(
+            "mask has shape {}, but needs that of the input, {}, with its channels or one",
+            mask.shape, input);
+    }
+    return mask;
+}
+
+Result<TensorType> type_of_boxes(const Signature& signature, std::int64_t count) {
+    auto boxes = signature.type_of(port::boxes, {{Layout::nc, {count, 5}}, DType::f32});
+    const auto& shape = boxes.shape;
+    const auto columns = shape[shape.rank() - 1];
+    if (boxes.dtype != DType::f32 || (columns != 4 && columns != 5) ||
+        shape.elements() != count * columns || !is_channels_last(shape)) {
+        return invalid(
+            "boxes is {} of shape {}, but the operator needs f32 of shape [{},4] or [{},5]",
+            boxes.dtype, shape, count, count);
+    }
+    if (columns == 4 && extent_of(signature.leading.shape)[axis::n] > 1) {
+        return invalid(
+            "boxes of shape {} needs each image's number first, since the input has shape {}",
+            shape, signature.leading.shape);
+    }
+    return boxes;
 }
 
 } // namespace
 
 bool Problem::is_identity() const {
     const auto in_place = [](const auto& window) { return !window || window->is_in_place(); };
-    return std::all_of(windows.begin(), windows.end(), in_place) &&
-           product_over(counted, &Window::reach) == 1 && !conversion.clamp && !conversion.affine &&
-           !indexed && !filling && !binning.is_listed() && output_dtype == input_dtype &&
-           admit.admits_all() && reduction->keeps_one();
+    const auto only_shapes = [](const Given::Item& item) { return item.option.only_shapes; };
+    if (!std::all_of(windows.begin(), windows.end(), in_place) ||
+        product_over(counted, &Window::reach) > 1 || output.dtype != input.dtype ||
+        !reducer.reduction.keeps_one() || reducer.indexed) {
+        return false;
+    }
+    const auto given = Given::of(options);
+    return std::all_of(given.items().begin(), given.items().end(), only_shapes);
 }
 
-Result<Problem> resolve(Reduction reduction, const PoolOptions& options, const Shape& input,
-                        DType dtype) {
-    TRY(check_tensor(input, dtype, "input"));
-    const auto* traits = traits_for(reduction, options);
-    if (dtype == DType::i32 && !traits->selects()) {
-        return invalid("input dtype i32 conflicts with ", reduction, ": only max and min take it");
+Result<Problem> resolve(const PoolRequest& request, const Signature& signature) {
+    const auto& options = request.options;
+    const auto& [shape, dtype] = signature.leading;
+    TRY(check_input(request, signature.leading));
+    const auto windows = TRY(resolve_windows(shape, options));
+    const auto result =
+        options.out_dtype.value_or(natural_dtype(traits_of(request.reduction), dtype));
+    Problem problem{.options = options,
+                    .reducer = {stations_for(request, dtype, result),
+                                resolve_numbering(shape, windows, options),
+                                {},
+                                sliding_lengths(windows, options)},
+                    .input = signature.leading,
+                    .output = {pooled_shape(shape, windows, options.boxes), result},
+                    .windows = windows,
+                    .counted = {}};
+    if (options.border != Border::none) {
+        fill_pads(problem);
     }
-    if (options.out_dtype == DType::i32 && dtype != DType::i32) {
-        return invalid(".out_dtype i32 needs an i32 input, not ", dtype);
+    problem.counted = options.count_pad ? counting_pads(windows) : problem.windows;
+    TRY(check_limits(problem));
+    if (problem.reducer.admit.has_mask()) {
+        problem.mask = TRY(type_of_mask(signature));
     }
-    if (const auto channels = extent_of(input)[axis::c];
-        options.weighting == Weighting::alpha && channels != 2 && channels != 4) {
-        return invalid(".weighting Weighting::alpha needs 2 or 4 channels, not an input of shape ",
-                       input);
+    if (options.boxes) {
+        problem.boxes = TRY(type_of_boxes(signature, *options.boxes));
     }
-    auto windows = TRY(resolve_windows(input, options));
-    const auto filling = resolve_filling(input, windows, options.border);
-    windows = filling ? counting_pads(windows) : windows;
-    Problem problem{
-        .reduction = traits,
-        .input = input,
-        .output = pooled_shape(input, windows, options.boxes),
-        .input_dtype = dtype,
-        .output_dtype = options.out_dtype.value_or(natural_dtype(*traits, dtype)),
-        .windows = windows,
-        .sliding = !options.window.empty(),
-        .counted = options.count_pad ? counting_pads(windows) : windows,
-        .p = options.p.value_or(2),
-        .conversion = {},
-        .numbering = resolve_numbering(input, windows, options),
-        .indexed = options.indices.has_value(),
-        .ties = options.ties,
-        .filling = filling,
-        .disk = options.disk && options.window[0] > 1,
-        .binning = resolve_binning(options),
-        .admit = {resolve_skip(options.skip, dtype), options.weighting},
-        .skipped = nearest_in(dtype, options.skip.value_or(0)),
-        .thousandths = static_cast<int>(std::lround(1000 * options.percent.value_or(50))),
-        .glsl = options.glsl,
-    };
-    problem.conversion =
-        TRY(resolve_conversion(options, problem.output_dtype, extent_of(problem.output)[axis::c]));
-    if (problem.output_dtype == DType::i32 && problem.conversion.affine) {
-        return invalid(options.scale.empty() ? ".offset" : ".scale",
-                       " conflicts with an i32 result: give an .out_dtype");
-    }
-    TRY(check_limits(problem, options));
     return problem;
 }
 

@@ -1,38 +1,31 @@
 #include "core/reduction.hpp"
 
-#include <array>
+#include "core/enumerations.hpp"
 
 namespace fragpool {
-namespace {
 
-using Kind = ReductionTraits::Kind;
-
-// In the order of `Reduction`.
-constexpr std::array reductions{
-    ReductionTraits{.name = "avg", .kind = Kind::adds, .divides = true},
-    ReductionTraits{.name = "max", .kind = Kind::selects},
-    ReductionTraits{.name = "min", .kind = Kind::selects},
-    ReductionTraits{.name = "sum", .kind = Kind::adds},
-    ReductionTraits{.name = "rms", .kind = Kind::transforms, .divides = true},
-    ReductionTraits{.name = "lp", .kind = Kind::transforms, .takes_p = true},
-    ReductionTraits{.name = "count", .kind = Kind::counts},
-    ReductionTraits{.name = "var", .kind = Kind::spreads, .divides = true},
-    ReductionTraits{.name = "std", .kind = Kind::spreads, .divides = true},
-    ReductionTraits{.name = "median", .kind = Kind::ranks},
-    ReductionTraits{.name = "percentile", .kind = Kind::ranks},
-    ReductionTraits{.name = "custom", .kind = Kind::transforms, .divides = true, .is_users = true},
-};
-
-} // namespace
-
-const ReductionTraits* traits_of(Reduction reduction) {
-    const auto row = static_cast<std::size_t>(reduction);
-    return row < reductions.size() ? &reductions[row] : nullptr;
+ReductionTraits traits_of(Reduction reduction) {
+    using Kind = ReductionTraits::Kind;
+    const auto name = name_of(reduction);
+    switch (reduction) {
+    case Reduction::avg: return {.name = name, .kind = Kind::adds, .divides = true};
+    case Reduction::sum: return {name, Kind::adds};
+    case Reduction::max:
+    case Reduction::min: return {name, Kind::selects};
+    case Reduction::count: return {name, Kind::counts};
+    case Reduction::rms: return {.name = name, .kind = Kind::transforms, .divides = true};
+    case Reduction::var:
+    case Reduction::std: return {.name = name, .kind = Kind::spreads, .divides = true};
+    case Reduction::median:
+    case Reduction::percentile: return {name, Kind::ranks};
+    case Reduction::custom:
+        return {.name = name, .kind = Kind::transforms, .divides = true, .is_users = true};
+    default: return {name, Kind::transforms};
+    }
 }
 
 std::string_view name_of(Reduction reduction) {
-    const auto* traits = traits_of(reduction);
-    return traits != nullptr ? traits->name : "";
+    return enumeration<Reduction>[reduction];
 }
 
 } // namespace fragpool

@@ -1,8 +1,8 @@
 #include "core/region.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/combinations.hpp"
 #include "core/error.hpp"
+#include "core/request.hpp"
 
 #include <algorithm>
 
@@ -32,18 +32,21 @@ std::int64_t count_outputs(const Window& window, Rounding rounding) {
 /// Fills in the automatic pads and the output size.
 Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
     const auto refuse = [&](ErrorCode code, std::string_view why) {
-        return fail(code, ".window ", window.taps, " (.stride ", window.stride, ", .dilation ",
-                    window.dilation, ", .pad ", window.before, ":", window.after, ") on axis ",
-                    axis::letter(a), " of size ", window.inputs, " ", why);
+        return fail(code, "{} ({}, {}, {}:{}) on axis {} of size {} {}",
+                    spell("window", window.taps), spell("stride", window.stride),
+                    spell("dilation", window.dilation), spell("pad", window.before), window.after,
+                    axis::letter(a), window.inputs, why);
     };
     if (window.extent() > count_limit) {
-        return refuse(ErrorCode::too_large, cat("spans more than ", count_limit, " elements"));
+        return refuse(ErrorCode::too_large,
+                      fmt::format("spans more than {} elements", count_limit));
     }
     if (options.pad.mode != Padding::Mode::given) {
         pad_to_same(window, options.pad.mode);
     }
     if (window.inputs + window.before + window.after > count_limit) {
-        return refuse(ErrorCode::too_large, cat("pads it to over ", count_limit, " elements"));
+        return refuse(ErrorCode::too_large,
+                      fmt::format("pads it to over {} elements", count_limit));
     }
     window.outputs = count_outputs(window, options.round);
     if (window.outputs < 1) {
@@ -51,13 +54,15 @@ Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
     }
     const auto longest_pad = std::max(window.before, window.after);
     if (options.disk && longest_pad > window.taps / 2) {
-        return refuse(ErrorCode::invalid_argument, "has a pad beyond the radius of its .disk");
+        return refuse(ErrorCode::invalid_argument,
+                      "has a pad beyond the radius of its " + spell("disk"));
     }
     if (options.border != Border::none) {
         const auto fillable = window.inputs - (options.border == Border::reflect ? 1 : 0);
         if (longest_pad > fillable) {
             return refuse(ErrorCode::invalid_argument,
-                          cat("has a pad over the ", fillable, " that this .border can fill"));
+                          fmt::format("has a pad over the {} that {} can fill", fillable,
+                                      spell("border", options.border)));
         }
     } else if (!window.always_touches_input()) {
         return refuse(ErrorCode::invalid_argument, "leaves a window with nothing but padding");
@@ -68,11 +73,11 @@ Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
 Result<Windows> sliding_windows(const Shape& input, const PoolOptions& options) {
     constexpr Extent ones{1, 1, 1, 1, 1};
     const auto layout = input.layout();
-    const auto taps = TRY(per_spatial_axis(".window", options.window, layout, ones));
-    const auto stride = TRY(per_spatial_axis(".stride", options.stride, layout, taps));
-    const auto dilation = TRY(per_spatial_axis(".dilation", options.dilation, layout, ones));
-    const auto before = TRY(per_spatial_axis(".pad", options.pad.before, layout, {}));
-    const auto after = TRY(per_spatial_axis(".pad", options.pad.after, layout, {}));
+    const auto taps = TRY(per_spatial_axis("window", options.window, layout, ones));
+    const auto stride = TRY(per_spatial_axis("stride", options.stride, layout, taps));
+    const auto dilation = TRY(per_spatial_axis("dilation", options.dilation, layout, ones));
+    const auto before = TRY(per_spatial_axis("pad", options.pad.before, layout, {}));
+    const auto after = TRY(per_spatial_axis("pad", options.pad.after, layout, {}));
 
     const auto extent = extent_of(input);
     Windows windows;
@@ -93,7 +98,7 @@ Result<Windows> sliding_windows(const Shape& input, const PoolOptions& options) 
 
 Result<Windows> adaptive_windows(const Shape& input, const Sizes& size) {
     const auto extent = extent_of(input);
-    const auto outputs = TRY(per_spatial_axis(".size", size, input.layout(), extent));
+    const auto outputs = TRY(per_spatial_axis("size", size, input.layout(), extent));
     Windows windows;
     for (const Axis a : spatial_axes_of(input.layout())) {
         windows[a] = Window{.inputs = extent[a], .outputs = outputs[a], .adaptive = true};
@@ -116,13 +121,14 @@ Result<Windows> listed_windows(const Shape& input, const Sizes& listed) {
     for (const auto number : listed) {
         const auto position = static_cast<std::size_t>(number);
         if (number < 0 || number >= std::ssize(axes)) {
-            return invalid(".axes: axis ", number, " is unknown in shape ", input);
+            return invalid("{}: axis {} is unknown in shape {}", spell("axes"), number, input);
         }
         if (windows[axes[position]]) {
-            return invalid(".axes: axis ", number, " is repeated");
+            return invalid("{}: axis {} is repeated", spell("axes"), number);
         }
         if (input[position] == 0) {
-            return invalid(".axes: axis ", number, " is empty, so there is nothing to pool");
+            return invalid("{}: axis {} is empty, so there is nothing to pool", spell("axes"),
+                           number);
         }
         windows[axes[position]] = Window::tiling(1, input[position]);
     }
@@ -134,9 +140,11 @@ Result<void> check_plane(const Shape& input, const PoolOptions& options) {
     if (!options.disk && !options.boxes && !is_bilinear(options.sampling)) {
         return {};
     }
-    const auto* name = options.disk ? ".disk" : options.boxes ? ".boxes" : "a bilinear .sampling";
+    const auto name = options.disk    ? spell("disk")
+                      : options.boxes ? spell("boxes")
+                                      : spell("sampling", options.sampling);
     if (spatial_axes_of(input.layout()).size() != 2) {
-        return invalid(name, " needs a 2D input, not one of shape ", input);
+        return invalid("{} needs a 2D input, not one of shape {}", name, input);
     }
     if (options.disk) {
         return {};
@@ -145,15 +153,15 @@ Result<void> check_plane(const Shape& input, const PoolOptions& options) {
     const auto longest = options.boxes ? 32767 : most_bins;
     const auto extent = extent_of(input);
     if (std::max(extent[axis::h], extent[axis::w]) > longest) {
-        return fail(ErrorCode::too_large, name, " needs sides of at most ", longest,
-                    ", not an input of shape ", input);
+        return fail(ErrorCode::too_large, "{} needs sides of at most {}, not an input of shape {}",
+                    name, longest, input);
     }
     if (*std::max_element(options.size.begin(), options.size.end()) > most_bins) {
-        return fail(ErrorCode::too_large, name, " needs a .size of at most ", most_bins, ", not ",
-                    options.size);
+        return fail(ErrorCode::too_large, "{} needs a {} of at most {}, not {}", name,
+                    spell("size"), most_bins, options.size);
     }
     if (extent[axis::n] == 0 && options.boxes > 0) {
-        return invalid(".boxes needs an image, not an input of shape ", input);
+        return invalid("{} needs an image, not an input of shape {}", name, input);
     }
     return {};
 }
@@ -164,8 +172,8 @@ Result<Extent> per_spatial_axis(std::string_view name, const Sizes& values, Layo
                                 const Extent& fallback) {
     const auto spatial = spatial_axes_of(layout);
     if (values.size() > 1 && values.size() != spatial.size()) {
-        return invalid(name, " ", values, " has ", values.size(), " numbers, but layout ",
-                       name_of(layout), " has ", spatial.size(), " spatial axes");
+        return invalid("{} has {} numbers, but layout {} has {} spatial axes", spell(name, values),
+                       values.size(), name_of(layout), spatial.size());
     }
     Extent spread = fallback;
     for (std::size_t i = 0; i < spatial.size() && !values.empty(); ++i) {
@@ -179,7 +187,7 @@ Result<Windows> resolve_windows(const Shape& input, const PoolOptions& options) 
         return listed_windows(input, options.axes);
     }
     if (spatial_axes_of(input.layout()).empty()) {
-        return invalid("input shape ", input, " has no spatial axis: pool it over .axes");
+        return invalid("input shape {} has no spatial axis: pool it over {}", input, spell("axes"));
     }
     TRY(check_plane(input, options));
     if (options.global) {

@@ -1,9 +1,10 @@
-#include <fragpool/shape.hpp>
+#include "core/shape.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/axes.hpp"
+#include "core/error.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace fragpool {
 namespace {
@@ -31,10 +32,36 @@ std::int64_t Shape::elements() const {
 }
 
 std::string_view name_of(Layout layout) {
-    static constexpr std::array names{"hw",   "hwc",  "chw",   "nc",    "nw", "nwc", "ncw",
-                                      "nhwc", "nchw", "ndhwc", "ncdhw", "w",  "nhw"};
-    const auto row = static_cast<std::size_t>(layout);
-    return row < names.size() ? names[row] : "";
+    return enumeration<Layout>[layout];
+}
+
+Result<void> check_tensor(const Shape& shape, DType dtype, std::string_view role) {
+    if (size_of(dtype) == 0) {
+        return invalid("{} dtype {} is unknown", role, static_cast<int>(dtype));
+    }
+    const auto axes = axes_of(shape.layout());
+    if (shape.rank() < 1 || shape.rank() > axis::all.size()) {
+        return invalid("{} shape [{}] has rank {}; the rank must be 1 to 5", role, shape.sizes(),
+                       shape.rank());
+    }
+    if (shape.rank() != axes.size()) {
+        return invalid("{} shape [{}] has {} axes, but layout '{}' has {}", role, shape.sizes(),
+                       shape.rank(), name_of(shape.layout()), axes.size());
+    }
+    // The limit binds each image of an empty batch too, which keeps later products in range.
+    std::int64_t elements = 1;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        if (shape[i] < (axes[i] == axis::n ? 0 : 1)) {
+            return invalid("{} shape {} has a {} of {}; only the batch may be empty", role, shape,
+                           axes[i] == axis::c ? "channel count" : "size", shape[i]);
+        }
+        elements = saturating_mul(elements, std::max<std::int64_t>(shape[i], 1));
+    }
+    if (elements > count_limit) {
+        return fail(ErrorCode::too_large, "{} shape {} is over the limit of {} elements", role,
+                    shape, count_limit);
+    }
+    return {};
 }
 
 } // namespace fragpool

@@ -42,16 +42,11 @@ Result<TextureSize> folded_size(std::int64_t texels, const Capabilities& driver)
     }
     const auto layers = ceil_div(rows, height);
     if (layers > driver.max_layers) {
-        return fail(ErrorCode::too_large, "a tensor of ", texels, " texels is over the limit of ",
-                    driver.max_layers, " texture layers of ", side, "x", side);
+        return fail(ErrorCode::too_large,
+                    "a tensor of {} texels is over the limit of {} texture layers of {}x{}", texels,
+                    driver.max_layers, side, side);
     }
     return TextureSize{static_cast<int>(width), static_cast<int>(height), static_cast<int>(layers)};
-}
-
-Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
-    const auto size = TRY(folded_size(View{extent, {}}.texels(), driver));
-    return Storage::in({format_for(extent[axis::c], dtype, driver), SamplerKind::array, size},
-                       extent, dtype);
 }
 
 } // namespace
@@ -70,61 +65,63 @@ Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtyp
 Storage Storage::crop(const Extent& start, const Extent& extent) const {
     Storage part = *this;
     part.structure.cropped = true;
-    part.view.extent = extent;
+    part.geometry.extent = extent;
     for (const Axis a : axis::all) {
-        part.view.origin[a] += start[a];
+        part.geometry.origin[a] += start[a];
     }
     return part;
 }
 
 TextureArea Storage::area() const {
     if (!structure.cropped || structure.is_folded()) {
-        return {0, 0, view.size};
+        return {0, 0, geometry.size};
     }
     using namespace axis;
     const auto row_of = [&](const Extent& at) {
-        return static_cast<int>((at[n] * view.whole[d] + at[d]) * view.whole[h] + at[h]);
+        return static_cast<int>((at[n] * geometry.uncropped[d] + at[d]) * geometry.uncropped[h] +
+                                at[h]);
     };
-    auto last = view.extent;
+    auto last = geometry.extent;
     std::for_each(last.begin(), last.end(), [](auto& size) { --size; });
-    return {static_cast<int>(view.origin[w] * view.groups()),
-            row_of(view.origin),
-            {static_cast<int>(view.extent[w] * view.groups()), row_of(last) + 1}};
+    return {static_cast<int>(geometry.origin[w] * geometry.groups()),
+            row_of(geometry.origin),
+            {static_cast<int>(geometry.extent[w] * geometry.groups()), row_of(last) + 1}};
 }
 
 Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
-    const View view{extent, {}};
+    const Geometry geometry{extent, {}};
     TextureSpec picture{format_for(extent[axis::c], dtype, driver)};
-    if (view.texels() == 0) {
+    if (geometry.texels() == 0) {
         return Storage::in(picture, extent, dtype);
     }
-    if (std::max(view.columns(), view.rows()) > driver.max_texture_size) {
+    if (std::max(geometry.columns(), geometry.rows()) > driver.max_texture_size) {
         return folded_storage(extent, dtype, driver);
     }
-    picture.size = {static_cast<int>(view.columns()), static_cast<int>(view.rows())};
+    picture.size = {static_cast<int>(geometry.columns()), static_cast<int>(geometry.rows())};
     return Storage::in(picture, extent, dtype);
 }
 
-Result<Storage> dense_storage(std::int64_t texels, int lanes, DType dtype,
-                              const Capabilities& driver) {
-    return folded_storage({1, 1, 1, texels, lanes}, dtype, driver);
+Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
+    const auto size = TRY(folded_size(Geometry{extent, {}}.texels(), driver));
+    return Storage::in({format_for(extent[axis::c], dtype, driver), SamplerKind::array, size},
+                       extent, dtype);
 }
 
 std::optional<Storage> reinterpret(const Storage& storage, const Shape& from, const Shape& to) {
     auto reshaped = Storage::in(storage.texture(), extent_of(to), storage.structure.dtype);
     reshaped.structure.mip_level = storage.structure.mip_level;
-    reshaped.view.transform = storage.view.transform;
-    const auto& before = storage.view.extent;
-    const auto& after = reshaped.view.extent;
+    reshaped.geometry.transform = storage.geometry.transform;
+    const auto& before = storage.geometry.extent;
+    const auto& after = reshaped.geometry.extent;
 
     const bool same_channels = before[axis::c] == after[axis::c];
-    const bool whole_groups = before[axis::c] % 4 == 0 && after[axis::c] % 4 == 0;
+    const bool full_groups = before[axis::c] % 4 == 0 && after[axis::c] % 4 == 0;
     const bool last = is_channels_last(from);
     const bool same_lanes =
         last == is_channels_last(to) &&
-        (last ? same_channels || whole_groups : same_channels && before[axis::n] == after[axis::n]);
+        (last ? same_channels || full_groups : same_channels && before[axis::n] == after[axis::n]);
     const bool same_rows =
-        storage.structure.is_folded() || reshaped.view.columns() == storage.view.columns();
+        storage.structure.is_folded() || reshaped.geometry.columns() == storage.geometry.columns();
     return same_lanes && same_rows && !storage.structure.cropped ? std::optional(reshaped)
                                                                  : std::nullopt;
 }

@@ -46,29 +46,31 @@ struct Structure {
 };
 
 /// The part of a storage that reaches a program as uniforms.
-struct View {
+struct Geometry {
     Extent extent{};
     TextureSize size{};
     std::array<float, 16> transform{}; ///< For an external texture.
     /// A crop starts at `origin` in the tensor that fills the texture.
-    Extent whole = extent;
+    Extent uncropped = extent;
     Extent origin{};
 
-    // Of the whole.
-    std::int64_t groups() const { return groups_of(whole[axis::c]); }
-    std::int64_t columns() const { return whole[axis::w] * groups(); }
-    std::int64_t rows() const { return whole[axis::n] * whole[axis::d] * whole[axis::h]; }
+    // Of the uncropped tensor.
+    std::int64_t groups() const { return groups_of(uncropped[axis::c]); }
+    std::int64_t columns() const { return uncropped[axis::w] * groups(); }
+    std::int64_t rows() const {
+        return uncropped[axis::n] * uncropped[axis::d] * uncropped[axis::h];
+    }
     std::int64_t texels() const { return columns() * rows(); }
 };
 
 struct Storage {
     Structure structure;
-    View view;
+    Geometry geometry;
 
     /// A tensor of `extent` that fills `texture`.
     static Storage in(const TextureSpec& texture, const Extent& extent, DType dtype);
 
-    TextureSpec texture() const { return {structure.format, structure.sampler, view.size}; }
+    TextureSpec texture() const { return {structure.format, structure.sampler, geometry.size}; }
 
     /// The part of `extent` that starts at `start`.
     Storage crop(const Extent& start, const Extent& extent) const;
@@ -81,9 +83,8 @@ struct Storage {
 /// A picture if the driver's limit allows, folded otherwise.
 Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabilities& driver);
 
-/// A plain run of texels with `lanes` elements each. Transfers stage host order in these.
-Result<Storage> dense_storage(std::int64_t texels, int lanes, DType dtype,
-                              const Capabilities& driver);
+/// Folded whatever its size, as transfers stage host order.
+Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver);
 
 /// The storage under which `storage`'s texture holds `from` reshaped to `to`, if there is one.
 std::optional<Storage> reinterpret(const Storage& storage, const Shape& from, const Shape& to);

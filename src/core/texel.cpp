@@ -47,8 +47,8 @@ DType TexelFormat::dtype() const {
 std::string TexelFormat::name() const {
     constexpr std::array families{"",       " luminance", " luminance and alpha",
                                   " alpha", " depth",     " sRGB"};
-    return cat(std::string_view("rgba", static_cast<std::size_t>(lanes)),
-               traits_of(component).suffix, families[static_cast<std::size_t>(family)]);
+    return fmt::format("{}{}{}", std::string_view("rgba", static_cast<std::size_t>(lanes)),
+                       traits_of(component).suffix, families[static_cast<std::size_t>(family)]);
 }
 
 std::size_t TextureSpec::bytes() const {
@@ -59,9 +59,9 @@ std::size_t TextureSpec::bytes() const {
 }
 
 std::string TextureSpec::describe() const {
-    return cat(size.width, "x", size.height,
-               sampler == SamplerKind::array ? cat("x", size.layers) : "", " ",
-               sampler == SamplerKind::external ? "external" : format.name());
+    return fmt::format("{}x{}{} {}", size.width, size.height,
+                       sampler == SamplerKind::array ? fmt::format("x{}", size.layers) : "",
+                       sampler == SamplerKind::external ? "external" : format.name());
 }
 
 } // namespace fragpool

@@ -1,52 +1,42 @@
 #pragma once
 
-#include <fragpool/dtype.hpp>
 #include <fragpool/options.hpp>
-#include <fragpool/shape.hpp>
 
-#include <concepts>
-#include <cstdint>
-#include <initializer_list>
+#include <fmt/format.h>
+
 #include <string>
 #include <string_view>
-#include <variant>
+
+// How messages and generated source show the library's own types.
 
 namespace fragpool {
 
-/// Anything that messages and generated source are made of. It owns nothing and has no destructor,
-/// which keeps the many calls of `cat` small.
-class Piece {
-public:
-    Piece(const char* text) : what_(text) {}
-    Piece(const std::string_view& text) : what_(&text) {}
-    Piece(const std::string& text) : what_(&text) {}
-    Piece(float number) : what_(number) {}
-    Piece(const Sizes& sizes) : what_(&sizes) {}
-    Piece(const Reals& reals) : what_(&reals) {}
-    Piece(const Shape& shape) : what_(&shape) {}
-    Piece(DType dtype) : what_(dtype) {}
-    Piece(Reduction reduction) : what_(reduction) {}
-    Piece(std::integral auto number) : what_(static_cast<std::int64_t>(number)) {}
-
-    void append_to(std::string& text) const;
-
-private:
-    std::variant<const char*, const std::string_view*, const std::string*, float, std::int64_t,
-                 const Sizes*, const Reals*, const Shape*, DType, Reduction>
-        what_;
-};
-
-std::string concatenate(std::initializer_list<Piece> pieces);
-
-template <class... Pieces>
-std::string cat(const Pieces&... pieces) {
-    return concatenate({Piece(pieces)...});
-}
-
-/// Lower case, with no prefix.
-std::string hex(std::uint64_t number);
+std::string text_of(const Sizes& sizes);
+std::string text_of(const Reals& reals);
+std::string text_of(const Shape& shape);
 
 /// Each line behind its number.
 std::string numbered(std::string_view source);
 
+template <class T, class... Candidates>
+concept one_of = (std::is_same_v<T, Candidates> || ...);
+
 } // namespace fragpool
+
+namespace fmt {
+
+template <fragpool::one_of<fragpool::Sizes, fragpool::Reals, fragpool::Shape> T>
+struct formatter<T> : formatter<string_view> {
+    auto format(const T& value, format_context& context) const {
+        return formatter<string_view>::format(text_of(value), context);
+    }
+};
+
+template <fragpool::one_of<fragpool::DType, fragpool::Reduction> T>
+struct formatter<T> : formatter<string_view> {
+    auto format(T value, format_context& context) const {
+        return formatter<string_view>::format(name_of(value), context);
+    }
+};
+
+} // namespace fmt

@@ -27,9 +27,9 @@ Result<void> check_unread(std::span<const Token> tokens, std::size_t first) {
         }
         for (auto use = i + 1; use < tokens.size(); ++use) {
             if (tokens[use].text == name && tokens[use - 1].text != ".") {
-                return invalid(
-                    "line ", tokens[use].line, ": nothing can set the uniform '", name,
-                    "' that the GLSL declares itself: list it among the uniforms instead");
+                return invalid("line {}: nothing can set the uniform '{}' that the GLSL declares "
+                               "itself: list it among the uniforms instead",
+                               tokens[use].line, name);
             }
         }
     }
@@ -37,7 +37,7 @@ Result<void> check_unread(std::span<const Token> tokens, std::size_t first) {
 }
 
 bool is_one_of(std::string_view word, std::string_view words) {
-    return words.find(cat(" ", word, " ")) != std::string_view::npos;
+    return words.find(fmt::format(" {} ", word)) != std::string_view::npos;
 }
 
 /// Whether the word is one of the stems and then one of the endings.
@@ -74,8 +74,9 @@ std::vector<Token> tokens_of(std::string_view glsl) {
         } else if (rest.starts_with("/*")) {
             length = std::min(rest.find("*/", 2), rest.size()) + 2;
         } else if (std::isspace(static_cast<unsigned char>(rest.front())) == 0) {
-            const auto* end = std::find_if_not(rest.begin(), rest.end(), is_word_character);
-            length = std::max(length, static_cast<std::size_t>(end - rest.begin()));
+            const auto word =
+                std::find_if_not(rest.begin(), rest.end(), is_word_character) - rest.begin();
+            length = std::max(length, static_cast<std::size_t>(word));
             tokens.push_back(
                 {std::string(rest.substr(0, length)), lines[text.size() - rest.size()]});
         }
@@ -89,11 +90,12 @@ Result<void> check_glsl(std::string_view glsl) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const auto& [text, line] = tokens[i];
         if (text == "discard") {
-            return invalid("line ", line, ": discard would leave a texel as it was: use return");
+            return invalid("line {}: discard would leave a texel as it was: use return", line);
         }
         if (text.starts_with("gl_") && !text.starts_with("gl_Max") && !text.starts_with("gl_Min")) {
-            return invalid("line ", line, ": ", text,
-                           " depends on how a tensor is stored and drawn: a program has out_at");
+            return invalid(
+                "line {}: {} depends on how a tensor is stored and drawn: a program has out_at",
+                line, text);
         }
         if (text == "uniform") {
             TRY(check_unread(tokens, i));
@@ -117,7 +119,7 @@ std::string lines_with_loops(std::string_view glsl) {
     int last = 0;
     for (const auto& [text, line] : tokens_of(glsl)) {
         if ((text == "for" || text == "while") && line != last) {
-            lines += cat(last == 0 ? "" : ", ", line);
+            lines += fmt::format("{}{}", last == 0 ? "" : ", ", line);
             last = line;
         }
     }

@@ -25,30 +25,30 @@ bool is_identifier(std::string_view name) {
 /// The names that a body sees, each with whoever gave it.
 class Names {
 public:
-    Names() {
-        for (const auto* ours :
-             {"main", "kernel", "out_at", "out_group", "out_size", "out_channels"}) {
-            owners_.emplace(ours, cat("the library's ", ours));
+    explicit Names(std::initializer_list<const char*> fixed) {
+        for (const auto* ours : fixed) {
+            owners_.emplace(ours, fmt::format("the library's {}", ours));
         }
     }
 
     Result<void> add(std::string_view role, const std::string& name,
                      std::initializer_list<const char*> suffixes) {
-        const auto owner = cat(role, " '", name, "'");
+        const auto owner = fmt::format("{} '{}'", role, name);
         if (!is_identifier(name)) {
-            return invalid(owner, " is no identifier: it needs a letter, then letters, digits and "
-                                  "lone underscores between them");
+            return invalid("{} is no identifier: it needs a letter, then letters, digits and lone "
+                           "underscores between them",
+                           owner);
         }
         for (const auto* suffix : suffixes) {
             const auto offered = name + suffix;
             for (const std::string_view prefix : {own_prefix.data(), "gl_", "GL_", "webgl_"}) {
                 if (offered.starts_with(prefix)) {
-                    return invalid(owner, " clashes with the reserved prefix ", prefix);
+                    return invalid("{} clashes with the reserved prefix {}", owner, prefix);
                 }
             }
             if (const auto [other, is_new] = owners_.emplace(offered, owner); !is_new) {
-                return other->second == owner ? invalid(owner, " is given twice")
-                                              : invalid(owner, " clashes with ", other->second);
+                return other->second == owner ? invalid("{} is given twice", owner)
+                                              : invalid("{} clashes with {}", owner, other->second);
             }
         }
         return {};
@@ -61,12 +61,21 @@ private:
 Result<void> check_uniform(const ProgramOptions::Uniform& uniform) {
     const auto& [name, type, value] = uniform;
     if (is_reserved_word(name)) {
-        return invalid("uniform '", name, "' is no identifier, but a word of GLSL");
+        return invalid("uniform '{}' is no identifier, but a word of GLSL", name);
     }
     if (static_cast<std::size_t>(type) >= glsl_types.size()) {
-        return invalid("uniform '", name, "' has the unknown type ", static_cast<int>(type));
+        return invalid("uniform '{}' has the unknown type {}", name, static_cast<int>(type));
     }
     return value ? check_value(uniform, *value) : Result<void>();
+}
+
+Result<void> check_code(std::string_view glsl, const std::vector<ProgramOptions::Uniform>& uniforms,
+                        Names names) {
+    for (const auto& uniform : uniforms) {
+        TRY(names.add("uniform", uniform.name, {""}));
+        TRY(check_uniform(uniform));
+    }
+    return check_glsl(glsl);
 }
 
 template <std::size_t... Index>
@@ -78,17 +87,17 @@ Uniform zero_at(std::size_t index, std::index_sequence<Index...> /*all*/) {
 
 Result<void> check_program(const ProgramOptions& options) {
     if (options.inputs.size() > max_inputs) {
-        return invalid("a program takes ", max_inputs, " inputs at most, not ",
+        return invalid("a program takes {} inputs at most, not {}", max_inputs,
                        options.inputs.size());
     }
     if (options.outputs.empty() || options.outputs.size() > max_outputs) {
-        return invalid("a program needs 1 to ", max_outputs, " outputs, not ",
+        return invalid("a program needs 1 to {} outputs, not {}", max_outputs,
                        options.outputs.size());
     }
     if (options.body.empty()) {
         return invalid("a program needs a body");
     }
-    Names names;
+    Names names{"main", "kernel", "out_at", "out_group", "out_size", "out_channels"};
     for (const auto& name : options.inputs) {
         TRY(names.add("input", name,
                       {"", "_at", "_at_int", "_texel", "_texel_int", "_size", "_channels"}));
@@ -96,22 +105,32 @@ Result<void> check_program(const ProgramOptions& options) {
     for (const auto& [name, dtype] : options.outputs) {
         TRY(names.add("output", name, {"", "_write", "_write_int"}));
         if (dtype && size_of(*dtype) == 0) {
-            return invalid("output '", name, "' has the unknown dtype ", static_cast<int>(*dtype));
+            return invalid("output '{}' has the unknown dtype {}", name, static_cast<int>(*dtype));
         }
     }
-    for (const auto& uniform : options.uniforms) {
-        TRY(names.add("uniform", uniform.name, {""}));
-        TRY(check_uniform(uniform));
-    }
-    return check_glsl(options.body);
+    return check_code(options.body, options.uniforms, names);
+}
+
+Result<void> check_custom_reduction(const PoolOptions& options) {
+    return options.glsl.empty() ? Result<void>()
+                                : check_code(options.glsl, options.uniforms,
+                                             Names{"main", "neutral", "load", "combine", "finish"});
 }
 
 Result<void> check_value(const ProgramOptions::Uniform& uniform, const UniformValue& value) {
     if (const auto type = static_cast<std::size_t>(uniform.type); value.index() != type) {
-        return invalid("uniform '", uniform.name, "' has type ", glsl_type(type),
-                       ", but its value has type ", glsl_type(value.index()));
+        return invalid("uniform '{}' has type {}, but its value has type {}", uniform.name,
+                       glsl_type(type), glsl_type(value.index()));
     }
     return {};
+}
+
+UserCode user_code(const std::string& glsl, const std::vector<ProgramOptions::Uniform>& uniforms) {
+    UserCode code{glsl};
+    for (const auto& uniform : uniforms) {
+        code.uniforms.emplace_back(uniform.name, uniform.type);
+    }
+    return code;
 }
 
 std::string_view glsl_type(std::size_t index) {

@@ -36,8 +36,8 @@ Result<Api> load_api(Loader loader) {
     }
     const std::string_view version = reinterpret_cast<const char*>(gl.GetString(GL_VERSION));
     if (!version.starts_with("OpenGL ES") || gl.ES_VERSION_3_0 == 0) {
-        return fail(ErrorCode::unsupported, "the context is '", version,
-                    "', but OpenGL ES 3.0 or later is needed");
+        return fail(ErrorCode::unsupported,
+                    "the context is '{}', but OpenGL ES 3.0 or later is needed", version);
     }
     if (gl.TexStorage2D == nullptr) {
         return fail(ErrorCode::no_driver, "the loader did not find the OpenGL ES 3.0 functions");

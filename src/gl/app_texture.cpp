@@ -64,7 +64,7 @@ Result<void> check_level(const Level& level, Texture& texture) {
     const bool is_plain = spec.format.family == Family::colour;
     texture.has_depth = level[GL_TEXTURE_DEPTH_SIZE] > 0;
     if (is_plain && is_srgb(internal)) {
-        return fail(ErrorCode::unsupported, "texture ", texture.name, " is sRGB, not ",
+        return fail(ErrorCode::unsupported, "texture {} is sRGB, not {}", texture.name,
                     spec.format.name());
     }
     const auto format = texel_format(internal);
@@ -73,7 +73,7 @@ Result<void> check_level(const Level& level, Texture& texture) {
                              SamplerKind::plain,
                              {level[GL_TEXTURE_WIDTH], level[GL_TEXTURE_HEIGHT]}};
     if (actual != spec) {
-        return invalid("texture ", texture.name, " is ", actual.describe(), ", not ",
+        return invalid("texture {} is {}, not {}", texture.name, actual.describe(),
                        spec.describe());
     }
     if (is_ours) {
@@ -82,8 +82,8 @@ Result<void> check_level(const Level& level, Texture& texture) {
     const auto fit =
         format && !texture.has_depth ? fit_of(*format, spec.format) : fit_of(level, spec.format);
     if (fit == Fit::misread || !is_plain) {
-        return invalid("texture ", texture.name, " has format 0x", hex(internal),
-                       ", which would be misread as ", spec.format.name());
+        return invalid("texture {} has format 0x{:x}, which would be misread as {}", texture.name,
+                       internal, spec.format.name());
     }
     texture.is_storable = false;
     texture.is_writable = fit == Fit::exact;
@@ -96,11 +96,13 @@ Result<TexturePtr> wrap_texture(const Context& context, GLuint name, GLint level
                                 const TextureSpec& spec) {
     const auto& gl = context.gl;
     if (spec.format.family == Family::srgb && gl.EXT_texture_sRGB_decode == 0) {
-        return fail(ErrorCode::unsupported, "texture ", name,
-                    " is sRGB, which this driver would decode: copy it to a linear format first");
+        return fail(
+            ErrorCode::unsupported,
+            "texture {} is sRGB, which this driver would decode: copy it to a linear format first",
+            name);
     }
     if (gl.IsTexture(name) == GL_FALSE) {
-        return invalid("texture ", name, " is not a texture in the backend's context");
+        return invalid("texture {} is not a texture in the backend's context", name);
     }
     auto texture = std::make_shared<Texture>();
     texture->spec = spec;
@@ -109,7 +111,7 @@ Result<TexturePtr> wrap_texture(const Context& context, GLuint name, GLint level
     texture->bind(context);
     const bool plain = spec.sampler == SamplerKind::plain;
     if (get_name(gl, texture_binding(spec.sampler)) != name) {
-        return invalid("texture ", name, " is not a ",
+        return invalid("texture {} is not a {}", name,
                        plain ? "GL_TEXTURE_2D" : "GL_TEXTURE_EXTERNAL_OES");
     }
     texture->shared = plain;
@@ -120,8 +122,8 @@ Result<TexturePtr> wrap_texture(const Context& context, GLuint name, GLint level
         GLint levels = 0;
         gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_LEVELS, &levels);
         if (level >= levels) {
-            return invalid("level ", level, " is not one of the ", levels,
-                           " that glTexStorage2D gave texture ", name);
+            return invalid("level {} is not one of the {} that glTexStorage2D gave texture {}",
+                           level, levels, name);
         }
     }
     if (plain && gl.ES_VERSION_3_1 != 0) {

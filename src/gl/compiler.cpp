@@ -16,7 +16,7 @@ std::string info_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
 }
 
 Error compile_failure(const Context& context, std::string_view log) {
-    return context.is_lost() ? lost_context() : fail(ErrorCode::compile_failed, log);
+    return context.is_lost() ? lost_context() : fail(ErrorCode::compile_failed, "{}", log);
 }
 
 } // namespace
@@ -43,8 +43,8 @@ Result<void> compile_into(const Context& context, GLuint program, const ProgramS
                           std::string_view vertex_source) {
     using Texts = std::vector<std::pair<GLenum, std::string_view>>;
     // The stages of a program must be of one version, which is their first line.
-    const auto vertex = cat(source.text.substr(0, source.text.find('\n')),
-                            vertex_source.substr(vertex_source.find('\n')));
+    const auto vertex = fmt::format("{}{}", source.text.substr(0, source.text.find('\n')),
+                                    vertex_source.substr(vertex_source.find('\n')));
     const auto texts = source.dispatch == Dispatch::compute
                            ? Texts{{GL_COMPUTE_SHADER, source.text}}
                            : Texts{{GL_VERTEX_SHADER, vertex}, {GL_FRAGMENT_SHADER, source.text}};

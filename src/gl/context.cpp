@@ -23,7 +23,7 @@ bool Context::is_lost() const {
 
 Error Context::allocation_failure(std::string_view what) const {
     return is_lost() ? lost_context()
-                     : fail(ErrorCode::out_of_memory, "the driver has no memory for ", what);
+                     : fail(ErrorCode::out_of_memory, "the driver has no memory for {}", what);
 }
 
 Object Context::generate(ObjectKind kind) const {
@@ -60,7 +60,7 @@ void Context::label(const Object& object, std::string_view text) const {
     if (gl.ObjectLabel == nullptr) {
         return;
     }
-    const auto label = cat("fragpool: ", text);
+    const auto label = fmt::format("fragpool: {}", text);
     if (object.kind() == ObjectKind::fence) {
         gl.ObjectPtrLabel(object.fence(), -1, label.c_str());
     } else {

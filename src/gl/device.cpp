@@ -44,7 +44,7 @@ Guard::~Guard() {
 Device::Device(PlatformPtr platform, const Api& gl, const Quirks& quirks,
                const BackendOptions& options)
     : platform_(std::move(platform)), context_(*platform_, gl, quirks, options.restore_state),
-      dispatch_(options.dispatch),
+
       textures_(std::make_shared<TextureManager>(options.pool_budget, options.memory_limit)),
       mark_(new_mark()) {
     living_devices()[mark_] = this;
@@ -60,9 +60,8 @@ Result<std::unique_ptr<Device>> Device::create(PlatformPtr platform, const Backe
         return platform->find_function(name);
     }));
     if (options.dispatch == Dispatch::compute && gl.ES_VERSION_3_1 == 0) {
-        return fail(
-            ErrorCode::unsupported,
-            ".dispatch Dispatch::compute needs OpenGL ES 3.1, and this driver has only 3.0");
+        return fail(ErrorCode::unsupported, "{} needs OpenGL ES 3.1, and this driver has only 3.0",
+                    spell("dispatch", Dispatch::compute));
     }
     const auto driver = Driver::of(gl);
     device.reset(new Device(std::move(platform), gl, choose_quirks(driver, options), options));

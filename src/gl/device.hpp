@@ -52,7 +52,6 @@ public:
     ~Device();
 
     const Capabilities& capabilities() const { return capabilities_; }
-    Dispatch dispatch() const { return dispatch_; }
     const Quirks& quirks() const { return context_.quirks; }
     Counters counters() const;
 
@@ -110,7 +109,6 @@ private:
     Turn last_turn_; ///< Held from the destructor on, until the context is gone.
     PlatformPtr platform_;
     Context context_;
-    Dispatch dispatch_;
     Capabilities capabilities_;
     std::shared_ptr<TextureManager> textures_;
     std::optional<ProgramLoader> programs_;

@@ -42,7 +42,7 @@ private:
 };
 
 /// Never destroyed, since a static backend may outlive any other static.
-Switches& switches() {
+Switches& switches_in_force() {
     static auto* const all = new Switches;
     return *all;
 }
@@ -75,7 +75,7 @@ void* gles_library() {
 
 bool lists(const char* extensions, std::string_view name) {
     return extensions != nullptr &&
-           cat(" ", extensions, " ").find(cat(" ", name, " ")) != std::string::npos;
+           fmt::format(" {} ", extensions).find(fmt::format(" {} ", name)) != std::string::npos;
 }
 
 void* EglPlatform::find_function(const char* name) const {
@@ -104,22 +104,23 @@ OwnedEglPlatform::~OwnedEglPlatform() {
 
 Result<Platform::Previous> OwnedEglPlatform::switch_in() const {
     const auto previous = current();
-    switches().add(previous);
+    switches_in_force().add(previous);
     if (eglMakeCurrent(display_, surface_, surface_, context_) == EGL_TRUE) {
         return previous;
     }
-    switches().remove(previous.thread);
+    switches_in_force().remove(previous.thread);
     const auto error = eglGetError();
     if (error == EGL_CONTEXT_LOST) {
         return lost_context();
     }
     return fail(error == EGL_BAD_ALLOC ? ErrorCode::out_of_memory : ErrorCode::wrong_context,
-                "the backend's context cannot be made current (EGL error 0x",
-                hex(static_cast<unsigned>(error)), "): is another thread using the backend?");
+                "the backend's context cannot be made current (EGL error 0x{:x}): is another "
+                "thread using the backend?",
+                static_cast<unsigned>(error));
 }
 
 void OwnedEglPlatform::switch_back(const Previous& previous) const {
-    const auto before_all = switches().remove(previous.thread);
+    const auto before_all = switches_in_force().remove(previous.thread);
     if (previous.thread != std::this_thread::get_id() || (!before_all && !is_current())) {
         return;
     }

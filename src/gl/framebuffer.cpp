@@ -28,9 +28,10 @@ Result<void> make_renderable(const Context& context, Texture& texture) {
     context.label(framebuffer, texture.spec.describe());
     attach(gl, GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
     if (gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
-        return context.is_lost() ? lost_context()
-                                 : fail(ErrorCode::unsupported, "this driver cannot render to a ",
-                                        texture.spec.describe(), " texture");
+        return context.is_lost()
+                   ? lost_context()
+                   : fail(ErrorCode::unsupported, "this driver cannot render to a {} texture",
+                          texture.spec.describe());
     }
     if (context.quirks.stale_attachments) {
         gl.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);

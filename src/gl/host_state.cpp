@@ -49,8 +49,10 @@ Result<void> check_host_state(const Api& gl) {
         GLint query = 0;
         gl.GetQueryiv(target, GL_CURRENT_QUERY, &query);
         if (query != 0) {
-            return fail(ErrorCode::host_state, "occlusion query ", query,
-                        " is active and would count the backend's draws: end it first");
+            return fail(
+                ErrorCode::host_state,
+                "occlusion query {} is active and would count the backend's draws: end it first",
+                query);
         }
     }
     if (gl.EXT_shader_pixel_local_storage != 0 &&

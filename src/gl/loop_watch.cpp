@@ -48,9 +48,10 @@ Result<void> LoopWatch::verdict(const Api& gl) {
     if (cut_lines_.empty()) {
         return {};
     }
-    return fail(ErrorCode::too_large, "the loop in line ", std::exchange(cut_lines_, {}),
-                " of your GLSL was cut short, so its results are wrong: this driver allows 65535 "
-                "turns for each texel, over all loops and taps");
+    return fail(ErrorCode::too_large,
+                "the loop in line {} of your GLSL was cut short, so its results are wrong: this "
+                "driver allows 65535 turns for each texel, over all loops and taps",
+                std::exchange(cut_lines_, {}));
 }
 
 } // namespace fragpool::gl

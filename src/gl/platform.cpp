@@ -47,7 +47,8 @@ Activation::~Activation() {
 
 Result<PlatformPtr> callback_platform(const BackendOptions& options) {
     if (!options.loader) {
-        return invalid(".is_current needs a .loader, since EGL is then not asked for anything");
+        return invalid("{} needs a {}, since EGL is then not asked for anything",
+                       spell("is_current"), spell("loader"));
     }
     return PlatformPtr(std::make_unique<Callbacks>(options.is_current));
 }

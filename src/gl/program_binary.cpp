@@ -39,7 +39,7 @@ bool accepts_format(const Api& gl, GLenum format) {
 } // namespace
 
 std::string binary_key(std::string_view driver, std::string_view source) {
-    return hex(checksum(driver, bytes_of(source)));
+    return fmt::format("{:x}", checksum(driver, bytes_of(source)));
 }
 
 std::vector<std::byte> save_binary(const Api& gl, GLuint program, std::string_view key) {

@@ -10,7 +10,7 @@ ProgramLoader::ProgramLoader(std::string vertex_source, ProgramStore store,
                              const Capabilities& driver)
     : vertex_source_(std::move(vertex_source)),
       store_(driver.program_binaries ? std::move(store) : ProgramStore{}),
-      driver_name_(cat(driver.vendor, "\n", driver.renderer, "\n", driver.version, "\n")) {}
+      driver_name_(fmt::format("{}\n{}\n{}\n", driver.vendor, driver.renderer, driver.version)) {}
 
 Result<Program> ProgramLoader::load(const Context& context, const ProgramSource& source) {
     const auto& gl = context.gl;
@@ -18,7 +18,7 @@ Result<Program> ProgramLoader::load(const Context& context, const ProgramSource&
     if (!program) {
         return context.allocation_failure("a program");
     }
-    const auto key = binary_key(cat(driver_name_, vertex_source_), source.text);
+    const auto key = binary_key(fmt::format("{}{}", driver_name_, vertex_source_), source.text);
     if (store_.load && load_binary(gl, program.name(), key, store_.load(key))) {
         ++loaded_;
         return Program(context, std::move(program), source);

@@ -179,9 +179,9 @@ Result<void> check_quirk_names(const BackendOptions& options) {
         if (std::none_of(workarounds.begin(), workarounds.end(), is_it)) {
             std::string known;
             for (const auto& row : workarounds) {
-                known += cat(known.empty() ? "" : ", ", row.name);
+                known += fmt::format("{}{}", known.empty() ? "" : ", ", row.name);
             }
-            return invalid(".quirks '", forced.first, "' is not one of ", known);
+            return invalid("{} '{}' is not one of {}", spell("quirks"), forced.first, known);
         }
     }
     return {};

@@ -38,7 +38,7 @@ Result<std::unique_ptr<Texture>> create_texture(const Context& context, const Te
             return texture;
         }
     }
-    return context.allocation_failure(cat("a ", spec.describe(), " texture"));
+    return context.allocation_failure(fmt::format("a {} texture", spec.describe()));
 }
 
 } // namespace fragpool::gl

@@ -65,15 +65,15 @@ Result<void> TextureManager::check_room(std::size_t bytes, std::size_t freed,
     const std::lock_guard lock(mutex_);
     const auto kept = bytes_in_use_ - freed;
     if (bytes > memory_limit_ - kept) {
-        return fail(ErrorCode::out_of_memory, what, " needs ", bytes, " bytes, with ", kept,
-                    " of the .memory_limit of ", memory_limit_, " in use");
+        return fail(ErrorCode::out_of_memory, "{} needs {} bytes, with {} of the {} of {} in use",
+                    what, bytes, kept, spell("memory_limit"), memory_limit_);
     }
     return {};
 }
 
 Result<std::unique_ptr<Texture>>
 TextureManager::allocate(const Context& context, const TextureSpec& spec, std::size_t bytes) {
-    TRY(check_room(bytes, 0, cat("a ", spec.describe(), " texture")));
+    TRY(check_room(bytes, 0, fmt::format("a {} texture", spec.describe())));
     const std::lock_guard lock(mutex_);
     evict_down_to(memory_limit_ - bytes_in_use_ - bytes);
     context.registry->delete_released(context.gl);

@@ -54,7 +54,7 @@ Result<void> bind_pixel_buffer(const Context& context, Texture& texture) {
             return {};
         }
     }
-    return context.allocation_failure(cat("a pixel buffer of ", bytes, " bytes"));
+    return context.allocation_failure(fmt::format("a pixel buffer of {} bytes", bytes));
 }
 
 } // namespace
@@ -62,18 +62,18 @@ Result<void> bind_pixel_buffer(const Context& context, Texture& texture) {
 Result<void> check_buffer(const Context& context, const Buffer& buffer, std::size_t bytes) {
     const auto& gl = context.gl;
     if (gl.IsBuffer(buffer.name) == GL_FALSE) {
-        return invalid("buffer ", buffer.name, " is not a buffer in the backend's context");
+        return invalid("buffer {} is not a buffer in the backend's context", buffer.name);
     }
     context.state.bind_unpack_buffer(buffer.name);
     GLint mapped = GL_FALSE;
     gl.GetBufferParameteriv(GL_PIXEL_UNPACK_BUFFER, GL_BUFFER_MAPPED, &mapped);
     if (mapped != GL_FALSE) {
-        return invalid("buffer ", buffer.name, " is mapped: unmap it first");
+        return invalid("buffer {} is mapped: unmap it first", buffer.name);
     }
     const auto size = size_of_bound(gl, GL_PIXEL_UNPACK_BUFFER);
     if (buffer.offset > size || bytes > size - buffer.offset) {
-        return invalid("buffer ", buffer.name, " has ", size, " bytes, too few for ", bytes,
-                       " at offset ", buffer.offset);
+        return invalid("buffer {} has {} bytes, too few for {} at offset {}", buffer.name, size,
+                       bytes, buffer.offset);
     }
     return {};
 }

@@ -22,11 +22,11 @@ namespace {
 Result<void> check_options(const BackendOptions& options) {
     constexpr int least_texture_size = 64;
     if (options.max_texture_size.value_or(least_texture_size) < least_texture_size) {
-        return invalid(".max_texture_size ", *options.max_texture_size, " is below ",
+        return invalid("{} is below {}", spell("max_texture_size", *options.max_texture_size),
                        least_texture_size);
     }
-    if (options.dispatch != Dispatch::fragment && options.dispatch != Dispatch::compute) {
-        return invalid(".dispatch ", static_cast<int>(options.dispatch), " is unknown");
+    if (enumeration<Dispatch>[options.dispatch].empty()) {
+        return invalid("{} is unknown", spell("dispatch", options.dispatch));
     }
     return gl::check_quirk_names(options);
 }
@@ -39,6 +39,12 @@ Result<Backend> create_backend(gl::PlatformPtr platform, const BackendOptions& o
 }
 
 } // namespace
+
+std::string_view version() {
+    static const auto text = fmt::format("{}.{}.{}", FRAGPOOL_VERSION_MAJOR, FRAGPOOL_VERSION_MINOR,
+                                         FRAGPOOL_VERSION_PATCH);
+    return text;
+}
 
 Error ops::backend_gone() {
     return fail(
@@ -61,7 +67,8 @@ Result<gl::Guard> ops::enter(const BackendPtr& backend) {
 Result<Backend> Backend::headless(const BackendOptions& options) {
     TRY(check_options(options));
     if (options.is_current) {
-        return invalid(".is_current conflicts with headless, which makes a context of its own");
+        return invalid("{} conflicts with headless, which makes a context of its own",
+                       spell("is_current"));
     }
     auto platform = TRY(gl::headless_platform());
     return create_backend(std::move(platform), options);

@@ -3,56 +3,20 @@
 #include "core/error.hpp"
 #include "ops/tensor_state.hpp"
 
+#include <algorithm>
+
 namespace fragpool::ops {
 namespace {
 
-Result<void> check_boxes(const plan::Plan& plan, std::int64_t count, const Tensor& boxes) {
-    const auto& shape = boxes.shape();
-    const auto columns = shape[shape.rank() - 1];
-    if (boxes.dtype() != DType::f32 || (columns != 4 && columns != 5) ||
-        shape.elements() != count * columns || !is_channels_last(shape)) {
-        return invalid("boxes is ", boxes.dtype(), " of shape ", shape,
-                       ", but the operator needs f32 of shape [", count, ",4] or [", count, ",5]");
-    }
-    const auto& input = plan.slots[*plan.slot_of(plan::port::input)].shape;
-    if (columns == 4 && extent_of(input)[axis::n] > 1) {
-        return invalid("boxes of shape ", shape,
-                       " needs each image's number first, since the input has shape ", input);
-    }
-    return {};
-}
-
-Result<void> check_mask(const Shape& input, const Shape& mask) {
-    auto one_channel = extent_of(input);
-    one_channel[axis::c] = 1;
-    if (extent_of(mask) != extent_of(input) && extent_of(mask) != one_channel) {
-        return invalid("mask has shape ", mask, ", but needs that of the input, ", input,
-                       ", with its channels or one");
-    }
-    return {};
-}
-
 Result<void> check_fit(const BackendPtr& backend, const plan::Plan& plan, const plan::Port& port,
                        const Tensor& tensor) {
-    using Takes = plan::Port::Takes;
-    const auto* state = TRY(own_tensor(backend, tensor, port.name));
+    const auto* state = TRY(own_tensor(backend, tensor, spell_word(port.name)));
     const auto& slot = plan.slots[port.slot];
-    switch (port.takes) {
-    case Takes::boxes: return check_boxes(plan, slot.shape[0], tensor);
-    case Takes::mask: return check_mask(slot.shape, tensor.shape());
-    case Takes::anything:
-        if (state->texture() == nullptr && plan.kind != plan::Kind::empty) {
-            return invalid(port.name, " of shape ", tensor.shape(), " has no element to read");
-        }
-        return {};
-    default: break;
-    }
-    const bool converts = port.takes == Takes::any_number && tensor.dtype() != DType::i32;
     // The axis order matters only to host memory, so a borrowed hwc frame fits an nhwc slot.
-    if (state->storage.view.extent != extent_of(slot.shape) ||
-        (tensor.dtype() != slot.dtype && !converts)) {
-        return invalid(port.name, " is ", tensor.dtype(), " of shape ", tensor.shape(),
-                       ", but the operator needs ", slot.dtype, " of shape ", slot.shape);
+    if (state->storage.geometry.extent != extent_of(slot.shape) || tensor.dtype() != slot.dtype) {
+        return invalid("{} is {} of shape {}, but the operator needs {} of shape {}",
+                       spell_word(port.name), tensor.dtype(), tensor.shape(), slot.dtype,
+                       slot.shape);
     }
     return {};
 }
@@ -63,15 +27,15 @@ Result<void> check_unshared(std::span<const Binding> bindings, const Binding& wr
     };
     for (const auto& [port, tensor] : bindings) {
         if (port != written.port && overlap_of(tensor, written.tensor) == Overlap::same_level) {
-            return invalid(port, " and ", written.port, " are the same texture, ",
-                           Access::state(tensor)->texture()->name,
-                           ": an operator cannot work in place");
+            return invalid("{} and {} are the same texture, {}: an operator cannot work in place",
+                           port, written.port, Access::state(tensor)->texture()->name);
         }
         if (overlap_of(tensor, written.tensor) == Overlap::other_level &&
             level_of(tensor) > level_of(written.tensor)) {
-            return fail(ErrorCode::unsupported, "under the quirk base-level-crash, ", written.port,
-                        " cannot be a lower level of the texture of ", port,
-                        ": go through another tensor");
+            return fail(ErrorCode::unsupported,
+                        "under the quirk base-level-crash, {} cannot be a lower level of the "
+                        "texture of {}: go through another tensor",
+                        written.port, port);
         }
     }
     return {};
@@ -82,8 +46,9 @@ Result<void> check_one_level(const plan::Plan& plan, std::span<const Binding> bi
                              const Binding& read) {
     for (const auto& [port, tensor] : bindings) {
         if (find(plan.inputs, port) && overlap_of(tensor, read.tensor) == Overlap::other_level) {
-            return fail(ErrorCode::unsupported, read.port, " and ", port,
-                        " are two levels of one texture, which cannot both be read");
+            return fail(ErrorCode::unsupported,
+                        "{} and {} are two levels of one texture, which cannot both be read",
+                        read.port, port);
         }
     }
     return {};
@@ -92,18 +57,32 @@ Result<void> check_one_level(const plan::Plan& plan, std::span<const Binding> bi
 } // namespace
 
 std::vector<Binding> by_port(const Bindings& bindings) {
-    std::vector<Binding> named{{plan::port::input, bindings.input},
-                               {plan::port::output_gradient, bindings.output_gradient},
-                               {plan::port::indices, bindings.indices},
-                               {plan::port::points, bindings.points},
-                               {plan::port::boxes, bindings.boxes},
-                               {plan::port::mask, bindings.mask},
-                               {plan::port::output, bindings.output}};
+    std::vector<Binding> named{
+        {port::input, bindings.input},     {port::output_gradient, bindings.output_gradient},
+        {port::indices, bindings.indices}, {port::points, bindings.points},
+        {port::boxes, bindings.boxes},     {port::mask, bindings.mask},
+        {port::output, bindings.output}};
     for (const auto& [name, tensor] : bindings.named) {
         named.push_back({name, tensor});
     }
     std::erase_if(named, [](const Binding& binding) { return !binding.tensor; });
     return named;
+}
+
+Signature signature_of(const Request& request, TensorType leading,
+                       std::span<const Binding> bindings) {
+    const auto* program = std::get_if<ProgramOptions>(&request);
+    Signature signature{std::move(leading)};
+    for (const auto& [name, tensor] : bindings) {
+        const bool is_other_input =
+            program != nullptr
+                ? std::count(program->inputs.begin(), program->inputs.end(), name) > 0
+                : name == port::mask || name == port::boxes || name == port::output_gradient;
+        if (is_other_input) {
+            signature.others.emplace(name, Access::state(tensor)->type());
+        }
+    }
+    return signature;
 }
 
 const Tensor* bound_to(std::span<const Binding> bindings, std::string_view port) {
@@ -131,10 +110,10 @@ Result<void> check_bindings(const BackendPtr& backend, const plan::Plan& plan,
     }
     for (const auto& binding : bindings) {
         if (!plan.slot_of(binding.port)) {
-            return invalid(binding.port, " is bound, but this operator has none");
+            return invalid("{} is bound, but this operator has none", spell_word(binding.port));
         }
         if (bound_to(bindings, binding.port) != &binding.tensor) {
-            return invalid(binding.port, " is bound twice");
+            return invalid("{} is bound twice", binding.port);
         }
     }
     return {};

@@ -16,6 +16,9 @@ struct Binding {
 /// The fields that are not empty.
 std::vector<Binding> by_port(const Bindings& bindings);
 
+Signature signature_of(const Request& request, TensorType leading,
+                       std::span<const Binding> bindings);
+
 /// Null if nothing is bound there.
 const Tensor* bound_to(std::span<const Binding> bindings, std::string_view port);
 

@@ -1,4 +1,3 @@
-#include "core/checks.hpp"
 #include "core/error.hpp"
 #include "gl/app_texture.hpp"
 #include "gl/format.hpp"
@@ -13,10 +12,10 @@ namespace {
 Result<TexelFormat> format_of(const Texture& texture) {
     const auto format = gl::texel_format(texture.format);
     if (!format || format->component == Component::u32) {
-        return fail(
-            ErrorCode::unsupported, "texture format 0x", hex(texture.format),
-            " is not depth, luminance, alpha, 8-bit sRGB, or a sized R, RG, RGB or RGBA format "
-            "of 8, 16, 16F, 32F, 8I, 8UI, 16I, 16UI or 32I");
+        return fail(ErrorCode::unsupported,
+                    "texture format 0x{:x} is not depth, luminance, alpha, 8-bit sRGB, or a sized "
+                    "R, RG, RGB or RGBA format of 8, 16, 16F, 32F, 8I, 8UI, 16I, 16UI or 32I",
+                    texture.format);
     }
     return *format;
 }
@@ -27,20 +26,20 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, int level, cons
     TRY(ops::check_alive(backend));
     TRY(check_tensor(shape, dtype, "texture"));
     auto storage = Storage::in(spec, extent_of(shape), dtype);
-    auto& view = storage.view;
-    view.transform = transform;
+    auto& geometry = storage.geometry;
+    geometry.transform = transform;
     storage.structure.mip_level = backend->device->quirks().base_level_crash ? level : 0;
-    const auto lanes = std::min<std::int64_t>(view.extent[axis::c], 4);
-    if (view.columns() != spec.size.width || view.rows() != spec.size.height || view.rows() == 0 ||
-        lanes > spec.format.lanes) {
-        return invalid("shape ", shape, " does not match a ", spec.describe(),
-                       " texture: it packs into ", view.columns(), "x", view.rows(), " texels of ",
-                       lanes, " lanes");
+    const auto lanes = std::min<std::int64_t>(geometry.extent[axis::c], 4);
+    if (geometry.columns() != spec.size.width || geometry.rows() != spec.size.height ||
+        geometry.rows() == 0 || lanes > spec.format.lanes) {
+        return invalid(
+            "shape {} does not match a {} texture: it packs into {}x{} texels of {} lanes", shape,
+            spec.describe(), geometry.columns(), geometry.rows(), lanes);
     }
     const auto limit = backend->device->capabilities().max_texture_size;
     if (std::max(spec.size.width, spec.size.height) > limit) {
-        return fail(ErrorCode::too_large, "a ", spec.describe(), " texture is over the limit of ",
-                    limit, " texels a side");
+        return fail(ErrorCode::too_large, "a {} texture is over the limit of {} texels a side",
+                    spec.describe(), limit);
     }
     const auto guard = TRY(ops::enter(backend));
     const auto texture = TRY(gl::wrap_texture(backend->device->context(), name, level, spec));
@@ -56,7 +55,7 @@ Result<Tensor> Backend::borrow(const Texture& texture) {
 Result<Tensor> Backend::borrow_level(const Texture& texture, int level) {
     constexpr int last_level = 30;
     if (level < 0 || level > last_level) {
-        return invalid("level ", level, " is out of range: it must be 0 to ", last_level);
+        return invalid("level {} is out of range: it must be 0 to {}", level, last_level);
     }
     const auto format = TRY(format_of(texture));
     const auto shrunk = [&](int side) { return side > 0 ? std::max(side >> level, 1) : side; };
@@ -73,11 +72,12 @@ Result<Tensor> Backend::borrow(const Texture& texture, const Shape& shape) {
 
 Result<Tensor> Backend::borrow_external(const ExternalTexture& texture) {
     if (texture.channels < 1 || texture.channels > 4) {
-        return invalid(".channels ", texture.channels, " is out of range: it must be 1 to 4");
+        return invalid("{} is out of range: it must be 1 to 4",
+                       spell("channels", texture.channels));
     }
     for (const float element : texture.transform) {
         if (!std::isfinite(element)) {
-            return invalid(".transform holds ", element, ": it must be finite");
+            return invalid("{} holds {}: it must be finite", spell("transform"), element);
         }
     }
     if (state_ && !info().external_textures) {

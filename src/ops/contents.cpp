@@ -1,6 +1,6 @@
 #include "core/error.hpp"
 #include "gl/framebuffer.hpp"
-#include "ops/tensor_state.hpp"
+#include "ops/job.hpp"
 #include "plan/host_order.hpp"
 
 // Copy on write, which lets an identity draw nothing and still give a value.
@@ -19,11 +19,14 @@ Result<void> unshare(const BackendPtr& backend, const TensorState& tensor, bool 
     const auto guard = TRY(enter(backend));
     auto own = TRY(backend->device->acquire(texture->spec));
     TRY(gl::make_renderable(backend->device->context(), *own));
-    if (const auto& [structure, view] = tensor.storage; kept || structure.cropped) {
-        const auto whole = Storage::in(texture->spec, view.whole, structure.dtype);
-        const auto shape = shape_of(view.whole, Layout::ndhwc);
-        TRY(run_script(*backend, plan::repack_script(shape, shape), {whole, texture.get()},
-                       {whole, own.get()}));
+    if (const auto& [structure, geometry] = tensor.storage; kept || structure.cropped) {
+        const auto uncropped = Storage::in(texture->spec, geometry.uncropped, structure.dtype);
+        const auto shape = shape_of(geometry.uncropped, Layout::ndhwc);
+        const auto copy = make_tensor(backend, shape, uncropped, {std::move(own)});
+        TRY(run_once(backend,
+                     plan::plan_repack({shape, structure.dtype}, shape, backend->cost_model),
+                     {.input = make_tensor(backend, shape, uncropped, {texture}), .output = copy}));
+        own = Access::state(copy)->contents->texture;
     }
     texture = std::move(own);
     return {};

@@ -1,7 +1,6 @@
-#include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "gl/transfer.hpp"
-#include "ops/tensor_state.hpp"
+#include "ops/job.hpp"
 #include "plan/host_order.hpp"
 
 namespace fragpool {
@@ -17,19 +16,18 @@ namespace {
 
 Result<void> check_room(std::span<std::byte> out, std::size_t bytes) {
     if (out.size() != bytes) {
-        return invalid("out has ", out.size(), " bytes, but the tensor has ", bytes);
+        return invalid("out has {} bytes, but the tensor has {}", out.size(), bytes);
     }
     return {};
 }
 
-Result<gl::Download> start_download(ops::BackendState& backend, const Tensor& tensor) {
-    constexpr std::int64_t texel_bytes = 16;
-    auto& device = *backend.device;
-    const auto texels = ceil_div(static_cast<std::int64_t>(tensor.bytes()), texel_bytes);
-    const auto words = TRY(dense_storage(texels, 4, DType::i32, device.capabilities()));
-    const auto staging = TRY(device.acquire(words.texture(), gl::TextureManager::Use::readback));
-    TRY(ops::run_script(backend, plan::pack_bytes_script(tensor.shape(), tensor.dtype()),
-                        ops::Access::state(tensor)->stored(), {words, staging.get()}));
+Result<gl::Download> start_download(const ops::BackendPtr& backend, const Tensor& tensor) {
+    auto& device = *backend->device;
+    auto plan = plan::plan_pack_bytes(ops::Access::state(tensor)->type(), backend->cost_model);
+    const auto words = TRY(ops::allocate_dense(backend, plan.slots[plan.outputs.front().slot],
+                                               gl::TextureManager::Use::readback));
+    TRY(ops::run_once(backend, std::move(plan), {.input = tensor, .output = words}));
+    const auto& staging = ops::Access::state(words)->contents->texture;
     return device.with_all_memory([&] { return gl::Download::start(device.context(), staging); });
 }
 
@@ -41,7 +39,7 @@ Result<Readback> Backend::download_async(const Tensor& tensor) {
     auto readback = std::make_unique<detail::ReadbackState>(
         detail::ReadbackState{state_, tensor.dtype(), tensor.bytes(), {}});
     if (readback->bytes > 0) {
-        readback->download = TRY(start_download(*state_, tensor));
+        readback->download = TRY(start_download(state_, tensor));
     }
     return ops::Access::make<Readback>(std::move(readback));
 }
@@ -86,7 +84,7 @@ Result<std::size_t> Readback::count_as(DType dtype) const {
         return ops::backend_gone();
     }
     if (dtype != state_->dtype) {
-        return invalid("the elements were asked for as ", dtype, ", but they are ", state_->dtype);
+        return invalid("the elements were asked for as {}, but they are {}", dtype, state_->dtype);
     }
     return state_->bytes / size_of(dtype);
 }

@@ -6,32 +6,33 @@
 
 namespace fragpool::ops {
 
-std::string Job::explain(Dispatch asked) const {
+std::string Job::explain() const {
     const auto describe_slot = [&](std::string_view verb, plan::SlotId id) {
         const auto* port = plan_->port_of(id);
         const auto& storage = storages_[id];
-        return cat("  ", verb, " ", port != nullptr ? port->name : "scratch", " ",
-                   storage.structure.dtype, " ", plan_->slots[id].shape, " as ",
-                   storage.structure.is_folded() ? "folded " : "", storage.texture().describe(),
-                   "\n");
+        return fmt::format("  {} {} {} {} as {}{}\n", verb,
+                           port != nullptr ? port->name : "scratch", storage.structure.dtype,
+                           plan_->slots[id].shape, storage.structure.is_folded() ? "folded " : "",
+                           storage.texture().describe());
     };
-    auto summary = cat("plan: ", name_of(plan_->kind), ", ");
+    auto summary = fmt::format("plan: {}, ", name_of(plan_->kind));
     if (steps_.empty() || (is_bound_ ? only_shares() : plan_->kind == plan::Kind::identity)) {
-        return cat(summary, "no draw\n", describe_slot("gives", plan_->outputs.front().slot));
+        return fmt::format("{}no draw\n{}", summary,
+                           describe_slot("gives", plan_->outputs.front().slot));
     }
 
-    summary += cat(steps_.size(), steps_.size() == 1 ? " pass\n" : " passes\n");
+    summary += fmt::format("{}{}", steps_.size(), steps_.size() == 1 ? " pass\n" : " passes\n");
     std::string listings;
     std::set<const shader::Key*> listed; // A program that runs again is not shown again.
     for (std::size_t i = 0; i < steps_.size(); ++i) {
         const auto& pass = plan_->passes[steps_[i].pass];
         const auto& key = steps_[i].program->key;
-        summary +=
-            cat("pass ", i + 1, ", ", key.dispatch == Dispatch::compute ? "compute" : "fragment",
-                key.dispatch != asked && shader::watched_loops(key).empty()
-                    ? " (compute cannot store to its output)"
-                    : "",
-                ": ", describe(pass.kernel), "\n");
+        summary += fmt::format("pass {}, {}{}: {}\n", i + 1,
+                               key.dispatch == Dispatch::compute ? "compute" : "fragment",
+                               key.dispatch != pass.dispatch && shader::watched_loops(key).empty()
+                                   ? " (compute cannot store to its output)"
+                                   : "",
+                               describe(pass.kernel));
         for (const auto id : pass.inputs) {
             summary += describe_slot("reads ", id);
         }
@@ -39,8 +40,8 @@ std::string Job::explain(Dispatch asked) const {
             summary += describe_slot("writes", id);
         }
         if (listed.insert(&key).second) {
-            listings +=
-                cat("\nGLSL of pass ", i + 1, ":\n", numbered(shader::generate(key).source.text));
+            listings += fmt::format("\nGLSL of pass {}:\n{}", i + 1,
+                                    numbered(shader::generate(key).source.text));
         }
     }
     return summary + listings;

@@ -2,8 +2,7 @@
 
 #include "ops/bindings.hpp"
 #include "ops/scratch.hpp"
-#include "ops/step.hpp"
-#include "plan/planner.hpp"
+#include "ops/tensor_state.hpp"
 
 namespace fragpool::ops {
 
@@ -12,25 +11,24 @@ namespace fragpool::ops {
 /// It is a value. Copies share textures, so an operator changes a copy and keeps it on success.
 class Job {
 public:
+    /// The outputs of one that is `repeated` can be seen before it runs, and change unseen.
+    enum class Life { once, repeated };
+
     /// Makes no GL call.
-    static Result<Job> create(const BackendState& backend, const plan::Request& request,
-                              const Shape& input, DType dtype);
+    static Result<Job> create(const BackendState& backend, plan::Plan plan, Life life);
 
     /// Compiles and reserves textures for tensors that are stored the backend's own way. If only
     /// the textures of `replaced` keep it from fitting the memory limit, that is reset first.
     Result<void> warm_up(const BackendPtr& backend, std::optional<Job>& replaced);
 
+    /// Keeps the outputs that a job of the same operator supplied.
+    void keep_outputs_of(const Job& earlier);
+
     /// The bindings have passed `check_bindings`.
     Result<void> bind(const BackendPtr& backend, std::span<const Binding> bindings);
 
-    /// In place of `bind` and `run`, for an identity whose input can share its texture.
-    void share_input(const BackendPtr& backend, const Tensor& input);
-
-    /// For a job that will run again, and write its outputs unseen.
-    Result<void> expose_outputs(const BackendPtr& backend) const;
-
-    /// Gives the draws the values of a program's uniforms, and refuses one that has none.
-    Result<void> set_uniforms(const plan::Request& request);
+    /// After a value of a pass's request has changed. It allocates nothing.
+    void update_uniforms();
 
     bool is_bound() const { return is_bound_; }
     Result<void> run(const BackendPtr& backend);
@@ -44,8 +42,8 @@ public:
     /// The first of its outputs.
     Tensor output() const { return tensor(plan_->outputs.front().name); }
 
-    /// The passes, their textures and their GLSL. `asked` is the dispatch that the app asked for.
-    std::string explain(Dispatch asked) const;
+    /// The passes, their textures and their GLSL.
+    std::string explain() const;
 
 private:
     struct Place {
@@ -54,27 +52,48 @@ private:
         bool supplied = false; ///< An output that the caller did not bind.
     };
 
+    /// One draw of a pass.
+    struct Step {
+        std::size_t pass = 0;
+        shader::Targets targets{};
+        std::shared_ptr<CachedProgram> program{};
+        gl::Draw draw{};
+    };
+
+    shader::Call call_of(const Step& step) const {
+        return {plan_->passes[step.pass], storages_, step.targets};
+    }
     void assign(plan::SlotId id, const Tensor& tensor);
     Result<void> supply(const BackendPtr& backend, const plan::Port& output,
                         std::span<const Binding> bindings);
+    Result<void> expose_outputs(const BackendPtr& backend) const;
+    /// Whether a run need only point the output at the input's texture.
+    bool only_shares() const;
     Result<void> reserve_scratch(BackendState& backend);
     std::size_t bytes_wanted(BackendState& backend);
     std::size_t bytes_held_alone() const;
-    /// Whether a run need only point the output at the input's texture.
-    bool only_shares() const;
-    void find_textures(Step& step, shader::Targets targets) const;
-    Result<void> prepare_steps(const BackendPtr& backend, std::span<const Binding> bindings);
+
+    // These are in steps.cpp, and need a guard.
+    void lay_out_steps(const Quirks& quirks);
+    void find_textures(Step& step) const;
+    Result<void> compile(BackendState& backend, Step& step) const;
+    Result<void> prepare_steps(BackendState& backend);
 
     std::shared_ptr<const plan::Plan> plan_;
+    Life life_ = Life::once;
     // By slot.
     std::vector<Storage> storages_;
     std::vector<Place> places_;
 
-    bool is_prepared_ = false; ///< Its outputs can be seen before it runs, and it runs again.
     bool is_bound_ = false;
-    Scratch scratch_;
-    /// One for each pass or more, or none if a run has nothing to do.
+    std::optional<Scratch> scratch_;
     std::vector<Step> steps_;
 };
+
+/// A job's whole life. With the tensors at hand, it need not compile for any other storage.
+Result<Job> run_once(const BackendPtr& backend, plan::Plan plan, const Bindings& bindings);
+
+/// Refuses a run with a uniform that has no value.
+Result<void> check_uniforms(const Request& request);
 
 } // namespace fragpool::ops

@@ -1,22 +1,39 @@
+#include "core/conversion.hpp"
 #include "core/error.hpp"
-#include "core/user_program.hpp"
 #include "ops/job.hpp"
+#include "plan/planner.hpp"
 
 namespace fragpool {
 
 struct detail::OperatorState {
     std::weak_ptr<BackendState> backend;
-    plan::Request request;
-    std::optional<ops::Job> job;
+    Request made;                     ///< Decides the plan.
+    std::shared_ptr<Request> current; ///< The same, with what `set` has changed.
+    Signature signature{};
+    std::optional<ops::Job> job{};
 };
 
 namespace {
 
-Result<Operator> create(const ops::BackendPtr& backend, plan::Request request) {
+Result<Operator> create(const ops::BackendPtr& backend, const Request& request) {
     TRY(ops::check_alive(backend));
-    TRY(plan::check(request));
+    TRY(check(request));
     return ops::Access::make<Operator>(std::make_unique<detail::OperatorState>(
-        detail::OperatorState{backend, std::move(request), {}}));
+        detail::OperatorState{backend, request, std::make_shared<Request>(request)}));
+}
+
+/// The values that were set must fit the output, as those that it was made with do.
+Result<void> check_values(const Request& current, const ops::Job& job) {
+    const auto* pool = std::get_if<PoolRequest>(&current);
+    return pool != nullptr ? check_conversion(pool->options, job.output_slot()) : Result<void>();
+}
+
+Result<ops::Job> job_for(const ops::BackendState& backend, const detail::OperatorState& state,
+                         const Signature& signature) {
+    auto plan = TRY(plan::make_plan(state.made, state.current, signature, backend.cost_model));
+    auto job = TRY(ops::Job::create(backend, std::move(plan), ops::Job::Life::repeated));
+    TRY(check_values(*state.current, job));
+    return job;
 }
 
 ops::BackendPtr backend_of(const std::unique_ptr<detail::OperatorState>& state) {
@@ -30,11 +47,11 @@ const ops::Job* job_of(const std::unique_ptr<detail::OperatorState>& state) {
 } // namespace
 
 Result<Operator> Backend::create_pool(Reduction reduction, const PoolOptions& options) {
-    return create(state_, plan::PoolRequest{reduction, options});
+    return create(state_, PoolRequest{reduction, options});
 }
 
 Result<Operator> Backend::create_gradient(Reduction reduction, const PoolOptions& options) {
-    return create(state_, plan::GradientRequest{reduction, options});
+    return create(state_, GradientRequest{{reduction, options}});
 }
 
 Result<Operator> Backend::create_unpool(const UnpoolOptions& options) {
@@ -57,8 +74,10 @@ Operator::~Operator() = default;
 Result<void> Operator::reshape(const Shape& shape, DType dtype) {
     const auto backend = backend_of(state_);
     TRY(ops::check_alive(backend));
-    auto job = TRY(ops::Job::create(*backend, state_->request, shape, dtype));
+    Signature signature{{shape, dtype}};
+    auto job = TRY(job_for(*backend, *state_, signature));
     TRY(job.warm_up(backend, state_->job));
+    state_->signature = std::move(signature);
     state_->job = std::move(job);
     return {};
 }
@@ -70,36 +89,39 @@ Result<void> Operator::setup(const Bindings& bindings) {
         return fail(ErrorCode::invalid_state, "setup was called before reshape");
     }
     const auto named = ops::by_port(bindings);
-    TRY(ops::check_bindings(backend, state_->job->plan(), named));
-    auto job = *state_->job;
+    auto signature = ops::signature_of(state_->made, state_->signature.leading, named);
+    auto job =
+        TRY(signature == state_->signature ? *state_->job : job_for(*backend, *state_, signature));
+    job.keep_outputs_of(*state_->job);
+    TRY(ops::check_bindings(backend, job.plan(), named));
     TRY(job.bind(backend, named));
-    TRY(job.expose_outputs(backend));
+    state_->signature = std::move(signature);
     state_->job = std::move(job);
     return {};
 }
 
-Result<void> Operator::set(std::string_view uniform, const UniformValue& value) {
+Result<void> Operator::set(std::string_view name, const UniformValue& value) {
     TRY(ops::check_alive(backend_of(state_)));
-    if (auto* program = std::get_if<ProgramOptions>(&state_->request)) {
-        for (auto& declared : program->uniforms) {
-            if (declared.name == uniform) {
-                TRY(check_value(declared, value));
-                declared.value = value;
-                return {};
-            }
-        }
+    auto& [backend, made, current, signature, job] = *state_;
+    if (const bool is_uniform = TRY(set_uniform(*current, name, value)); !is_uniform) {
+        auto changed = TRY(with_option(*current, made, name, value));
+        TRY(job ? check_values(changed, *job) : Result<void>());
+        *current = std::move(changed);
     }
-    return invalid("uniform '", uniform, "' is not one of this operator's");
+    if (job) {
+        job->update_uniforms();
+    }
+    return {};
 }
 
 Result<void> Operator::run() {
     const auto backend = backend_of(state_);
     TRY(ops::check_alive(backend));
     if (!state_->job || !state_->job->is_bound()) {
-        return fail(ErrorCode::invalid_state, "run was called before ",
+        return fail(ErrorCode::invalid_state, "run was called before {}",
                     state_->job ? "setup" : "reshape and setup");
     }
-    TRY(state_->job->set_uniforms(state_->request));
+    TRY(ops::check_uniforms(*state_->current));
     return state_->job->run(backend);
 }
 
@@ -120,11 +142,11 @@ Tensor Operator::output() const {
 }
 
 Tensor Operator::indices() const {
-    return named(plan::port::indices);
+    return named(port::indices);
 }
 
 Tensor Operator::points() const {
-    return named(plan::port::points);
+    return named(port::points);
 }
 
 Tensor Operator::named(std::string_view name) const {
@@ -133,9 +155,8 @@ Tensor Operator::named(std::string_view name) const {
 }
 
 std::string Operator::explain() const {
-    const auto backend = backend_of(state_);
     const auto* job = job_of(state_);
-    return backend && job != nullptr ? job->explain(backend->device->dispatch()) : "no plan\n";
+    return backend_of(state_) && job != nullptr ? job->explain() : "no plan\n";
 }
 
 } // namespace fragpool

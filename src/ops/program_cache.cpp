@@ -28,10 +28,9 @@ Result<std::shared_ptr<CachedProgram>> ProgramCache::get(gl::Device& device, sha
     auto shader = shader::generate(key);
     auto program = TRY(load(device, shader));
     drop_idle(max_idle - 1);
-    return *programs_.insert(programs_.begin(),
-                             std::make_shared<CachedProgram>(CachedProgram{
-                                 std::move(key), std::move(program),
-                                 std::move(shader.source.uniforms), std::move(shader.parameters)}));
+    return *programs_.insert(
+        programs_.begin(), std::make_shared<CachedProgram>(CachedProgram{
+                               std::move(key), std::move(program), std::move(shader.parameters)}));
 }
 
 void ProgramCache::drop_idle(std::size_t kept) {

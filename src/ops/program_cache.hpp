@@ -12,7 +12,6 @@ namespace fragpool::ops {
 struct CachedProgram {
     shader::Key key;
     gl::Program program;
-    std::vector<std::string> uniforms;
     std::vector<shader::Parameter> parameters;
 };
 

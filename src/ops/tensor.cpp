@@ -1,9 +1,9 @@
 #include "ops/tensor_state.hpp"
 
-#include "core/checks.hpp"
 #include "core/error.hpp"
 #include "gl/format.hpp"
 #include "gl/framebuffer.hpp"
+#include "ops/job.hpp"
 #include "plan/host_order.hpp"
 
 namespace fragpool::ops {
@@ -21,7 +21,7 @@ Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DT
     auto& device = *backend->device;
     const auto storage = TRY(choose_storage(extent_of(shape), dtype, device.capabilities()));
     const auto guard = TRY(device.enter());
-    if (storage.view.texels() == 0) {
+    if (storage.geometry.texels() == 0) {
         return make_tensor(backend, shape, storage, {});
     }
     const auto texture = TRY(device.acquire(storage.texture()));
@@ -31,29 +31,38 @@ Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DT
     return make_tensor(backend, shape, storage, {texture});
 }
 
+Result<Tensor> allocate_dense(const BackendPtr& backend, const TensorType& type,
+                              gl::TextureManager::Use use) {
+    auto& device = *backend->device;
+    const auto storage =
+        TRY(folded_storage(extent_of(type.shape), type.dtype, device.capabilities()));
+    auto texture = TRY(device.acquire(storage.texture(), use));
+    return make_tensor(backend, type.shape, storage, {std::move(texture)});
+}
+
 Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
                                       std::string_view role) {
     TRY(check_alive(backend));
     const auto& state = Access::state(tensor);
     if (!state) {
-        return invalid(role, " is an empty handle, not a tensor");
+        return invalid("{} is an empty handle, not a tensor", role);
     }
     // Without locking, which could make this thread the one that destroys the other backend.
     if (state->backend.owner_before(backend) || backend.owner_before(state->backend)) {
-        return fail(ErrorCode::wrong_backend, role, " of shape ", state->shape,
-                    " belongs to another backend");
+        return fail(ErrorCode::wrong_backend, "{} of shape {} belongs to another backend", role,
+                    state->shape);
     }
     return state.get();
 }
 
 Result<void> check_writable(const TensorState& tensor, std::string_view role) {
     if (tensor.storage.structure.sampler == SamplerKind::external) {
-        return fail(ErrorCode::unsupported, role,
-                    " is an external texture, which cannot be written");
+        return fail(ErrorCode::unsupported, "{} is an external texture, which cannot be written",
+                    role);
     }
     if (tensor.texture() != nullptr && !tensor.texture()->is_writable) {
-        return fail(ErrorCode::unsupported, role, " is texture ", tensor.texture()->name,
-                    ", whose real format can only be read");
+        return fail(ErrorCode::unsupported, "{} is texture {}, whose real format can only be read",
+                    role, tensor.texture()->name);
     }
     return {};
 }
@@ -81,16 +90,16 @@ Result<Tensor> Tensor::crop(const std::vector<Range>& ranges) const {
     }
     const auto axes = spatial_axes_of(shape().layout());
     if (ranges.size() != axes.size()) {
-        return invalid("the crop has ", ranges.size(), " ranges, but shape ", shape(), " has ",
-                       axes.size(), " spatial axes");
+        return invalid("the crop has {} ranges, but shape {} has {} spatial axes", ranges.size(),
+                       shape(), axes.size());
     }
     Extent start{};
     auto extent = extent_of(shape());
     for (std::size_t i = 0; i < axes.size(); ++i) {
         const auto [begin, end] = ranges[i];
         if (begin < 0 || begin >= end || end > extent[axes[i]]) {
-            return invalid("the crop ", begin, ":", end, " is empty, or outside axis ",
-                           axis::letter(axes[i]), " of shape ", shape());
+            return invalid("the crop {}:{} is empty, or outside axis {} of shape {}", begin, end,
+                           axis::letter(axes[i]), shape());
         }
         start[axes[i]] = begin;
         extent[axes[i]] = end - begin;
@@ -104,8 +113,9 @@ Result<Tensor> Tensor::crop(const std::vector<Range>& ranges) const {
 Result<Texture> Tensor::texture() const {
     const auto stored = TRY(stored_texture());
     if (state_->storage.structure.holds_float_bits()) {
-        return fail(ErrorCode::unsupported, "this driver cannot render ", dtype(),
-                    ", so the tensor is stored as bits: call stored_texture");
+        return fail(ErrorCode::unsupported,
+                    "this driver cannot render {}, so the tensor is stored as bits: call {}",
+                    dtype(), spell_word("stored_texture"));
     }
     return stored;
 }
@@ -114,10 +124,11 @@ Result<Texture> Tensor::stored_texture() const {
     if (!state_ || state_->backend.expired()) {
         return ops::backend_gone();
     }
-    const auto& [structure, view] = state_->storage;
+    const auto& [structure, geometry] = state_->storage;
     const auto refuse = [&](std::string_view why) {
-        return fail(ErrorCode::unsupported, "the ", dtype(), " tensor of shape ", shape(),
-                    " has no 2D texture to show: ", why);
+        return fail(ErrorCode::unsupported,
+                    "the {} tensor of shape {} has no 2D texture to show: {}", dtype(), shape(),
+                    why);
     };
     if (state_->texture() == nullptr) {
         return refuse("it is empty");
@@ -132,8 +143,8 @@ Result<Texture> Tensor::stored_texture() const {
     }
     TRY(ops::expose(state_->backend.lock(), *state_));
     state_->texture()->shared = true;
-    return Texture{state_->texture()->name, gl::internal_format(structure.format), view.size.width,
-                   view.size.height};
+    return Texture{state_->texture()->name, gl::internal_format(structure.format),
+                   geometry.size.width, geometry.size.height};
 }
 
 Result<Tensor> Backend::allocate(const Shape& shape, DType dtype) {
@@ -144,8 +155,8 @@ Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
     const auto* from = TRY(ops::own_tensor(state_, x, "input"));
     TRY(check_tensor(shape, x.dtype(), "new"));
     if (shape.elements() != x.shape().elements()) {
-        return invalid("new shape ", shape, " has ", shape.elements(),
-                       " elements, but input shape ", x.shape(), " has ", x.shape().elements());
+        return invalid("new shape {} has {} elements, but input shape {} has {}", shape,
+                       shape.elements(), x.shape(), x.shape().elements());
     }
     if (from->texture() == nullptr) {
         return allocate(shape, x.dtype());
@@ -154,11 +165,9 @@ Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
         return ops::Access::make<Tensor>(std::make_shared<const ops::TensorState>(
             ops::TensorState{state_, shape, *storage, from->contents}));
     }
-    const auto guard = TRY(ops::enter(state_));
-    auto y = TRY(ops::allocate_tensor(state_, shape, x.dtype(), ops::Filled::anything));
-    TRY(ops::run_script(*state_, plan::repack_script(x.shape(), shape), from->stored(),
-                        ops::Access::state(y)->stored()));
-    return y;
+    const auto job = TRY(ops::run_once(
+        state_, plan::plan_repack(from->type(), shape, state_->cost_model), {.input = x}));
+    return job.output();
 }
 
 } // namespace fragpool

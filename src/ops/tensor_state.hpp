@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/step.hpp"
+#include "ops/backend_state.hpp"
 
 namespace fragpool::ops {
 
@@ -24,7 +24,7 @@ struct TensorState {
     std::shared_ptr<ops::Contents> contents;
 
     gl::Texture* texture() const { return contents->texture.get(); }
-    ops::Stored stored() const { return {storage, texture()}; }
+    TensorType type() const { return {shape, storage.structure.dtype}; }
 };
 
 } // namespace fragpool::detail
@@ -41,6 +41,10 @@ enum class Filled { zeros, anything };
 
 Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype,
                                Filled filled);
+
+/// A plain run of texels, in which transfers stage host order.
+Result<Tensor> allocate_dense(const BackendPtr& backend, const TensorType& type,
+                              gl::TextureManager::Use use);
 
 /// The tensor's state, if it is one of this backend's. `role` names it in the message.
 Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,

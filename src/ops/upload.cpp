@@ -1,8 +1,7 @@
 #include "core/arithmetic.hpp"
-#include "core/checks.hpp"
 #include "core/error.hpp"
 #include "gl/transfer.hpp"
-#include "ops/tensor_state.hpp"
+#include "ops/job.hpp"
 #include "plan/host_order.hpp"
 
 namespace fragpool {
@@ -36,37 +35,40 @@ Result<HostData> check_source(const Shape& shape, DType dtype, const gl::Pixels&
         const auto apart =
             static_cast<std::int64_t>(std::min<std::size_t>(stride->bytes / size, count_limit));
         if (stride->bytes % size != 0 || apart < source.length) {
-            return invalid("row stride ", stride->bytes, " is not a multiple of the size of ",
-                           dtype, " that holds a row of shape ", shape);
+            return invalid(
+                "row stride {} is not a multiple of the size of {} that holds a row of shape {}",
+                stride->bytes, dtype, shape);
         }
         source.padding = apart - source.length;
         source.elements +=
             std::max<std::int64_t>(source.elements / source.length - 1, 0) * source.padding;
     }
     if (source.elements > count_limit) {
-        return fail(ErrorCode::too_large, "row stride ", stride->bytes, " spreads shape ", shape,
-                    " over more than ", count_limit, " elements");
+        return fail(ErrorCode::too_large,
+                    "row stride {} spreads shape {} over more than {} elements", stride->bytes,
+                    shape, count_limit);
     }
     const auto bytes = static_cast<std::size_t>(source.elements) * size;
     const auto most = bytes + static_cast<std::size_t>(source.padding) * size;
     if (const auto* data = std::get_if<0>(&pixels);
         data != nullptr && (data->size() < bytes || data->size() > most)) {
-        return invalid("data has ", data->size(), " bytes, but ", dtype, " of shape ", shape,
-                       stride ? cat(" with row stride ", stride->bytes) : "", " has ", bytes);
+        return invalid("data has {} bytes, but {} of shape {}{} has {}", data->size(), dtype, shape,
+                       stride ? fmt::format(" with row stride {}", stride->bytes) : "", bytes);
     }
     if (const auto* buffer = std::get_if<Buffer>(&pixels);
         buffer != nullptr && buffer->offset % size != 0) {
-        return invalid("buffer .offset ", buffer->offset, " is not a multiple of the size of ",
-                       dtype);
+        return invalid("buffer {} is not a multiple of the size of {}",
+                       spell("offset", buffer->offset), dtype);
     }
     return source;
 }
 
 /// Whether the source's rows are rows of texels, which GL can copy by itself.
 bool is_in_texel_order(const ops::TensorState& tensor, const HostData& source) {
-    const auto& [structure, view] = tensor.storage;
+    const auto& [structure, geometry] = tensor.storage;
     const auto lanes = structure.format.lanes;
-    const bool has_its_rows = !structure.is_folded() && source.length == view.columns() * lanes &&
+    const bool has_its_rows = !structure.is_folded() &&
+                              source.length == geometry.columns() * lanes &&
                               source.padding % lanes == 0;
     return is_channels_last(tensor.shape) && !tensor.storage.has_spare_lanes() &&
            !structure.cropped && (source.padding == 0 || has_its_rows);
@@ -74,8 +76,8 @@ bool is_in_texel_order(const ops::TensorState& tensor, const HostData& source) {
 
 /// Host order goes straight into the texture if it is the texel order. Otherwise it is staged one
 /// element to a texel, and the GPU repacks it.
-Result<void> fill(ops::BackendState& backend, const Tensor& tensor, const HostData& source) {
-    auto& device = *backend.device;
+Result<void> fill(const BackendPtr& backend, const Tensor& tensor, const HostData& source) {
+    auto& device = *backend->device;
     const auto& state = *ops::Access::state(tensor);
     if (state.texture() == nullptr) {
         return {};
@@ -88,16 +90,17 @@ Result<void> fill(ops::BackendState& backend, const Tensor& tensor, const HostDa
     if (is_in_texel_order(state, source) && !(padding > 0 && device.quirks().ignored_row_length)) {
         const auto apart =
             padding > 0 ? (length + padding) / state.storage.structure.format.lanes : 0;
-        gl::write_texels(device.context(), *state.texture(), state.storage.view.texels(), pixels,
-                         static_cast<GLint>(apart));
+        gl::write_texels(device.context(), *state.texture(), state.storage.geometry.texels(),
+                         pixels, static_cast<GLint>(apart));
         return {};
     }
-    const auto dense = TRY(dense_storage(elements, 1, tensor.dtype(), device.capabilities()));
-    const auto staging = TRY(device.acquire(dense.texture()));
-    gl::write_texels(device.context(), *staging, elements, pixels);
-    return ops::run_script(backend,
-                           plan::repack_script({1, elements}, state.shape, length, padding),
-                           {dense, staging.get()}, state.stored());
+    const TensorType flat{{1, elements}, tensor.dtype()};
+    const auto staging = TRY(ops::allocate_dense(backend, flat, gl::TextureManager::Use::tensor));
+    gl::write_texels(device.context(), *ops::Access::state(staging)->texture(), elements, pixels);
+    TRY(ops::run_once(backend,
+                      plan::plan_repack(flat, state.shape, backend->cost_model, {length, padding}),
+                      {.input = staging, .output = tensor}));
+    return {};
 }
 
 Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType dtype,
@@ -106,7 +109,7 @@ Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType 
     const auto source = TRY(check_source(shape, dtype, pixels, stride));
     const auto guard = TRY(ops::enter(backend));
     auto tensor = TRY(ops::allocate_tensor(backend, shape, dtype, ops::Filled::anything));
-    TRY(fill(*backend, tensor, source));
+    TRY(fill(backend, tensor, source));
     return tensor;
 }
 
@@ -114,7 +117,7 @@ Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType 
                          const gl::Pixels& pixels, std::optional<RowStride> stride = {}) {
     const auto* state = TRY(ops::own_tensor(backend, tensor, "tensor"));
     if (dtype != tensor.dtype()) {
-        return invalid("data is ", dtype, ", but the tensor is ", tensor.dtype());
+        return invalid("data is {}, but the tensor is {}", dtype, tensor.dtype());
     }
     TRY(ops::check_writable(*state, "tensor"));
     const auto source = TRY(check_source(tensor.shape(), dtype, pixels, stride));
@@ -123,7 +126,7 @@ Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType 
     const auto shared =
         state->contents->texture.use_count() > 1 ? state->contents->texture : nullptr;
     TRY(ops::unshare(backend, *state, false));
-    auto filled = fill(*backend, tensor, source);
+    auto filled = fill(backend, tensor, source);
     if (!filled && shared) {
         state->contents->texture = shared;
     }

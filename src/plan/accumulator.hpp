@@ -2,7 +2,6 @@
 
 #include <span>
 #include <string_view>
-#include <vector>
 
 namespace fragpool::plan {
 
@@ -13,22 +12,27 @@ namespace fragpool::plan {
 struct Accumulator {
     /// One texture between passes.
     struct Word {
-        enum class Type {
-            value,   ///< The narrowest dtype that holds every partial result exactly.
-            integer, ///< `i32`.
-            count,   ///< A whole number, in the narrowest dtype that holds it.
-        };
-
         std::string_view expression; ///< In GLSL.
-        Type type;
+        bool is_i32 = false; ///< Otherwise of the narrowest dtype that holds every partial result.
     };
+    /// What `take` gets before the lanes that are kept.
+    enum class Takes { weighted_element, element_and_weight, element_and_position };
+    /// Whether it knows how much took part: as `ivec4 counted()`, or as `vec4 weighed()`.
+    enum class Knows { nothing, count, weight };
 
     std::string_view name;
     std::span<const Word> words;
-    /// `take` also gets the element's position, and `found()` is a second result.
-    bool tracks_position = false;
-    /// Whether it knows how much took part: as `ivec4 counted()`, or as `vec4 weighed()`.
-    enum class Knows { nothing, count, weight } knows = Knows::nothing;
+    Takes takes = Takes::weighted_element;
+    Knows knows = Knows::nothing;
+    bool is_exact_sum = false; ///< Of integers, and `low_word()` has its low bits.
+    bool is_one_value = false; ///< Its state is the global `value`, which can be rounded late.
+    bool takes_totals = false; ///< It goes on from another accumulator by taking its total.
+    bool ties_go_to_newcomer = false;
+    bool walks_each_lane = false; ///< The taps are walked once for each `lane`, up to `end_lane`.
+    bool has_prefix = false;      ///< The walk sets its `prefix`.
+
+    bool tracks_position() const { return takes == Takes::element_and_position; }
+    bool operator==(const Accumulator& other) const { return name == other.name; }
 };
 
 namespace accumulators {
@@ -49,19 +53,11 @@ extern const Accumulator scaled;
 extern const Accumulator moments;
 /// The same words for less work, in a first pass over bytes.
 extern const Accumulator byte_moments;
-/// For the percentile of a short window, in one pass.
+/// For the rank of a short window, in one pass.
 extern const Accumulator sorted;
-/// For one round of any other percentile.
+/// For one round of the radix search that finds any other rank.
 extern const Accumulator digits;
 
-// These run beside an accumulator that knows nothing of how much took part.
-extern const Accumulator short_tally;
-extern const Accumulator long_tally;
-extern const Accumulator weight_tally;
-
 } // namespace accumulators
-
-/// Of an accumulator, and then of its tally if it has one.
-std::vector<Accumulator::Word> words_of(const Accumulator& accumulator, const Accumulator* tally);
 
 } // namespace fragpool::plan

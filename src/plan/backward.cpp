@@ -20,15 +20,15 @@ Sweeps transposed(const Problem& pool) {
 
 /// Each output's gradient over the count that its window divided by.
 SlotId add_shares(Plan& plan, const Problem& pool, const CostModel& model, SlotId dy) {
-    Chain chain(plan, model, {.reduction = pool.reduction, .element = DType::f32});
+    Chain chain(plan, model, {{.reduction = pool.reducer.reduction, .element = DType::f32}});
     chain.tree(chain.start({dy}), {});
-    return chain.finish({pool.counted}, pool.output, DType::f32);
+    return chain.finish({pool.counted}, {pool.output.shape, DType::f32});
 }
 
 Chain summing(Plan& plan, const CostModel& model, const Numbering& matching = {}) {
     return {plan,
             model,
-            {.reduction = traits_of(Reduction::sum), .element = DType::f32, .matching = matching}};
+            {{.reduction = traits_of(Reduction::sum), .element = DType::f32}, {}, matching}};
 }
 
 SlotId add_average_gradient(Plan& plan, const Problem& pool, const CostModel& model, SlotId dy,
@@ -38,7 +38,7 @@ SlotId add_average_gradient(Plan& plan, const Problem& pool, const CostModel& mo
     auto partial = chain.start({add_shares(plan, pool, model, dy)});
     if (taps_of(sweeps) <= model.max_unrolled) {
         chain.tree(partial, sweeps);
-        return chain.finish({}, pool.input, dtype);
+        return chain.finish({}, {pool.input.shape, dtype});
     }
     plan.uses(Kind::separable);
     for (const Axis a : axis::innermost_first) {
@@ -46,18 +46,18 @@ SlotId add_average_gradient(Plan& plan, const Problem& pool, const CostModel& mo
             partial = gather_factored(chain, partial, a, sweeps[a]->window);
         }
     }
-    return chain.finish({}, pool.input, dtype);
+    return chain.finish({}, {pool.input.shape, dtype});
 }
 
 /// The pool along one axis, and that of the other axes which follows it.
 std::pair<Problem, Problem> split_off(const Problem& pool, Axis a) {
-    auto extent = extent_of(pool.input);
+    auto extent = extent_of(pool.input.shape);
     extent[a] = pool.windows[a]->outputs;
     std::pair parts{pool, pool};
     auto& [first, rest] = parts;
-    first.output = rest.input = shape_of(extent, pool.input.layout());
+    first.output.shape = rest.input.shape = shape_of(extent, pool.input.shape.layout());
     first.windows = {};
-    rest.numbering = {row_major_steps(extent, {axis::d, axis::h, axis::w})};
+    rest.reducer.numbering = {row_major_steps(extent, {axis::d, axis::h, axis::w})};
     std::swap(first.windows[a], rest.windows[a]);
     return parts;
 }
@@ -66,9 +66,9 @@ std::pair<Problem, Problem> split_off(const Problem& pool, Axis a) {
 /// many windows overlap, the gradient goes back through one pool for each axis.
 SlotId add_extreme_gradient(Plan& plan, Problem pool, const CostModel& model, SlotId x, SlotId dy,
                             DType dtype) {
-    pool.indexed = true;
-    pool.output_dtype = pool.input_dtype;
-    auto swept = spatial_axes_of(pool.input.layout());
+    pool.reducer.indexed = true;
+    pool.output.dtype = pool.input.dtype;
+    auto swept = spatial_axes_of(pool.input.shape.layout());
     std::erase_if(swept, [&](Axis a) { return !pool.windows[a]; });
     std::optional<Problem> rest;
     if (swept.size() > 1 && taps_of(transposed(pool)) > model.max_unrolled) {
@@ -79,19 +79,20 @@ SlotId add_extreme_gradient(Plan& plan, Problem pool, const CostModel& model, Sl
     if (rest) {
         dy = add_extreme_gradient(plan, *rest, model, *find(found, port::output), dy, DType::f32);
     }
-    auto chain = summing(plan, model, pool.numbering);
-    chain.rounds(chain.start({dy, *find(found, port::indices)}), transposed(pool));
-    return chain.finish({}, pool.input, dtype);
+    auto chain = summing(plan, model, pool.reducer.numbering);
+    chain.rounds(chain.start({dy, *find(found, port::indices)}, Reads::matches), transposed(pool));
+    return chain.finish({}, {pool.input.shape, dtype});
 }
 
 } // namespace
 
-Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model) {
-    Plan plan{cat(pool.reduction->name, " gradient")};
-    const auto x = plan.add_input(port::input, pool.input, pool.input_dtype);
-    const auto dy =
-        plan.add_input(port::output_gradient, pool.output, dtype, Port::Takes::any_number);
-    plan.outputs = {{port::output, pool.reduction->selects()
+Plan plan_gradient(const Problem& pool, TensorType output_gradient, DType dtype,
+                   const CostModel& model) {
+    const auto& reduction = pool.reducer.reduction;
+    Plan plan{fmt::format("{} gradient", reduction.name)};
+    const auto x = plan.add_input(port::input, pool.input);
+    const auto dy = plan.add_input(port::output_gradient, std::move(output_gradient));
+    plan.outputs = {{port::output, reduction.selects()
                                        ? add_extreme_gradient(plan, pool, model, x, dy, dtype)
                                        : add_average_gradient(plan, pool, model, dy, dtype)}};
     return plan;
@@ -99,19 +100,18 @@ Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model) {
 
 Plan plan_unpool(const Problem& pool, const CostModel& model) {
     Plan plan{"unpool"};
-    const auto values = plan.add_input(port::input, pool.output, pool.input_dtype);
-    const auto indices = plan.add_input(port::indices, pool.output, DType::i32);
+    const auto values = plan.add_input(port::input, pool.output);
+    const auto indices = plan.add_input(port::indices, {pool.output.shape, DType::i32});
 
-    const Numbering arrival{row_major_steps(extent_of(pool.output), {axis::d, axis::h, axis::w})};
-    Chain chain(plan, model,
-                {.reduction = &overwrite,
-                 .element = pool.input_dtype,
-                 .indexed = true,
-                 .ties = Ties::last,
-                 .numbering = arrival,
-                 .matching = pool.numbering});
-    chain.rounds(chain.start({values, indices}), transposed(pool));
-    plan.outputs = {{port::output, chain.finish({}, pool.input, pool.input_dtype)}};
+    const Numbering arrival{
+        row_major_steps(extent_of(pool.output.shape), {axis::d, axis::h, axis::w})};
+    Chain chain(
+        plan, model,
+        {{.reduction = overwrite, .element = pool.input.dtype, .indexed = true, .ties = Ties::last},
+         arrival,
+         pool.reducer.numbering});
+    chain.rounds(chain.start({values, indices}, Reads::matches), transposed(pool));
+    plan.outputs = {{port::output, chain.finish({}, pool.input)}};
     return plan;
 }
 

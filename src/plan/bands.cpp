@@ -8,16 +8,16 @@ namespace {
 
 struct Banding {
     Axis axis;
-    Sweeps spread{}; ///< Of the first pass.
+    Padded margins{Border::none};
     Sweeps windows{};
     Extent spread_extent{};
     Extent pooled_extent{};
 };
 
 Banding cut(const Problem& problem, const Sweeps& sweeps) {
-    const auto output = extent_of(problem.output);
+    const auto output = extent_of(problem.output.shape);
     Banding banding{output[axis::h] > 1 ? axis::h : axis::w};
-    banding.spread_extent = banding.pooled_extent = output;
+    banding.margins.inner = banding.spread_extent = banding.pooled_extent = output;
     banding.spread_extent[axis::c] = banding.pooled_extent[axis::c] = 4;
     banding.pooled_extent[banding.axis] = ceil_div(output[banding.axis], 4);
     for (const Axis a : axis::all) {
@@ -28,8 +28,10 @@ Banding cut(const Problem& problem, const Sweeps& sweeps) {
         auto& window = sweep.window;
         window.outputs = banding.pooled_extent[a];
         const auto padded = (window.outputs - 1) * window.stride + window.extent();
-        banding.spread[a] =
-            Sweep{{.inputs = window.inputs, .outputs = padded, .before = window.before}, true};
+        banding.margins.has_margin[a] =
+            a == banding.axis || window.before > 0 || padded > window.inputs;
+        banding.margins.before[a] = window.before;
+        banding.margins.inner[a] = window.inputs;
         banding.spread_extent[a] = window.inputs = padded;
         window.before = window.after = 0;
         banding.windows[a] = sweeps[a] ? std::optional(sweep) : std::nullopt;
@@ -40,11 +42,11 @@ Banding cut(const Problem& problem, const Sweeps& sweeps) {
 bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
           const Banding& banding) {
     const auto& model = chain.model();
-    const auto output = extent_of(problem.output);
+    const auto output = extent_of(problem.output.shape);
     const auto count = [](const Extent& extent) {
         return static_cast<double>(elements_of(extent));
     };
-    const auto bytes = size_of(problem.output_dtype);
+    const auto bytes = size_of(problem.output.dtype);
     const auto narrow = count(output) * (bytes < 4 ? model.fragment_penalty : 1);
 
     // The margins shrink from pass to pass.
@@ -53,7 +55,7 @@ bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
         between[banding.axis] += sweep->window.extent() / sweep->window.stride / 2;
     }
     const auto banded =
-        count(banding.spread_extent) / 4 * model.texel_cost(4, 4 * size_of(problem.input_dtype)) +
+        count(banding.spread_extent) / 4 * model.texel_cost(4, 4 * size_of(problem.input.dtype)) +
         count(between) / 4 * cost_of_windows(chain, between, banding.windows) +
         narrow * model.texel_cost(1, bytes) + 2 * model.pass;
     const auto& along = banding.windows[banding.axis];
@@ -65,9 +67,10 @@ bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
 
 } // namespace
 
-std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, const Partial& elements) {
-    if (extent_of(problem.input)[axis::c] != 1 || !problem.sliding || problem.indexed ||
-        problem.reduction->ranks()) {
+std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, Partial elements) {
+    const auto& reducer = problem.reducer;
+    if (elements.extent[axis::c] != 1 || !reducer.lengths || reducer.indexed ||
+        reducer.reduction.ranks()) {
         return std::nullopt;
     }
     const auto sweeps = sweeps_over(problem, chain.model());
@@ -77,14 +80,16 @@ std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, const 
     }
     const auto a = banding.axis;
     const auto length = banding.pooled_extent[a];
-    const Bands of_input{a, length * (sweeps[a] ? sweeps[a]->window.stride : 1)};
-    const auto spread = chain.reduce(std::array{Reading{elements, banding.spread, of_input}});
-    reduce_windows(chain, problem, spread, banding.windows);
-    const Finish finish{problem.counted, problem.conversion, Bands{a, length}};
+    elements.views.emplace_back(banding.margins);
+    elements.views.emplace_back(Banded{a, length * (sweeps[a] ? sweeps[a]->window.stride : 1)});
+    elements.extent = banding.spread_extent;
+    reduce_windows(chain, problem, chain.reduce(std::array{Reading{elements, {}}}),
+                   banding.windows);
     const auto pooled =
-        chain.finish(finish, shape_of(banding.pooled_extent, Layout::ndhwc), problem.output_dtype);
+        chain.finish({problem.counted, Banded{a, length}},
+                     {shape_of(banding.pooled_extent, Layout::ndhwc), problem.output.dtype});
 
-    const auto y = chain.plan().add_slot(problem.output, problem.output_dtype);
+    const auto y = chain.plan().add_slot(problem.output);
     const Script collect{.name = "collect_bands",
                          .inputs = {"x"},
                          .outputs = {"y"},

@@ -9,6 +9,6 @@
 namespace fragpool::plan {
 
 /// Pools that way if it pays, and returns the slot of the result.
-std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, const Partial& elements);
+std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, Partial elements);
 
 } // namespace fragpool::plan

@@ -9,7 +9,7 @@
 
 // The host does not know how large a box is, so the passes are those of a box that covers the
 // image: each reduces a bin's taps in chunks, until one pass can finish. A first pass lists each
-// cell's taps in a table, and a cell that has none does nothing. `glsl/scripts/list_bins.glsl` has
+// cell's taps in a table, and a cell that has none does nothing. `glsl/bin_table.glsl` has
 // the format.
 
 namespace fragpool::plan {
@@ -31,24 +31,30 @@ using Levels = std::array<Level, 2>;
 constexpr std::array plane_axes{axis::w, axis::h};
 
 /// How many cells a bin may share with the next.
-int overlap_of(const Binning& binning) {
-    return binning.samples > 0 ? 2 * binning.samples : 3;
+int overlap_of(const PoolOptions& options) {
+    return options.samples > 0 ? 2 * options.samples : 3;
 }
 
-Level first_level(const Window& window, const Binning& binning) {
-    const auto shared = overlap_of(binning) * window.outputs;
-    if (binning.samples > 0) {
-        return {window.outputs, shared, overlap_of(binning)};
+Level first_level(const Window& window, const PoolOptions& options) {
+    const auto shared = overlap_of(options) * window.outputs;
+    if (options.samples > 0) {
+        return {window.outputs, shared, overlap_of(options)};
     }
-    const auto longest = binning.has_boxes ? window.inputs : window.reach() + 2;
+    const auto longest = options.boxes ? window.inputs : window.reach() + 2;
     return {window.outputs, window.inputs + shared, std::min(longest, window.inputs)};
 }
 
-const char* function_for(const Binning& binning) {
-    if (is_bilinear(binning.sampling)) {
-        return binning.samples > 0 ? "samples_in" : "pixels_under";
+const char* function_for(const PoolOptions& options) {
+    if (is_bilinear(options.sampling)) {
+        return options.samples > 0 ? "samples_in" : "pixels_under";
     }
-    return binning.sampling == Sampling::area ? "area_of" : "cells_of";
+    return options.sampling == Sampling::area ? "area_of" : "cells_of";
+}
+
+/// As x and y.
+Uniform box_scale_of(const Request& request) {
+    const auto& scale = std::get<PoolRequest>(request).options.box_scale;
+    return scale.empty() ? glm::vec2(1) : glm::vec2(scale[scale.size() - 1], scale[0]);
 }
 
 class BinPlanner {
@@ -57,8 +63,8 @@ public:
         : problem_(problem), model_(model),
           chunk_bits_(std::max(
               1, static_cast<int>(std::bit_width(static_cast<unsigned>(model.max_taps)) - 1) / 2)) {
-        Levels level{first_level(*problem.windows[axis::w], problem.binning),
-                     first_level(*problem.windows[axis::h], problem.binning)};
+        Levels level{first_level(*problem.windows[axis::w], problem.options),
+                     first_level(*problem.windows[axis::h], problem.options)};
         levels_.push_back(level);
         while (level[0].longest * level[1].longest > model.max_taps) {
             level = {level[0].in_chunks(1 << chunk_bits_), level[1].in_chunks(1 << chunk_bits_)};
@@ -68,20 +74,16 @@ public:
 
     Plan begin() const {
         auto plan = begin_pool(problem_);
-        if (problem_.binning.has_boxes) {
-            plan.add_input(port::boxes, {Layout::nc, {problem_.output[0], 4}}, DType::f32,
-                           Port::Takes::boxes);
-        }
         plan.uses(levels_.size() > 1 ? Kind::tree : Kind::direct);
         return plan;
     }
 
     /// Pools these boxes into new slots.
     std::vector<SlotId> add_batch(Plan& plan, Range boxes) const {
-        auto extent = extent_of(problem_.output);
+        auto extent = extent_of(problem_.output.shape);
         extent[axis::n] = boxes.end - boxes.begin;
         const auto table = add_table(plan, boxes);
-        return pool_region(plan, problem_, model_, shape_of(extent, problem_.output.layout()),
+        return pool_region(plan, problem_, model_, shape_of(extent, problem_.output.shape.layout()),
                            [&](Chain& chain, const Partial& x) { reduce(chain, x, table); });
     }
 
@@ -110,30 +112,30 @@ private:
         for (std::size_t level = 0; level < levels_.size(); ++level) {
             columns += written(level, 0) + written(level, 1);
         }
-        const auto& binning = problem_.binning;
+        const auto& options = problem_.options;
         const auto& [across, down] = levels_.front();
-        const auto input = extent_of(problem_.input);
+        const auto input = extent_of(problem_.input.shape);
         Script script{
             .name = "list_bins",
             .outputs = {"y"},
-            .constants = {{"TAPS_OF", function_for(binning)},
-                          {"READ_BOX", binning.has_boxes ? "read_box" : "whole_image"},
-                          Script::flag("AVERAGES", problem_.reduction->divides),
-                          Script::flag("ROUNDED", binning.sampling == Sampling::rounded),
-                          Script::flag("LEGACY", binning.sampling == Sampling::bilinear_legacy)},
+            .constants = {{"TAPS_OF", function_for(options)},
+                          {"READ_BOX", options.boxes ? "read_box" : "full_image"},
+                          Script::flag("AVERAGES", problem_.reducer.reduction.divides),
+                          Script::flag("ROUNDED", options.sampling == Sampling::rounded),
+                          Script::flag("LEGACY", options.sampling == Sampling::bilinear_legacy)},
             .parameters = {{"image", glm::ivec3(input[axis::w], input[axis::h], input[axis::n])},
                            {"bins", glm::ivec2(across.bins, down.bins)},
                            {"first_cells", glm::ivec2(across.cells, down.cells)},
                            {"last_level", static_cast<int>(levels_.size() - 1)},
                            {"chunk_bits", chunk_bits_},
-                           {"overlap", overlap_of(binning)},
-                           {"samples", binning.samples},
-                           {"box_scale", binning.box_scale},
+                           {"overlap", overlap_of(options)},
+                           {"samples", options.samples},
+                           {"box_scale", glm::vec2(), box_scale_of},
                            {"first_box", static_cast<int>(boxes.begin)}},
             // A box is under 2^16 wide.
             .long_products = std::max(across.bins, down.bins) >= 1 << 16};
         std::vector<SlotId> inputs;
-        if (binning.has_boxes) {
+        if (options.boxes) {
             script.inputs = {"boxes"};
             inputs = {*plan.slot_of(port::boxes)};
         }
@@ -155,10 +157,10 @@ private:
                 const Window bound{.inputs = partial.extent[plane_axes[a]],
                                    .outputs = written(level, a),
                                    .taps = taps};
-                sweeps[plane_axes[a]] = Sweep{.window = bound, .listed = column};
+                sweeps[plane_axes[a]] = Sweep{.window = bound, .table_column = column};
                 column += bound.outputs;
             }
-            partial = chain.reduce(std::array{Reading{partial, sweeps, {}, {}, table}});
+            partial = chain.reduce(std::array{Reading{partial, sweeps, table}});
         }
     }
 
@@ -174,16 +176,17 @@ Result<Plan> plan_bins(const Problem& problem, const CostModel& model) {
     constexpr std::int64_t least_scratch = 64 << 10;
     constexpr std::int64_t most_batches = 4096;
     const BinPlanner planner(problem, model);
-    const auto boxes = extent_of(problem.output)[axis::n];
+    const auto boxes = extent_of(problem.output.shape)[axis::n];
     const auto room =
-        std::max(least_scratch, problem.output.elements() *
-                                        static_cast<std::int64_t>(size_of(problem.output_dtype)) +
-                                    4 * problem.input.elements());
+        std::max(least_scratch, problem.output.shape.elements() *
+                                        static_cast<std::int64_t>(size_of(problem.output.dtype)) +
+                                    4 * problem.input.shape.elements());
     const auto fitting = room / std::max<std::int64_t>(planner.scratch_for_one_box(), 1);
     const auto batches = ceil_div(boxes, std::max<std::int64_t>(fitting, 1));
     if (batches > most_batches) {
-        return fail(ErrorCode::too_large, ".boxes ", boxes, " in an input of shape ", problem.input,
-                    " would take more than ", most_batches, " batches");
+        return fail(ErrorCode::too_large,
+                    "{} in an input of shape {} would take more than {} batches",
+                    spell("boxes", boxes), problem.input.shape, most_batches);
     }
 
     auto plan = planner.begin();
@@ -191,16 +194,16 @@ Result<Plan> plan_bins(const Problem& problem, const CostModel& model) {
         end_pool(plan, planner.add_batch(plan, {0, boxes}));
         return plan;
     }
-    std::vector wholes{plan.add_slot(problem.output, problem.output_dtype)};
-    if (problem.indexed) {
-        wholes.push_back(plan.add_slot(problem.output, DType::i32));
+    std::vector results{plan.add_slot(problem.output)};
+    if (problem.reducer.indexed) {
+        results.push_back(plan.add_slot({problem.output.shape, DType::i32}));
     }
-    end_pool(plan, wholes);
+    end_pool(plan, results);
     const auto batch = ceil_div(boxes, batches);
     for (std::int64_t first = 0; first < boxes; first += batch) {
         const auto parts = planner.add_batch(plan, {first, std::min(first + batch, boxes)});
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            plan.slots[parts[i]].part = {wholes[i], first};
+            plan.slots[parts[i]].part = {results[i], first};
         }
     }
     return plan;

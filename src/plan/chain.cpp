@@ -1,8 +1,7 @@
 #include "plan/chain.hpp"
 
-#include "core/arithmetic.hpp"
+#include "core/stations.hpp"
 #include "core/storage.hpp"
-#include "plan/carrier.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -43,19 +42,19 @@ void batch_innermost_loop(Sweeps& sweeps, std::int64_t batch) {
 }
 
 /// Whether the accumulator would leave no registers for several taps at once.
-bool is_cramped(const Arithmetic& arithmetic, const CostModel& model) {
-    const auto& reduction = *arithmetic.reduction;
+bool is_cramped(const Stations& stations, const CostModel& model) {
+    const auto& reduction = stations.reduction;
     return model.has_few_registers &&
            (reduction.ranks() || reduction.kind == ReductionTraits::Kind::spreads ||
-            (arithmetic.indexed && arithmetic.admit.has_tensor()));
+            (stations.indexed && stations.admit.has_tensor()));
 }
 
 /// A sort gains only if all its taps are unrolled.
-std::int64_t unrolling_budget(const Arithmetic& arithmetic, const Sweeps& sweeps,
+std::int64_t unrolling_budget(const Stations& stations, const Sweeps& sweeps,
                               const CostModel& model) {
     constexpr std::int64_t small_sort = 9;
-    const bool cramped = is_cramped(arithmetic, model);
-    if (!arithmetic.reduction->ranks()) {
+    const bool cramped = is_cramped(stations, model);
+    if (!stations.reduction.ranks()) {
         return cramped ? 1 : model.max_unrolled;
     }
     return taps_of(sweeps) <= (cramped ? small_sort : model.max_unrolled) ? model.max_unrolled : 1;
@@ -64,7 +63,7 @@ std::int64_t unrolling_budget(const Arithmetic& arithmetic, const Sweeps& sweeps
 /// With the longest batches whose repeated taps keep the pass within the bound.
 void batch_loops(Reduce& reduce, const CostModel& model) {
     const bool one_by_one =
-        is_cramped(reduce.arithmetic, model) || reduce.accumulator == &accumulators::sorted;
+        is_cramped(reduce.reducer, model) || reduce.members.front().accumulator.walks_each_lane;
     for (auto batch = one_by_one ? 1 : model.loop_batch; batch >= 1; batch /= 2) {
         for (auto& source : reduce.sources) {
             batch_innermost_loop(source.sweeps, batch);
@@ -85,16 +84,18 @@ struct TreeLevel {
     double cost;       ///< Of that pass and all after it.
 };
 
-TreeLevel cheapest_level(const CostModel& model, double texels, std::int64_t taps) {
-    TreeLevel best{taps, taps <= model.max_taps ? model.cost(texels, static_cast<double>(taps))
-                                                : std::numeric_limits<double>::infinity()};
+TreeLevel cheapest_level(const CostModel& model, double texels, std::int64_t taps,
+                         std::size_t bytes) {
+    TreeLevel best{taps, taps <= model.max_taps
+                             ? model.pass_cost(texels, static_cast<double>(taps), bytes)
+                             : std::numeric_limits<double>::infinity()};
     constexpr std::int64_t narrowest = 16;
     for (auto width = model.max_taps; width >= std::min(narrowest, model.max_taps); width /= 4) {
         if (width < taps) {
             const auto chunks = ceil_div(taps, width);
-            const auto cost =
-                model.cost(texels * static_cast<double>(chunks), static_cast<double>(width)) +
-                cheapest_level(model, texels, chunks).cost;
+            const auto cost = model.pass_cost(texels * static_cast<double>(chunks),
+                                              static_cast<double>(width), bytes) +
+                              cheapest_level(model, texels, chunks, bytes).cost;
             best = cost < best.cost ? TreeLevel{width, cost} : best;
         }
     }
@@ -129,15 +130,15 @@ Sweeps chunked(Sweeps sweeps, std::int64_t budget, std::int64_t batch) {
 
 } // namespace
 
-Partial Chain::start(std::vector<SlotId> slots) const {
+Partial Chain::start(std::vector<SlotId> slots, Reads reads) const {
     const auto extent = extent_of(plan_.slots[slots.front()].shape);
-    return {std::move(slots), arithmetic_.filling ? arithmetic_.filling->extent : extent};
+    return {{reads}, std::move(slots), extent};
 }
 
 /// A bound on the elements that a cell sums. It is loose on purpose: were it to move with the
 /// input's size, so would the dtypes, and with them the programs.
 double Chain::most_terms(const Partial& partial) const {
-    if (!arithmetic_.lengths) {
+    if (!reducer_.lengths) {
         return std::pow(static_cast<double>(model_.max_taps), partial.passes);
     }
     return static_cast<double>(elements_of(partial.terms));
@@ -146,17 +147,17 @@ double Chain::most_terms(const Partial& partial) const {
 Extent Chain::terms_of(std::span<const Reading> readings) const {
     auto terms = readings.front().partial.terms;
     for (const Axis a : axis::all) {
-        if (!arithmetic_.lengths || !readings.front().sweeps[a]) {
+        if (!reducer_.lengths || !readings.front().sweeps[a]) {
             continue;
         }
-        const auto whole = (*arithmetic_.lengths)[a];
+        const auto length = (*reducer_.lengths)[a];
         terms[a] = 0;
         for (const auto& reading : readings) {
             const auto& sweep = reading.sweeps[a];
             terms[a] +=
-                sweep && sweep->unrolled ? reading.partial.terms[a] * sweep->window.taps : whole;
+                sweep && sweep->unrolled ? reading.partial.terms[a] * sweep->window.taps : length;
         }
-        terms[a] = std::min(terms[a], whole);
+        terms[a] = std::min(terms[a], length);
     }
     return terms;
 }
@@ -165,7 +166,9 @@ std::size_t Chain::texel_bytes(const Extent& extent) const {
     const auto lanes = static_cast<std::size_t>(extent[axis::c] <= 2 ? extent[axis::c] : 4);
     constexpr double typical_terms = 64;
     std::size_t bytes = 0;
-    for (const auto dtype : choose_carrier(arithmetic_, {typical_terms}).dtypes) {
+    const auto members =
+        choose_members(reducer_, {.terms = typical_terms, .searches_digits = digit_.has_value()});
+    for (const auto dtype : word_dtypes(reducer_, members, typical_terms)) {
         bytes += lanes * size_of(dtype);
     }
     return bytes;
@@ -173,36 +176,30 @@ std::size_t Chain::texel_bytes(const Extent& extent) const {
 
 Partial Chain::reduce(std::span<const Reading> readings) {
     const auto& first = readings.front();
-    Partial result{.slots = {},
-                   .extent = extent_after(first.partial.extent, first.sweeps),
-                   .terms = terms_of(readings),
-                   .passes = first.partial.passes + 1};
-    result.extent[axis::c] = first.bands ? 4 : result.extent[axis::c];
+    Partial result{{Reads::partials},
+                   {},
+                   extent_after(first.partial.extent, first.sweeps),
+                   terms_of(readings),
+                   first.partial.passes + 1};
     if (first.table) {
         result.extent[axis::n] = plan_.slots[*first.table].shape[0];
     }
     terms_ = most_terms(result);
     const auto limited = [&](const Sweeps& sweeps) {
-        return limit_unrolling(sweeps, unrolling_budget(arithmetic_, sweeps, model_));
+        return limit_unrolling(sweeps, unrolling_budget(reducer_, sweeps, model_));
     };
     const bool is_first =
         readings.size() == 1 && first.partial.passes == 0 && !first.sweeps[axis::c];
-    const auto carrier =
-        choose_carrier(arithmetic_, {terms_, is_first, is_unrolled(limited(first.sweeps))});
-    result.accumulator = carrier.accumulator;
-    for (const auto dtype : carrier.dtypes) {
+    result.members = choose_members(
+        reducer_, {terms_, is_first, is_unrolled(limited(first.sweeps)), digit_.has_value()});
+    for (const auto dtype : word_dtypes(reducer_, result.members, terms_)) {
         result.slots.push_back(plan_.add_scratch(result.extent, dtype));
     }
 
-    Reduce kernel{arithmetic_, carrier.accumulator, carrier.tally, {}};
+    Reduce kernel{.reducer = reducer_, .members = result.members, .digit = digit_};
     std::vector<SlotId> inputs;
-    for (const auto& [partial, sweeps, bands, chords, table] : readings) {
-        const bool matches = partial.slots.size() > 1 && !arithmetic_.admit.has_tensor();
-        auto reads = matches ? Reads::matches : Reads::elements;
-        if (partial.accumulator != nullptr) {
-            reads = partial.slots.size() == result.slots.size() ? Reads::partials : Reads::sums;
-        }
-        kernel.sources.push_back({reads, limited(sweeps), bands, chords});
+    for (const auto& [partial, sweeps, table] : readings) {
+        kernel.sources.push_back({partial, limited(sweeps)});
         inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
     }
     for (const auto& extra : {first.table, prefix_}) {
@@ -223,7 +220,7 @@ Partial Chain::tree(Partial partial, Sweeps sweeps) {
     for (;;) {
         batch_innermost_loop(sweeps, model_.loop_batch);
         const auto taps = taps_of(sweeps);
-        const auto level = cheapest_level(model_, texels, taps);
+        const auto level = cheapest_level(model_, texels, taps, texel_bytes(partial.extent));
         if (level.taps == taps) {
             return reduce(std::array{Reading{partial, sweeps}});
         }
@@ -269,20 +266,19 @@ Partial Chain::rounds(const Partial& partial, Sweeps sweeps) {
     }
 }
 
-SlotId Chain::finish(Finish finish, const Shape& shape, DType dtype) {
+SlotId Chain::finish(Finish finish, TensorType result) {
     constexpr double largest_short_sum = 1 << 19;
-    finish.short_sums =
-        adds_codes(arithmetic_) && largest_sum(arithmetic_.element, terms_) <= largest_short_sum;
+    finish.short_sums = reducer_.adds_codes() && largest_sum(reducer_, terms_) <= largest_short_sum;
     auto& pass = plan_.passes.back();
     plan_.slots.resize(pass.outputs.front());
-    pass.outputs = {plan_.add_slot(shape, dtype)};
+    pass.outputs = {plan_.add_slot(std::move(result))};
     std::get<Reduce>(pass.kernel).finish = finish;
     return pass.outputs.front();
 }
 
 SlotId Chain::add_indices() {
     auto& outputs = plan_.passes.back().outputs;
-    outputs.push_back(plan_.add_slot(plan_.slots[outputs.front()].shape, DType::i32));
+    outputs.push_back(plan_.add_slot({plan_.slots[outputs.front()].shape, DType::i32}));
     return outputs.back();
 }
 

@@ -8,10 +8,9 @@
 namespace fragpool::plan {
 
 /// A tensor part of the way through a reduction.
-struct Partial {
-    std::vector<SlotId> slots;
-    Extent extent{};
-    const Accumulator* accumulator = nullptr; ///< Null while it still holds elements.
+struct Partial : Operand {
+    std::vector<SlotId> slots{};
+    Extent extent{}; ///< As its views show it.
     /// A bound on the elements that a cell holds along each axis, if the options fix the windows.
     Extent terms{1, 1, 1, 1, 1};
     int passes = 0;
@@ -20,27 +19,29 @@ struct Partial {
 struct Reading {
     Partial partial;
     Sweeps sweeps;
-    std::optional<Bands> bands{};
-    std::optional<Chords> chords{};
-    std::optional<SlotId> table{}; ///< For listed sweeps, with a row for each image of the result.
+    std::optional<SlotId> table{}; ///< Of bins, with a row for each image of the result.
 };
 
 /// Appends the passes of one reduction to a plan, with their scratch.
 class Chain {
 public:
-    /// Every pass of a percentile's later rounds also reads `prefix`.
-    Chain(Plan& plan, const CostModel& model, Arithmetic arithmetic,
-          std::optional<SlotId> prefix = {})
-        : plan_(plan), model_(model), arithmetic_(std::move(arithmetic)), prefix_(prefix) {}
+    Chain(Plan& plan, const CostModel& model, Reducer reducer)
+        : plan_(plan), model_(model), reducer_(std::move(reducer)) {}
+
+    /// Makes it one round of a radix search. Each pass of a later round also reads `prefix`.
+    void search(Digit digit, std::optional<SlotId> prefix) {
+        digit_ = digit;
+        prefix_ = prefix;
+    }
 
     Plan& plan() { return plan_; }
     const CostModel& model() const { return model_; }
-    const Arithmetic& arithmetic() const { return arithmetic_; }
+    const Reducer& reducer() const { return reducer_; }
     /// About what a texel of scratch takes, for a tensor with those channels.
     std::size_t texel_bytes(const Extent& extent) const;
 
     /// Elements and what admits them, or values and indices to match.
-    Partial start(std::vector<SlotId> slots) const;
+    Partial start(std::vector<SlotId> slots, Reads reads = Reads::elements) const;
 
     /// One pass. The first reading gives its extent.
     Partial reduce(std::span<const Reading> readings);
@@ -52,7 +53,7 @@ public:
     Partial rounds(const Partial& partial, Sweeps sweeps);
 
     /// Makes the latest pass the last one. Returns the slot of its values.
-    SlotId finish(Finish finish, const Shape& shape, DType dtype);
+    SlotId finish(Finish finish, TensorType result);
 
     /// After `finish`: makes the last pass write its positions too, and returns their slot.
     SlotId add_indices();
@@ -63,7 +64,8 @@ private:
 
     Plan& plan_;
     const CostModel& model_;
-    Arithmetic arithmetic_;
+    Reducer reducer_;
+    std::optional<Digit> digit_;
     std::optional<SlotId> prefix_;
     double terms_ = 1; ///< Of the latest pass.
 };

@@ -4,21 +4,22 @@
 
 namespace fragpool::plan {
 
-double CostModel::cost(double texels, double taps) const {
-    return pass + std::max(texels, parallel_texels) * (write + taps);
+double CostModel::pass_cost(double texels, double taps, std::size_t bytes) const {
+    return pass + std::max(texels, parallel_texels) * texel_cost(taps, bytes);
 }
 
-double CostModel::texel_cost(std::int64_t taps, std::size_t bytes) const {
-    const auto fetching = static_cast<double>(taps);
+double CostModel::texel_cost(double taps, std::size_t bytes) const {
     if (!stores_in_parallel) {
-        return write + fetching;
+        return write + taps;
     }
     // Past 8 bytes a fetch slows down as a store does, and below 4 a store gets no faster.
     const auto storing = write * std::clamp(static_cast<double>(bytes) / 8, 0.5, 1.0);
-    return std::max(storing, 1 + fetching) + fetching / 100;
+    return std::max(storing, 1 + taps) + taps / 100;
 }
 
-CostModel cost_model_for(DeviceClass device, Dispatch dispatch) {
+namespace {
+
+CostModel costs_of(DeviceClass device, Dispatch dispatch) {
     switch (device) {
     case DeviceClass::software: return {.write = 3, .pass = 2e5, .parallel_texels = 256};
     case DeviceClass::desktop:
@@ -36,6 +37,14 @@ CostModel cost_model_for(DeviceClass device, Dispatch dispatch) {
             .parallel_texels = 1024,
             .stores_in_parallel = true,
             .has_few_registers = true};
+}
+
+} // namespace
+
+CostModel cost_model_for(DeviceClass device, Dispatch dispatch) {
+    auto model = costs_of(device, dispatch);
+    model.dispatch = dispatch;
+    return model;
 }
 
 } // namespace fragpool::plan

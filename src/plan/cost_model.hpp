@@ -32,10 +32,12 @@ struct CostModel {
     /// inputs would cost more than the taps that they save.
     std::int64_t short_axis = 64;
 
-    /// Of one pass of a tree.
-    double cost(double texels, double taps) const;
-    /// Of one texel in a pass that fills the device.
-    double texel_cost(std::int64_t taps, std::size_t bytes) const;
+    Dispatch dispatch = Dispatch::fragment; ///< That these are the costs of.
+
+    /// Of one texel of that many bytes, in a pass that fills the device.
+    double texel_cost(double taps, std::size_t bytes) const;
+    /// Of a whole pass.
+    double pass_cost(double texels, double taps, std::size_t bytes) const;
 };
 
 CostModel cost_model_for(DeviceClass device, Dispatch dispatch);

@@ -35,7 +35,9 @@ void reduce_disk(Chain& chain, const Partial& input, const Sweeps& sweeps) {
     const auto rows_of = [&](Range rows) {
         Sweeps centre = along(axis::h, at_centre(down));
         centre[axis::w] = at_centre(across);
-        return Reading{blocks, centre, {}, Chords{radius, block, rows}};
+        centre[axis::h]->disk = {radius, block, rows};
+        centre[axis::w]->disk = {radius, block, {0, 1}};
+        return Reading{blocks, centre};
     };
     auto so_far = rows_of({radius, radius + 1});
     for (auto end = radius; end > 0;) {

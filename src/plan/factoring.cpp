@@ -15,7 +15,7 @@ std::int64_t unit_of(const Window& window) {
 }
 
 bool may_overlap(const Chain& chain, const Window& window) {
-    return chain.arithmetic().reduction->selects() && unit_of(window) == 1;
+    return chain.reducer().reduction.selects() && unit_of(window) == 1;
 }
 
 /// The cheapest way to share a window among `passes` passes, each taking about the same.
@@ -23,7 +23,7 @@ std::optional<Factoring> factor_into(const Chain& chain, Window window, int pass
                                      std::size_t bytes) {
     const auto& model = chain.model();
     if (passes == 1) {
-        return Factoring{{}, model.texel_cost(window.reach(), bytes)};
+        return Factoring{{}, model.texel_cost(static_cast<double>(window.reach()), bytes)};
     }
     const auto unit = unit_of(window);
     const bool overlaps = may_overlap(chain, window);
@@ -42,7 +42,7 @@ std::optional<Factoring> factor_into(const Chain& chain, Window window, int pass
         auto factoring = factor_into(chain, window, passes - 1, bytes);
         if (factoring && fetches <= model.max_taps) {
             factoring->block_taps.insert(factoring->block_taps.begin(), window.taps);
-            factoring->cost += model.texel_cost(fetches, bytes);
+            factoring->cost += model.texel_cost(static_cast<double>(fetches), bytes);
             best = best && best->cost <= factoring->cost ? best : factoring;
         }
     }
@@ -71,7 +71,7 @@ Window after(Window window, std::int64_t taps) {
 
 Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t bytes) {
     const auto& model = chain.model();
-    Factoring best{{}, model.texel_cost(sweep.taps(), bytes)};
+    Factoring best{{}, model.texel_cost(static_cast<double>(sweep.taps()), bytes)};
     if (sweep.window.adaptive || sweep.window.outputs == 1 ||
         (!sweep.unrolled && sweep.taps() <= model.short_axis)) {
         return best;
@@ -132,15 +132,15 @@ Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep&
 
 /// Blocks of one stride tile the input, so each input lies in one of them. What a block gathers is
 /// a run of consecutive outputs, which is a forward window.
-Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Window& whole) {
-    const auto window = whole.cropped();
+Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Window& uncropped) {
+    const auto window = uncropped.cropped();
     const auto common = std::gcd(window.stride, window.dilation);
     const auto step = window.dilation / common;
     Window blocks = window;
     blocks.taps = window.stride / common;
     const auto count = window.taps / blocks.taps;
-    if (whole.adaptive || whole.coverage() <= chain.model().short_axis || count < 2) {
-        return chain.tree(outputs, along(a, {.window = whole, .transposed = true}));
+    if (uncropped.adaptive || uncropped.coverage() <= chain.model().short_axis || count < 2) {
+        return chain.tree(outputs, along(a, {.window = uncropped, .transposed = true}));
     }
     const auto first = keep_those_touching(blocks, window.outputs + (count - 1) * step);
     const Window run{.inputs = window.outputs,

@@ -24,6 +24,6 @@ Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep&
                         std::span<const std::int64_t> block_taps);
 
 /// The transpose: gives each input of the window the reduction of the outputs that cover it.
-Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Window& whole);
+Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Window& uncropped);
 
 } // namespace fragpool::plan

@@ -1,6 +1,6 @@
 #include "plan/host_order.hpp"
 
-#include "core/text.hpp"
+#include "core/arithmetic.hpp"
 
 namespace fragpool::plan {
 namespace {
@@ -13,31 +13,45 @@ const char* function_for_bits(DType dtype) {
     }
 }
 
-} // namespace
-
-Script repack_script(const Shape& from, const Shape& to, std::int64_t row_length,
-                     std::int64_t padding) {
-    return {.name = "repack",
-            .inputs = {"x"},
-            .outputs = {"y"},
-            .constants = {Script::flag("X_IS_FLAT", from.elements() == extent_of(from)[axis::w]),
-                          Script::flag("X_CHANNELS_LAST", is_channels_last(from)),
-                          Script::flag("Y_CHANNELS_LAST", is_channels_last(to)),
-                          Script::flag("PADDED", padding > 0)},
-            .parameters = {{"row_length", static_cast<int>(row_length)},
-                           {"row_padding", static_cast<int>(padding)}}};
+Plan one_pass(Script script, const TensorType& input, const TensorType& output,
+              const CostModel& model) {
+    Plan plan{script.name};
+    script.inputs = {"x"};
+    script.outputs = {"y"};
+    const auto x = plan.add_input(port::input, input);
+    plan.outputs = {{port::output, plan.add_slot(output)}};
+    plan.passes = {{std::move(script), {x}, {plan.outputs.front().slot}, model.dispatch}};
+    return plan;
 }
 
-Script pack_bytes_script(const Shape& shape, DType dtype) {
-    const bool channels_last = is_channels_last(shape);
-    return {.name = "pack_bytes",
-            .inputs = {"x"},
-            .outputs = {"y"},
-            .constants = {
-                Script::flag("X_CHANNELS_LAST", channels_last),
-                Script::flag("WHOLE_GROUPS", channels_last && extent_of(shape)[axis::c] % 4 == 0),
-                {"ELEMENT_BYTES", cat(size_of(dtype))},
-                {"TO_BITS", function_for_bits(dtype)}}};
+} // namespace
+
+Plan plan_repack(const TensorType& input, const Shape& to, const CostModel& model,
+                 PaddedRows rows) {
+    const auto& from = input.shape;
+    return one_pass(
+        {.name = "repack",
+         .constants = {Script::flag("X_IS_FLAT", from.elements() == extent_of(from)[axis::w]),
+                       Script::flag("X_CHANNELS_LAST", is_channels_last(from)),
+                       Script::flag("Y_CHANNELS_LAST", is_channels_last(to)),
+                       Script::flag("PADDED", rows.padding > 0)},
+         .parameters = {{"row_length", static_cast<int>(rows.length)},
+                        {"row_padding", static_cast<int>(rows.padding)}}},
+        input, {to, input.dtype}, model);
+}
+
+Plan plan_pack_bytes(const TensorType& input, const CostModel& model) {
+    const bool channels_last = is_channels_last(input.shape);
+    const auto element_bytes = static_cast<std::int64_t>(size_of(input.dtype));
+    const auto texels = ceil_div(input.shape.elements() * element_bytes, sizeof(glm::ivec4));
+    return one_pass(
+        {.name = "pack_bytes",
+         .constants = {Script::flag("X_CHANNELS_LAST", channels_last),
+                       Script::flag("FULL_GROUPS",
+                                    channels_last && extent_of(input.shape)[axis::c] % 4 == 0),
+                       {"ELEMENT_BYTES", std::to_string(element_bytes)},
+                       {"TO_BITS", function_for_bits(input.dtype)}}},
+        input, {{1, texels, 4}, DType::i32}, model);
 }
 
 } // namespace fragpool::plan

@@ -1,18 +1,25 @@
 #pragma once
 
-#include "plan/kernel.hpp"
+#include "plan/cost_model.hpp"
+#include "plan/plan.hpp"
 
-// Kernels that move elements between host order and texel order, so that the CPU never has to.
-// Each has one input and one output.
+// Plans that move elements between host order and texel order, so that the CPU never has to.
+// Each has the ports `input` and `output`.
 
 namespace fragpool::plan {
 
-/// Gives a tensor of shape `to` the elements of one of shape `from`, in the same host order.
-/// With `padding`, so many elements of `from` are left out after each `row_length` of them.
-Script repack_script(const Shape& from, const Shape& to, std::int64_t row_length = 1,
-                     std::int64_t padding = 0);
+/// So many elements of the input are left out after each `length` of them.
+struct PaddedRows {
+    std::int64_t length = 1;
+    std::int64_t padding = 0;
+};
 
-/// Writes a tensor as it lies in host memory, into a dense `i32` storage with four lanes.
-Script pack_bytes_script(const Shape& shape, DType dtype);
+/// Gives a tensor of shape `to` the input's elements, in the same host order.
+Plan plan_repack(const TensorType& input, const Shape& to, const CostModel& model,
+                 PaddedRows rows = {});
+
+/// Writes a tensor as it lies in host memory, sixteen bytes to each texel of `i32` `[1, texels,
+/// 4]`.
+Plan plan_pack_bytes(const TensorType& input, const CostModel& model);
 
 } // namespace fragpool::plan

@@ -1,7 +1,6 @@
 #include "plan/kernel.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/dtype.hpp"
 #include "core/storage.hpp"
 #include "core/text.hpp"
 
@@ -11,33 +10,39 @@ namespace {
 std::string describe(Axis a, Sweep sweep) {
     const auto& window = sweep.window;
     sweep.batch = 1;
-    return cat(" ", axis::letter(a), ":", sweep.taps(), window.adaptive ? " adaptive" : "",
-               sweep.listed ? " at most, listed" : "",
-               window.stride > 1 && window.outputs > 1 ? cat(" stride ", window.stride) : "",
-               window.dilation > 1 ? cat(" dilation ", window.dilation) : "",
-               sweep.transposed ? " transposed" : "",
-               sweep.round ? cat(" as number ", *sweep.round + 1) : "",
-               sweep.chunks ? cat(" in ", *sweep.chunks, " chunks") : "");
+    auto text = fmt::format(" {}:{}", axis::letter(a), sweep.taps());
+    text += window.adaptive ? " adaptive" : "";
+    text += sweep.table_column ? " at most, from the table" : "";
+    text += sweep.disk ? " of a disk" : "";
+    text += window.stride > 1 && window.outputs > 1 ? fmt::format(" stride {}", window.stride) : "";
+    text += window.dilation > 1 ? fmt::format(" dilation {}", window.dilation) : "";
+    text += sweep.transposed ? " transposed" : "";
+    text += sweep.round ? fmt::format(" as number {}", *sweep.round + 1) : "";
+    return text + (sweep.chunks ? fmt::format(" in {} chunks", *sweep.chunks) : "");
 }
 
 std::string describe(const Source& source) {
-    if (const auto& chords = source.chords) {
-        return cat(" in a disk's rows ", chords->rows.begin, " to ", chords->rows.end - 1);
-    }
     std::string text;
     for (const Axis a : axis::all) {
         text += source.sweeps[a] ? describe(a, *source.sweeps[a]) : "";
     }
-    return cat(text.empty() ? " 1" : text, source.bands ? " into four bands" : "");
+    text = text.empty() ? " 1" : text;
+    for (const auto& view : source.views) {
+        text += std::holds_alternative<Banded>(view) ? " into four bands" : "";
+    }
+    return text;
 }
 
 } // namespace
 
 std::int64_t Sweep::taps() const {
+    if (disk) {
+        return 2 * (disk->rows.end - disk->rows.begin);
+    }
     if (unrolled) {
         return window.taps;
     }
-    const auto most = listed ? window.taps : transposed ? window.coverage() : window.reach();
+    const auto most = table_column ? window.taps : transposed ? window.coverage() : window.reach();
     const auto real = ceil_div(most, chunks.value_or(1));
     return ceil_div(real, batch) * batch;
 }
@@ -73,16 +78,10 @@ std::int64_t taps_of(const Sweeps& sweeps) {
     return taps;
 }
 
-bool Arithmetic::nan_wins() const {
-    return (reduction->selects() || reduction->ranks()) && reduction->ranks_values &&
-           is_float(element);
-}
-
 std::int64_t Reduce::taps() const {
     std::int64_t sum = 0;
     for (const auto& source : sources) {
-        const auto& chords = source.chords;
-        sum += chords ? 4 * (chords->rows.end - chords->rows.begin) : taps_of(source.sweeps);
+        sum += taps_of(source.sweeps);
     }
     return sum;
 }
@@ -90,12 +89,15 @@ std::int64_t Reduce::taps() const {
 std::string describe(const Kernel& kernel) {
     const auto* reduce = std::get_if<Reduce>(&kernel);
     if (reduce == nullptr) {
-        return std::get<Script>(kernel).label();
+        const auto* script = std::get_if<Script>(&kernel);
+        return script != nullptr ? script->label() : "program";
     }
-    auto text = cat(reduce->arithmetic.reduction->name, " (", reduce->accumulator->name,
-                    reduce->tally != nullptr ? ", tallied" : "", "), taps");
-    for (const auto& source : reduce->sources) {
-        text += cat(&source == &reduce->sources.front() ? "" : " plus", describe(source));
+    std::string text;
+    for (const auto& [reduction, accumulator] : reduce->members) {
+        text += fmt::format("{} ({}), ", reduction.name, accumulator.name);
+    }
+    for (std::size_t i = 0; i < reduce->sources.size(); ++i) {
+        text += (i == 0 ? "taps" : " plus") + describe(reduce->sources[i]);
     }
     return text + (reduce->finish ? ", finish" : "");
 }

@@ -2,7 +2,7 @@
 
 #include "core/problem.hpp"
 #include "core/program.hpp"
-#include "plan/accumulator.hpp"
+#include "plan/members.hpp"
 
 #include <optional>
 #include <string>
@@ -12,6 +12,14 @@
 // What one pass computes for each cell of its outputs.
 
 namespace fragpool::plan {
+
+/// Some rows of a disk, above and below the one tap of a sweep's window. The input holds blocks
+/// that start at each column, and two of them cover a row.
+struct DiskRows {
+    std::int64_t radius;
+    std::int64_t block;
+    Range rows; ///< As distances from the centre.
+};
 
 /// How a pass reads along one axis. On the channel axis it counts texels, not elements.
 struct Sweep {
@@ -26,8 +34,11 @@ struct Sweep {
     std::optional<std::int64_t> round{};
     /// How many taps each turn of the loop reads. The last turn repeats a tap to fill up.
     std::int64_t batch = 1;
-    /// Each cell's taps are listed in a table, from this column on. The window only bounds them.
-    std::optional<std::int64_t> listed{};
+    /// The bin table has each cell's taps, from this column on. The window only bounds them.
+    std::optional<std::int64_t> table_column{};
+    /// Its taps are two for each of these rows: on `h`, above and below; on `w`, which has one row
+    /// at a time, the two blocks.
+    std::optional<DiskRows> disk{};
 
     std::int64_t destinations() const { return transposed ? window.inputs : window.outputs; }
     std::int64_t cells() const { return destinations() * (round ? 1 : chunks.value_or(1)); }
@@ -53,87 +64,48 @@ std::int64_t taps_of(const Sweeps& sweeps);
 enum class Reads {
     elements, ///< Those that are admitted, through the reduction's `load`.
     matches,  ///< Values and indices: an element counts only if its index names the cell.
-    partials, ///< An earlier pass's accumulators, one input for each of their words.
-    sums,     ///< An earlier pass's exact sums, which a wide accumulator takes like elements.
+    partials, ///< An earlier pass's members, one input for each of their words.
 };
 
-/// A tensor of one channel, cut into four bands that lie in the four lanes.
-struct Bands {
-    Axis axis;
-    std::int64_t step; ///< From one band's start to the next.
+/// What the next inputs of a pass hold, and how they are seen.
+struct Operand {
+    Reads reads = Reads::elements;
+    Members members{}; ///< For partials.
+    Views views{};
+
+    bool operator==(const Operand&) const = default;
 };
 
-/// Some rows of a disk, above and below the one tap that the sweeps give. The input holds blocks
-/// that start at each column, and two of them cover a row.
-struct Chords {
-    std::int64_t radius;
-    std::int64_t block;
-    Range rows; ///< As distances from the centre.
-};
-
-/// A box of taps in the next inputs of the pass.
-struct Source {
-    Reads reads;
+/// A box of taps in those inputs.
+struct Source : Operand {
     Sweeps sweeps;
-    /// Each tap reads one element for each lane.
-    std::optional<Bands> bands{};
-    std::optional<Chords> chords{};
 };
 
-/// Which element a percentile is, and how far the search for it has come.
-struct Ranking {
-    int thousandths = 0; ///< Of a percent.
-    /// Of the two bits that this round finds. Unset where one pass sorts the window.
-    std::optional<int> shift{};
-    bool has_prefix = false; ///< An earlier round found the bits above them.
-};
+/// One round of a radix search, which finds two bits of an element.
+struct Digit {
+    int shift;
+    bool is_first; ///< Otherwise the pass's last input has the bits above them.
+    bool is_last;  ///< Otherwise its result is those bits and these, and not the element.
 
-/// What every pass of one reduction agrees on.
-struct Arithmetic {
-    const ReductionTraits* reduction = nullptr;
-    DType element{};
-    float p = 2;
-    bool indexed = false;
-    Ties ties = Ties::first;
-    Numbering numbering{}; ///< Of the elements that are read.
-    Numbering matching{};  ///< Of the cells that `Reads::matches` compares with.
-    /// The windows' lengths, where the options fix them.
-    std::optional<Extent> lengths{};
-    Admit admit{};
-    double skipped = 0;
-    std::optional<Filling> filling{};
-    Binning binning{};
-    Ranking ranking{};
-    std::string glsl{}; ///< Of a custom reduction.
-
-    bool nan_wins() const;
-    /// Whether elements count in part.
-    bool weighs() const { return is_fractional(binning.sampling) || admit.weighs(); }
-    /// Whether a divisor is needed, and is a count of the windows' real taps.
-    bool counts_by_windows() const {
-        return reduction->divides && !weighs() && !binning.is_listed() && !admit.has_holes();
-    }
+    bool operator==(const Digit&) const = default;
 };
 
 /// What only the last pass does: divide, root and convert.
 struct Finish {
     Windows counted{};
-    Conversion conversion{};
-    /// Of the output, if the lanes are bands.
-    std::optional<Bands> bands{};
+    /// Set if the lanes are bands of the output, whose windows differ.
+    std::optional<Banded> bands{};
     /// The sums of codes are so small that an `f32` quotient tells how to round.
     bool short_sums = false;
-    /// The result is the longer prefix of a percentile, for the next round.
-    bool narrows = false;
 };
 
-/// The one kernel family: each output cell reduces a box of taps from each source. Its last inputs
-/// are the table of listed sweeps, and the prefix of a percentile.
+/// The one kernel family: each output cell reduces a box of taps from each source. After those of
+/// the sources, its inputs are the bin table and a digit's prefix, where it has them.
 struct Reduce {
-    Arithmetic arithmetic;
-    const Accumulator* accumulator;
-    const Accumulator* tally; ///< Null unless the data has holes. Its word follows the others.
-    std::vector<Source> sources;
+    Reducer reducer;
+    Members members;
+    std::vector<Source> sources{};
+    std::optional<Digit> digit{};
     std::optional<Finish> finish{};
 
     std::int64_t taps() const;
@@ -152,6 +124,8 @@ struct Script {
     struct Parameter {
         std::string name;
         Uniform value;
+        /// For an option that can be set between runs. `value` then only gives the type.
+        Uniform (*look_up)(const Request&) = nullptr;
 
         bool operator==(const Parameter&) const = default;
     };
@@ -167,14 +141,22 @@ struct Script {
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
     bool long_products = false; ///< Its `mul_div` may pass 32 bits.
-    std::string body{};         ///< An app's own GLSL, in place of a file.
 
     const std::string& label() const { return entry.empty() ? name : entry; }
 
     bool operator==(const Script&) const = default;
 };
 
-using Kernel = std::variant<Reduce, Script>;
+/// An app's own program.
+struct UserProgram {
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    UserCode code;
+
+    bool operator==(const UserProgram&) const = default;
+};
+
+using Kernel = std::variant<Reduce, Script, UserProgram>;
 
 /// One line, for people.
 std::string describe(const Kernel& kernel);

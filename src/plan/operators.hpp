@@ -10,11 +10,12 @@ namespace fragpool::plan {
 /// Also gives `indices`, if the problem asks for them.
 Plan plan_pool(const Problem& problem, const CostModel& model);
 
-/// The same for bins that are listed. Also takes `boxes`, if the problem has them.
+/// The same for bins in a table. Also takes `boxes`, if the problem has them.
 Result<Plan> plan_bins(const Problem& problem, const CostModel& model);
 
 /// Also takes `output_gradient`.
-Plan plan_gradient(const Problem& pool, DType dtype, const CostModel& model);
+Plan plan_gradient(const Problem& pool, TensorType output_gradient, DType dtype,
+                   const CostModel& model);
 
 /// Also takes `indices`.
 Plan plan_unpool(const Problem& pool, const CostModel& model);

@@ -55,8 +55,8 @@ Schedule cheapest_schedule(const Runs& runs, std::int64_t top, double busy,
         auto schedule = next.count > 1 ? cheapest_schedule(next, top, busy, model) : Schedule{};
         schedule.fan_ins.push_back(fan_in);
         for (const auto& written : {runs, next}) {
-            schedule.cost += model.cost(static_cast<double>(written.count * written.length),
-                                        static_cast<double>(taps) * busy);
+            schedule.cost += model.pass_cost(static_cast<double>(written.count * written.length),
+                                             static_cast<double>(taps) * busy, sizeof(glm::ivec4));
         }
         best = schedule.cost < best.cost ? schedule : best;
     }
@@ -66,13 +66,13 @@ Schedule cheapest_schedule(const Runs& runs, std::int64_t top, double busy,
 class PeakPlanner {
 public:
     PeakPlanner(const Problem& pool, const PeakOptions& options, const CostModel& model)
-        : pool_(pool), options_(options), model_(model), extent_(extent_of(pool.input)),
+        : pool_(pool), options_(options), model_(model), extent_(extent_of(pool.input.shape)),
           lists_(options.per_channel ? extent_[axis::c] : 1) {}
 
     Plan plan() && {
-        x_ = plan_.add_input(port::input, pool_.input, pool_.input_dtype);
+        x_ = plan_.add_input(port::input, pool_.input);
         const auto pooled = plan_.join(plan_pool(pool_, model_), {{port::input, x_}});
-        maxima_ = *find(pooled, pool_.indexed ? port::indices : port::output);
+        maxima_ = *find(pooled, pool_.reducer.indexed ? port::indices : port::output);
         auto list = extent_;
         list[axis::n] = 1;
         list[axis::c] /= lists_;
@@ -97,7 +97,7 @@ private:
         using namespace axis;
         sort({.entry = "open_tiles",
               .inputs = {"x", "maxima", "entries"},
-              .constants = {{"IS_PEAK", pool_.indexed ? "is_first" : "is_highest"}},
+              .constants = {{"IS_PEAK", pool_.reducer.indexed ? "is_first" : "is_highest"}},
               .parameters = {{"tile", glm::ivec4(tile[w], tile[h], tile[d], tile[c])},
                              {"tiles", glm::ivec3(tiles[w], tiles[h], tiles[d])},
                              {"opened", static_cast<int>(opened)},
@@ -117,13 +117,13 @@ private:
             }
         }
         Chain chain(plan_, model_,
-                    {.reduction = pool_.reduction,
-                     .element = DType::f32,
-                     .indexed = indexed,
-                     .numbering = pool_.numbering,
-                     .admit = {.peaks = options_.plateau}});
+                    {{.admit = {.peaks = options_.plateau},
+                      .reduction = pool_.reducer.reduction,
+                      .element = DType::f32,
+                      .indexed = indexed},
+                     pool_.reducer.numbering});
         chain.tree(chain.start({x_, maxima_}), looping_over(windows));
-        const auto best = chain.finish({}, shape_of(tiles, Layout::ndhwc), DType::f32);
+        const auto best = chain.finish({}, {shape_of(tiles, Layout::ndhwc), DType::f32});
         return indexed ? std::vector{best, chain.add_indices()} : std::vector{best};
     }
 
@@ -161,7 +161,9 @@ private:
     SlotId add(Script script, std::vector<SlotId> inputs, std::optional<Runs> rows) {
         script.name = "peaks";
         script.outputs = {"y"};
-        script.parameters.push_back({"threshold", options_.threshold});
+        script.parameters.push_back({"threshold", 0.0F, [](const Request& request) -> Uniform {
+                                         return std::get<PeakOptions>(request).threshold;
+                                     }});
         script.constants.push_back(Script::flag("LAST", !rows));
         script.constants.push_back({"WRITE", rows              ? "write_entry"
                                              : options_.points ? "write_results_and_point"
@@ -180,7 +182,7 @@ private:
     void add_results(Script& script, Pass& pass) {
         const auto give = [&](const char* name, Layout layout, DType dtype) {
             const Extent extent{extent_[axis::n], 1, lists_, options_.top, 2};
-            pass.outputs.push_back(plan_.add_slot(shape_of(extent, layout), dtype));
+            pass.outputs.push_back(plan_.add_slot({shape_of(extent, layout), dtype}));
             plan_.outputs.push_back({name, pass.outputs.back()});
         };
         give(port::output, options_.per_channel ? Layout::nhw : Layout::nw, DType::f32);

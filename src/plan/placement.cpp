@@ -30,9 +30,10 @@ void match_targets(const Plan& plan, std::vector<SharedTexture>& textures) {
     }
     for (bool has_grown = true; std::exchange(has_grown, false);) {
         for (const auto& pass : plan.passes) {
-            auto* first = texture_of[pass.outputs.front()];
+            auto* first = texture_of[plan.holder_of(pass.outputs.front())];
             for (const auto slot : std::span(pass.outputs).subspan(1)) {
-                if (auto* other = texture_of[slot]; first != nullptr && other != nullptr) {
+                if (auto* other = texture_of[plan.holder_of(slot)];
+                    first != nullptr && other != nullptr) {
                     has_grown = has_grown || first->spec.size != other->spec.size;
                     first->spec.size = other->spec.size =
                         around(first->spec.size, other->spec.size);
@@ -58,8 +59,7 @@ Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilitie
 void crop_parts(const Plan& plan, std::span<Storage> storages) {
     for (SlotId id = 0; id < plan.slots.size(); ++id) {
         if (const auto& part = plan.slots[id].part) {
-            storages[id] =
-                storages[part->whole].crop({part->first}, extent_of(plan.slots[id].shape));
+            storages[id] = storages[part->of].crop({part->first}, extent_of(plan.slots[id].shape));
         }
     }
 }
@@ -69,20 +69,23 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
         for (const auto* slots : {&plan.passes[i].inputs, &plan.passes[i].outputs}) {
             for (const auto slot : *slots) {
-                last_use[slot] = i;
+                last_use[plan.holder_of(slot)] = i;
             }
         }
     }
 
     std::vector<SharedTexture> textures;
+    std::vector<bool> has_texture(plan.slots.size());
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
         const auto& outputs = plan.passes[i].outputs;
         const auto is_port = [&](SlotId slot) { return plan.port_of(slot) != nullptr; };
         const bool beside_port = std::any_of(outputs.begin(), outputs.end(), is_port);
-        for (const auto slot : outputs) {
-            if (is_port(slot)) {
+        for (const auto output : outputs) {
+            const auto slot = plan.holder_of(output);
+            if (is_port(slot) || has_texture[slot]) {
                 continue;
             }
+            has_texture[slot] = true;
             const auto wanted = storages[slot].texture();
             const auto free =
                 std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {

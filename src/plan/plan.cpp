@@ -17,28 +17,36 @@ std::string_view name_of(Kind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
-SlotId Plan::add_slot(const Shape& shape, DType dtype) {
-    slots.push_back({shape, dtype});
+SlotId Plan::add_slot(TensorType type) {
+    slots.push_back({std::move(type)});
     return slots.size() - 1;
 }
 
 SlotId Plan::add_scratch(const Extent& extent, DType dtype) {
-    return add_slot(shape_of(extent, Layout::ndhwc), dtype);
+    return add_slot({shape_of(extent, Layout::ndhwc), dtype});
 }
 
-SlotId Plan::add_input(std::string port, const Shape& shape, DType dtype, Port::Takes takes) {
-    inputs.push_back({std::move(port), add_slot(shape, dtype), takes});
+SlotId Plan::add_input(std::string port, TensorType type) {
+    inputs.push_back({std::move(port), add_slot(std::move(type))});
     return inputs.back().slot;
 }
 
-Ports Plan::join(const Plan& part, const Ports& feeds) {
-    std::vector<SlotId> here;
-    for (SlotId id = 0; id < part.slots.size(); ++id) {
-        const auto* port = part.port_of(id);
-        const auto fed = port != nullptr ? find(feeds, port->name) : std::nullopt;
-        here.push_back(fed ? *fed : add_slot(part.slots[id].shape, part.slots[id].dtype));
+Ports Plan::join(const Plan& other, const Ports& feeds) {
+    std::vector<std::optional<SlotId>> fed(other.slots.size());
+    for (const auto& input : other.inputs) {
+        const auto feed = find(feeds, input.name);
+        fed[input.slot] = feed ? *feed : add_input(input.name, other.slots[input.slot]);
     }
-    for (auto pass : part.passes) {
+    std::vector<SlotId> here;
+    for (SlotId id = 0; id < other.slots.size(); ++id) {
+        here.push_back(fed[id] ? *fed[id] : add_slot(other.slots[id]));
+    }
+    for (SlotId id = 0; id < other.slots.size(); ++id) {
+        if (const auto& part = other.slots[id].part) {
+            slots[here[id]].part = {here[part->of], part->first};
+        }
+    }
+    for (auto pass : other.passes) {
         for (auto* ids : {&pass.inputs, &pass.outputs}) {
             for (auto& id : *ids) {
                 id = here[id];
@@ -46,9 +54,9 @@ Ports Plan::join(const Plan& part, const Ports& feeds) {
         }
         passes.push_back(std::move(pass));
     }
-    uses(part.kind);
+    uses(other.kind);
 
-    auto results = part.outputs;
+    auto results = other.outputs;
     for (auto& result : results) {
         result.slot = here[result.slot];
     }
@@ -61,7 +69,7 @@ std::optional<SlotId> Plan::slot_of(std::string_view port) const {
 }
 
 const Port* Plan::port_of(SlotId slot) const {
-    slot = slots[slot].part ? slots[slot].part->whole : slot;
+    slot = holder_of(slot);
     for (const auto* ports : {&inputs, &outputs}) {
         for (const auto& port : *ports) {
             if (port.slot == slot) {

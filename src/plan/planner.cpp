@@ -1,7 +1,6 @@
 #include "plan/planner.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/checks.hpp"
 #include "core/error.hpp"
 #include "core/region.hpp"
 #include "core/user_program.hpp"
@@ -10,75 +9,77 @@
 namespace fragpool::plan {
 namespace {
 
-struct Checker {
-    auto operator()(const PoolRequest& pool) const {
-        return check_pool(pool.reduction, pool.options);
-    }
-    auto operator()(const GradientRequest& gradient) const {
-        return check_gradient(gradient.reduction, gradient.options);
-    }
-    auto operator()(const UnpoolOptions& options) const { return check_unpool(options); }
-    auto operator()(const PeakOptions& options) const { return check_peaks(options); }
-    auto operator()(const ProgramOptions& options) const { return check_program(options); }
-};
-
 struct Planner {
-    const Shape& input;
-    DType dtype;
+    const Signature& signature;
     const CostModel& model;
 
     Result<Plan> operator()(const PoolRequest& request) const {
-        const auto pool = TRY(resolve(request.reduction, request.options, input, dtype));
-        return pool.binning.is_listed() ? plan_bins(pool, model) : plan_pool(pool, model);
+        const auto pool = TRY(resolve(request, signature));
+        return pool.has_bin_table() ? plan_bins(pool, model) : plan_pool(pool, model);
     }
 
     Result<Plan> operator()(const GradientRequest& request) const {
-        const auto pool = TRY(resolve(request.reduction, request.options, input, dtype));
-        const auto natural = dtype == DType::f16 ? dtype : DType::f32;
-        return plan_gradient(pool, request.options.out_dtype.value_or(natural), model);
+        const auto pool = TRY(resolve(request, signature));
+        const auto dtype = request.options.out_dtype.value_or(
+            pool.input.dtype == DType::f16 ? DType::f16 : DType::f32);
+        const auto given = signature.type_of(port::output_gradient, {{}, dtype}).dtype;
+        return plan_gradient(pool, {pool.output.shape, given == DType::i32 ? dtype : given}, dtype,
+                             model);
     }
 
     Result<Plan> operator()(const UnpoolOptions& options) const {
-        const auto layout = input.layout();
-        const auto extent = TRY(per_spatial_axis(".size", options.size, layout, extent_of(input)));
+        const auto& [values, dtype] = signature.leading;
+        const auto extent =
+            TRY(per_spatial_axis("size", options.size, values.layout(), extent_of(values)));
+        const PoolOptions undone{.window = options.window,
+                                 .stride = options.stride,
+                                 .dilation = options.dilation,
+                                 .pad = options.pad,
+                                 .round = options.round,
+                                 .indices = options.indices};
         const auto pool =
-            TRY(resolve(Reduction::max, pool_behind(options), shape_of(extent, layout), dtype));
-        if (pool.output != input) {
-            return invalid("values of shape ", input, " do not fit the options: .size ",
-                           options.size, " with .window ", options.window, " pools to shape ",
-                           pool.output);
+            TRY(resolve({Reduction::max, undone}, {{shape_of(extent, values.layout()), dtype}}));
+        if (pool.output.shape != values) {
+            return invalid(
+                "values of shape {} do not fit the options: {} with {} pools to shape {}", values,
+                spell("size", options.size), spell("window", options.window), pool.output.shape);
         }
         return plan_unpool(pool, model);
     }
 
     Result<Plan> operator()(const PeakOptions& options) const {
+        const auto& [shape, dtype] = signature.leading;
         if (dtype == DType::i32) {
             return invalid("input dtype i32 conflicts with peaks, whose values are f32");
         }
-        if (options.points && spatial_axes_of(input.layout()).size() != 2) {
-            return invalid(".points needs a 2D input, not one of shape ", input);
+        if (options.points && spatial_axes_of(shape.layout()).size() != 2) {
+            return invalid("{} needs a 2D input, not one of shape {}", spell("points"), shape);
         }
-        auto pool = TRY(resolve(Reduction::max, pool_behind(options), input, dtype));
-        pool.indexed = options.plateau == Plateau::first;
+        auto maxima = PoolOptions::filter(options.window);
+        maxima.indices = IndexKind::image;
+        auto pool = TRY(resolve({Reduction::max, maxima}, signature));
+        pool.reducer.indexed = options.plateau == Plateau::first;
         return plan_peaks(pool, options, model);
     }
 
     Result<Plan> operator()(const ProgramOptions& options) const {
+        const auto& [shape, dtype] = signature.leading;
         Plan plan{"program"};
-        Script script{.name = "program", .inputs = options.inputs, .body = options.body};
+        UserProgram program{options.inputs, {}, user_code(options.body, options.uniforms)};
         Pass pass;
         for (const auto& name : options.inputs) {
-            pass.inputs.push_back(plan.add_input(name, input, dtype, Port::Takes::anything));
+            auto input = signature.type_of(name, signature.leading);
+            if (input.shape.elements() == 0 && shape.elements() > 0) {
+                return invalid("{} of shape {} has no element to read", name, input.shape);
+            }
+            pass.inputs.push_back(plan.add_input(name, std::move(input)));
         }
         for (const auto& output : options.outputs) {
-            script.outputs.push_back(output.name);
-            pass.outputs.push_back(plan.add_slot(input, output.dtype.value_or(dtype)));
+            program.outputs.push_back(output.name);
+            pass.outputs.push_back(plan.add_slot({shape, output.dtype.value_or(dtype)}));
             plan.outputs.push_back({output.name, pass.outputs.back()});
         }
-        for (const auto& uniform : options.uniforms) {
-            script.parameters.push_back({uniform.name, zero_of(uniform.type)});
-        }
-        pass.kernel = std::move(script);
+        pass.kernel = std::move(program);
         plan.passes.push_back(std::move(pass));
         return plan;
     }
@@ -86,26 +87,34 @@ struct Planner {
 
 } // namespace
 
-Result<void> check(const Request& request) {
-    return std::visit(Checker{}, request);
-}
-
-Result<Plan> make_plan(const Request& request, const Shape& input, DType dtype,
-                       const CostModel& model) {
-    TRY(check_tensor(input, dtype,
+Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Request>& values,
+                       const Signature& signature, const CostModel& model) {
+    const auto& [shape, dtype] = signature.leading;
+    TRY(check_tensor(shape, dtype,
                      std::holds_alternative<ProgramOptions>(request) ? "output" : "input"));
-    auto plan = TRY(std::visit(Planner{input, dtype, model}, request));
+    auto plan = TRY(std::visit(Planner{signature, model}, request));
     for (const auto& slot : plan.slots) {
         if (!check_tensor(slot.shape, slot.dtype, "scratch")) {
-            return fail(ErrorCode::too_large, "input shape ", input, " needs a tensor of shape ",
-                        slot.shape, " on the way, over the limit of ", count_limit, " elements");
+            return fail(ErrorCode::too_large,
+                        "input shape {} needs a tensor of shape {} on the way, over the limit of "
+                        "{} elements",
+                        shape, slot.shape, count_limit);
         }
     }
     if (plan.slots[plan.outputs.front().slot].shape.elements() == 0) {
         plan.kind = Kind::empty;
+        plan.passes.clear();
     }
-    plan.name += cat(", ", name_of(plan.kind));
+    for (auto& pass : plan.passes) {
+        pass.dispatch = model.dispatch;
+        pass.request = values;
+    }
+    plan.name += fmt::format(", {}", name_of(plan.kind));
     return plan;
+}
+
+Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model) {
+    return make_plan(request, std::make_shared<const Request>(request), signature, model);
 }
 
 } // namespace fragpool::plan

@@ -3,30 +3,14 @@
 #include "plan/cost_model.hpp"
 #include "plan/plan.hpp"
 
-#include <fragpool/program.hpp>
-
-#include <variant>
-
 namespace fragpool::plan {
 
-struct PoolRequest {
-    Reduction reduction;
-    PoolOptions options;
-};
+/// The request has passed `check`. Its passes take their values from `values`, which starts as a
+/// copy of it, and may be changed later.
+Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Request>& values,
+                       const Signature& signature, const CostModel& model);
 
-struct GradientRequest {
-    Reduction reduction;
-    PoolOptions options;
-};
-
-/// An operator before its input is known.
-using Request =
-    std::variant<PoolRequest, GradientRequest, UnpoolOptions, PeakOptions, ProgramOptions>;
-
-Result<void> check(const Request& request);
-
-/// The request has passed `check`. For a program, the shape and the dtype are its outputs'.
-Result<Plan> make_plan(const Request& request, const Shape& input, DType dtype,
-                       const CostModel& model);
+/// The same where nothing will change.
+Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model);
 
 } // namespace fragpool::plan

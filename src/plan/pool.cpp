@@ -11,14 +11,6 @@
 namespace fragpool::plan {
 namespace {
 
-std::optional<Extent> fixed_lengths(const Problem& problem) {
-    Extent lengths{};
-    for (const Axis a : axis::all) {
-        lengths[a] = problem.windows[a].value_or(Window{}).taps;
-    }
-    return problem.sliding ? std::optional(lengths) : std::nullopt;
-}
-
 bool only_subsamples(const Windows& windows) {
     const auto strided = [](const auto& window) { return window && window->stride > 1; };
     const auto wide = [](const auto& window) { return window && window->reach() > 1; };
@@ -26,45 +18,32 @@ bool only_subsamples(const Windows& windows) {
            std::none_of(windows.begin(), windows.end(), wide);
 }
 
-Arithmetic arithmetic_of(const Problem& problem) {
-    const bool counts = problem.reduction->kind == ReductionTraits::Kind::counts;
-    return {.reduction = problem.reduction,
-            .element = counts ? DType::u8 : problem.input_dtype,
-            .p = problem.p,
-            .indexed = problem.indexed,
-            .ties = problem.ties,
-            .numbering = problem.numbering,
-            .lengths = fixed_lengths(problem),
-            .admit = problem.admit,
-            .skipped = problem.skipped,
-            .filling = problem.filling,
-            .binning = problem.binning,
-            .ranking = {problem.thousandths},
-            .glsl = problem.glsl};
-}
-
-Partial elements_for(Chain& chain) {
+Partial elements_for(Chain& chain, const Problem& problem) {
     std::vector slots{*chain.plan().slot_of(port::input)};
-    if (const auto mask = chain.plan().slot_of(port::mask)) {
-        slots.push_back(*mask);
+    if (problem.mask) {
+        slots.push_back(*chain.plan().slot_of(port::mask));
     }
-    return chain.start(std::move(slots));
+    auto elements = chain.start(std::move(slots));
+    elements.views = problem.views;
+    for (const Axis a : axis::all) {
+        elements.extent[a] = problem.windows[a] ? problem.windows[a]->inputs : elements.extent[a];
+    }
+    return elements;
 }
 
-/// Finds an element two bits at a time, by counting. An `f16` has 19 bits as an `f32`.
+/// Finds an element two bits at a time, by counting.
 SlotId find_by_digits(Plan& plan, const Problem& problem, const CostModel& model,
                       const Shape& shape, const Region& region) {
-    const auto dtype = problem.input_dtype;
-    const int last = dtype == DType::f16 ? 12 : 0;
-    auto arithmetic = arithmetic_of(problem);
+    constexpr int bits_that_f16_lacks = 12; // Of the 32 that it has as an f32, in whole digits.
+    const auto dtype = problem.input.dtype;
+    const int last = dtype == DType::f16 ? bits_that_f16_lacks : 0;
     std::optional<SlotId> found;
     for (int shift = 8 * static_cast<int>(is_float(dtype) ? 4 : size_of(dtype)) - 2; shift >= last;
          shift -= 2) {
-        arithmetic.ranking = {problem.thousandths, shift, found.has_value()};
-        Chain chain(plan, model, arithmetic, found);
-        region(chain, elements_for(chain));
-        found = shift > last ? chain.finish({.narrows = true}, shape, DType::i32)
-                             : chain.finish({{}, problem.conversion}, shape, problem.output_dtype);
+        Chain chain(plan, model, problem.reducer);
+        chain.search({shift, !found, shift == last}, found);
+        region(chain, elements_for(chain, problem));
+        found = chain.finish({}, {shape, shift == last ? problem.output.dtype : DType::i32});
     }
     return *found;
 }
@@ -72,23 +51,26 @@ SlotId find_by_digits(Plan& plan, const Problem& problem, const CostModel& model
 } // namespace
 
 Plan begin_pool(const Problem& problem) {
-    Plan plan{cat(problem.reduction->name, " pool")};
-    plan.add_input(port::input, problem.input, problem.input_dtype);
-    if (problem.admit.has_mask()) {
-        plan.add_input(port::mask, problem.input, DType::u8, Port::Takes::mask);
+    Plan plan{fmt::format("{} pool", problem.reducer.reduction.name)};
+    plan.add_input(port::input, problem.input);
+    if (problem.mask) {
+        plan.add_input(port::mask, *problem.mask);
+    }
+    if (problem.boxes) {
+        plan.add_input(port::boxes, *problem.boxes);
     }
     return plan;
 }
 
 std::vector<SlotId> pool_region(Plan& plan, const Problem& problem, const CostModel& model,
                                 const Shape& shape, const Region& region) {
-    if (problem.reduction->ranks() && !problem.sliding) {
+    if (problem.reducer.reduction.ranks() && !problem.reducer.lengths) {
         return {find_by_digits(plan, problem, model, shape, region)};
     }
-    Chain chain(plan, model, arithmetic_of(problem));
-    region(chain, elements_for(chain));
-    const auto y = chain.finish({problem.counted, problem.conversion}, shape, problem.output_dtype);
-    return problem.indexed ? std::vector{y, chain.add_indices()} : std::vector{y};
+    Chain chain(plan, model, problem.reducer);
+    region(chain, elements_for(chain, problem));
+    const auto y = chain.finish({problem.counted}, {shape, problem.output.dtype});
+    return problem.reducer.indexed ? std::vector{y, chain.add_indices()} : std::vector{y};
 }
 
 void end_pool(Plan& plan, std::span<const SlotId> results) {
@@ -102,10 +84,10 @@ Plan plan_pool(const Problem& problem, const CostModel& model) {
     const auto windows = [&](Chain& chain, const Partial& elements) {
         reduce_windows(chain, problem, elements, sweeps_over(problem, model));
     };
-    Chain banded(plan, model, arithmetic_of(problem));
-    const auto y = pool_in_bands(banded, problem, elements_for(banded));
-    end_pool(plan,
-             y ? std::vector{*y} : pool_region(plan, problem, model, problem.output, windows));
+    Chain banded(plan, model, problem.reducer);
+    const auto y = pool_in_bands(banded, problem, elements_for(banded, problem));
+    end_pool(plan, y ? std::vector{*y}
+                     : pool_region(plan, problem, model, problem.output.shape, windows));
 
     if (problem.is_identity()) {
         plan.kind = Kind::identity;

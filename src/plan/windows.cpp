@@ -38,7 +38,7 @@ Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps) {
             overlaps = overlaps || (!sweep->window.adaptive && sweep->window.coverage() > 1);
         }
     }
-    const Choice together{chain.model().texel_cost(taps_of(sweeps), bytes)};
+    const Choice together{chain.model().texel_cost(static_cast<double>(taps_of(sweeps)), bytes)};
     return overlaps && separate.cost < together.cost ? separate : together;
 }
 
@@ -49,7 +49,7 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
     Sweeps sweeps;
     for (const Axis a : axis::all) {
         if (const auto& window = windows[a]) {
-            sweeps[a] = problem.disk || (problem.sliding && unrolls(*window, model))
+            sweeps[a] = problem.options.disk || (problem.reducer.lengths && unrolls(*window, model))
                             ? Sweep{*window, true}
                             : Sweep{window->cropped()};
         }
@@ -62,11 +62,11 @@ double cost_of_windows(const Chain& chain, const Extent& extent, const Sweeps& s
 }
 
 void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const Sweeps& sweeps) {
-    if (problem.disk) {
+    if (problem.options.disk && problem.options.window[0] > 1) {
         reduce_disk(chain, partial, sweeps);
         return;
     }
-    if (problem.reduction->ranks() && problem.sliding) {
+    if (problem.reducer.reduction.ranks() && problem.reducer.lengths) {
         chain.reduce(std::array{Reading{partial, sweeps}});
         return;
     }

@@ -12,9 +12,9 @@ namespace fragpool::shader {
 /// Offers `read_<name>(ivec4 at, int group)` for each input, and `write_<name>(values)` for each
 /// output. They store to the fragment's own texel, which the globals `cell` and `group` name.
 ///
-/// `skim_<name>` reads faster, but leaves normalised codes a little off, until `settle_<name>`
-/// rounds them. `gather_<name>` skims the 2x2 elements from `at` on, for a plain texture of one
-/// channel.
+/// `read_unrounded_<name>` is faster, but leaves normalised codes a little off, until
+/// `rounded_<name>` is applied to them. `gather_<name>` reads, unrounded, the 2x2 elements from
+/// `at` on, for a plain texture of one channel.
 void add_accessors(Builder& builder, const Key& key, std::span<const std::string> inputs,
                    std::span<const std::string> outputs);
 

@@ -11,10 +11,12 @@
 namespace fragpool::shader {
 namespace {
 
-/// A file, as `glsl/embed.py` writes it. One string takes far less room than a table of them would.
+/// One definition of a file, as `glsl/embed.py` writes it.
 struct Embedded {
-    const char* path;
-    const char* definitions;
+    std::string_view file;
+    int line;
+    std::string_view name;
+    std::string_view text;
 };
 
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): the build decides the length.
@@ -46,6 +48,27 @@ void for_each_name(std::string_view code, Visit visit) {
     }
 }
 
+/// With a prefix and a suffix around each name that `is_chosen`.
+template <class Predicate>
+std::string renamed(std::string_view code, std::string_view prefix, std::string_view suffix,
+                    Predicate is_chosen) {
+    std::string result;
+    std::size_t done = 0;
+    for_each_name(code, [&](std::string_view name) {
+        if (is_chosen(name)) {
+            const auto at = static_cast<std::size_t>(name.data() - code.data());
+            result += fmt::format("{}{}{}{}", code.substr(done, at - done), prefix, name, suffix);
+            done = at + name.size();
+        }
+    });
+    return result.append(code.substr(done));
+}
+
+bool defines(const auto& definitions, std::string_view name) {
+    return std::any_of(definitions.begin(), definitions.end(),
+                       [&](const auto& definition) { return definition.name == name; });
+}
+
 std::string without_warnings(std::string_view log) {
     std::string errors;
     while (!log.empty()) {
@@ -66,7 +89,7 @@ public:
     void add_generated(std::string_view code) {
         text_ += next_ != 0 || count_lines(code) > 1 ? "\n" : "";
         if (next_ != 0) {
-            text_ += cat("#line ", count_lines(text_) + 2, "\n");
+            text_ += fmt::format("#line {}\n", count_lines(text_) + 2);
         }
         text_ += code;
         next_ = 0;
@@ -79,9 +102,9 @@ public:
         }
         const int number = static_cast<int>(files_.size()) * lines_per_file + line;
         if (new_file) {
-            text_ += cat("\n#line ", number, " // glsl/", file, "\n");
+            text_ += fmt::format("\n#line {} // glsl/{}\n", number, file);
         } else if (number != next_) {
-            text_ += number == next_ + 1 ? "\n" : cat("#line ", number, "\n");
+            text_ += number == next_ + 1 ? "\n" : fmt::format("#line {}\n", number);
         }
         text_ += code;
         next_ = number + count_lines(code);
@@ -114,56 +137,66 @@ std::string Shader::describe_failure(std::string_view whole_log) const {
             continue;
         }
         if (number < user_start) {
-            located += cat("glsl/", files[static_cast<std::size_t>(number / lines_per_file) - 1],
-                           ":", number % lines_per_file);
+            located += fmt::format("glsl/{}:{}",
+                                   files[static_cast<std::size_t>(number / lines_per_file) - 1],
+                                   number % lines_per_file);
         } else {
-            const auto line = cat("line ", number - user_start);
-            first_error = first_error.empty() ? cat(line, ": ") : first_error;
+            const auto line = fmt::format("line {}", number - user_start);
+            first_error = first_error.empty() ? fmt::format("{}: ", line) : first_error;
             located += line;
         }
         log.remove_prefix(static_cast<std::size_t>(end - log.data()) +
                           (log[1] == '(' && end != log.data() + log.size() ? 1 : 0));
     }
-    return cat(first_error, "the driver rejected a program: ", located, "\n",
-               numbered(user_text.empty() ? source.text : user_text));
+    return fmt::format("{}the driver rejected a program: {}\n{}", first_error, located,
+                       numbered(user_text.empty() ? source.text : user_text));
 }
 
 std::vector<std::string> numbered_names(std::string_view stem, std::size_t count) {
     std::vector<std::string> names{std::string(stem)};
     while (names.size() < count) {
-        names.push_back(cat(stem, names.size() + 1));
+        names.push_back(fmt::format("{}{}", stem, names.size() + 1));
     }
     return names;
 }
 
 void Builder::extension(std::string_view name, std::string_view behaviour) {
-    extensions_ += cat("#extension ", name, " : ", behaviour, "\n");
+    extensions_ += fmt::format("#extension {} : {}\n", name, behaviour);
 }
 
 void Builder::include(std::string_view path) {
-    const auto* file = std::find_if(std::begin(embedded), std::end(embedded),
-                                    [&](const Embedded& other) { return other.path == path; });
-    if (file == std::end(embedded)) {
-        declare("main", cat("#error glsl/", path, " is missing"));
-        return;
+    const auto before = code_.size();
+    for (const auto& [file, line, name, text] : embedded) {
+        if (file == path) {
+            code_.push_back({std::string(name), std::string(text), file, line});
+        }
     }
-    for (std::string_view rest = file->definitions; !rest.empty();) {
-        const auto next_field = [&] {
-            std::string field(rest.substr(0, rest.find('@')));
-            rest.remove_prefix(field.size() + 1);
-            return field;
-        };
-        const int line = std::stoi(next_field());
-        code_.push_back({next_field(), next_field(), file->path, line});
+    if (code_.size() == before) {
+        declare("main", fmt::format("#error glsl/{} is missing", path));
+    }
+}
+
+void Builder::instantiate(const Lines& paths, std::string_view suffix) {
+    const auto first = code_.size();
+    for (const auto& path : paths) {
+        include(path);
+    }
+    const auto added = std::span(code_).subspan(first);
+    for (auto& definition : added) {
+        definition.text = renamed(definition.text, "", suffix,
+                                  [&](std::string_view name) { return defines(added, name); });
+    }
+    for (auto& definition : added) {
+        definition.name += suffix;
     }
 }
 
 void Builder::declare(std::string name, std::string_view line) {
-    declarations_.push_back({std::move(name), cat(line, "\n")});
+    declarations_.push_back({std::move(name), fmt::format("{}\n", line)});
 }
 
 void Builder::macro(const std::string& name, std::string_view text) {
-    declare(name, cat("#define ", name, " ", text));
+    declare(name, fmt::format("#define {} {}", name, text));
 }
 
 void Builder::flag(const std::string& name, bool value) {
@@ -171,31 +204,39 @@ void Builder::flag(const std::string& name, bool value) {
 }
 
 void Builder::sampler(const std::string& name, std::string_view type) {
-    declare(name, cat("uniform highp ", type, " ", name, ";"));
+    declare(name, fmt::format("uniform highp {} {};", type, name));
     samplers_.push_back(name);
 }
 
 void Builder::uniform(const std::string& name, const Uniform& like, Parameter parameter) {
-    declare(name, cat("uniform ", glsl_type(like.index()), " ", name, ";"));
+    declare(name, fmt::format("uniform {} {};", glsl_type(like.index()), name));
     declarations_.back().parameter = std::move(parameter);
 }
 
 void Builder::function(std::string_view type, std::string name, std::string_view parameters,
-                       const std::vector<std::string>& body) {
-    auto text = cat(type, " ", name, "(", parameters, ") {");
+                       const Lines& body) {
+    auto text = fmt::format("{} {}({}) {{", type, name, parameters);
     for (const auto& line : body) {
-        text += cat(body.size() == 1 ? " " : "\n    ", line);
+        text += fmt::format("{}{}", body.size() == 1 ? " " : "\n    ", line);
     }
     code_.push_back({std::move(name), text + (body.size() == 1 ? " }\n" : "\n}\n")});
 }
 
-void Builder::user_text(std::string_view text, std::string prototypes) {
-    user_text_ = with_line_feeds(text);
+void Builder::user_code(const UserCode& code, std::string prototypes) {
+    user_text_ = with_line_feeds(code.glsl);
     prototypes_ = std::move(prototypes);
+    for (std::size_t i = 0; i < code.uniforms.size(); ++i) {
+        const auto& [name, type] = code.uniforms[i];
+        offer(name, fmt::format("uniform {} {};", glsl_type(static_cast<std::size_t>(type)), name),
+              [i](const Call& call) {
+                  const auto& uniform = uniforms_of(*call.pass.request)[i];
+                  return uniform.value ? as_uniform(*uniform.value) : zero_of(uniform.type);
+              });
+    }
 }
 
 void Builder::offer(std::string name, std::string_view code, Parameter parameter) {
-    offered_.push_back({std::move(name), cat(code, "\n"), {}, 0, std::move(parameter)});
+    offered_.push_back({std::move(name), fmt::format("{}\n", code), {}, 0, std::move(parameter)});
 }
 
 void Builder::reach(std::string_view name) {
@@ -220,19 +261,10 @@ void Builder::reach_offered(std::string_view name) {
 }
 
 std::string Builder::with_prefixes(std::string_view code) const {
-    std::string renamed;
-    std::size_t done = 0;
-    for_each_name(user_text_.empty() ? "" : code, [&](std::string_view name) {
-        const auto is_it = [&](const Definition& definition) { return definition.name == name; };
-        if (name != "main" && !name.starts_with(own_prefix) &&
-            (std::any_of(declarations_.begin(), declarations_.end(), is_it) ||
-             std::any_of(code_.begin(), code_.end(), is_it))) {
-            const auto at = static_cast<std::size_t>(name.data() - code.data());
-            renamed += cat(code.substr(done, at - done), own_prefix);
-            done = at;
-        }
+    return renamed(code, own_prefix, "", [&](std::string_view name) {
+        return !user_text_.empty() && name != "main" && !name.starts_with(own_prefix) &&
+               (defines(declarations_, name) || defines(code_, name));
     });
-    return renamed.append(code.substr(done));
 }
 
 Shader Builder::link(std::string label) && {
@@ -243,8 +275,8 @@ Shader Builder::link(std::string label) && {
     Shader shader{{std::move(label), dispatch_}};
     shader.source.watched_loops = std::move(watched_loops_);
     auto& source = shader.source;
-    source.text = cat(needs_es31_ ? "#version 310 es\n" : "#version 300 es\n", extensions_,
-                      "precision highp float;\nprecision highp int;\n\n");
+    source.text = fmt::format("{}{}precision highp float;\nprecision highp int;\n\n",
+                              needs_es31_ ? "#version 310 es\n" : "#version 300 es\n", extensions_);
     for (const auto& sampler : samplers_) {
         source.samplers.push_back(with_prefixes(sampler));
     }
@@ -278,9 +310,9 @@ Shader Builder::link(std::string label) && {
     if (!user_text_.empty()) {
         // A lower precision would clash with the prototypes, and cost a phone's results their
         // digits.
-        source.text += cat("\n#define mediump highp\n#define lowp highp\n#line ",
-                           (shader.files.size() + 1) * lines_per_file + 1, " // the app's own\n",
-                           user_text_, "\n");
+        source.text += fmt::format(
+            "\n#define mediump highp\n#define lowp highp\n#line {} // the app's own\n{}\n",
+            (shader.files.size() + 1) * lines_per_file + 1, user_text_);
         shader.user_text = std::move(user_text_);
     }
     return shader;

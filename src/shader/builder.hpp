@@ -7,6 +7,8 @@
 
 namespace fragpool::shader {
 
+using Lines = std::vector<std::string>;
+
 /// Works out one uniform's value. It serves every call that has its program's key.
 using Parameter = std::function<Uniform(const Call&)>;
 
@@ -41,6 +43,9 @@ public:
 
     /// Every definition of a file under `glsl/`.
     void include(std::string_view path);
+    /// The same with `suffix` behind each name that these files define, so that a program can have
+    /// them more than once.
+    void instantiate(const Lines& paths, std::string_view suffix);
 
     /// One line, without its newline.
     void declare(std::string name, std::string_view line);
@@ -61,11 +66,11 @@ public:
 
     /// A function. The body's lines need no indentation for being in it.
     void function(std::string_view type, std::string name, std::string_view parameters,
-                  const std::vector<std::string>& body);
+                  const Lines& body);
 
     /// An app's own GLSL, which goes last. Every name of ours then gets `own_prefix`. The
     /// prototypes are those of the user's functions that we call.
-    void user_text(std::string_view text, std::string prototypes);
+    void user_code(const UserCode& code, std::string prototypes);
 
     /// A definition that the user's text may use, and that spells our names with their prefix.
     void offer(std::string name, std::string_view code, Parameter parameter = {});

@@ -1,6 +1,7 @@
 #include "shader/finish.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/conversion.hpp"
 #include "core/text.hpp"
 #include "shader/spans.hpp"
 
@@ -25,18 +26,18 @@ std::string count_in_windows(Builder& builder, const FinishForm& finish) {
     std::string count = "ivec4(full_count)";
     for (const Axis a : axis::all) {
         if (counted[a]) {
-            const NamedSweep sweep{cat("count_", axis::letter(a)), *counted[a]};
+            const NamedSweep sweep{fmt::format("count_{}", axis::letter(a)), *counted[a]};
             sweep.add_uniforms(builder, [a](const Call& call) {
                 return plan::Sweep{*call.reduce().finish->counted[a]};
             });
-            const auto name = cat("taps_on_", axis::letter(a));
-            builder.function("int", name, "int o", {cat("return ", sweep.span("o"), ".z;")});
+            const auto name = fmt::format("taps_on_{}", axis::letter(a));
+            builder.function("int", name, "int o", {fmt::format("return {}.z;", sweep.span("o"))});
             const auto in_band = [&](int lane) {
-                return cat(name, "(", own_coordinate(a), " + ", lane, " * band_length)");
+                return fmt::format("{}({} + {} * band_length)", name, own_coordinate(a), lane);
             };
-            count += a == finish.band_axis ? cat(" * ivec4(", in_band(0), ", ", in_band(1), ", ",
-                                                 in_band(2), ", ", in_band(3), ")")
-                                           : cat(" * ", name, "(", own_coordinate(a), ")");
+            count += a == finish.band_axis ? fmt::format(" * ivec4({}, {}, {}, {})", in_band(0),
+                                                         in_band(1), in_band(2), in_band(3))
+                                           : fmt::format(" * {}({})", name, own_coordinate(a));
         }
     }
     return count;
@@ -50,11 +51,17 @@ struct Amount {
 };
 
 Amount amount_of(Builder& builder, const ReduceForm& reduce) {
-    if (reduce.reduction->kind == ReductionTraits::Kind::counts) {
+    if (reduce.reduction.counts()) {
         return {};
     }
-    const bool may_be_empty = reduce.has_holes || reduce.is_listed();
-    switch ((reduce.tally != nullptr ? reduce.tally : reduce.accumulator)->knows) {
+    if (reduce.members.size() > 1) {
+        const auto* none = "equal(total_count(), vec4(0.0))";
+        return reduce.members.back().accumulator.is_exact_sum
+                   ? Amount{.count = "low_word_count()", .is_nothing = none}
+                   : Amount{.weight = "total_count()", .is_nothing = none};
+    }
+    const bool may_be_empty = reduce.admit.has_holes() || reduce.has_bin_table();
+    switch (reduce.accumulator().knows) {
     case plan::Accumulator::Knows::count:
         return {.count = "counted()",
                 .is_nothing = may_be_empty ? "equal(counted(), ivec4(0))" : ""};
@@ -63,12 +70,12 @@ Amount amount_of(Builder& builder, const ReduceForm& reduce) {
                 .is_nothing = may_be_empty ? "equal(weighed(), vec4(0.0))" : ""};
     case plan::Accumulator::Knows::nothing: break;
     }
-    if (reduce.has_holes) {
-        return {.is_nothing = reduce.accumulator->tracks_position ? "found_nothing()"
-                                                                  : "not(is_finite(total()))"};
+    if (reduce.admit.has_holes()) {
+        return {.is_nothing = reduce.accumulator().tracks_position() ? "found_nothing()"
+                                                                     : "not(is_finite(total()))"};
     }
     const auto* no_bin = "bvec4(min(length_of(h_bin), length_of(w_bin)) <= 0.0)";
-    if (reduce.fractions == Fractions::area && !reduce.is_listed()) {
+    if (reduce.weight == Weight::area && !reduce.has_bin_table()) {
         builder.uniform("bin_area", [](const Call& call) {
             double area = 1;
             for (const auto& window : call.reduce().finish->counted) {
@@ -80,70 +87,71 @@ Amount amount_of(Builder& builder, const ReduceForm& reduce) {
         });
         return {.weight = "vec4(bin_area)"};
     }
-    if (reduce.fractions == Fractions::area) {
+    if (reduce.weight == Weight::area) {
         return {.weight = "vec4(length_of(h_bin) * length_of(w_bin))", .is_nothing = no_bin};
     }
-    if (reduce.fractions != Fractions::none) {
+    if (reduce.weight != Weight::none) {
         return {.weight = "vec4(1.0)", .is_nothing = "bvec4(samples_of(w_bin) == 0)"};
     }
-    if (reduce.is_listed()) {
+    if (reduce.has_bin_table()) {
         return {.count = "ivec4(int(length_of(h_bin)) * int(length_of(w_bin)))",
                 .is_nothing = no_bin};
     }
     return {.count = count_in_windows(builder, *reduce.finish)};
 }
 
-const Conversion& conversion_of(const Call& call) {
-    return call.reduce().finish->conversion;
+void add_conversion_uniforms(Builder& builder, DType dtype) {
+    builder.uniform("scale", [](const Call& call) { return by_lane(call.options().scale, 1); });
+    builder.uniform("offset", [](const Call& call) { return by_lane(call.options().offset, 0); });
+    builder.uniform("unscaled",
+                    [](const Call& call) { return is_unscaled(call.options()) ? 1 : 0; });
+    const auto empty = [dtype](const Call& call) {
+        return nearest_in(dtype, call.options().empty.value_or(call.options().skip.value_or(0)));
+    };
+    if (dtype == DType::i32) {
+        builder.uniform("empty", [empty](const Call& call) {
+            return glm::ivec4(static_cast<int>(empty(call)));
+        });
+        builder.uniform("limits", [](const Call& call) {
+            const auto [lo, hi] = clamp_for(call.options().clamp, DType::i32);
+            return glm::ivec2(std::min<double>(lo, count_limit), std::min<double>(hi, count_limit));
+        });
+    } else {
+        builder.uniform("empty", [empty](const Call& call) {
+            return glm::vec4(static_cast<float>(empty(call)));
+        });
+        builder.uniform("limits", [dtype](const Call& call) {
+            const auto [lo, hi] = clamp_for(call.options().clamp, dtype);
+            return glm::vec2(lo, hi);
+        });
+    }
 }
 
-std::string converted_as_i32(Builder& builder, const FinishForm& finish,
-                             const std::string& result) {
-    builder.uniform("limits", [](const Call& call) {
-        const auto& clamp = *conversion_of(call).clamp;
-        return glm::ivec2(std::min<double>(clamp.lo, count_limit),
-                          std::min<double>(clamp.hi, count_limit));
-    });
-    builder.uniform("empty", [](const Call& call) {
-        return glm::ivec4(static_cast<int>(conversion_of(call).empty));
-    });
-    return finish.clamps ? cat("clamp(", result, ", limits.x, limits.y)") : result;
-}
-
-std::string converted(Builder& builder, const Key& key, std::string result) {
-    const auto& reduce = std::get<ReduceForm>(key.kernel);
-    const auto dtype = key.outputs.front().dtype;
-    builder.uniform("scale", [](const Call& call) { return conversion_of(call).affine->scale; });
-    builder.uniform("offset", [](const Call& call) { return conversion_of(call).affine->offset; });
-    builder.uniform("limits", [](const Call& call) {
-        const auto& clamp = *conversion_of(call).clamp;
-        return glm::vec2(clamp.lo, clamp.hi);
-    });
-    builder.uniform("empty", [](const Call& call) {
-        return glm::vec4(static_cast<float>(conversion_of(call).empty));
-    });
-
-    const auto& finish = *reduce.finish;
-    const bool adds_codes = reduce.accumulator == &plan::accumulators::codes ||
-                            reduce.accumulator == &plan::accumulators::wide;
+/// The convert station, for `result`.
+std::string converted(const ReduceForm& reduce, DType dtype) {
+    const auto& [scales, starts_unscaled, clamps] = reduce.conversion;
+    if (dtype == DType::i32) {
+        return clamps ? "clamp(result, limits.x, limits.y)" : "result";
+    }
     const bool is_exact =
-        !finish.scales &&
-        (adds_codes ||
-         ((reduce.reduction->selects() || reduce.reduction->ranks()) && !reduce.nan_wins));
-    if (reduce.whole) {
-        result = cat("vec4(", result, ")");
+        reduce.accumulator().is_exact_sum ||
+        ((reduce.reduction.selects() || reduce.reduction.ranks()) && !reduce.nan_wins());
+    std::string values = reduce.element == DType::i32 ? "vec4(result)" : "result";
+    const auto scaled = values + " * scale + offset";
+    const bool rounds_quotient = is_exact && reduce.reduction.averages() && !is_float(dtype);
+    if (rounds_quotient) {
+        values = reduce.finish->short_sums ? "round_short_quotient(result, count)"
+                                           : "round_quotient(result, low_word(), count)";
     }
-    if (finish.scales) {
-        result += " * scale + offset";
+    if (scales) {
+        values = rounds_quotient && starts_unscaled
+                     ? fmt::format("select({}, {}, bvec4(unscaled))", scaled, values)
+                     : scaled;
     }
-    if (is_exact && reduce.reduction->averages() && !is_float(dtype)) {
-        result = finish.short_sums ? cat("round_short_quotient(", result, ", count)")
-                                   : cat("round_quotient(", result, ", low_word(), count)");
+    if (clamps) {
+        values = fmt::format("clamp_numbers({}, limits)", values);
     }
-    if (finish.clamps) {
-        result = cat("clamp_numbers(", result, ", limits)");
-    }
-    return is_exact ? result : rounded_for(dtype, result);
+    return is_exact && !scales ? values : rounded_for(dtype, values);
 }
 
 } // namespace
@@ -153,37 +161,38 @@ std::string rounded_for(DType dtype, const std::string& values) {
         return values;
     }
     const auto* rounding = codes_of(dtype).lowest < 0 ? "round_away(" : "round_unsigned(";
-    return cat(dtype == DType::i32 ? "to_i32(" : rounding, values, ")");
+    return fmt::format("{}{})", dtype == DType::i32 ? "to_i32(" : rounding, values);
 }
 
-void add_finish(Builder& builder, std::vector<std::string>& body, const Key& key) {
-    const auto& reduce = std::get<ReduceForm>(key.kernel);
-    if (reduce.finish->narrows) {
+void add_finish(Builder& builder, Lines& body, const Key& key) {
+    const auto& reduce = key.reduce();
+    if (reduce.digit && !reduce.digit->is_last) {
         body.emplace_back("write_y(longer_prefix());");
         return;
     }
     const auto amount = amount_of(builder, reduce);
     std::string divisor = "vec4(1.0)";
-    if (reduce.reduction->divides && !amount.count.empty()) {
-        body.push_back(cat("ivec4 count = ", amount.count, ";"));
+    if (reduce.reduction.divides && !amount.count.empty()) {
+        body.push_back(fmt::format("ivec4 count = {};", amount.count));
         divisor = "vec4(count)";
-    } else if (reduce.reduction->divides) {
+    } else if (reduce.reduction.divides) {
         divisor = amount.weight;
     }
+    body.push_back(fmt::format("Values result = finish(total(), {});", divisor));
 
     const auto dtype = key.outputs.front().dtype;
-    auto values = cat("finish(total(), ", divisor, ")");
-    values = dtype == DType::i32 ? converted_as_i32(builder, *reduce.finish, values)
-                                 : converted(builder, key, values);
+    add_conversion_uniforms(builder, dtype);
+    auto values = converted(reduce, dtype);
     auto indices = NamedNumbering{"order", reduce.numbers_within_window}.indices("found()", "cell");
     if (!amount.is_nothing.empty()) {
-        body.push_back(cat("bvec4 is_empty = ", amount.is_nothing, ";"));
-        values = cat(dtype == DType::i32 ? "pick(" : "select(", values, ", empty, is_empty)");
-        indices = cat("pick(", indices, ", ivec4(-1), is_empty)");
+        body.push_back(fmt::format("bvec4 is_empty = {};", amount.is_nothing));
+        values = fmt::format("{}{}, empty, is_empty)", dtype == DType::i32 ? "pick(" : "select(",
+                             values);
+        indices = fmt::format("pick({}, ivec4(-1), is_empty)", indices);
     }
-    body.push_back(cat("write_y(", values, ");"));
+    body.push_back(fmt::format("write_y({});", values));
     if (key.outputs.size() > 1) {
-        body.push_back(cat("write_y2(", indices, ");"));
+        body.push_back(fmt::format("write_y2({});", indices));
     }
 }
 

@@ -8,6 +8,6 @@ namespace fragpool::shader {
 std::string rounded_for(DType dtype, const std::string& values);
 
 /// Appends to `body` the statements that turn the accumulator into results, and write them.
-void add_finish(Builder& builder, std::vector<std::string>& body, const Key& key);
+void add_finish(Builder& builder, Lines& body, const Key& key);
 
 } // namespace fragpool::shader

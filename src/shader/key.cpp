@@ -10,8 +10,8 @@ namespace {
 
 /// Our own kernels ignore spare lanes, so they need no program for each channel count.
 Structure as_read(Structure structure, const plan::Pass& pass) {
-    const auto* script = std::get_if<plan::Script>(&pass.kernel);
-    structure.last_lanes = script != nullptr && !script->body.empty() ? structure.last_lanes : 4;
+    structure.last_lanes =
+        std::holds_alternative<plan::UserProgram>(pass.kernel) ? structure.last_lanes : 4;
     return structure;
 }
 
@@ -24,28 +24,29 @@ bool has_long_products(const Window& window, bool transposed) {
            (window.inputs + window.before) * window.dilation > most;
 }
 
-SweepForm form_of(const plan::Sweep& sweep) {
+SweepForm form_of(const plan::Sweep& sweep, Weight weight) {
+    using Taps = SweepForm::Taps;
     const auto& window = sweep.window;
-    return {.adaptive = window.adaptive,
+    return {.taps = sweep.table_column ? Taps::table
+                    : sweep.disk       ? Taps::disk
+                    : window.adaptive  ? Taps::adaptive
+                                       : Taps::window,
+            .weight = weight,
             .transposed = sweep.transposed,
             .dilated = window.dilation > 1,
             .chunked = sweep.chunks.has_value(),
             .in_rounds = sweep.round.has_value(),
             .unrolled = sweep.unrolled ? static_cast<int>(window.taps) : 0,
-            .overhangs = sweep.unrolled && window.overhangs(),
-            .batch = static_cast<int>(sweep.batch),
-            .listed = sweep.listed.has_value()};
+            .overhangs = sweep.unrolled && !sweep.disk && window.overhangs(),
+            .batch = static_cast<int>(sweep.batch)};
 }
 
-std::optional<Axis> axis_of(const std::optional<plan::Bands>& bands) {
-    return bands ? std::optional(bands->axis) : std::nullopt;
+View form_of(const Padded& view) {
+    return Padded{view.border, view.border == Border::none ? view.has_margin : PerAxis<bool>{}};
 }
 
-Fractions fractions_of(const Binning& binning) {
-    if (is_bilinear(binning.sampling)) {
-        return binning.samples > 0 ? Fractions::given_samples : Fractions::dense_samples;
-    }
-    return binning.sampling == Sampling::area ? Fractions::area : Fractions::none;
+View form_of(const Banded& view) {
+    return Banded{view.axis};
 }
 
 bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
@@ -56,64 +57,58 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
                !sweep->overhangs;
     };
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
-           reduce.accumulator->words.size() == 1 && !reduce.reduction->ranks() &&
-           input.one_channel && input.sampler == SamplerKind::plain && input.mip_level == 0 &&
-           input.format.family == Family::colour && source.border == Border::none &&
-           source.admit.admits_all() && in_pairs(axis::h) && in_pairs(axis::w);
+           source.views.empty() && reduce.accumulator().words.size() == 1 &&
+           !reduce.reduction.ranks() && reduce.admit.admits_all() && input.one_channel &&
+           input.sampler == SamplerKind::plain && input.mip_level == 0 &&
+           input.format.family == Family::colour && in_pairs(axis::h) && in_pairs(axis::w);
 }
 
 ReduceForm form_of(const plan::Reduce& reduce) {
-    const auto& arithmetic = reduce.arithmetic;
-    ReduceForm form{.reduction = arithmetic.reduction,
-                    .accumulator = reduce.accumulator,
-                    .tally = reduce.tally,
-                    .whole = arithmetic.element == DType::i32,
-                    .nan_wins = arithmetic.nan_wins(),
-                    .ties = arithmetic.ties,
-                    .numbers_within_window = reduce.finish && arithmetic.numbering.within,
-                    .matches_within_window = arithmetic.matching.within.has_value(),
-                    .fractions = fractions_of(arithmetic.binning),
-                    .has_holes = arithmetic.admit.has_holes(),
-                    .has_prefix = arithmetic.ranking.has_prefix,
-                    .glsl = arithmetic.glsl};
-    if (reduce.accumulator == &plan::accumulators::sorted) {
-        form.sorting = {arithmetic.ranking.thousandths,
-                        static_cast<int>(elements_of(*arithmetic.lengths))};
+    const auto& reducer = reduce.reducer;
+    ReduceForm form{reducer, reduce.members};
+    if (reduce.digit) {
+        form.digit = {0, reduce.digit->is_first, reduce.finish && reduce.digit->is_last};
     }
-    const auto note = [&](const plan::Sweep& sweep) {
+    form.matches_within_window = reducer.matching.within.has_value();
+    form.sorted_taps =
+        form.accumulator().walks_each_lane ? static_cast<int>(elements_of(*reducer.lengths)) : 0;
+    const auto note = [&](const plan::Sweep& sweep, Weight weight) {
         form.long_products |= has_long_products(sweep.window, sweep.transposed);
-        return form_of(sweep);
+        return form_of(sweep, weight);
     };
     for (const auto& source : reduce.sources) {
-        form.sources.push_back({source.reads, {}, axis_of(source.bands)});
-        auto& added = form.sources.back();
-        added.chords = source.chords.has_value();
-        if (source.reads == plan::Reads::elements) {
-            added.admit = arithmetic.admit;
-            added.border = arithmetic.filling ? arithmetic.filling->border : Border::none;
-            added.fractions = form.fractions;
+        auto& added = form.sources.emplace_back(SourceForm{source});
+        for (auto& view : added.views) {
+            view = std::visit([](const auto& held) { return form_of(held); }, view);
         }
         for (const Axis a : axis::all) {
-            if (source.sweeps[a]) {
-                added.sweeps[a] = note(*source.sweeps[a]);
+            if (const auto& sweep = source.sweeps[a]) {
+                added.sweeps[a] = note(
+                    *sweep, source.reads == plan::Reads::elements ? reducer.weight : Weight::none);
             }
         }
     }
-    if (reduce.finish) {
-        form.finish = FinishForm{{},
-                                 reduce.finish->conversion.affine.has_value(),
-                                 reduce.finish->conversion.clamp.has_value(),
-                                 axis_of(reduce.finish->bands),
-                                 arithmetic.reduction->averages() && reduce.finish->short_sums,
-                                 reduce.finish->narrows};
-        for (const Axis a : axis::all) {
-            const auto& window = reduce.finish->counted[a];
-            if (arithmetic.counts_by_windows() && window && !window->is_always_full()) {
-                form.finish->counted[a] = note({*window});
-            }
+    if (!reduce.finish) {
+        form.conversion = {};
+        return form;
+    }
+    const auto& [counted, bands, short_sums] = *reduce.finish;
+    form.numbers_within_window = reducer.numbering.within.has_value();
+    form.finish = {{},
+                   bands ? std::optional(bands->axis) : std::nullopt,
+                   form.reduction.averages() && short_sums};
+    const bool counts_taps = form.reduction.divides && !form.weighs() && !form.has_bin_table() &&
+                             !form.admit.has_holes();
+    for (const Axis a : axis::all) {
+        if (counts_taps && counted[a] && !counted[a]->is_always_full()) {
+            form.finish->counted[a] = note({*counted[a]}, Weight::none);
         }
     }
     return form;
+}
+
+plan::UserProgram form_of(plan::UserProgram program) {
+    return program;
 }
 
 plan::Script form_of(plan::Script script) {
@@ -141,8 +136,11 @@ bool Key::fits(const Call& call) const {
 
 std::string watched_loops(const Key& key) {
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
-    const auto& glsl = reduce != nullptr ? reduce->glsl : std::get<plan::Script>(key.kernel).body;
-    return key.quirks.loop_budget ? lines_with_loops(glsl) : "";
+    const auto* program = std::get_if<plan::UserProgram>(&key.kernel);
+    const auto* code = reduce != nullptr    ? &reduce->code
+                       : program != nullptr ? &program->code
+                                            : nullptr;
+    return key.quirks.loop_budget && code != nullptr ? lines_with_loops(code->glsl) : "";
 }
 
 Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
@@ -157,9 +155,10 @@ Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool
     if (!watched_loops(key).empty()) {
         key.dispatch = Dispatch::fragment; // Only fragments can be counted by a query.
     }
-    if (auto* reduce = std::get_if<ReduceForm>(&key.kernel)) {
-        reduce->sources.front().gathers =
-            can_gather && is_made_of_squares(*reduce, key.inputs.front());
+    if (auto* reduce = std::get_if<ReduceForm>(&key.kernel);
+        reduce != nullptr && can_gather && is_made_of_squares(*reduce, key.inputs.front())) {
+        auto& sweeps = reduce->sources.front().sweeps;
+        sweeps[axis::h]->per_fetch = sweeps[axis::w]->per_fetch = 2;
     }
     return key;
 }

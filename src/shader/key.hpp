@@ -31,83 +31,61 @@ struct Call {
     /// The output whose texels the draw covers.
     const Storage& target() const { return output(targets.first); }
     const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
+    const PoolOptions& options() const { return std::get<PoolRequest>(*pass.request).options; }
 };
 
 struct SweepForm {
-    bool adaptive = false;
+    /// Where a cell's taps come from.
+    enum class Taps { window, adaptive, table, disk };
+
+    Taps taps = Taps::window;
+    Weight weight = Weight::none;
     bool transposed = false;
     bool dilated = false;
     bool chunked = false;
     bool in_rounds = false;
     int unrolled = 0;       ///< The tap count, or 0 for a loop.
+    int per_fetch = 1;      ///< Of those, how many adjacent ones each fetch brings.
     bool overhangs = false; ///< Some unrolled tap is not real.
     int batch = 1;
-    bool listed = false;
 
     bool operator==(const SweepForm&) const = default;
 };
 
 using SweepForms = PerAxis<std::optional<SweepForm>>;
 
-/// How a pixel's share in a bin is found.
-enum class Fractions { none, area, given_samples, dense_samples };
+struct SourceForm : plan::Operand {
+    SweepForms sweeps{};
 
-struct SourceForm {
-    plan::Reads reads;
-    SweepForms sweeps;
-    std::optional<Axis> band_axis{};
-    /// Each fetch brings 2x2 elements of one channel, in the four lanes.
-    bool gathers = false;
-    bool chords = false;
-    // Only for elements.
-    Admit admit{};
-    Border border = Border::none;
-    Fractions fractions = Fractions::none;
+    /// Whether each fetch brings 2x2 elements of one channel, in the four lanes.
+    bool gathers() const { return sweeps[axis::w] && sweeps[axis::w]->per_fetch > 1; }
 
     bool operator==(const SourceForm&) const = default;
 };
 
 struct FinishForm {
     /// The axes on which windows differ in how many taps they count.
-    SweepForms counted;
-    bool scales = false;
-    bool clamps = false;
+    SweepForms counted{};
     std::optional<Axis> band_axis{};
     bool short_sums = false;
-    bool narrows = false;
 
     bool operator==(const FinishForm&) const = default;
 };
 
-/// For the `sorted` accumulator.
-struct SortingForm {
-    int thousandths = 0;
-    int taps = 0;
-
-    bool operator==(const SortingForm&) const = default;
-};
-
-struct ReduceForm {
-    const ReductionTraits* reduction = nullptr;
-    const plan::Accumulator* accumulator = nullptr;
-    const plan::Accumulator* tally = nullptr;
-    bool whole = false; ///< The elements are `i32`.
-    bool nan_wins = false;
-    Ties ties{};
+struct ReduceForm : Stations {
+    plan::Members members;
+    std::vector<SourceForm> sources{};
+    std::optional<plan::Digit> digit{};
+    std::optional<FinishForm> finish{};
     bool numbers_within_window = false;
     bool matches_within_window = false;
-    Fractions fractions = Fractions::none;
-    bool has_holes = false;
-    bool has_prefix = false;
-    SortingForm sorting{};
-    std::string glsl{};
+    int sorted_taps = 0;
     bool long_products = false; ///< Finding a window takes a product that may pass 32 bits.
-    std::vector<SourceForm> sources{};
-    std::optional<FinishForm> finish{};
 
-    bool is_listed() const {
+    const plan::Accumulator& accumulator() const { return members.front().accumulator; }
+    bool has_bin_table() const {
         const auto& across = sources.front().sweeps[axis::w];
-        return across && across->listed;
+        return across && across->taps == SweepForm::Taps::table;
     }
 
     bool operator==(const ReduceForm&) const = default;
@@ -116,7 +94,7 @@ struct ReduceForm {
 /// All that the generator sees, so equal keys give equal text.
 struct Key {
     /// A script's form is the script with its parameters at zero.
-    std::variant<ReduceForm, plan::Script> kernel;
+    std::variant<ReduceForm, plan::Script, plan::UserProgram> kernel;
     std::vector<Structure> inputs;
     std::vector<Structure> outputs;
     Dispatch dispatch;
@@ -124,6 +102,8 @@ struct Key {
     Targets targets;
 
     const Structure& target() const { return outputs[targets.first]; }
+
+    const ReduceForm& reduce() const { return std::get<ReduceForm>(kernel); }
 
     /// For a call of the pass that the key was made from: whether the key still holds.
     bool fits(const Call& call) const;

@@ -50,47 +50,53 @@ void NamedSweep::add_uniforms(Builder& builder,
                     [find](const Call& call) { return static_cast<int>(*find(call).chunks); });
     builder.uniform(name + "_round",
                     [find](const Call& call) { return static_cast<int>(*find(call).round); });
-    builder.uniform(name + "_column",
-                    [find](const Call& call) { return static_cast<int>(*find(call).listed); });
+    builder.uniform(name + "_column", [find](const Call& call) {
+        return static_cast<int>(*find(call).table_column);
+    });
+    builder.uniform(name + "_disk", [find](const Call& call) {
+        const auto [radius, block, rows] = *find(call).disk;
+        return glm::ivec4(rows.begin, rows.end, radius, block);
+    });
     builder.uniform(name + "_phase",
                     [find](const Call& call) { return phase_of(find(call).window); });
 }
 
 std::string NamedSweep::start(std::string_view o) const {
-    return cat(o, " * ", name, "_stride - ", name, "_before");
+    return fmt::format("{} * {}_stride - {}_before", o, name, name);
 }
 
 std::string NamedSweep::span(std::string_view destination) const {
     const auto inputs = name + "_inputs";
     const auto outputs = name + "_outputs";
-    if (form.adaptive) {
+    if (form.taps == SweepForm::Taps::adaptive) {
         // The adaptive windows that cover an input are the adaptive taps of the inverse ratio.
-        return cat("adaptive_taps(", destination, ", ", form.transposed ? outputs : inputs, ", ",
-                   form.transposed ? inputs : outputs, ")");
+        return fmt::format("adaptive_taps({}, {}, {})", destination,
+                           form.transposed ? outputs : inputs, form.transposed ? inputs : outputs);
     }
     if (!form.transposed) {
         // A literal 1 folds the divisions away.
-        return cat("real_taps(", start(destination), ", ", name, "_taps, ",
-                   form.dilated ? name + "_dilation" : "1", ", ", inputs, ")");
+        return fmt::format("real_taps({}, {}_taps, {}, {})", start(destination), name,
+                           form.dilated ? name + "_dilation" : "1", inputs);
     }
-    const auto padded = cat(destination, " + ", name, "_before");
+    const auto padded = fmt::format("{} + {}_before", destination, name);
     const auto windows =
-        cat("covering_windows(", padded, ", ", name, "_extent, ", name, "_stride, ", outputs, ")");
-    return form.dilated ? cat("in_phase(", windows, ", ", padded, ", ", name, "_phase)") : windows;
+        fmt::format("covering_windows({}, {}_extent, {}_stride, {})", padded, name, name, outputs);
+    return form.dilated ? fmt::format("in_phase({}, {}, {}_phase)", windows, padded, name)
+                        : windows;
 }
 
-void NamedNumbering::add_uniforms(Builder& builder, Numbering plan::Arithmetic::*numbering) const {
+void NamedNumbering::add_uniforms(Builder& builder, Numbering Reducer::*numbering) const {
     using namespace axis;
     builder.uniform(name + "_steps", [numbering](const Call& call) {
-        const auto& steps = (call.reduce().arithmetic.*numbering).steps;
+        const auto& steps = (call.reduce().reducer.*numbering).steps;
         return glm::ivec4(steps[w], steps[h], steps[d], steps[n]);
     });
     builder.uniform(name + "_channel_step", [numbering](const Call& call) {
-        return static_cast<int>((call.reduce().arithmetic.*numbering).steps[c]);
+        return static_cast<int>((call.reduce().reducer.*numbering).steps[c]);
     });
     const auto add_spatial = [&](const char* suffix, std::int64_t (*measure)(const Window&)) {
         builder.uniform(name + suffix, [numbering, measure](const Call& call) {
-            const auto& windows = *(call.reduce().arithmetic.*numbering).within;
+            const auto& windows = *(call.reduce().reducer.*numbering).within;
             const auto on = [&](Axis a) { return measure(windows[a].value_or(Window{})); };
             return glm::ivec3(on(w), on(h), on(d));
         });
@@ -101,15 +107,15 @@ void NamedNumbering::add_uniforms(Builder& builder, Numbering plan::Arithmetic::
 }
 
 std::string NamedNumbering::positions(std::string_view at, std::string_view group) const {
-    return cat("positions_at(", at, ", ", group, ", ", name, "_steps, ", name, "_channel_step)");
+    return fmt::format("positions_at({}, {}, {}_steps, {}_channel_step)", at, group, name, name);
 }
 
 std::string NamedNumbering::indices(const std::string& positions, std::string_view window) const {
     if (!within_window) {
         return positions;
     }
-    return cat("within_window(", positions, ", ", name, "_steps, ", window, ".xyz * ", name,
-               "_stride - ", name, "_before, ", name, "_extent)");
+    return fmt::format("within_window({}, {}_steps, {}.xyz * {}_stride - {}_before, {}_extent)",
+                       positions, name, window, name, name, name);
 }
 
 } // namespace fragpool::shader

@@ -2,8 +2,9 @@
 
 #include "core/text.hpp"
 #include "shader/spans.hpp"
+#include "shader/views.hpp"
 
-#include <array>
+#include <cmath>
 #include <utility>
 
 namespace fragpool::shader {
@@ -11,229 +12,206 @@ namespace {
 
 using plan::Reads;
 
+/// The skipped value as the input holds it. Nothing, if it is no code of an integer input.
+std::optional<double> skipped_in(const Call& call, std::size_t input) {
+    const auto dtype = call.input(input).structure.dtype;
+    const double held = nearest_in(dtype, *call.options().skip);
+    return is_float(dtype) || held == *call.options().skip ? std::optional(held) : std::nullopt;
+}
+
 class TapFunction {
 public:
     TapFunction(Builder& builder, const Key& key, std::size_t source, TapOptions options)
-        : builder_(builder), reduce_(std::get<ReduceForm>(key.kernel)),
-          source_(reduce_.sources[source]), inputs_(inputs_of(reduce_, source)), options_(options) {
-        const std::size_t first = source == 0 ? 0 : inputs_of(reduce_, 0).size();
-        is_finite_ = !is_float(key.inputs[first].dtype) && source_.admit.admits_all();
-        is_normalised_ = key.inputs[first].is_normalised();
-        mask_has_one_channel_ = source_.admit.has_mask() && key.inputs[first + 1].one_channel;
-    }
+        : builder_(builder), reduce_(key.reduce()), source_(reduce_.sources[source]),
+          inputs_(inputs_of(reduce_, source)),
+          first_input_(source == 0 ? 0 : inputs_of(reduce_, 0).size()),
+          structures_(std::span(key.inputs).subspan(first_input_)),
+          views_(builder, reduce_, source, inputs_[0]), options_(options) {}
 
     void add() && {
-        if (source_.border != Border::none) {
-            add_border();
-        }
-        if (source_.band_axis) {
-            add_bands(*source_.band_axis);
-        }
-        require_real();
-        source_.reads == Reads::partials || source_.reads == Reads::sums ? merge() : take();
+        keep_real_lanes();
+        source_.reads == Reads::partials ? merge() : take();
         builder_.function("void", "tap_" + inputs_[0],
-                          cat("ivec4 at, int g", has_share() ? ", float share" : "",
-                              options_.masked ? ", bool is_real" : ""),
+                          fmt::format("ivec4 at, int g{}{}", has_share() ? ", float share" : "",
+                                      options_.is_masked ? ", bool is_real" : ""),
                           body_);
     }
 
 private:
-    bool has_share() const { return source_.fractions != Fractions::none; }
+    bool has_share() const {
+        return source_.reads == Reads::elements && reduce_.weight != Weight::none;
+    }
+
+    /// A product with 0 then leaves an element out.
+    bool is_finite() const { return !is_float(structures_[0].dtype) && reduce_.admit.admits_all(); }
 
     bool sweeps_channels(bool transposed) const {
         const auto& channels = source_.sweeps[axis::c];
         return channels && channels->transposed == transposed;
     }
 
-    void add_border() {
-        constexpr std::array functions{"", "edge", "reflected", "symmetric", "wrapped"};
-        const auto& x = inputs_[0];
-        builder_.uniform(x + "_before", [](const Call& call) {
-            const auto& before = call.reduce().arithmetic.filling->before;
-            return glm::ivec3(before[axis::w], before[axis::h], before[axis::d]);
-        });
-        builder_.function("ivec4", "within_" + x, "ivec4 at",
-                          {cat("return ivec4(", functions[static_cast<std::size_t>(source_.border)],
-                               "(at.xyz - ", x, "_before, ", x, "_size.xyz), at.w);")});
-    }
-
-    void add_bands(Axis a) {
-        builder_.uniform("band_step", [](const Call& call) {
-            return static_cast<int>(call.reduce().sources.front().bands->step);
-        });
-        const auto* along = a == axis::h ? "at.y" : "at.x";
-        const auto size = cat(axis::letter(a), "_inputs");
-        builder_.function(
-            "bvec4", "bands_inside", "ivec4 at",
-            {cat("return lessThan(uvec4(", along, " + LANES * band_step), uvec4(", size, "));")});
-        builder_.function(
-            "ivec4", "in_band", "ivec4 at, int lane",
-            {cat(along, " = nearest(", along, " + lane * band_step, ", size, ");"), "return at;"});
-    }
-
-    std::string located(const std::string& at) const {
-        return source_.border == Border::none ? at : cat("within_", inputs_[0], "(", at, ")");
-    }
-
-    std::string read(std::size_t input, std::string_view type = "Values") const {
+    /// Once for each input, since it defines the functions of its views.
+    std::string read(std::size_t input, bool unrounded) const {
         const auto& name = inputs_[input];
-        if (source_.gathers) {
-            return options_.skims ? cat("gather_", name, "(at, g)")
-                                  : cat("settle_", name, "(gather_", name, "(at, g))");
+        if (source_.gathers()) {
+            return fmt::format("{}(gather_{}(at, g))", unrounded ? "" : "rounded_" + name, name);
         }
-        const auto reader = (options_.skims ? "skim_" : "read_") + name;
-        if (source_.band_axis) {
-            const auto band = [&](int lane) {
-                return cat(reader, "(", located(cat("in_band(at, ", lane, ")")), ", 0).x");
-            };
-            return cat(type, "(", band(0), ", ", band(1), ",\n        ", band(2), ", ", band(3),
-                       ")");
-        }
+        Reader reader{(unrounded ? "read_unrounded_" : "read_") + name,
+                      structures_[input].dtype == DType::i32 ? "ivec4" : "vec4"};
+        const bool is_mask =
+            input == 1 && source_.reads == Reads::elements && reduce_.admit.has_mask();
         // Where the pool reduced the channels, its one channel is read for all of them.
-        return cat(reader, "(", located("at"), ", g)", sweeps_channels(true) ? ".xxxx" : "");
+        if (sweeps_channels(true) || (is_mask && structures_[input].one_channel)) {
+            reader = broadcast(builder_, reader);
+        }
+        return views_.around(reader).function + "(at, g)";
     }
 
     /// Narrows the lanes that take part.
-    void require(const std::string& lanes) {
-        kept_ = kept_ == "ALL" ? lanes : cat("both(", kept_, ", ", lanes, ")");
+    void keep(const std::string& lanes) {
+        kept_ = kept_ == "ALL" ? lanes : fmt::format("both({}, {})", kept_, lanes);
     }
 
-    void require_real() {
-        if (options_.masked && has_share() && is_finite_) {
+    void keep_real_lanes() {
+        if (options_.is_masked && has_share() && is_finite()) {
             body_.emplace_back("share = is_real ? share : 0.0;");
-        } else if (options_.masked) {
-            require("bvec4(is_real)");
+        } else if (options_.is_masked) {
+            keep("bvec4(is_real)");
         }
-        if (source_.band_axis) {
-            require("bands_inside(at)");
+        if (!views_.inside().empty()) {
+            keep(views_.inside() + "(at)");
         }
         if (source_.reads == Reads::matches) {
             const NamedNumbering matching{"match", reduce_.matches_within_window};
-            require(cat("equal(", read(1), ", ", matching.indices("own", "at"), ")"));
+            keep(fmt::format("equal({}, {})", read(1, false), matching.indices("own", "at")));
         }
         if (sweeps_channels(false)) {
-            require(cat("lessThan(LANES, ivec4(", inputs_[0], "_channels - 4 * g))"));
+            keep(fmt::format("lessThan(LANES, ivec4({}_channels - 4 * g))", inputs_[0]));
         }
-    }
-
-    /// The mask or the weights, as a `vec4`.
-    std::string read_mask() const {
-        if (source_.band_axis) {
-            return read(1, "vec4");
-        }
-        return mask_has_one_channel_ ? cat("vec4(read_", inputs_[1], "(", located("at"), ", 0).x)")
-                                     : cat("vec4(", read(1), ")");
     }
 
     /// The words of an earlier pass.
     void merge() {
-        const bool has_tally = reduce_.tally != nullptr;
-        std::string words;
-        for (std::size_t word = 0; word < inputs_.size() - (has_tally ? 1 : 0); ++word) {
-            words += read(word) + ", ";
+        std::size_t input = 0;
+        for (std::size_t i = 0; i < reduce_.members.size(); ++i) {
+            const auto& own = reduce_.members[i].accumulator;
+            const auto& earlier = source_.members[i].accumulator;
+            std::string words;
+            for (std::size_t word = 0; word < earlier.words.size(); ++word) {
+                words += read(input++, i == 0 && options_.rounds_late) + ", ";
+            }
+            body_.push_back(fmt::format("{}{}({}{});",
+                                        own.takes_totals && earlier != own ? "take" : "merge",
+                                        suffix_of(reduce_, i), words, kept_));
         }
-        body_.push_back(cat(source_.reads == Reads::sums ? "take(" : "merge(", words, kept_, ");"));
-        if (has_tally) {
-            body_.push_back(cat("add_to_tally(", tally_type(), "(read_", inputs_.back(),
-                                "(at, g)), ", kept_, ");"));
-        }
-    }
-
-    const char* tally_type() const {
-        return reduce_.tally == &plan::accumulators::long_tally ? "ivec4" : "vec4";
     }
 
     /// Which lanes of `element` are not skipped.
     std::string unskipped() {
-        if (source_.admit.skip == Admit::Skip::none) {
-            return "ALL";
-        }
-        if (source_.admit.skip == Admit::Skip::nan) {
-            return "not(is_nan(element))";
-        }
+        const auto dtype = structures_[0].dtype;
         const auto name = inputs_[0] + "_skipped";
-        builder_.uniform(name, reduce_.whole ? Uniform(0) : Uniform(0.0F),
-                         [whole = reduce_.whole](const Call& call) {
-                             const double value = call.reduce().arithmetic.skipped;
-                             return whole ? Uniform(static_cast<int>(value))
-                                          : Uniform(static_cast<float>(value));
-                         });
-        return is_normalised_ ? cat("is_other_code(element, ", name, ")")
-                              : cat("notEqual(element, Values(", name, "))");
+        if (dtype == DType::i32) {
+            builder_.uniform(name, [input = first_input_](const Call& call) {
+                const auto skipped = skipped_in(call, input);
+                return glm::ivec2(skipped.value_or(0), skipped ? 0 : 1);
+            });
+            return fmt::format("either(notEqual(element, {0}.xxxx), bvec4({0}.y))", name);
+        }
+        static constexpr double no_code = 1e9;
+        builder_.uniform(name, [input = first_input_](const Call& call) {
+            return static_cast<float>(skipped_in(call, input).value_or(no_code));
+        });
+        builder_.uniform(name + "_ceiling", [](const Call& call) {
+            return std::isnan(*call.options().skip) ? 0x7f800000 : 0x7fffffff;
+        });
+        if (is_float(dtype)) {
+            return fmt::format("is_other_float(element, {0}, {0}_ceiling)", name);
+        }
+        return structures_[0].is_normalised() ? fmt::format("is_other_code(element, {})", name)
+                                              : fmt::format("notEqual(element, vec4({}))", name);
     }
 
-    /// Declares `element` and `kept`. Returns the element's weight, if it has one.
-    std::string admit_around_holes() {
-        const auto& admit = source_.admit;
-        body_.push_back(cat("Values element = ", read(0), ";"));
-        const auto present = unskipped();
-        if (admit.skip != Admit::Skip::none) {
-            require(present);
+    /// Leaves out what does not take part. Returns the element's own weight, if it has one.
+    std::string admit(const std::string& positions) {
+        const auto& admit = reduce_.admit;
+        const auto present = admit.skips ? unskipped() : "ALL";
+        if (admit.skips) {
+            keep(present);
+        }
+        if (admit.peaks) {
+            keep(fmt::format("{}(element, {}, {})",
+                             admit.peaks == Plateau::first ? "is_first" : "is_highest",
+                             read(1, false), positions));
         }
         if (admit.weighting == Weighting::mask) {
-            require(cat("notEqual(", read_mask(), ", vec4(0.0))"));
-        } else if (admit.weighs()) {
-            body_.push_back(cat("vec4 weight = ",
-                                admit.has_mask() ? read_mask()
-                                                 : cat("alpha_weights(element, ", present, ", ",
-                                                       inputs_[0], "_channels)"),
-                                ";"));
-            require("greaterThan(weight, vec4(0.0))");
+            keep(fmt::format("notEqual(vec4({}), vec4(0.0))", read(1, true)));
         }
-        body_.push_back(cat("bvec4 kept = ", std::exchange(kept_, "kept"), ";"));
-        return admit.weighs() ? "weight" : "";
+        if (!admit.weighs()) {
+            return "";
+        }
+        body_.push_back(admit.has_mask()
+                            ? fmt::format("vec4 weight = vec4({});", read(1, options_.rounds_late))
+                            : fmt::format("vec4 weight = alpha_weights(element, {}, {}_channels);",
+                                          present, inputs_[0]));
+        keep("greaterThan(weight, vec4(0.0))");
+        return "weight";
     }
 
     void take() {
+        using Takes = plan::Accumulator::Takes;
         const auto positions = NamedNumbering{"order", false}.positions("at", "g");
-        if (const auto plateau = source_.admit.peaks) {
-            require(cat(plateau == Plateau::first ? "is_first(" : "is_highest(", read(0), ", ",
-                        read(1), ", ", positions, ")"));
-        }
-        if (has_share() && source_.fractions != Fractions::area && !is_finite_) {
-            require("bvec4(share > 0.0)");
-        }
-        const bool has_holes = source_.admit.has_holes();
-        const auto loaded = cat("load(", has_holes ? "element" : read(0), ")");
-        auto weight = has_holes ? admit_around_holes() : "";
+        body_.push_back(fmt::format("Values element = {};", read(0, options_.rounds_late)));
+        auto weight = admit(positions);
         if (has_share()) {
             weight = weight.empty() ? "share" : "(weight * share)";
         }
-        if (reduce_.accumulator == &plan::accumulators::moments && !weight.empty()) {
-            body_.push_back(cat("take_weighted(", loaded, ", ", weight, ", ", kept_, ");"));
-        } else {
-            body_.push_back(cat("take(", loaded, weight.empty() ? "" : " * ", weight, ", ",
-                                reduce_.accumulator->tracks_position ? positions + ", " : "", kept_,
-                                ");"));
+        if (has_share() && reduce_.weight != Weight::area && !is_finite()) {
+            keep("bvec4(share > 0.0)");
         }
-        if (reduce_.tally != nullptr) {
-            body_.push_back(cat("add_to_tally(", tally_type(), "(", weight.empty() ? "1" : weight,
-                                "), kept);"));
+        if (reduce_.members.size() > 1) {
+            body_.push_back(fmt::format("bvec4 kept = {};", std::exchange(kept_, "kept")));
+        }
+        for (std::size_t i = 0; i < reduce_.members.size(); ++i) {
+            auto taken = fmt::format("load{}(element)", suffix_of(reduce_, i));
+            switch (reduce_.members[i].accumulator.takes) {
+            case Takes::weighted_element: taken += weight.empty() ? "" : " * " + weight; break;
+            case Takes::element_and_weight:
+                taken += ", " + (weight.empty() ? "vec4(1.0)" : weight);
+                break;
+            case Takes::element_and_position: taken += ", " + positions; break;
+            }
+            body_.push_back(fmt::format("take{}({}, {});", suffix_of(reduce_, i), taken, kept_));
         }
     }
 
     Builder& builder_;
     const ReduceForm& reduce_;
     const SourceForm& source_;
-    std::vector<std::string> inputs_;
+    Lines inputs_;
+    std::size_t first_input_;
+    std::span<const Structure> structures_; ///< Of those inputs.
+    SourceViews views_;
     TapOptions options_;
-    bool is_finite_; ///< A product with 0 then leaves an element out.
-    bool is_normalised_;
-    bool mask_has_one_channel_;
     std::string kept_ = "ALL";
-    std::vector<std::string> body_;
+    Lines body_;
 };
 
 } // namespace
 
-std::vector<std::string> inputs_of(const ReduceForm& reduce, std::size_t source) {
+Lines inputs_of(const ReduceForm& reduce, std::size_t source) {
     const auto& form = reduce.sources[source];
-    std::size_t count = form.reads == Reads::matches || form.admit.has_tensor() ? 2 : 1;
-    if (form.reads == Reads::partials || form.reads == Reads::sums) {
-        count = (form.reads == Reads::sums ? 1 : reduce.accumulator->words.size()) +
-                (reduce.tally != nullptr ? 1 : 0);
+    std::size_t words = 0;
+    for (const auto& member : form.members) {
+        words += member.accumulator.words.size();
     }
-    return numbered_names(source == 0 ? "x" : "rest", count);
+    const bool has_second = form.reads == Reads::matches || reduce.admit.has_tensor();
+    return numbered_names(source == 0 ? "x" : "rest", form.reads == Reads::partials ? words
+                                                      : has_second                  ? 2
+                                                                                    : 1);
+}
+
+std::string suffix_of(const ReduceForm& reduce, std::size_t member) {
+    return member == 0 ? "" : fmt::format("_{}", reduce.members[member].reduction.name);
 }
 
 void add_tap(Builder& builder, const Key& key, std::size_t source, TapOptions options) {

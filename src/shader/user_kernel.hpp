@@ -4,8 +4,7 @@
 
 namespace fragpool::shader {
 
-/// Adds a whole program around an app's own body. docs/programs.md lists the names that it offers,
-/// which are a promise.
-void add_user_kernel(Builder& builder, const Key& key, const plan::Script& script);
+/// Adds an app's own program, with the accessors that docs/programs.md lists. Returns its label.
+std::string add_kernel(Builder& builder, const Key& key, const plan::UserProgram& program);
 
 } // namespace fragpool::shader

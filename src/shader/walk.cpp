@@ -4,66 +4,73 @@
 #include "shader/spans.hpp"
 #include "shader/tap.hpp"
 
-#include <array>
+// Each sweep becomes a run of steps, perhaps in a loop, and one walk nests the runs of all axes.
 
 namespace fragpool::shader {
 namespace {
 
-using plan::Reads;
+using Taps = SweepForm::Taps;
 
-/// A tap as far as the outer axes have fixed it, in GLSL.
+/// One tap on one axis, in GLSL.
+struct Step {
+    std::string coordinate;
+    std::string is_real{}; ///< Empty if it always is, or if that does not matter.
+    std::string weight{};
+};
+
+struct Run {
+    std::string destination; ///< The coordinate of the result, of which a cell may be one chunk.
+    std::string loop{};      ///< Empty if there are only these steps.
+    std::vector<Step> steps{};
+};
+
+/// A tap as far as the outer axes have fixed it.
 struct Tap {
     PerAxis<std::string> coordinates;
-    std::string is_real{}; ///< Empty if it always is.
+    std::string is_real{};
     std::string share{};
-
-    Tap at(Axis a, std::string coordinate, const std::string& condition) const {
-        Tap tap = *this;
-        tap.coordinates[a] = std::move(coordinate);
-        tap.is_real += cat(is_real.empty() || condition.empty() ? "" : " && ", condition);
-        return tap;
-    }
 
     std::string cell() const {
         using namespace axis;
         const bool own_plane =
             coordinates[d] == own_coordinate(d) && coordinates[n] == own_coordinate(n);
-        return cat("ivec4(", coordinates[w], ", ", coordinates[h], ", ",
-                   own_plane ? "cell.zw" : cat(coordinates[d], ", ", coordinates[n]), ")");
+        return fmt::format("ivec4({}, {}, {})", coordinates[w], coordinates[h],
+                           own_plane ? "cell.zw"
+                                     : fmt::format("{}, {}", coordinates[d], coordinates[n]));
     }
 };
 
 class Walk {
 public:
-    Walk(Builder& builder, std::vector<std::string>& body, const Key& key, std::size_t source)
-        : builder_(builder), body_(body), key_(key), reduce_(std::get<ReduceForm>(key.kernel)),
-          index_(source), source_(reduce_.sources[source]), input_(inputs_of(reduce_, source)[0]) {}
+    Walk(Builder& builder, Lines& body, const Key& key, std::size_t source)
+        : builder_(builder), body_(body), key_(key), reduce_(key.reduce()), index_(source),
+          source_(reduce_.sources[source]), input_(inputs_of(reduce_, source)[0]) {}
 
-    void write(bool skims) && {
-        Tap destination;
+    void write(bool rounds_late) && {
+        Tap result;
         for (const Axis a : axis::all) {
-            destination.coordinates[a] = own_coordinate(a);
-            if (source_.sweeps[a]) {
-                destination.coordinates[a] = write_span(a);
-                masked_ = masked_ || (a != source_.band_axis && is_masked(*source_.sweeps[a]));
-            }
+            const std::string own(own_coordinate(a));
+            runs_[a] = source_.sweeps[a] ? begin_run(a) : Run{own, "", {{own}}};
+            result.coordinates[a] = runs_[a].destination;
+            is_masked_ = is_masked_ || (source_.sweeps[a] && is_masked(*source_.sweeps[a]));
         }
-        if (source_.reads == Reads::matches) {
+        if (source_.reads == plan::Reads::matches) {
             const NamedNumbering matching{"match", reduce_.matches_within_window};
             builder_.declare("own", "ivec4 own = ivec4(0);");
-            line(0, cat("own = ",
-                        matching.positions(destination.cell(), destination.coordinates[axis::c]),
-                        ";"));
+            line(0, fmt::format("own = {};",
+                                matching.positions(result.cell(), result.coordinates[axis::c])));
         }
-        if (reduce_.accumulator == &plan::accumulators::digits) {
-            write_prefix(destination);
+        if (reduce_.accumulator().has_prefix) {
+            const auto read = fmt::format("read_prefixes({}{}", result.cell(),
+                                          source_.sweeps[axis::c] ? ", 0).x" : ", group)");
+            line(0, fmt::format("prefix = uvec4({});", reduce_.digit->is_first ? "0" : read));
         }
-        if (reduce_.is_listed() && source_.reads == Reads::elements) {
+        if (reduce_.has_bin_table() && source_.reads == plan::Reads::elements) {
             line(0, "int image = read_bins(ivec4(0, 0, 0, cell.w), 0).x;");
-            destination.coordinates[axis::n] = "image";
+            runs_[axis::n].steps = {{"image"}};
         }
-        add_tap(builder_, key_, index_, {skims, masked_});
-        source_.chords ? write_chords(destination) : write_taps(axis::n, 0, destination);
+        add_tap(builder_, key_, index_, {rounds_late, is_masked_});
+        nest(axis::n, 0, {});
     }
 
 private:
@@ -71,180 +78,182 @@ private:
         body_.push_back(std::string(4 * depth, ' ').append(text));
     }
 
-    NamedSweep sweep_on(Axis a) const {
-        return {cat(index_ == 0 ? "" : input_ + "_", axis::letter(a)), *source_.sweeps[a]};
-    }
-
     /// A tap that is clamped to the edge of an undilated window, or that fills a batch, repeats one
     /// of that window's own elements, which a selecting reduction does not notice.
     bool is_masked(const SweepForm& form) const {
-        const bool repeats = form.overhangs || form.batch > 1;
-        return repeats && !source_.chords &&
-               (!reduce_.reduction->selects() || source_.band_axis ||
-                (form.overhangs && form.dilated));
+        return (form.overhangs || form.batch > 1) &&
+               (!reduce_.reduction.selects() || (form.overhangs && form.dilated));
     }
 
-    /// Returns the destination, which differs from the fragment's own coordinate under chunking.
-    std::string write_span(Axis a) {
-        const auto sweep = sweep_on(a);
-        const auto& name = sweep.name;
+    /// Declares what the run needs, under the sweep's name.
+    Run begin_run(Axis a) {
+        const NamedSweep sweep{
+            fmt::format("{}{}", index_ == 0 ? "" : input_ + "_", axis::letter(a)),
+            *source_.sweeps[a]};
         sweep.add_uniforms(builder_, [index = index_, a](const Call& call) {
             return *call.reduce().sources[index].sweeps[a];
         });
-        const auto own = own_coordinate(a);
-        auto destination = std::string(own);
-        if (sweep.form.listed) {
-            write_listed(name, own);
-        } else if (sweep.form.unrolled > 0) {
-            line(0, cat("int ", name, " = ", sweep.start(own), ";"));
-        } else if (!sweep.form.chunked) {
-            line(0, cat("ivec3 ", name, " = ", sweep.span(own), ";"));
-        } else if (sweep.form.in_rounds) {
-            line(0, cat("ivec3 ", name, " = chunk_of(", sweep.span(own), ", ", name, "_round, ",
-                        name, "_chunks);"));
-        } else {
-            destination = name + "_destination";
-            line(0, cat("int ", destination, " = ", own, " / ", name, "_chunks;"));
-            line(0, cat("ivec3 ", name, " = ", sweep.span(destination), ";"));
-            line(0, cat(name, " = chunk_of(", name, ", ", own, " - ", destination, " * ", name,
-                        "_chunks, ", name, "_chunks);"));
+        const std::string own(own_coordinate(a));
+        if (sweep.form.unrolled > 0) {
+            line(0, fmt::format("int {} = {};", sweep.name, sweep.start(own)));
+            return sweep.form.taps == Taps::disk ? disk_run(sweep.name, a)
+                                                 : unrolled_run(sweep, own);
         }
-        if (sweep.form.adaptive && source_.fractions == Fractions::area) {
-            line(0, cat("ivec4 ", name, "_bin = area_ends(", destination, ", ", name, "_inputs, ",
-                        name, "_outputs);"));
+        const auto destination =
+            sweep.form.taps == Taps::table ? declare_bin(sweep, own) : declare_span(sweep, own);
+        return looped_run(sweep, destination);
+    }
+
+    Run unrolled_run(const NamedSweep& sweep, const std::string& own) const {
+        const auto& [start, form] = sweep;
+        const bool backwards =
+            reduce_.accumulator().ties_go_to_newcomer && reduce_.ties == Ties::first;
+        Run run{own};
+        for (int turn = 0; turn < form.unrolled; turn += form.per_fetch) {
+            const int i = backwards ? form.unrolled - 1 - turn : turn;
+            const auto coordinate =
+                i == 0 ? start
+                       : fmt::format("{} + {}{}", start, i,
+                                     form.dilated ? fmt::format(" * {}_dilation", start) : "");
+            const auto in_input = fmt::format("({}, {}_inputs)", coordinate, start);
+            run.steps.push_back({form.overhangs ? "nearest" + in_input : coordinate,
+                                 is_masked(form) ? "inside" + in_input : ""});
+        }
+        return run;
+    }
+
+    /// `<centre>_disk` is the first row, the end, the radius and the block.
+    static Run disk_run(const std::string& centre, Axis a) {
+        const auto step = [&](const std::string& offset) {
+            return Step{fmt::format("nearest({0} {1}, {0}_inputs)", centre, offset)};
+        };
+        if (a == axis::h) {
+            return {"cell.y",
+                    fmt::format("for (int row = {0}_disk.x; row < {0}_disk.y; ++row)", centre),
+                    {step("- row"), step("+ row")}};
+        }
+        const auto reach = fmt::format("half_row({}_disk.z, row)", centre);
+        return {"cell.x",
+                "",
+                {step("- " + reach), step(fmt::format("+ {} + 1 - {}_disk.w", reach, centre))}};
+    }
+
+    // These two declare the sweep's span, and return its destination.
+
+    std::string declare_bin(const NamedSweep& sweep, const std::string& own) {
+        const auto& name = sweep.name;
+        line(0, fmt::format("ivec4 {0}_bin = read_bins(ivec4({0}_column + {1}, 0, 0, cell.w), 0);",
+                            name, own));
+        line(0, fmt::format("ivec3 {0} = taps_of({0}_bin);", name));
+        if (!reduce_.finish) {
+            line(0, fmt::format("if ({}.z == 0) {{ LEAVE; }}", name));
+        }
+        if (sweep.form.weight == Weight::area) {
+            line(0, fmt::format("ivec4 {0}_ends = ends_between(edges_of({0}_bin));", name));
+        }
+        return fmt::format("bin_of({}_bin)", name);
+    }
+
+    std::string declare_span(const NamedSweep& sweep, const std::string& own) {
+        const auto& [name, form] = sweep;
+        auto destination = own;
+        auto chunk = name + "_round";
+        if (form.chunked && !form.in_rounds) {
+            destination = name + "_destination";
+            chunk = fmt::format("{} - {} * {}_chunks", own, destination, name);
+            line(0, fmt::format("int {} = {} / {}_chunks;", destination, own, name));
+        }
+        line(0, fmt::format("ivec3 {} = {};", name, sweep.span(destination)));
+        if (form.chunked) {
+            line(0, fmt::format("{0} = chunk_of({0}, {1}, {0}_chunks);", name, chunk));
+        }
+        if (form.weight == Weight::area) {
+            line(0, fmt::format("ivec4 {0}_ends = ends_of_window({1}, {0}_inputs, {0}_outputs);",
+                                name, destination));
         }
         return destination;
     }
 
-    void write_listed(const std::string& name, std::string_view own) {
-        line(0, cat("ivec4 ", name, "_bin = read_bins(ivec4(", name, "_column + ", own,
-                    ", 0, 0, cell.w), 0);"));
-        line(0, cat("ivec3 ", name, " = listed_taps(", name, "_bin);"));
-        if (!reduce_.finish) {
-            line(0, cat("if (", name, ".z == 0) { LEAVE; }"));
+    Run looped_run(const NamedSweep& sweep, const std::string& destination) const {
+        const auto& [span, form] = sweep;
+        const auto i = "i_" + span;
+        Run run{destination,
+                fmt::format("for (int {0} = 0; {0} < {1}.z; {0} += {2})", i, span, form.batch)};
+        run.steps.push_back(weighed({fmt::format("nth({}, {})", span, i)}, sweep));
+        for (int turn = 1; turn < form.batch; ++turn) {
+            run.steps.push_back(
+                weighed({fmt::format("nth_or_last({}, {} + {})", span, i, turn),
+                         is_masked(form) ? fmt::format("{} + {} < {}.z", i, turn, span) : ""},
+                        sweep));
         }
+        return run;
     }
 
-    /// That of the result which the cell is a part of.
-    void write_prefix(Tap result) {
-        if (reduce_.is_listed()) {
-            result = result.at(axis::h, "bin_of(h_bin)", "").at(axis::w, "bin_of(w_bin)", "");
+    static Step weighed(Step step, const NamedSweep& sweep) {
+        const auto in_bin = fmt::format("({0}_bin, {1}, {0}_inputs)", sweep.name, step.coordinate);
+        switch (sweep.form.weight) {
+        case Weight::none: break;
+        case Weight::area:
+            step.weight = fmt::format("area_weight({}_ends, {})", sweep.name, step.coordinate);
+            break;
+        case Weight::summed_tent: step.weight = "summed_tent" + in_bin; break;
+        case Weight::sampled_tent:
+            step.weight = "sampled_tent" + in_bin;
+            step.coordinate =
+                fmt::format("nearest(sampled_pixel{}, {}_inputs)", in_bin, sweep.name);
+            break;
         }
-        const auto read =
-            cat("read_prefixes(", result.cell(), source_.sweeps[axis::c] ? ", 0).x" : ", group)");
-        line(0, cat("prefix = uvec4(", reduce_.has_prefix ? read : "0", ");"));
+        return step;
     }
 
-    void write_chords(const Tap& centre) {
-        const auto h = sweep_on(axis::h).name;
-        const auto w = sweep_on(axis::w).name;
-        const auto chords = input_ + "_chords";
-        builder_.uniform(chords, [index = index_](const Call& call) {
-            const auto& [radius, block, rows] = *call.reduce().sources[index].chords;
-            return glm::ivec4(rows.begin, rows.end, radius, block);
-        });
-        line(0, cat("for (int row = ", chords, ".x; row < ", chords, ".y; ++row) {"));
-        line(1, cat("int reach = half_chord(", chords, ".z, row);"));
-        for (const auto* down : {" - row, ", " + row, "}) {
-            for (const auto& across : {cat(" - reach, "), cat(" + reach + 1 - ", chords, ".w, ")}) {
-                write_call(1, centre.at(axis::h, cat("nearest(", h, down, h, "_inputs)"), "")
-                                  .at(axis::w, cat("nearest(", w, across, w, "_inputs)"), ""));
-            }
-        }
-        line(0, "}");
-    }
-
-    void write_call(std::size_t depth, const Tap& tap) {
-        const auto is_real = tap.is_real.empty() ? "true" : tap.is_real;
-        line(depth,
-             cat("tap_", input_, "(", tap.cell(), ", ", tap.coordinates[axis::c],
-                 tap.share.empty() ? "" : ", ", tap.share, masked_ ? ", " + is_real : "", ");"));
-    }
-
-    /// Nests the axes from `a` inwards.
-    void write_taps(Axis a, std::size_t depth, const Tap& tap) {
+    /// Writes the runs from axis `a` inwards.
+    void nest(Axis a, std::size_t depth, const Tap& outer) {
         if (a == axis::all.size()) {
-            write_call(depth, tap);
-        } else if (!source_.sweeps[a]) {
-            write_taps(a + 1, depth, tap);
-        } else if (source_.sweeps[a]->unrolled > 0) {
-            write_unrolled(a, depth, tap);
-        } else {
-            write_loop(a, depth, tap);
-        }
-    }
-
-    /// Gives a tap of a loop its share on that axis, and its pixel.
-    Tap shared(Axis a, std::size_t depth, Tap tap, int turn) {
-        if (source_.fractions == Fractions::none) {
-            return tap;
-        }
-        constexpr std::array functions{"", "overlap_with", "sampled_weight", "pixel_weight"};
-        const auto [name, form] = sweep_on(a);
-        const auto arguments = cat("(", name, "_bin, ", tap.coordinates[a], ", ", name, "_inputs)");
-        const auto share = cat(name, "_share", turn);
-        line(depth, cat("float ", share, " = ", tap.share, tap.share.empty() ? "" : " * ",
-                        form.listed ? functions[static_cast<std::size_t>(source_.fractions)]
-                                    : "area_weight",
-                        arguments, ";"));
-        tap.share = share;
-        if (source_.fractions == Fractions::given_samples) {
-            tap.coordinates[a] = cat("nearest(sampled_pixel", arguments, ", ", name, "_inputs)");
-        }
-        return tap;
-    }
-
-    void write_loop(Axis a, std::size_t depth, const Tap& tap) {
-        const auto [span, form] = sweep_on(a);
-        const auto i = cat("i_", axis::letter(a));
-        line(depth, cat("for (int ", i, " = 0; ", i, " < ", span, ".z; ",
-                        form.batch == 1 ? "++" + i : cat(i, " += ", form.batch), ") {"));
-        for (int turn = 0; turn < form.batch; ++turn) {
-            const auto next = cat(i, " + ", turn);
-            const auto placed = turn == 0
-                                    ? tap.at(a, cat("nth(", span, ", ", i, ")"), "")
-                                    : tap.at(a, cat("nth_or_last(", span, ", ", next, ")"),
-                                             is_masked(form) ? cat(next, " < ", span, ".z") : "");
-            write_taps(a + 1, depth + 1, shared(a, depth + 1, placed, turn));
-        }
-        line(depth, "}");
-    }
-
-    void write_unrolled(Axis a, std::size_t depth, const Tap& tap) {
-        const auto [start, form] = sweep_on(a);
-        const auto scale = form.dilated ? cat(" * ", start, "_dilation") : "";
-        const bool backwards =
-            reduce_.accumulator == &plan::accumulators::ordered && reduce_.ties == Ties::first;
-        const int step = source_.gathers && a >= axis::h ? 2 : 1;
-        if (a == source_.band_axis) {
-            write_taps(a + 1, depth, tap.at(a, start, ""));
+            line(depth,
+                 fmt::format(
+                     "tap_{}({}, {}{}{});", input_, outer.cell(), outer.coordinates[axis::c],
+                     outer.share.empty() ? "" : ", " + outer.share,
+                     is_masked_ ? ", " + (outer.is_real.empty() ? "true" : outer.is_real) : ""));
             return;
         }
-        for (int turn = 0; turn < form.unrolled; turn += step) {
-            const int i = backwards ? form.unrolled - 1 - turn : turn;
-            const auto coordinate = i == 0 ? start : cat(start, " + ", i, scale);
-            const auto in_input = cat("(", coordinate, ", ", start, "_inputs)");
-            write_taps(a + 1, depth,
-                       tap.at(a, form.overhangs ? "nearest" + in_input : coordinate,
-                              is_masked(form) ? "inside" + in_input : ""));
+        const auto& run = runs_[a];
+        const auto inner_depth = depth + (run.loop.empty() ? 0 : 1);
+        if (!run.loop.empty()) {
+            line(depth, run.loop + " {");
+        }
+        for (std::size_t turn = 0; turn < run.steps.size(); ++turn) {
+            const auto& [coordinate, is_real, weight] = run.steps[turn];
+            auto tap = outer;
+            tap.coordinates[a] = coordinate;
+            tap.is_real += (outer.is_real.empty() || is_real.empty() ? "" : " && ") + is_real;
+            if (!weight.empty()) {
+                tap.share = fmt::format("{}_share{}", axis::letter(a), turn);
+                line(inner_depth,
+                     fmt::format("float {} = {}{};", tap.share,
+                                 outer.share.empty() ? "" : outer.share + " * ", weight));
+            }
+            nest(a + 1, inner_depth, tap);
+        }
+        if (!run.loop.empty()) {
+            line(depth, "}");
         }
     }
 
     Builder& builder_;
-    std::vector<std::string>& body_;
+    Lines& body_;
     const Key& key_;
     const ReduceForm& reduce_;
     std::size_t index_;
     const SourceForm& source_;
     std::string input_;
-    bool masked_ = false;
+    PerAxis<Run> runs_;
+    bool is_masked_ = false;
 };
 
 } // namespace
 
-void add_walk(Builder& builder, std::vector<std::string>& body, const Key& key, std::size_t source,
-              bool skims) {
-    Walk(builder, body, key, source).write(skims);
+void add_walk(Builder& builder, Lines& body, const Key& key, std::size_t source, bool rounds_late) {
+    Walk(builder, body, key, source).write(rounds_late);
 }
 
 } // namespace fragpool::shader

@@ -4,11 +4,10 @@
 
 namespace fragpool::shader {
 
-/// Appends to `body` the statements that visit every tap of one source. With `skims`, they leave
-/// normalised codes unrounded.
+/// Appends to `body` the statements that visit every tap of one source. With `rounds_late`, they
+/// leave normalised codes unrounded.
 ///
-/// A listed sweep leaves its entry of the table in `<axis>_bin`.
-void add_walk(Builder& builder, std::vector<std::string>& body, const Key& key, std::size_t source,
-              bool skims);
+/// A sweep from the bin table leaves its entry in `<axis>_bin`.
+void add_walk(Builder& builder, Lines& body, const Key& key, std::size_t source, bool rounds_late);
 
 } // namespace fragpool::shader

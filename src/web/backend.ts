@@ -11,15 +11,13 @@ import type {
   Check,
   Counters,
   DType,
-  PeakOptions,
-  PoolOptions,
   ProgramOptions,
   Quirk,
   Reduction,
   Spec,
-  UnpoolOptions,
 } from './options.js';
 import { sizeOf, writePicture } from './picture.js';
+import type { PeakOptions, PoolOptions, UnpoolOptions } from './rows.js';
 import * as c from './structs.js';
 import { Tensor, tensorIf, type Texture } from './tensor.js';
 
@@ -69,7 +67,7 @@ export class Backend {
     this.quirks = this.#list(c.quirk, 'quirks');
   }
 
-  /** The elements are unspecified until something writes them. They are `f32` unless `spec` says. */
+  /** Its elements are zero, and `f32` unless `spec` says. */
   allocate(spec: Spec): Tensor {
     return this.#tensor('allocate', [c.shape, spec, 'spec'], dtypeIn(spec ?? []));
   }
@@ -233,7 +231,12 @@ export class Backend {
   }
 
   createPool(reduction: Reduction, options: PoolOptions): Operator {
-    return this.#operator('create_pool', numberOf(reduction), [c.poolOptions, options, 'options']);
+    const handle = this.#get(pointer, 'create_pool', numberOf(reduction), [
+      c.poolOptions,
+      options,
+      'options',
+    ]);
+    return new Operator(this.#native, handle, options.uniforms);
   }
 
   createGradient(reduction: Reduction, options: PoolOptions): Operator {

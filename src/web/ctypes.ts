@@ -131,7 +131,13 @@ export const structSize = derived(uint32, () => undefined);
 
 type Read<Types> = { [Key in keyof Types]: Types[Key] extends CType<infer T> ? T : never };
 
-/** The fields are in C's order. One that is `undefined` stays zero, and an unknown one is refused. */
+export interface Field {
+  key: string;
+  type: CType & { from?: (given: Fields) => unknown };
+  offset: number;
+}
+
+/** The fields are in C's order. */
 export function struct<Types extends Record<string, CType>>(types: Types): CType<Read<Types>> {
   const align = Math.max(...Object.values(types).map((type) => type.align));
   const aligned = (offset: number, to: number): number => Math.ceil(offset / to) * to;
@@ -139,30 +145,37 @@ export function struct<Types extends Record<string, CType>>(types: Types): CType
   const fields = Object.entries(types).map(([key, type]) => {
     const offset = aligned(end, type.align);
     end = offset + type.size;
-    return { key, type, offset, from: (type as { from?: (given: Fields) => unknown }).from };
+    return { key, type, offset };
   });
-  const size = aligned(end, align);
-  const own = fields.filter((field) => !field.from);
+  return structOf(fields, aligned(end, align), align) as CType<Read<Types>>;
+}
 
+/** A field that is `undefined` stays zero, and an unknown one is refused. */
+export function structOf(fields: Field[], size: number, align: number): CType<Fields> {
+  const own = fields.filter((field) => !field.type.from);
+  const keys = own.map((field) => field.key);
   return {
     size,
     align,
     write(native, at, value, name) {
-      if (typeof value !== 'object' || value === null) refuse(name, value, 'an object');
-      const given = value as Fields;
-      const stray = Object.keys(given).find((key) => !own.some((field) => field.key === key));
-      if (stray !== undefined) {
-        const known = own.map((field) => field.key).join(', ');
-        throw new FragpoolError('invalid_argument', `${name}.${stray} is not one of ${known}`);
-      }
-      for (const { key, type, offset, from } of fields) {
-        const item = type === structSize ? size : from ? from(given) : given[key];
+      const given = withKeys(keys, value, name);
+      for (const { key, type, offset } of fields) {
+        const item = type === structSize ? size : type.from ? type.from(given) : given[key];
         if (item !== undefined) type.write(native, at + offset, item, `${name}.${key}`);
       }
     },
     read: (native, at) =>
-      Object.fromEntries(
-        own.map(({ key, type, offset }) => [key, type.read(native, at + offset)]),
-      ) as Read<Types>,
+      Object.fromEntries(own.map(({ key, type, offset }) => [key, type.read(native, at + offset)])),
   };
+}
+
+/** Refuses anything but an object, and one with any other key. */
+export function withKeys(keys: readonly string[], value: unknown, name: string): Fields {
+  if (typeof value !== 'object' || value === null) refuse(name, value, 'an object');
+  const stray = Object.keys(value).find((key) => !keys.includes(key));
+  if (stray !== undefined) {
+    const known = keys.join(', ');
+    throw new FragpoolError('invalid_argument', `${name}.${stray} is not one of ${known}`);
+  }
+  return value as Fields;
 }

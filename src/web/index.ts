@@ -10,14 +10,13 @@ export type {
   DType,
   Layout,
   Numbers,
-  PeakOptions,
-  PoolOptions,
   ProgramOptions,
   Quirk,
   Reduction,
   Spec,
   UniformType,
   UniformValue,
-  UnpoolOptions,
 } from './options.js';
+export { filter } from './options.js';
+export { type PeakOptions, type PoolOptions, type UnpoolOptions, version } from './rows.js';
 export type { Tensor, Texture } from './tensor.js';

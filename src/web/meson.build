@@ -14,18 +14,17 @@ objects = static_library(
   kwargs: library_arguments + {'cpp_args': web_arguments},
 )
 
+# Emscripten compiles its C and C++ libraries anew for each set of these.
+web_link_arguments = ['-Oz', '-Wno-version-check', '-fwasm-exceptions', '-sMALLOC=emmalloc']
+
 executable(
   'fragpool', c_sources,
   kwargs: library_arguments + {'cpp_args': web_arguments + '-fwasm-exceptions'},
   link_with: objects,
-  link_args: [
-    '-Oz',
-    '-Wno-version-check',
-    '-fwasm-exceptions',
+  link_args: web_link_arguments + [
     '--no-entry',
     '-sALLOW_MEMORY_GROWTH',
     '-sGL_TRACK_ERRORS=0',
-    '-sMALLOC=emmalloc',
     '-sENVIRONMENT=web,worker',
     '-sEXPORT_ES6',
     '-sEXPORTED_FUNCTIONS=' + ','.join(web_exports),
@@ -37,6 +36,13 @@ executable(
     '-sMIN_WEBGL_VERSION=2',
     '-sSTACK_SIZE=512KB',
   ],
+)
+
+executable(
+  'describe', 'describe.cpp',
+  kwargs: library_arguments + {'cpp_args': project_warnings},
+  link_with: objects,
+  link_args: web_link_arguments + ['-sENVIRONMENT=node', '-sEXIT_RUNTIME'],
 )
 
 configure_file(

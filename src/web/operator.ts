@@ -1,4 +1,4 @@
-import { pointer, text } from './ctypes.js';
+import { listed, pointer, text } from './ctypes.js';
 import { refuse } from './error.js';
 import type { Native } from './native.js';
 import type { DType, Layout, ProgramOptions, Spec, UniformType, UniformValue } from './options.js';
@@ -21,6 +21,13 @@ export interface Bindings {
 /** @internal */
 export function dtypeIn(spec: Spec, otherwise: DType = 'f32'): number {
   return c.dtype.numberOf((spec as { dtype?: DType }).dtype ?? otherwise, 'dtype');
+}
+
+/** A lone whole number stays whole, since a float cannot hold every `i32` that may be skipped. */
+function typeHolding(value: UniformValue, name: string): UniformType {
+  if (value === ((value as number) | 0)) return 'int';
+  const types = ['float', 'vec2', 'vec3', 'vec4'] as const;
+  return types[listed(value).length - 1] ?? refuse(name, value, 'one to four numbers');
 }
 
 /**
@@ -53,19 +60,18 @@ export class Operator {
     ]);
   }
 
-  /** Gives a program's uniform a value, for all later runs. */
-  set(uniform: string, value: UniformValue): this {
+  /** Changes a uniform, or a real-valued option that the operator was made with, for all later runs. */
+  set(name: string, value: UniformValue): this {
     const native = this.#native;
-    const type =
-      this.#uniforms.get(uniform) ?? refuse('uniform', uniform, 'one that the program has');
+    const type = this.#uniforms.get(name) ?? typeHolding(value, name);
     const numbers = c.uniformNumbers(type, value);
     native.frame(() =>
       native.call(
         'operator_set',
         this.#handle,
-        native.text(uniform),
-        c.uniformType.numberOf(type, uniform),
-        native.place(numbers, value, uniform),
+        native.text(name),
+        c.uniformType.numberOf(type, name),
+        native.place(numbers, value, name),
         numbers.size,
       ),
     );

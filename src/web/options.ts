@@ -1,43 +1,9 @@
-// Each name has a twin in C++, and docs/operators.md has the exact rules. The lists are in the
-// order of C's enumerations.
+// Each name has a twin in C++, and docs/operators.md has the exact rules. The operators' options
+// are in rows.ts, which the build makes.
 
-export const dtypes = ['f32', 'f16', 'u8', 'i8', 'u16', 'i16', 'i32'] as const;
-export const layouts = [
-  'hw',
-  'hwc',
-  'chw',
-  'nc',
-  'nw',
-  'nwc',
-  'ncw',
-  'nhwc',
-  'nchw',
-  'ndhwc',
-  'ncdhw',
-  'w',
-  'nhw',
-] as const;
-export const reductions = [
-  'avg',
-  'max',
-  'min',
-  'sum',
-  'rms',
-  'lp',
-  'count',
-  'var',
-  'std',
-  'median',
-  'percentile',
-  'custom',
-] as const;
-export const roundings = ['floor', 'ceil', 'round'] as const;
-export const ties = ['first', 'last'] as const;
-export const indexKinds = ['plane', 'image', 'batch', 'nchw', 'window'] as const;
-export const borders = ['none', 'edge', 'reflect', 'symmetric', 'wrap'] as const;
-export const samplings = ['cells', 'rounded', 'area', 'bilinear', 'bilinear_legacy'] as const;
-export const weightings = ['none', 'mask', 'weights', 'alpha'] as const;
-export const plateaus = ['all', 'first'] as const;
+import type { enumerations, PoolOptions } from './rows.js';
+
+// In the order of C's enumerations.
 export const uniformTypes = [
   'int',
   'ivec2',
@@ -52,9 +18,11 @@ export const uniformTypes = [
 ] as const;
 export const deviceClasses = ['software', 'desktop', 'mobile'] as const;
 
-export type DType = (typeof dtypes)[number];
-export type Layout = (typeof layouts)[number];
-export type Reduction = (typeof reductions)[number];
+export type Choice<Name extends keyof typeof enumerations> =
+  (typeof enumerations)[Name]['names'][number];
+export type DType = Choice<'DType'>;
+export type Layout = Choice<'Layout'>;
+export type Reduction = Choice<'Reduction'>;
 export type UniformType = (typeof uniformTypes)[number];
 
 /** One number for all axes or channels, or one for each. */
@@ -64,63 +32,24 @@ export type UniformValue = Numbers | Float32Array | Int32Array;
 /** Sizes, outermost first, or what else is known too. A tensor will do for one like it. */
 export type Spec = readonly number[] | { shape: readonly number[]; layout?: Layout; dtype?: DType };
 
-export interface WindowOptions {
-  window?: Numbers;
-  /** Defaults to the window. */
-  stride?: Numbers;
-  dilation?: Numbers;
-  pad?: Numbers | 'same' | 'same_lower' | { before: Numbers; after: Numbers };
-  round?: (typeof roundings)[number];
+export type Padding = Numbers | 'same' | 'same_lower' | { before: Numbers; after: Numbers };
+
+/** A window that slides by one, so that the result has the input's size. */
+export function filter(window: Numbers): PoolOptions {
+  return { window, stride: 1, pad: 'same' };
 }
 
-/** Give exactly one of `window`, `global`, `size` and `axes`. */
-export interface PoolOptions extends WindowOptions {
-  countPad?: boolean;
-  global?: boolean;
-  size?: Numbers;
-  axes?: Numbers;
-  p?: number;
-  clamp?: readonly [low: number, high: number];
-  outDtype?: DType;
-  indices?: (typeof indexKinds)[number];
-  ties?: (typeof ties)[number];
-  border?: (typeof borders)[number];
-  disk?: boolean;
-  /** How many there are. `poolWith` counts them itself. */
-  boxes?: number;
-  boxScale?: Numbers;
-  sampling?: (typeof samplings)[number];
-  samples?: number;
-  scale?: Numbers;
-  offset?: Numbers;
-  weighting?: (typeof weightings)[number];
-  percent?: number;
-  /** The four functions of a `custom` reduction. */
-  glsl?: string;
-  skip?: number;
-  empty?: number;
-}
-
-/** The window of the pool that is being undone, and the size of that pool's input. */
-export interface UnpoolOptions extends WindowOptions {
-  indices?: (typeof indexKinds)[number];
-  size: Numbers;
-}
-
-export interface PeakOptions {
-  window: Numbers;
-  top?: number;
-  threshold?: number;
-  perChannel?: boolean;
-  plateau?: (typeof plateaus)[number];
-  points?: boolean;
+export interface Uniform {
+  name: string;
+  type: UniformType;
+  value?: UniformValue;
 }
 
 /** docs/programs.md has the GLSL that a body may use. */
 export interface ProgramOptions {
   inputs?: readonly string[];
   outputs: readonly { name: string; dtype?: DType }[];
-  uniforms?: readonly { name: string; type: UniformType; value?: UniformValue }[];
+  uniforms?: readonly Uniform[];
   body: string;
 }
 

@@ -8,6 +8,8 @@ import {
   derived,
   double,
   enumeration,
+  type Enumeration,
+  type Field,
   flag,
   float,
   has,
@@ -18,15 +20,23 @@ import {
   pointer,
   pointerTo,
   struct,
+  structOf,
   structSize,
   text,
   uint32,
 } from './ctypes.js';
 import { refuse } from './error.js';
 import * as names from './options.js';
+import { enumerations, rowsOfPeak, rowsOfPool, rowsOfUnpool } from './rows.js';
 
-export const dtype = enumeration(names.dtypes, 1);
-export const reduction = enumeration(names.reductions);
+function enumerated<Name extends keyof typeof enumerations>(
+  name: Name,
+): Enumeration<names.Choice<Name>> {
+  return enumeration<names.Choice<Name>>(enumerations[name].names, enumerations[name].first);
+}
+
+export const dtype = enumerated('DType');
+export const reduction = enumerated('Reduction');
 export const uniformType = enumeration(names.uniformTypes);
 
 /** For a field that means nothing in a browser. */
@@ -56,14 +66,13 @@ function pair(element: CType): CType {
 
 const sizes = list(int64, 5);
 const reals = list(float, 4);
-const indexKind = enumeration(names.indexKinds, 1);
 const tensor = converted(pointer, (value, name, native) => native.handleOf(value, 'tensor', name));
 
 export const ranges = (count: number): CType => array(pair(int64), count);
 export const texture = struct({ name: uint32, format: uint32, width: int32, height: int32 });
 
 export const shape = converted(
-  struct({ shape: sizes, layout: enumeration(names.layouts, 1) }),
+  struct({ shape: sizes, layout: enumerated('Layout') }),
   (value, name) => {
     const spec = (Array.isArray(value) ? { shape: value } : value) as
       { shape?: unknown; layout?: unknown } | undefined;
@@ -82,60 +91,6 @@ const padding = converted(
       : value;
   },
 );
-
-const windowFields = {
-  structSize,
-  window: sizes,
-  stride: sizes,
-  dilation: sizes,
-  pad: padding,
-  round: enumeration(names.roundings),
-};
-
-export const poolOptions = struct({
-  ...windowFields,
-  countPad: flag,
-  global: flag,
-  size: sizes,
-  axes: sizes,
-  p: nonZero(float),
-  hasClamp: has('clamp'),
-  clamp: pair(float),
-  outDtype: dtype,
-  indices: indexKind,
-  ties: enumeration(names.ties),
-  border: enumeration(names.borders),
-  disk: flag,
-  hasBoxes: has('boxes'),
-  boxes: int64,
-  boxScale: reals,
-  sampling: enumeration(names.samplings),
-  samples: int32,
-  scale: reals,
-  offset: reals,
-  weighting: enumeration(names.weightings),
-  hasPercent: has('percent'),
-  wholePercent: unused(int32),
-  glsl: text,
-  hasSkip: has('skip'),
-  hasEmpty: has('empty'),
-  skip: double,
-  empty: double,
-  percent: double,
-});
-
-export const unpoolOptions = struct({ ...windowFields, indices: indexKind, size: sizes });
-
-export const peakOptions = struct({
-  structSize,
-  window: sizes,
-  top: nonZero(int32),
-  hasThreshold: has('threshold'),
-  threshold: float,
-  perChannel: flag,
-  plateau: enumeration(names.plateaus),
-  points: flag,
-});
 
 /** A uniform's numbers as C takes them. */
 export function uniformNumbers(type: unknown, value: unknown): CType {
@@ -156,6 +111,44 @@ const uniform = converted(
     };
   },
 );
+
+const kinds = {
+  flag,
+  int32,
+  int64,
+  float,
+  double,
+  sizes,
+  reals,
+  padding,
+  clamp: pair(float),
+  text,
+  uniforms: pointerTo(uniform),
+};
+
+interface Row {
+  kind: keyof typeof kinds | keyof typeof enumerations;
+  at: number;
+  /** Its 0 would mean the default in C. */
+  nonZero?: boolean;
+  flagAt?: number;
+  countAt?: number;
+}
+
+function optionsFrom({ size, rows }: { size: number; rows: Record<string, Row> }): CType {
+  const fields: Field[] = [{ key: 'structSize', type: structSize, offset: 0 }];
+  for (const [key, { kind, at, flagAt, countAt, ...row }] of Object.entries(rows)) {
+    const type = kinds[kind as keyof typeof kinds] ?? enumerated(kind as keyof typeof enumerations);
+    fields.push({ key, type: row.nonZero ? nonZero(type as CType<number>) : type, offset: at });
+    if (flagAt) fields.push({ key, type: has(key), offset: flagAt });
+    if (countAt) fields.push({ key, type: countOf(key), offset: countAt });
+  }
+  return structOf(fields, size, int64.align);
+}
+
+export const poolOptions = optionsFrom(rowsOfPool);
+export const unpoolOptions = optionsFrom(rowsOfUnpool);
+export const peakOptions = optionsFrom(rowsOfPeak);
 
 export const programOptions = struct({
   structSize,

@@ -30,7 +30,7 @@ Cases layers() {
         {"128x128x80 max 3x3 s1", {1, 128, 128, 80}, f32, max, same(3)},
     };
     for (auto& layer : cases) {
-        layer.contenders = {"floor", "muted", "transfers", "release", "tfjs", "pytorch", "xnnpack"};
+        layer.contenders = {"floor", "muted", "transfers", "0.1", "tfjs", "pytorch", "xnnpack"};
         if (layer.reduction == max) {
             layer.contenders.insert({"fragment+indices", "compute+indices"});
         }
@@ -39,7 +39,7 @@ Cases layers() {
 }
 
 Cases frames() {
-    const std::set<std::string> peers{"floor", "release", "tfjs", "opencv"};
+    const std::set<std::string> peers{"floor", "0.1", "tfjs", "opencv"};
     return {
         {"frame avg 2x2", frame, u8, avg, halve, peers},
         {"frame global avg", frame, u8, avg, global, peers},
@@ -51,8 +51,9 @@ Cases frames() {
 Cases masks() {
     Cases cases;
     const auto add = [&](Reduction reduction, std::int64_t window) {
-        cases.push_back({cat("mask ", reduction, " ", window), mask, u8, reduction, same(window)});
-        cases.back().contenders = {"floor", "release", "opencv", "transfers"};
+        cases.push_back(
+            {fmt::format("mask {} {}", reduction, window), mask, u8, reduction, same(window)});
+        cases.back().contenders = {"floor", "0.1", "opencv", "transfers"};
         if (reduction != min) {
             cases.back().contenders.insert("tfjs");
         }
@@ -78,8 +79,8 @@ Cases peaks() {
     const Shape joints{1, 64, 48, 17};
     return {
         peaks_in("128x128x80 peaks 3 top 100", {1, 128, 128, 80}, {.window = 3, .top = 100},
-                 {"release", "pytorch"}),
-        peaks_in("480x640 peaks 9 top 256", corners, {.window = 9, .top = 256}, {"release"}),
+                 {"0.1", "pytorch"}),
+        peaks_in("480x640 peaks 9 top 256", corners, {.window = 9, .top = 256}, {"0.1"}),
         peaks_in("480x640 peaks 9 top 1024", corners, {.window = 9, .top = 1024}),
         peaks_in("64x48x17 joints", joints, {.window = 3, .per_channel = true, .points = true}),
         {"64x48x17 global max", joints, f32, max, global, {"fragment+indices"}},
@@ -139,7 +140,7 @@ Cases regions() {
     cases.push_back({"frame avg 31, reflect", frame, u8, avg, bordered, {"opencv"}});
     for (const auto samples : {0, 2}) {
         cases.push_back(
-            {cat("50x68x256 RoIAlign, samples ", samples),
+            {fmt::format("50x68x256 RoIAlign, samples {}", samples),
              features,
              f32,
              avg,
@@ -149,7 +150,7 @@ Cases regions() {
              boxes_in(features, 4, 28, 1.0F / 64)});
     }
     for (const auto window : {31, 127}) {
-        cases.push_back({cat("mask disk ", window), mask, u8, max, same(window)});
+        cases.push_back({fmt::format("mask disk {}", window), mask, u8, max, same(window)});
         cases.back().options.disk = true;
     }
     cases.end()[-2].contenders = {"opencv"};
@@ -170,7 +171,8 @@ Cases statistics() {
         cases.back().options.weighting = Weighting::mask;
     }
     for (const auto window : {3, 5}) {
-        cases.push_back({cat("mask median ", window), mask, u8, median, same(window), {"opencv"}});
+        cases.push_back(
+            {fmt::format("mask median {}", window), mask, u8, median, same(window), {"opencv"}});
         cases.back().options.border = Border::edge;
     }
     return cases;
@@ -201,16 +203,17 @@ Cases users_own() {
 Cases scalings() {
     Cases cases;
     for (const std::int64_t images : {1, 10}) {
-        cases.push_back({cat("avg 31 x", images), {images, 540, 960, 4}, f32, avg, same(31)});
+        cases.push_back(
+            {fmt::format("avg 31 x{}", images), {images, 540, 960, 4}, f32, avg, same(31)});
         for (const auto reduction : {Reduction::std, median}) {
-            cases.push_back({cat("global ", reduction, ", skip x", images),
+            cases.push_back({fmt::format("global {}, skip x{}", reduction, images),
                              {1, 108 * images, 1920, 1},
                              u8,
                              reduction,
                              {.global = true, .skip = 0}});
         }
-        cases.push_back(
-            peaks_in(cat("peaks x", images), {1, 64 * images, 64, 80}, {.window = 3, .top = 100}));
+        cases.push_back(peaks_in(fmt::format("peaks x{}", images), {1, 64 * images, 64, 80},
+                                 {.window = 3, .top = 100}));
     }
     return cases;
 }
@@ -232,16 +235,17 @@ std::string as_json(const Cases& cases) {
         const auto& options = spec.options;
         std::string contenders;
         for (const auto& name : spec.contenders) {
-            contenders += cat(contenders.empty() ? "\"" : ", \"", name, "\"");
+            contenders += fmt::format("{}{}\"", contenders.empty() ? "\"" : ", \"", name);
         }
-        json +=
-            cat(json.empty() ? "[" : ",", R"({"name": ")", spec.name, R"(", "shape": [)",
-                spec.shape.sizes(), R"(], "reduction": ")", spec.reduction, R"(", "window": )",
-                options.window.empty() ? 0 : options.window[0], R"(, "stride": )",
-                options.stride.empty() ? 0 : options.stride[0], R"(, "pad": ")",
-                options.pad.mode == Padding::Mode::same ? "same" : "valid", R"(", "top": )",
-                spec.peaks ? spec.peaks->top : 0, R"(, "boxes": [)", Reals(spec.boxes),
-                R"(], "samples": )", options.samples, R"(, "contenders": [)", contenders, "]}\n");
+        json += fmt::format("{}{{\"name\": \"{}\", \"shape\": [{}], \"reduction\": \"{}\", "
+                            "\"window\": {}, \"stride\": {}, \"pad\": \"{}\", \"top\": {}, "
+                            "\"boxes\": [{}], \"samples\": {}, \"contenders\": [{}]}}\n",
+                            json.empty() ? "[" : ",", spec.name, spec.shape.sizes(), spec.reduction,
+                            options.window.empty() ? 0 : options.window[0],
+                            options.stride.empty() ? 0 : options.stride[0],
+                            options.pad.mode == Padding::Mode::same ? "same" : "valid",
+                            spec.peaks ? spec.peaks->top : 0, Reals(spec.boxes), options.samples,
+                            contenders);
     }
     return json + "]\n";
 }

@@ -14,7 +14,7 @@ struct Case {
     fragpool::DType dtype;
     fragpool::Reduction reduction;
     fragpool::PoolOptions options;
-    /// Besides `fragment` and `compute`.
+    /// Besides `fragment` and `compute`, in this build and in the last release.
     std::set<std::string> contenders{};
     /// In place of the pool.
     std::optional<fragpool::PeakOptions> peaks{};

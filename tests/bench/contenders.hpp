@@ -20,8 +20,10 @@ Contender this_build(const Workload& workload, const fragpool::BackendOptions& o
 /// The same with the GL calls of a draw skipped, which leaves the library's own host time.
 Contender muted(const Workload& workload);
 
-/// The last release, as `release/module.cpp` wraps it.
-Contender last_release(const Workload& workload, const std::filesystem::path& module);
+// As the files in `release` wrap them.
+Contender first_release(const Workload& workload, const std::filesystem::path& module);
+Contender last_release(const Workload& workload, const std::filesystem::path& module,
+                       fragpool::Dispatch dispatch);
 
 /// A pass that fetches one texel for each one of the same output: no pool can be faster.
 Contender copy_floor(const Workload& workload);

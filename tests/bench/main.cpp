@@ -84,6 +84,11 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
         return
             [=](const Workload& load) { return this_build(load, {.dispatch = dispatch}, extra); };
     };
+    const auto released = [=](Dispatch dispatch) {
+        return [=](const Workload& load) {
+            return last_release(load, peers / "release/last.so", dispatch);
+        };
+    };
     return {
         {"fragment", ours(Dispatch::fragment, Extra::none)},
         {"compute", ours(Dispatch::compute, Extra::none)},
@@ -92,8 +97,9 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
         {"transfers", ours(Dispatch::fragment, Extra::transfers)},
         {"muted", muted},
         {"floor", copy_floor},
-        {"release",
-         [=](const auto& load) { return last_release(load, peers / "release/module.so"); }},
+        {"release", released(Dispatch::fragment)},
+        {"release+compute", released(Dispatch::compute)},
+        {"0.1", [=](const auto& load) { return first_release(load, peers / "release/first.so"); }},
         {"tfjs", [=](const auto& load) { return tfjs(load, peers / "tfjs/captures"); }},
         {"xnnpack", xnnpack},
         {"opencv", opencv},
@@ -103,7 +109,7 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
 void register_case(const Case& spec, const std::map<std::string, Maker>& all) {
     const auto workload = std::make_shared<std::optional<Workload>>();
     for (const auto& [name, maker] : all) {
-        if (name != "fragment" && name != "compute" && !spec.contenders.contains(name)) {
+        if (name != "fragment" && name != "compute" && !name.starts_with("release") && !spec.contenders.contains(name)) {
             continue;
         }
         const auto entry = std::make_shared<Entry>([workload, spec, make = maker] {

@@ -17,7 +17,8 @@ import targets
 from chart import PEERS, chart
 from targets import Results
 
-OURS = ["fragment", "compute", "fragment+indices", "compute+indices", "transfers", "release"]
+OURS = ["fragment", "compute", "fragment+indices", "compute+indices", "transfers"]
+RELEASES = ["release", "release+compute", "0.1"]
 FACTS = ["host_us", "passes", "scratch_bytes", "scratch_bytes_of_four", "input_bytes"]
 
 
@@ -51,7 +52,8 @@ def print_times(results: Results) -> None:
         time = entries[contender]["ms"]
         return f"{time:.{max(0, 2 - math.floor(math.log10(time)))}f}"
 
-    columns = [c for c in [*OURS, "floor", *PEERS] if any(c in row for row in results.values())]
+    everyone = [*OURS, *RELEASES, "floor", *PEERS]
+    columns = [c for c in everyone if any(c in row for row in results.values())]
     rows = [[case, *(cell(row, c) for c in columns)] for case, row in results.items() if row]
     print_table([["case", *columns], *rows])
 

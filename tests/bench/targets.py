@@ -63,7 +63,7 @@ def layers() -> Iterator[Target]:
 
     yield Target("gpu software", "the six over tfjs, geometric mean", 0.4, over_tfjs)
     for case in SIX:
-        yield versus("gpu", case, "release", 1.05)
+        yield versus("gpu", case, "0.1", 1.05)
     for case in (SIX[1], SIX[2], SIX[5]):
         yield versus("gpu", case, "floor", 1.25)
 
@@ -77,7 +77,7 @@ def masks() -> Iterator[Target]:
         yield versus("gpu", case, "opencv", 1)
         yield versus("gpu", case, "floor", 1.75, ours="compute")
         if int(case.split()[-1]) >= 11:
-            yield versus("software", case, "release", 0.5)
+            yield versus("software", case, "0.1", 0.5)
 
 
 def frames() -> Iterator[Target]:
@@ -92,7 +92,7 @@ def peaks() -> Iterator[Target]:
     centres = "128x128x80 peaks 3 top 100"
     yield ratio("gpu software", centres, "128x128x80 max 3x3 s1", 3)
     yield versus("gpu", centres, "pytorch", 1, ours="compute")
-    yield ratio("gpu", "480x640 peaks 9 top 1024", "480x640 peaks 9 top 256/release", 1 / 3)
+    yield ratio("gpu", "480x640 peaks 9 top 1024", "480x640 peaks 9 top 256/0.1", 1 / 3)
     yield ratio("gpu", "64x48x17 joints", "64x48x17 global max/fragment+indices", 2)
     yield ratio(
         "software", f"{centres}/fragment/scratch_bytes", f"{centres}/fragment/input_bytes", 1.5
@@ -139,7 +139,13 @@ def users_own() -> Iterator[Target]:
 
 def evaluate(results: Results, device: str) -> Iterator[list[str]]:
     """Rows of description, figure and verdict, for the targets whose contenders ran."""
-    for group in (layers, masks, frames, peaks, regions, statistics, users_own):
+
+    def no_slower() -> Iterator[Target]:
+        for case in results:
+            yield versus("gpu", case, "release", 1.05)
+            yield versus("gpu", case, "release+compute", 1.05, ours="compute")
+
+    for group in (layers, masks, frames, peaks, regions, statistics, users_own, no_slower):
         for target in group():
             try:
                 measured = target.measure(results)

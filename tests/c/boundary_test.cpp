@@ -162,6 +162,36 @@ TEST_CASE_METHOD(Fixture, "a percent is real in C, and whole for a program of re
     CHECK(floats_in(y) == Floats{2});
 }
 
+TEST_CASE_METHOD(Fixture, "a filter is made, and its options and uniforms are set, from C") {
+    auto options = sized<fragpool_pool_options>();
+    ok(fragpool_filter(&options, 3));
+    const float three = 3;
+    const fragpool_program_uniform level{"level", FRAGPOOL_UNIFORM_FLOAT1, &three, sizeof three};
+    options.uniforms = &level;
+    options.uniform_count = 1;
+    options.glsl =
+        "vec4 neutral() { return vec4(0); } vec4 load(vec4 x) { return step(level, x); }"
+        "vec4 combine(vec4 a, vec4 b) { return a + b; } vec4 finish(vec4 s, vec4 n) { return s; }";
+    options.scale = {1, {2}};
+    COperator op;
+    ok(fragpool_create_pool(gpu, FRAGPOOL_REDUCTION_CUSTOM, &options, op.place()));
+    auto bindings = sized<fragpool_bindings>();
+    bindings.input = x;
+    ok(fragpool_operator_reshape(op, &row_shape, FRAGPOOL_DTYPE_F32));
+    ok(fragpool_operator_setup(op, &bindings));
+    ok(fragpool_operator_set(op, "scale", FRAGPOOL_UNIFORM_FLOAT1, &three, sizeof three));
+    ok(fragpool_operator_run(op));
+    CTensor y;
+    ok(fragpool_operator_output(op, y.place()));
+    CHECK(floats_in(y) == Floats{3, 6, 6, 3});
+    options.border = FRAGPOOL_BORDER_WRAP;
+    options.round = FRAGPOOL_ROUNDING_CEIL;
+    says(fragpool_create_pool(gpu, FRAGPOOL_REDUCTION_CUSTOM, &options, op.place()),
+         ".border FRAGPOOL_BORDER_WRAP");
+    CHECK(
+        std::string(fragpool_version()).starts_with(std::to_string(FRAGPOOL_VERSION_MAJOR) + "."));
+}
+
 TEST_CASE_METHOD(Fixture, "a backend describes itself in C") {
     auto capabilities = sized<fragpool_capabilities>();
     auto counters = sized<fragpool_counters>();

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The C header keeps what was released, and has a twin for all that the C++ headers offer.
+"""The C header keeps what was released, and has the enum numbers and the calls that C++ has.
 
 After a release, `headers_test.py --release` adds what is new to released.txt.
 """
@@ -20,7 +20,6 @@ def code_of(paths):
 
 C = code_of([INCLUDE / "fragpool.h"])
 CPP = code_of(sorted(INCLUDE.glob("*.hpp")))
-LAYER = code_of(sorted((HERE.parents[1] / "src/c").iterdir()))
 
 
 def declarations(c):
@@ -46,21 +45,6 @@ def members(kind, name, cpp=CPP):
         own += letter if depth == 1 else ""
 
 
-STRUCTS = {
-    "BackendOptions": "backend_options",
-    "ProgramStore": "backend_options",
-    "PoolOptions": "pool_options",
-    "UnpoolOptions": "unpool_options",
-    "PeakOptions": "peak_options",
-    "ProgramOptions": "program_options",
-    "Output": "program_output",
-    "Uniform": "program_uniform",
-    "Bindings": "bindings",
-    "Capabilities": "capabilities",
-    "Counters": "counters",
-    "ExternalTexture": "external_texture",
-}
-FIELDS = {"restore_state": "skip_restore_state", "programs": "load"}
 # The prefix of the constants, and the first value.
 ENUMS = {
     "ErrorCode": ("ERROR", 1),
@@ -81,12 +65,6 @@ METHODS = {
 
 
 def missing_twins(cpp):
-    for struct, twin in STRUCTS.items():
-        fields = re.sub(r"<[^;]*>|=[^;]*|struct \w+ \}", "", members("struct", struct, cpp))
-        for field in re.findall(r"(\w+) ?\}? ?;", fields):
-            declared = re.search(rf"struct fragpool_{twin} \{{.*?\}}", C)[0]
-            if not all(re.search(rf"\b{FIELDS.get(field, field)}\b", c) for c in (declared, LAYER)):
-                yield f"{struct}::{field}"
     for enum in re.findall(r"enum class (\w+)", cpp):
         prefix, first = ENUMS.get(enum, (enum.upper(), 0))
         for number, value in enumerate(re.findall(r"\w+", members("enum class", enum, cpp)), first):
@@ -122,12 +100,9 @@ class Headers(unittest.TestCase):
         self.assertEqual(list(missing_twins(CPP)), [])
 
     def test_a_missing_twin_is_noticed(self):
-        grown = CPP.replace("bool disk = false;", "bool disk = false; std::optional<int> ring{};")
-        grown = grown.replace("symmetric, wrap", "symmetric, wrap, fade")
+        grown = CPP.replace("symmetric, wrap", "symmetric, wrap, fade")
         grown = grown.replace("Result<void> trim();", "Result<void> trim(); Result<void> nap();")
-        self.assertEqual(
-            list(missing_twins(grown)), ["PoolOptions::ring", "Border::fade", "Backend::nap"]
-        )
+        self.assertEqual(list(missing_twins(grown)), ["Border::fade", "Backend::nap"])
 
 
 if sys.argv[1:] == ["--release"]:

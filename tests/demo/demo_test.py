@@ -135,6 +135,18 @@ class Demo(unittest.TestCase):
         )
         self.call("custom x.npy --glsl product.glsl --crop 0:1,0:4 --global -o y.npy")
         self.assertEqual(np.load("y.npy").item(), 24)
+        Path("product.glsl").write_text(Path("product.glsl").read_text().replace("+ 1.0", "+ by"))
+        line = "custom x.npy --glsl product.glsl --crop 0:1,0:2 --global --uniform float:by=3"
+        self.assertIn("[[12]]", self.call(line).stdout)
+
+    def test_a_filter_is_three_options(self):
+        long = self.call("avg x.npy --window 3,1 --stride 1 --pad same").stdout
+        self.assertEqual(self.call("avg x.npy --filter 3,1").stdout, long)
+        self.assert_refused("avg x.npy --filter 3 --stride 2", "excludes")
+
+    def test_a_command_lists_only_the_options_that_it_takes(self):
+        self.assertIn("--percent", self.call("percentile --help").stdout)
+        self.assertNotIn("--percent", self.call("max --help").stdout)
 
     def test_boxes_of_any_dtype(self):
         for dtype in "f8", "i8", "u1", ">f2":

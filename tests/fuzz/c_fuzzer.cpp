@@ -29,7 +29,7 @@ std::vector<std::int32_t> any_struct(FuzzedDataProvider& bytes) {
     return block;
 }
 
-plan::Request any_request(FuzzedDataProvider& bytes) {
+Request any_request(FuzzedDataProvider& bytes) {
     switch (bytes.ConsumeIntegralInRange(0, 2)) {
     case 0:
         return c::twin(reinterpret_cast<const fragpool_peak_options*>(
@@ -41,13 +41,15 @@ plan::Request any_request(FuzzedDataProvider& bytes) {
     }
     auto block = any_struct<fragpool_pool_options>(bytes);
     // A wild pointer is beyond any check.
-    for (std::size_t word = 0; word < std::min(block.size(), sizeof(char*) / 4); ++word) {
-        if (const auto at = offsetof(fragpool_pool_options, glsl) / 4 + word; at < block.size()) {
-            block[at] = 0;
+    for (const auto pointer :
+         {offsetof(fragpool_pool_options, glsl), offsetof(fragpool_pool_options, uniforms)}) {
+        const auto end = std::min(block.size(), (pointer + sizeof(char*)) / 4);
+        for (auto word = pointer / 4; word < end; ++word) {
+            block[word] = 0;
         }
     }
-    return plan::PoolRequest{static_cast<Reduction>(bytes.ConsumeIntegralInRange(-1, 12)),
-                             c::twin(reinterpret_cast<const fragpool_pool_options*>(block.data()))};
+    return PoolRequest{static_cast<Reduction>(bytes.ConsumeIntegralInRange(-1, 12)),
+                       c::twin(reinterpret_cast<const fragpool_pool_options*>(block.data()))};
 }
 
 } // namespace
@@ -59,7 +61,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
                                bytes.ConsumeIntegralInRange(-1, 14)};
     const auto status = c::guarded([&] {
         const auto request = any_request(bytes);
-        c::must(plan::check(request));
+        c::must(check(request));
         c::must(plan::make_plan(request, c::twin(&shape),
                                 c::from_one<DType>(bytes.ConsumeIntegralInRange(0, 8)), {}));
     });

@@ -2,7 +2,7 @@ fuzzing = declare_dependency(
   include_directories: private_include,
   compile_args: [project_warnings, '-fsanitize=fuzzer'],
   link_args: '-fsanitize=fuzzer',
-  dependencies: glm,
+  dependencies: header_libraries,
 )
 # A copy of their own, so that only the fuzzers pay for the instrumentation.
 planning = static_library(

@@ -1,5 +1,4 @@
 #include "core/arithmetic.hpp"
-#include "core/checks.hpp"
 #include "plan/placement.hpp"
 #include "plan/planner.hpp"
 #include "shader/generator.hpp"
@@ -116,11 +115,11 @@ private:
 };
 
 /// For unpooling, it turns `shape` into that of the values which fit.
-plan::Request any_request(Arguments& arguments, Shape& shape) {
+Request any_request(Arguments& arguments, Shape& shape) {
     const auto reduction = arguments.choice(Reduction::custom);
     const auto options = arguments.pool_options(shape);
     switch (arguments.up_to(5)) {
-    case 0: return plan::GradientRequest{reduction, options};
+    case 0: return GradientRequest{reduction, options};
     case 1:
         return PeakOptions{options.window,
                            arguments.up_to(4097),
@@ -129,7 +128,7 @@ plan::Request any_request(Arguments& arguments, Shape& shape) {
                            arguments.choice(Plateau::first),
                            arguments.one_in(2)};
     case 2: break;
-    default: return plan::PoolRequest{reduction, options};
+    default: return PoolRequest{reduction, options};
     }
     std::vector<std::int64_t> size;
     for (const Axis a : spatial_axes_of(shape.layout())) {
@@ -142,9 +141,11 @@ plan::Request any_request(Arguments& arguments, Shape& shape) {
                                options.round,
                                size,
                                arguments.choice(IndexKind::window)};
-    if (plan::check(unpool)) {
-        const auto pool = resolve(Reduction::max, pool_behind(unpool), shape, DType::f32);
-        shape = pool ? pool->output : shape;
+    if (check(unpool)) {
+        const PoolOptions undone{unpool.window, unpool.stride, unpool.dilation, unpool.pad,
+                                 unpool.round};
+        const auto pool = resolve({Reduction::max, undone}, {{shape, DType::f32}});
+        shape = pool ? pool->output.shape : shape;
     }
     return unpool;
 }
@@ -212,8 +213,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto dispatch = arguments.one_in(2) ? Dispatch::compute : Dispatch::fragment;
     const auto model = plan::cost_model_for(static_cast<DeviceClass>(arguments.up_to(2)), dispatch);
     const auto request = any_request(arguments, shape);
-    const auto checked = plan::check(request);
-    const auto plan = checked ? plan::make_plan(request, shape, dtype, model) : checked.error();
+    const auto plan = check(request).and_then([&] {
+        return plan::make_plan(request, {{shape, dtype}}, model);
+    });
     if (!plan) {
         return 0;
     }
@@ -230,7 +232,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
             check_reduce(*reduce, model);
         }
         const shader::Call call{pass, storages};
-        const auto program = shader::generate(shader::key_of(call, dispatch, {}, true));
+        const auto program = shader::generate(shader::key_of(call, pass.dispatch, {}, true));
         check_length(program.source.text);
         const auto& parameters = program.parameters;
         require(parameters.size() < guaranteed_uniform_vectors);

@@ -1,5 +1,5 @@
-#include "plan/planner.hpp"
 #include "support/forcing.hpp"
+#include "support/trials.hpp"
 
 #include <cmath>
 
@@ -9,134 +9,6 @@ using namespace fragpool;
 using namespace test;
 
 namespace {
-
-enum class Feature { border, disk, area, bilinear, boxes, holes, statistics };
-
-struct Trial {
-    Reduction reduction{};
-    PoolOptions options{};
-    Shape shape{};
-    DType dtype{};
-};
-
-float any_real(Random& random, float low, float high) {
-    return low + (high - low) * static_cast<float>(random.between(0, 999'983)) / 999'983;
-}
-
-void add_region(Random& random, Feature feature, Trial& trial) {
-    auto& options = trial.options;
-    const Sizes size = random.window(trial.shape.rank() - 2, 5).window;
-    switch (feature) {
-    case Feature::border:
-        options = random.window(trial.shape.rank() - 2, random.among({4, 12}));
-        options.border = static_cast<Border>(random.between(1, 4));
-        return;
-    case Feature::disk:
-        options = {.window = 2 * random.between(1, 9) + 1,
-                   .stride = random.among({1, 1, 2, 3}),
-                   .disk = true};
-        options.pad = random.one_in(2)
-                          ? Padding::same()
-                          : Padding::uneven(random.between(0, 9), random.between(0, 9));
-        return;
-    case Feature::area: options = {.size = size, .sampling = Sampling::area}; return;
-    case Feature::bilinear:
-        options = {.size = size,
-                   .sampling = static_cast<Sampling>(random.between(3, 4)),
-                   .samples = random.among({0, 0, 1, 2, 11})};
-        options.boxes = random.one_in(3) ? std::nullopt : std::optional(random.between(1, 9));
-        return;
-    case Feature::boxes:
-        options = {.size = size,
-                   .boxes = random.between(1, 9),
-                   .sampling = static_cast<Sampling>(random.between(0, 2))};
-        options.box_scale = random.among<Reals>({{}, 0.5F, {0.75F, 1.25F}});
-        return;
-    default: options = random.region(trial.shape, 6);
-    }
-}
-
-void add_holes(Random& random, PoolOptions& options) {
-    options.weighting = static_cast<Weighting>(random.between(0, 3));
-    if (options.weighting == Weighting::none || random.one_in(3)) {
-        options.skip = random.among({0.0, 0.0, -1.0, std::nan("")});
-    }
-}
-
-void add_conversion(Random& random, PoolOptions& options) {
-    if (random.one_in(4)) {
-        options.scale = random.among<Reals>({-0.37F, {0.5F, 3}, {0.1F, 0.2F, 0.3F, 0.4F}});
-        options.offset = random.among<Reals>({{}, 7.25F});
-    }
-    options.out_dtype =
-        random.one_in(3) ? std::optional(static_cast<DType>(random.between(0, 5))) : std::nullopt;
-    options.clamp = random.one_in(6) ? Clamp{1, 90} : Clamp{};
-    options.empty = random.one_in(2) ? std::optional(random.among({9.5, -1e9})) : std::nullopt;
-}
-
-/// Draws until the library accepts one.
-Trial any_trial(Random& random, Feature feature, const plan::CostModel& model) {
-    for (;;) {
-        Trial trial{
-            static_cast<Reduction>(random.between(feature == Feature::statistics ? 6 : 0, 10))};
-        trial.shape = any_shape(random, 7);
-        trial.dtype = static_cast<DType>(random.between(0, 6));
-        const bool has_any_region = feature == Feature::holes || feature == Feature::statistics;
-        add_region(random, has_any_region ? static_cast<Feature>(random.between(0, 8)) : feature,
-                   trial);
-        auto& options = trial.options;
-        if (feature == Feature::holes || random.one_in(4)) {
-            add_holes(random, options);
-        }
-        add_conversion(random, options);
-        if (trial.reduction == Reduction::percentile) {
-            options.percent = static_cast<double>(random.between(0, 100'000)) / 1000;
-        }
-        if (trial.reduction == Reduction::max && random.one_in(2)) {
-            options.indices = any_index_kind(random, options);
-            options.ties = random.among({Ties::first, Ties::last});
-        }
-        const plan::PoolRequest request{trial.reduction, options};
-        if (plan::check(request) && plan::make_plan(request, trial.shape, trial.dtype, model)) {
-            return trial;
-        }
-    }
-}
-
-/// Mostly on the image, some over its edges, and some with any bits at all.
-Values any_boxes(Random& random, const Trial& trial) {
-    const auto extent = extent_of(trial.shape);
-    const std::int64_t columns = extent[axis::n] > 1 || random.one_in(2) ? 5 : 4;
-    Values boxes{{*trial.options.boxes, columns}, DType::f32, {}};
-    for (std::int64_t box = 0; box < *trial.options.boxes; ++box) {
-        if (columns == 5) {
-            boxes.data.push_back(static_cast<double>(random.between(0, extent[axis::n] - 1)));
-        }
-        for (const auto& [from, to] : {std::pair{-0.3F, 0.6F}, {0.5F, 1.3F}}) {
-            for (const Axis a : {axis::w, axis::h}) {
-                boxes.data.push_back(any_real(random, from, to) * static_cast<float>(extent[a]));
-            }
-        }
-        if (random.one_in(5)) {
-            boxes.data.end()[-random.between(1, columns)] =
-                random.among<double>({NAN, HUGE_VAL, -4e9, 0.5, -1, 70000});
-        }
-    }
-    return boxes;
-}
-
-Values any_mask(Random& random, const Trial& trial) {
-    auto extent = extent_of(trial.shape);
-    extent[axis::c] = random.among<std::int64_t>({1, extent[axis::c]});
-    auto mask = random.values(shape_of(extent, trial.shape.layout()),
-                              static_cast<DType>(random.between(0, 6)));
-    const auto odds = random.among({2, 8});
-    for (auto& value : mask.data) {
-        value =
-            random.one_in(odds) ? (mask.dtype == DType::i32 ? std::fmod(value, 1000) : value) : 0;
-    }
-    return mask;
-}
 
 /// Fractions, weights and scales are `f32` arithmetic, whose error goes with the largest element.
 Tolerance tolerance_of(const Trial& trial, const Values& x, DType result) {
@@ -279,4 +151,29 @@ TEST_CASE("data with holes agrees with the reference, in every region") {
 
 TEST_CASE("statistics agree with the reference, in every region") {
     check_feature(Feature::statistics, 32);
+}
+
+TEST_CASE("the plans that a phone gets for spreads, ranks and masks agree with the reference") {
+    auto backend = headless();
+    set_cost_model(backend, plan::cost_model_for(DeviceClass::mobile, default_options().dispatch));
+    auto random = seeded(50);
+    const auto masked = [](PoolOptions options) {
+        options.weighting = Weighting::mask;
+        return options;
+    };
+    const Shape map{1, 45, 70, 1};
+    const Shape picture{1, 45, 70, 4};
+    const std::vector<Trial> trials{
+        {Reduction::var, PoolOptions::filter(15), map, DType::u8},
+        {Reduction::std, {.global = true}, picture, DType::f16},
+        {Reduction::median, PoolOptions::filter(5), map, DType::u16},
+        {Reduction::percentile, {.global = true, .percent = 90}, picture, DType::u8},
+        {Reduction::percentile, {.size = 2, .boxes = 3, .skip = 0, .percent = 5}, map, DType::u16},
+        {Reduction::avg, masked(PoolOptions::filter(21)), map, DType::u16},
+        {Reduction::max, masked({.size = 3}), picture, DType::u8},
+    };
+    for (const auto& trial : trials) {
+        CAPTURE(trial.reduction);
+        check_trial(backend, random, trial);
+    }
 }

@@ -52,7 +52,7 @@ void check_forced_pool(Backend& backend, Random& random, const Forcing& forcing,
         const auto shape = any_shape(random, forcing.longest_window);
         auto options = random.region(shape, forcing.longest_window);
         add_arithmetic(random, reduction, options);
-        if (name_of(must(plan::make_plan(plan::PoolRequest{reduction, options}, shape, dtype,
+        if (name_of(must(plan::make_plan(PoolRequest{reduction, options}, {{shape, dtype}},
                                          forcing.model))
                         .kind) != forcing.plan) {
             continue;
@@ -131,7 +131,7 @@ TEST_CASE("one channel in four bands agrees with the reference, at odd sizes, ed
         options.out_dtype =
             trial % reductions.size() > 2 ? std::optional(DType::f16) : std::nullopt;
         const auto plan =
-            must(plan::make_plan(plan::PoolRequest{reduction, options}, shape, dtype, model));
+            must(plan::make_plan(PoolRequest{reduction, options}, {{shape, dtype}}, model));
         if (describe(plan.passes.back().kernel) == "collect_bands") {
             CAPTURE(trial);
             check_with_both_kinds_of_data(backend, random, reduction, options, shape, dtype);

@@ -163,7 +163,7 @@ TEST_CASE("the mean of a box too thin for its area is that of its pixel") {
         }
     }
     refused(backend.create_pool(Reduction::max, {.size = 1, .boxes = 1, .box_scale = {0, 5}}),
-            ErrorCode::invalid_argument, ".box_scale 0,5 must be above 0");
+            ErrorCode::invalid_argument, ".box_scale 0,5 is out of range");
 }
 
 TEST_CASE("holes, bytes and large counts keep an integer average exact") {

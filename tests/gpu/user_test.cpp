@@ -243,7 +243,7 @@ TEST_CASE("bad names, uniforms and bindings of a program are refused by name") {
     must(op.setup({.named = {{"x", x}}}));
     refused(op.run(), bad, "uniform 'gain' is unset");
     refused(op.set("gain", 1), bad, "'gain' has type float, but its value has type int");
-    refused(op.set("loss", 1.0F), bad, "uniform 'loss'");
+    refused(op.set("loss", 1.0F), bad, "'loss' is no uniform");
 }
 
 TEST_CASE("a user's reduction works on every plan and region, around holes") {
@@ -285,7 +285,7 @@ TEST_CASE("a user's reduction works on every plan and region, around holes") {
         refused(backend.create_pool(Reduction::custom, options), ErrorCode::invalid_argument,
                 words);
     };
-    refuses({.window = 3, .disk = true}, ".disk needs max or min, not custom");
+    refuses({.window = 3, .disk = true}, ".disk conflicts with custom");
     refuses({.size = 3, .sampling = Sampling::area}, "area needs avg or sum, not custom");
     refuses({.size = 3, .weighting = Weighting::weights}, "not custom");
 }

@@ -108,10 +108,6 @@ Values cropped(const Values& whole, const std::vector<fragpool::Range>& ranges) 
     return part;
 }
 
-bool is_float(DType dtype) {
-    return dtype == DType::f32 || dtype == DType::f16;
-}
-
 double nearest(double value, DType dtype) {
     if (!std::isfinite(value)) {
         return value;

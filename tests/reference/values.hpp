@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/dtype.hpp"
+
 #include <fragpool/dtype.hpp>
 #include <fragpool/shape.hpp>
 
@@ -27,7 +29,7 @@ Values cropped(const Values& whole, const std::vector<fragpool::Range>& ranges);
 std::vector<std::size_t> elements_in(const fragpool::Shape& shape,
                                      const std::vector<fragpool::Range>& ranges);
 
-bool is_float(fragpool::DType dtype);
+using fragpool::is_float;
 
 /// The nearest value of the dtype. Halves go to even for floats, and away from zero for integers.
 double nearest(double value, fragpool::DType dtype);

@@ -1,6 +1,6 @@
 #include "support/forcing.hpp"
 
-#include "ops/backend_state.hpp"
+#include "ops/job.hpp"
 
 #include <cstdlib>
 
@@ -10,6 +10,10 @@ using namespace fragpool;
 
 void set_cost_model(Backend& backend, const plan::CostModel& model) {
     detail::Access::state(backend)->cost_model = model;
+}
+
+Tensor run_plan(Backend& backend, const plan::Plan& plan, const Bindings& bindings) {
+    return must(ops::run_once(detail::Access::state(backend), plan, bindings)).output();
 }
 
 Random seeded(std::uint64_t salt) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/cost_model.hpp"
+#include "plan/plan.hpp"
 #include "support/gpu.hpp"
 #include "support/random.hpp"
 
@@ -32,6 +33,10 @@ inline const std::array forcings{
 
 /// Forces a kind of plan by making it the cheapest.
 void set_cost_model(fragpool::Backend& backend, const fragpool::plan::CostModel& model);
+
+/// Gives its first output.
+fragpool::Tensor run_plan(fragpool::Backend& backend, const fragpool::plan::Plan& plan,
+                          const fragpool::Bindings& bindings);
 
 /// `FRAGPOOL_TEST_SEED` in the environment gives other cases.
 Random seeded(std::uint64_t salt);

@@ -16,50 +16,48 @@ TEST_CASE("options that conflict or pass a limit are refused by name") {
     };
     const auto same = Padding::same();
     const std::vector<Refusal> refusals{
-        {max, {.global = true, .border = Border::edge}, ".border needs a .window"},
+        {max, {.global = true, .border = Border::edge}, "edge needs .window"},
         {max,
          {.window = 3, .indices = IndexKind::plane, .border = Border::wrap},
-         ".indices conflicts with .border"},
+         "plane conflicts with .border"},
         {max,
          {.window = 2, .round = Rounding::ceil, .border = Border::wrap},
          "ceil conflicts with .border"},
         {avg, {.window = 17, .stride = 1, .pad = same, .border = Border::reflect}, "over the 7"},
-        {avg, {.window = 3, .disk = true}, ".disk needs max or min"},
+        {avg, {.window = 3, .disk = true}, ".disk conflicts with avg: it is only for max min"},
         {max, {.window = {3, 5}, .disk = true}, "odd square"},
         {max, {.window = 257, .disk = true}, "at most 255"},
-        {max, {.window = 3, .dilation = 2, .disk = true}, ".dilation conflicts with .disk"},
+        {max, {.window = 3, .dilation = 2, .disk = true}, ".dilation 2 conflicts with .disk"},
         {max, {.window = 3, .pad = 2, .disk = true}, "beyond the radius"},
         {max, {.window = 3, .disk = true}, ".disk needs a 2D", {9}},
-        {max, {.global = true, .boxes = 1}, ".boxes needs a .size"},
+        {max, {.global = true, .boxes = 1}, ".boxes 1 needs .size"},
         {max, {.size = 1, .boxes = -1}, ".boxes -1"},
         {max, {.size = 1, .boxes = 1}, "at most 32767", {1, 32768}},
         {max, {.size = 1, .boxes = 1 << 30}, "4096 batches", {3000, 3000}},
         {max, {.size = 1, .indices = IndexKind::image, .boxes = 1}, "IndexKind::plane"},
-        {max, {.size = 1, .box_scale = 2}, ".box_scale needs .boxes"},
+        {max, {.size = 1, .box_scale = 2}, ".box_scale 2 needs .boxes"},
         {max, {.size = 1, .sampling = Sampling::rounded}, "rounded needs .boxes"},
         {sum, {.size = 1, .sampling = Sampling::bilinear}, "bilinear needs avg"},
-        {avg, {.size = 1, .samples = 2}, ".samples needs"},
+        {avg, {.size = 1, .samples = 2}, ".samples 2 needs"},
         {avg, {.size = 1, .sampling = Sampling::bilinear, .skip = 0}, "conflicts with .skip"},
         {avg, {.size = 1, .scale = {1, 2}}, ".scale 1,2"},
         {avg, {.size = 1, .offset = INFINITY}, ".offset inf"},
-        {max,
-         {.size = 1, .out_dtype = DType::i32, .scale = 2},
-         ".scale conflicts with .out_dtype i32"},
+        {max, {.size = 1, .out_dtype = DType::i32}, "needs an i32 input"},
         {sum, {.size = 1, .weighting = Weighting::weights}, "weights needs avg, rms, var or std"},
         {avg, {.size = 1, .weighting = Weighting::alpha}, "2 or 4 channels"},
         {avg,
          {.window = 2, .count_pad = true, .weighting = Weighting::mask},
          ".count_pad conflicts"},
         {median, {.window = {5, 10}, .pad = 4}, "over 49 taps"},
-        {median, {.size = 1, .indices = IndexKind::plane}, ".indices conflicts with median"},
-        {median, {.size = 1, .percent = 5}, ".percent conflicts with median"},
-        {percentile, {.size = 1}, "needs a .percent"},
+        {median, {.size = 1, .indices = IndexKind::plane}, "plane conflicts with median"},
+        {median, {.size = 1, .percent = 5}, ".percent 5 conflicts with median"},
+        {percentile, {.size = 1}, "percentile needs .percent"},
     };
     for (const auto& [reduction, options, words, shape] : refusals) {
-        const plan::PoolRequest request{reduction, options};
-        const auto checked = plan::check(request);
+        const PoolRequest request{reduction, options};
+        const auto checked = check(request);
         const auto plan =
-            checked ? plan::make_plan(request, shape, DType::u8, {}) : checked.error();
+            checked ? plan::make_plan(request, {{shape, DType::u8}}, {}) : checked.error();
         CAPTURE(words);
         REQUIRE_FALSE(plan.has_value());
         CAPTURE(plan.error().message);
@@ -70,7 +68,13 @@ TEST_CASE("options that conflict or pass a limit are refused by name") {
                                 {.size = 1, .sampling = Sampling::area},
                                 {.size = 1, .scale = 2},
                                 {.size = 1, .skip = 0}}) {
-        refused(plan::check(plan::GradientRequest{avg, options}), ErrorCode::invalid_argument,
+        refused(check(GradientRequest{avg, options}), ErrorCode::invalid_argument,
                 "conflicts with a gradient");
     }
+}
+
+TEST_CASE("a scale is refused on an i32 result, which is a copy of bits") {
+    const PoolRequest request{Reduction::max, {.size = 1, .scale = 2}};
+    refused(plan::make_plan(request, {{{4, 4}, DType::i32}}, {}), ErrorCode::invalid_argument,
+            ".scale 2 conflicts");
 }

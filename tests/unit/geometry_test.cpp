@@ -11,15 +11,14 @@ using namespace test;
 
 namespace {
 
-Result<plan::Plan> try_plan(const plan::Request& request, const Shape& shape = {4, 4},
+Result<plan::Plan> try_plan(const Request& request, const Shape& shape = {4, 4},
                             DType dtype = DType::f32) {
-    const auto checked = plan::check(request);
-    return checked ? plan::make_plan(request, shape, dtype, {}) : checked.error();
+    return check(request).and_then([&] { return plan::make_plan(request, {{shape, dtype}}, {}); });
 }
 
 Result<plan::Plan> try_pool(Reduction reduction, const PoolOptions& options,
                             const Shape& shape = {4, 4}, DType dtype = DType::f32) {
-    return try_plan(plan::PoolRequest{reduction, options}, shape, dtype);
+    return try_plan(PoolRequest{reduction, options}, shape, dtype);
 }
 
 constexpr auto bad = ErrorCode::invalid_argument;
@@ -38,10 +37,10 @@ TEST_CASE("output sizes and hollow windows agree with the reference") {
         auto options = random.window(1, 12);
         options.dilation = random.between(1, 12);
         const auto expected = reference::geometry(shape, options);
-        const auto problem = resolve(max, options, shape, DType::f32);
+        const auto problem = resolve({max, options}, {{shape, DType::f32}});
         REQUIRE(problem.has_value() == expected.has_value());
         refusals += expected ? 0 : 1;
-        REQUIRE((!expected || problem->output == expected->output));
+        REQUIRE((!expected || problem->output.shape == expected->output));
     }
     CHECK(refusals > 500);
     CHECK(refusals < 4500);
@@ -87,10 +86,11 @@ TEST_CASE("options that conflict are refused") {
     refused(try_pool(max, {.window = 2, .count_pad = true}), bad, ".count_pad");
     refused(try_pool(max, {.window = 2, .p = 3.0F}), bad, "p 3");
     refused(try_pool(avg, {.window = 2, .indices = IndexKind::plane}), bad, "indices");
-    refused(try_pool(max, {.axes = 0, .indices = IndexKind::nchw}), bad, "index kind");
+    refused(try_pool(max, {.axes = 0, .indices = IndexKind::nchw}), bad,
+            "needs .indices IndexKind::plane");
     refused(try_pool(max, {.size = 2, .indices = IndexKind::window}), bad, "IndexKind::window");
-    refused(try_plan(plan::GradientRequest{Reduction::rms, {.window = 2}}), bad, "rms");
-    refused(try_plan(plan::GradientRequest{max, {.window = 2, .clamp = {0, 1}}}), bad, "clamp");
+    refused(try_plan(GradientRequest{Reduction::rms, {.window = 2}}), bad, "rms");
+    refused(try_plan(GradientRequest{max, {.window = 2, .clamp = {0, 1}}}), bad, "clamp");
 }
 
 TEST_CASE("bad shapes and sizes past the limit are refused") {

@@ -21,7 +21,7 @@ plan::CostModel model_of(DeviceClass device) {
 plan::Plan plan_pool(Reduction reduction, const PoolOptions& options, const Shape& shape,
                      DType dtype = DType::f32, DeviceClass device = DeviceClass::desktop) {
     return must(
-        plan::make_plan(plan::PoolRequest{reduction, options}, shape, dtype, model_of(device)));
+        plan::make_plan(PoolRequest{reduction, options}, {{shape, dtype}}, model_of(device)));
 }
 
 std::vector<Storage> storages_of(const plan::Plan& plan) {
@@ -85,10 +85,9 @@ TEST_CASE("no fragment reads more taps than the bound") {
         const auto spatial = static_cast<std::size_t>(random.between(1, 2));
         const auto shape = random.shape(spatial, spatial == 1 ? 1'000'000 : 2000);
         const auto options = random.window(spatial, random.among({9, 300, 200'000}));
-        const auto request = random.one_in(4)
-                                 ? plan::Request(plan::GradientRequest{Reduction::avg, options})
-                                 : plan::PoolRequest{Reduction::avg, options};
-        if (const auto plan = plan::make_plan(request, shape, DType::u16, model)) {
+        const auto request = random.one_in(4) ? Request(GradientRequest{Reduction::avg, options})
+                                              : PoolRequest{Reduction::avg, options};
+        if (const auto plan = plan::make_plan(request, {{shape, DType::u16}}, model)) {
             ++planned;
             for (const auto& pass : plan->passes) {
                 REQUIRE(taps_of(pass) <= model.max_taps);
@@ -159,10 +158,9 @@ TEST_CASE("a hundred input sizes need at most eight programs") {
 
 TEST_CASE("the gradient of a max costs an element time that is linear in the window") {
     const auto fetches = [](std::int64_t window) {
-        const plan::GradientRequest request{Reduction::max,
-                                            {.window = window, .stride = 1, .pad = same}};
+        const GradientRequest request{Reduction::max, {.window = window, .stride = 1, .pad = same}};
         return fetches_of(must(
-            plan::make_plan(request, {1000, 1000}, DType::f32, model_of(DeviceClass::mobile))));
+            plan::make_plan(request, {{{1000, 1000}, DType::f32}}, model_of(DeviceClass::mobile))));
     };
     CHECK(fetches(100) <= 10 * fetches(10));
     CHECK(fetches(500) <= 5 * fetches(100));

@@ -254,6 +254,27 @@ for (const hasFloatTargets of [true, false]) {
       ]);
     });
 
+    test('sets options and the uniforms of a reduction', async (t) => {
+      const got = await run(t, async () => {
+        const { filter, version } = await import('./index.js');
+        const x = grid();
+        const above = gpu.createPool('custom', {
+          ...filter([1, 3]),
+          scale: 2,
+          clamp: [0, 1],
+          uniforms: [{ name: 'level', type: 'float', value: 0 }],
+          glsl: `vec4 neutral() { return vec4(0); } vec4 load(vec4 x) { return step(level, x); }
+            vec4 combine(vec4 a, vec4 b) { return a + b; } vec4 finish(vec4 s, vec4 n) { return s; }`,
+        });
+        above.reshape(x).setup({ input: x });
+        above.set('level', 4).set('scale', 1.5).set('clamp', [0, 2]).run();
+        return [version, await read(above.output), await failure(() => above.set('boxScale', 2))];
+      });
+      assert.match(got[0], /^\d+\.\d+\.\d+$/);
+      assert.deepEqual(got[1], [1.5, 1.5, 1.5, 0, 1.5, 2, 2, 2]);
+      assert.match(got[2], /boxScale cannot be set/);
+    });
+
     test("leaves the page's state as it was, and is not disturbed by it", async (t) => {
       const page = await open(t);
       await page.evaluate(disturb);
@@ -397,7 +418,9 @@ for (const hasFloatTargets of [true, false]) {
         const deleted = makeTexture(gl.R8, 1, 1);
         gl.deleteTexture(deleted.texture);
         const calls = {
-          'invalid_argument: .window 0': () => gpu.pool('max', x, { window: 0 }),
+          'invalid_argument: window 0': () => gpu.pool('max', x, { window: 0 }),
+          "countPad conflicts with border 'wrap'": () =>
+            gpu.pool('avg', x, { window: 2, countPad: true, border: 'wrap' }),
           'invalid_argument: options.window is 2.5': () => gpu.pool('max', x, { window: 2.5 }),
           'invalid_argument: options.windw is not one of window,': () =>
             gpu.pool('max', x, { windw: 2 }),
@@ -416,7 +439,7 @@ for (const hasFloatTargets of [true, false]) {
           'as the picture is': () =>
             gpu.refill(gpu.uploadPicture(new ImageData(2, 2)), new ImageData(3, 2)),
           'invalid_argument: the texture is deleted': () => gpu.borrow(deleted),
-          "invalid_argument: .quirks 'none'": () => attach(gl, { quirks: { none: true } }),
+          "invalid_argument: quirks 'none'": () => attach(gl, { quirks: { none: true } }),
           'invalid_state: tensor was disposed': () => gpu.download(gone),
           'too_large: a 65x1 picture': () => other.uploadPicture(new ImageData(65, 1)),
           'out_of_memory: ': () => other.allocate([60, 60]),

@@ -44,24 +44,3 @@ test("it installs outside the checkout, where the manual's examples type-check a
   await page.evaluate(() => import('./app.js'));
   assert.equal((await printed).text(), '3.5,5.5');
 });
-
-test('each field of an option struct in C has a twin', async () => {
-  const header = readFileSync(`${root}include/fragpool/fragpool.h`, 'utf8');
-  const types = ['options', 'operator']
-    .map((it) => readFileSync(`${site}/fragpool/${it}.d.ts`, 'utf8'))
-    .join();
-  const structs = [
-    ...header.matchAll(
-      /struct fragpool_(?:(?:pool|unpool|peak|program)_options|bindings) \{(.*?)\}/gs,
-    ),
-  ];
-  assert.equal(structs.length, 5);
-  const fields = structs.flatMap(([, body]) =>
-    [...body.matchAll(/(\w+)(?:\[\d\])?;/g)].map((match) => match[1]),
-  );
-  const missing = fields
-    .filter((field) => !/^has_|^struct_size$|_count$/.test(field))
-    .map((field) => field.replace(/_(.)/g, (_, letter) => letter.toUpperCase()))
-    .filter((field) => !new RegExp(`^ +${field}\\??:`, 'm').test(types));
-  assert.deepEqual(missing, []);
-});

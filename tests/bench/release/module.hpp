@@ -28,6 +28,7 @@ struct Ready {
     std::vector<std::byte> output;
 };
 
-extern "C" void prepare_release(const Job& job, Ready& ready);
+extern "C" void prepare_first(const Job& job, Ready& ready);
+extern "C" void prepare_last(const char* name, bool computes, Ready& ready);
 
 } // namespace bench::release

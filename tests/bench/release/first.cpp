@@ -4,7 +4,7 @@
 
 namespace bench::release {
 
-void prepare_release(const Job& job, Ready& ready) {
+void prepare_first(const Job& job, Ready& ready) {
     using namespace fragpool;
     const auto backend = std::make_shared<Backend>(Backend::attach().value());
     const auto x =

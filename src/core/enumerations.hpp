@@ -1,0 +1,58 @@
+#pragma once
+
+#include <fragpool/backend_options.hpp>
+#include <fragpool/options.hpp>
+
+#include <array>
+#include <string_view>
+
+// Each enumeration that an option can hold, described once for all languages.
+
+namespace fragpool {
+
+struct Enumeration {
+    std::string_view type;
+    std::string_view c_prefix;              ///< Its constants are `FRAGPOOL_<prefix>_<NAME>`.
+    std::array<std::string_view, 16> names; ///< In the order of the enumerators, and then empty.
+    int first_in_c = 0;                     ///< 1 where C keeps 0 for the default.
+
+    /// Empty for a number outside the enumeration.
+    constexpr std::string_view operator[](auto value) const {
+        const auto number = static_cast<std::size_t>(value);
+        return number < names.size() ? names[number] : "";
+    }
+};
+
+template <class Enum>
+inline constexpr Enumeration enumeration{};
+
+// clang-format off
+template <> inline constexpr Enumeration enumeration<Border>{
+    "Border", "BORDER", {"none", "edge", "reflect", "symmetric", "wrap"}};
+template <> inline constexpr Enumeration enumeration<Dispatch>{
+    "Dispatch", "DISPATCH", {"fragment", "compute"}};
+template <> inline constexpr Enumeration enumeration<DType>{
+    "DType", "DTYPE", {"f32", "f16", "u8", "i8", "u16", "i16", "i32"}, 1};
+template <> inline constexpr Enumeration enumeration<IndexKind>{
+    "IndexKind", "INDEX", {"plane", "image", "batch", "nchw", "window"}, 1};
+template <> inline constexpr Enumeration enumeration<Layout>{
+    "Layout", "LAYOUT", {"hw", "hwc", "chw", "nc", "nw", "nwc", "ncw", "nhwc", "nchw", "ndhwc",
+                         "ncdhw", "w", "nhw"}, 1};
+template <> inline constexpr Enumeration enumeration<Padding::Mode>{
+    "Padding", "PAD", {"given", "same", "same_lower"}};
+template <> inline constexpr Enumeration enumeration<Plateau>{
+    "Plateau", "PLATEAU", {"all", "first"}};
+template <> inline constexpr Enumeration enumeration<Reduction>{
+    "Reduction", "REDUCTION", {"avg", "max", "min", "sum", "rms", "lp", "count", "var", "std",
+                               "median", "percentile", "custom"}};
+template <> inline constexpr Enumeration enumeration<Rounding>{
+    "Rounding", "ROUNDING", {"floor", "ceil", "round"}};
+template <> inline constexpr Enumeration enumeration<Sampling>{
+    "Sampling", "SAMPLING", {"cells", "rounded", "area", "bilinear", "bilinear_legacy"}};
+template <> inline constexpr Enumeration enumeration<Ties>{
+    "Ties", "TIES", {"first", "last"}};
+template <> inline constexpr Enumeration enumeration<Weighting>{
+    "Weighting", "WEIGHTING", {"none", "mask", "weights", "alpha"}};
+// clang-format on
+
+} // namespace fragpool

@@ -1,0 +1,267 @@
+#pragma once
+
+#include "core/arithmetic.hpp"
+#include "core/enumerations.hpp"
+
+#include <fragpool/fragpool.h>
+
+#include <algorithm>
+#include <cmath>
+
+// Each option of each operator, described once. Its checks, its twin in C, its TypeScript type and
+// layout, its flag and its spelling in errors all follow from its row. Its type and its default are
+// those of its field.
+
+namespace fragpool {
+
+/// What each number of an option may be.
+struct Bounds {
+    double least = -HUGE_VAL;
+    double most = HUGE_VAL;
+    std::string_view in_words{}; ///< Where the two ends would not say it well.
+    bool takes_nan = false;
+};
+
+namespace bounds {
+inline constexpr Bounds anything{.takes_nan = true};
+inline constexpr Bounds number{.in_words = "a number"};
+inline constexpr Bounds from_0{0, count_limit};
+inline constexpr Bounds from_1{1, count_limit};
+inline constexpr Bounds finite{std::numeric_limits<float>::lowest(),
+                               std::numeric_limits<float>::max(), "finite"};
+inline constexpr Bounds positive{std::numeric_limits<double>::min(), HUGE_VAL, "above 0"};
+inline constexpr Bounds finite_positive{positive.least, finite.most, "finite and above 0"};
+} // namespace bounds
+
+/// Whether a list such as "max min" has the word.
+constexpr bool has_word(std::string_view words, std::string_view word) {
+    const auto end = std::min(words.find(' '), words.size());
+    return words.substr(0, end) == word ||
+           (end < words.size() && has_word(words.substr(end + 1), word));
+}
+
+struct Option {
+    std::string_view name;
+    std::string_view help;
+    Bounds bounds = bounds::anything;
+    /// The reductions that take it, as "max min". Empty for all.
+    std::string_view reductions{};
+    bool is_required = false;    ///< By those.
+    std::string_view needs{};    ///< Another option.
+    std::string_view excludes{}; ///< Other options, as "round count_pad".
+    /// It says only which elements go where, or in what dtype, so a gradient takes it, and a pool
+    /// with it may be an identity. Any other option is refused by the one and rules out the other.
+    bool only_shapes = false;
+    bool has_own_flag = false; ///< The executable makes it from files or from several flags.
+
+    constexpr bool is_for(std::string_view reduction) const {
+        return reductions.empty() || has_word(reductions, reduction);
+    }
+};
+
+/// A field in C that counts only if its flag is set. Any other counts unless it is zero.
+template <class Struct, class Field>
+struct Flagged {
+    std::int32_t Struct::*flag;
+    Field Struct::*field;
+};
+
+/// A pointer in C, and the length of what it points to.
+template <class Struct, class Element>
+struct Counted {
+    const Element* Struct::*first;
+    std::size_t Struct::*count;
+};
+
+template <class Options, class C>
+void describe_window(auto&& row, bool is_required) {
+    row(&Options::window, &C::window,
+        Option{.name = "window",
+               .help = "Its taps: one number for all spatial axes, or one for each",
+               .bounds = bounds::from_1,
+               .is_required = is_required,
+               .only_shapes = true});
+    row(&Options::stride, &C::stride,
+        Option{.name = "stride",
+               .help = "Defaults to the window",
+               .bounds = bounds::from_1,
+               .needs = "window",
+               .only_shapes = true});
+    row(&Options::dilation, &C::dilation,
+        Option{.name = "dilation",
+               .help = "Defaults to 1",
+               .bounds = bounds::from_1,
+               .needs = "window",
+               .only_shapes = true});
+    row(&Options::pad, &C::pad,
+        Option{.name = "pad",
+               .help = "Before and after each spatial axis",
+               .bounds = bounds::from_0,
+               .needs = "window",
+               .only_shapes = true});
+    row(&Options::round, &C::round,
+        Option{
+            .name = "round", .help = "Of the output size", .needs = "window", .only_shapes = true});
+}
+
+inline void describe_region(auto&& row) {
+    using O = PoolOptions;
+    using C = fragpool_pool_options;
+    describe_window<O, C>(row, false);
+    row(&O::count_pad, &C::count_pad,
+        Option{.name = "count_pad",
+               .help = "Also divide by the taps in the padding",
+               .reductions = "avg",
+               .needs = "window",
+               .only_shapes = true});
+    row(&O::global, &C::global,
+        Option{.name = "global",
+               .help = "Instead of a window: all of every spatial axis",
+               .excludes = "window",
+               .only_shapes = true});
+    row(&O::size, &C::size,
+        Option{.name = "size",
+               .help = "Instead of a window: adaptive, to this size",
+               .bounds = bounds::from_1,
+               .excludes = "window global",
+               .only_shapes = true});
+    row(&O::axes, &C::axes,
+        Option{.name = "axes",
+               .help = "Instead of a window: all of these axes, counted from 0",
+               .excludes = "window global size",
+               .only_shapes = true});
+    row(&O::border, &C::border,
+        Option{.name = "border",
+               .help = "Fill the pads, as numpy.pad does",
+               .needs = "window",
+               .excludes = "round count_pad indices"});
+    row(&O::disk, &C::disk,
+        Option{.name = "disk",
+               .help = "Take only the circle of an odd square window",
+               .reductions = "max min",
+               .needs = "window",
+               .excludes = "round indices border"});
+    row(&O::boxes, Flagged<C, std::int64_t>{&C::has_boxes, &C::boxes},
+        Option{.name = "boxes",
+               .help = "How many boxes are bound; each is cut into bins",
+               .bounds = bounds::from_0,
+               .needs = "size",
+               .has_own_flag = true});
+    row(&O::box_scale, &C::box_scale,
+        Option{.name = "box_scale",
+               .help = "Multiplies the boxes: one number, or y and x",
+               .bounds = bounds::finite_positive,
+               .needs = "boxes"});
+    row(&O::sampling, &C::sampling,
+        Option{.name = "sampling",
+               .help = "How a box or the input is cut into bins",
+               .needs = "size"});
+    row(&O::samples, &C::samples,
+        Option{.name = "samples",
+               .help = "Of a bilinear bin on each axis; 0 is about one to a pixel",
+               .bounds = {0, 16}});
+}
+
+inline void describe_values(auto&& row) {
+    using O = PoolOptions;
+    using C = fragpool_pool_options;
+    row(&O::skip, Flagged<C, double>{&C::has_skip, &C::skip},
+        Option{
+            .name = "skip", .help = "Leave out elements equal to this", .excludes = "count_pad"});
+    row(&O::weighting, &C::weighting,
+        Option{.name = "weighting",
+               .help = "What decides how much each element counts",
+               .excludes = "count_pad",
+               .has_own_flag = true});
+    row(&O::empty, Flagged<C, double>{&C::has_empty, &C::empty},
+        Option{.name = "empty",
+               .help = "The result where nothing takes part; defaults to skip, else 0",
+               .excludes = "count_pad"});
+    row(&O::p, &C::p,
+        Option{.name = "p",
+               .help = "The exponent; defaults to 2",
+               .bounds = bounds::positive,
+               .reductions = "lp"});
+    row(&O::percent, Flagged<C, double>{&C::has_percent, &C::real_percent},
+        Option{.name = "percent",
+               .help = "The rank, from 0 to 100",
+               .bounds = {0, 100},
+               .reductions = "percentile",
+               .is_required = true});
+    row(&O::glsl, &C::glsl,
+        Option{.name = "glsl",
+               .help = "The functions neutral, load, combine and finish",
+               .reductions = "custom",
+               .is_required = true,
+               .has_own_flag = true});
+    row(&O::uniforms, Counted<C, fragpool_program_uniform>{&C::uniforms, &C::uniform_count},
+        Option{.name = "uniforms",
+               .help = "Which those functions may read",
+               .reductions = "custom",
+               .has_own_flag = true});
+    row(&O::indices, &C::indices,
+        Option{.name = "indices",
+               .help = "Also give indices, counted this way",
+               .reductions = "max min",
+               .has_own_flag = true});
+    row(&O::ties, &C::ties,
+        Option{.name = "ties",
+               .help = "Which of equal elements is picked",
+               .reductions = "max min",
+               .only_shapes = true});
+    row(&O::scale, &C::scale,
+        Option{.name = "scale",
+               .help = "Multiplies the result: one number, or one for each channel",
+               .bounds = bounds::finite});
+    row(&O::offset, &C::offset,
+        Option{.name = "offset",
+               .help = "Is then added: one number, or one for each channel",
+               .bounds = bounds::finite});
+    row(&O::clamp, Flagged<C, decltype(C::clamp)>{&C::has_clamp, &C::clamp},
+        Option{.name = "clamp", .help = "Bounds on the result", .bounds = bounds::number});
+    row(&O::out_dtype, &C::out_dtype,
+        Option{.name = "out_dtype", .help = "Of the result", .only_shapes = true});
+}
+
+/// Calls `row` with each option's field in C++, its field in C, and its `Option`.
+template <class Options>
+void for_each_option(auto&& row) {
+    using O = Options;
+    if constexpr (std::is_same_v<O, PoolOptions>) {
+        describe_region(row);
+        describe_values(row);
+    } else if constexpr (std::is_same_v<O, UnpoolOptions>) {
+        using C = fragpool_unpool_options;
+        describe_window<O, C>(row, true);
+        row(&O::size, &C::size,
+            Option{.name = "size",
+                   .help = "Of the input of the pool that is undone",
+                   .bounds = bounds::from_1,
+                   .is_required = true});
+        row(&O::indices, &C::indices,
+            Option{.name = "indices", .help = "How they count", .has_own_flag = true});
+    } else {
+        using C = fragpool_peak_options;
+        row(&O::window, &C::window,
+            Option{.name = "window",
+                   .help = "A peak is the maximum of this",
+                   .bounds = bounds::from_1,
+                   .is_required = true});
+        row(&O::top, &C::top,
+            Option{.name = "top", .help = "How many to keep for each image", .bounds = {1, 4096}});
+        row(&O::threshold, Flagged<C, float>{&C::has_threshold, &C::threshold},
+            Option{.name = "threshold",
+                   .help = "A peak is strictly above this",
+                   .bounds = bounds::number});
+        row(&O::per_channel, &C::per_channel,
+            Option{.name = "per_channel", .help = "Keep that many for each channel"});
+        row(&O::plateau, &C::plateau,
+            Option{.name = "plateau", .help = "Which elements of a flat top are peaks"});
+        row(&O::points, &C::points,
+            Option{.name = "points",
+                   .help = "Also give x and y between pixels, for a 2D input",
+                   .has_own_flag = true});
+    }
+}
+
+} // namespace fragpool

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/dtype.hpp"
+#include "core/reduction.hpp"
+
+#include <fragpool/options.hpp>
+
+// What happens to an element between its read and the write of its result. No size and no real
+// value is here: this decides a program's text, and those reach it as uniforms.
+
+namespace fragpool {
+
+/// Which elements take part, and how much. If that takes a second tensor, it is read beside them.
+struct Admit {
+    bool skips = false;
+    Weighting weighting = Weighting::none;
+    /// Only peaks do. The second tensor has their windows' maxima, or those maxima's indices.
+    std::optional<Plateau> peaks{};
+
+    bool has_holes() const { return skips || weighting != Weighting::none; }
+    bool admits_all() const { return !has_holes() && !peaks; }
+    bool has_mask() const {
+        return weighting == Weighting::mask || weighting == Weighting::weights;
+    }
+    bool has_tensor() const { return has_mask() || peaks; }
+    bool weighs() const { return weighting == Weighting::weights || weighting == Weighting::alpha; }
+
+    bool operator==(const Admit&) const = default;
+};
+
+/// A tap's weight by its place on each axis.
+enum class Weight {
+    none,
+    area,         ///< Its overlap with the bin.
+    sampled_tent, ///< Each of a given count of samples has two taps, which share it linearly.
+    summed_tent,  ///< Each pixel is one tap, with its shares of all the samples near it.
+};
+
+/// An app's own GLSL.
+struct UserCode {
+    std::string glsl{};
+    std::vector<std::pair<std::string, UniformType>> uniforms{};
+
+    bool operator==(const UserCode&) const = default;
+};
+
+struct Conversion {
+    bool scales = false;
+    /// It was made with a scale of 1 and no offset, under which an integer average stays exact.
+    bool starts_unscaled = false;
+    bool clamps = false;
+
+    bool operator==(const Conversion&) const = default;
+};
+
+struct Stations {
+    Admit admit{};
+    Weight weight = Weight::none;
+    ReductionTraits reduction;
+    DType element{}; ///< Holds every element that is merged.
+    bool indexed = false;
+    Ties ties = Ties::first;
+    UserCode code{}; ///< Of a custom reduction.
+    Conversion conversion{};
+
+    /// Whether elements count in part.
+    bool weighs() const { return weight != Weight::none || admit.weighs(); }
+    bool nan_wins() const {
+        return (reduction.selects() || reduction.ranks()) && reduction.ranks_values &&
+               is_float(element);
+    }
+    /// Whether partial results are sums of integers.
+    bool adds_codes() const {
+        return (reduction.is_linear() || reduction.counts()) && !is_float(element) && !weighs();
+    }
+
+    bool operator==(const Stations&) const = default;
+};
+
+} // namespace fragpool

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/axes.hpp"
+
+#include <fragpool/options.hpp>
+
+#include <variant>
+
+// A view shows a tensor's elements at other positions. It copies nothing: it is a GLSL function
+// around the read.
+
+namespace fragpool {
+
+/// The tensor with a margin, which its border fills. With no border, nothing is there.
+struct Padded {
+    Border border;
+    PerAxis<bool> has_margin{};
+    Extent before{};
+    Extent inner{};
+
+    bool operator==(const Padded&) const = default;
+};
+
+/// A tensor of one channel, cut into four bands that lie in the four lanes.
+struct Banded {
+    Axis axis;
+    std::int64_t step = 0; ///< From one band's start to the next.
+
+    bool operator==(const Banded&) const = default;
+};
+
+using View = std::variant<Padded, Banded>;
+
+/// From the tensor outwards.
+using Views = std::vector<View>;
+
+} // namespace fragpool

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "shader/builder.hpp"
+
+namespace fragpool::shader {
+
+/// A GLSL function of `(ivec4 at, int g)` that gives a texel.
+struct Reader {
+    std::string function;
+    std::string_view type;
+};
+
+/// Gives every lane the first channel.
+Reader broadcast(Builder& builder, const Reader& reader);
+
+/// The views of one source, which all its inputs are read through.
+class SourceViews {
+public:
+    /// Their GLSL names begin with `stem`.
+    SourceViews(Builder& builder, const ReduceForm& reduce, std::size_t source, std::string stem);
+
+    Reader around(Reader reader) const;
+
+    /// A function of `(ivec4 at)` that says which lanes hold an element. Empty if all always do.
+    const std::string& inside() const { return inside_; }
+
+private:
+    std::string name_of(std::size_t view) const;
+    void add(const Padded& form, const std::string& name, const auto& find);
+    void add(const Banded& form, const std::string& name, const auto& find);
+
+    Builder& builder_;
+    const Views& views_;
+    std::string stem_;
+    std::string inside_;
+};
+
+} // namespace fragpool::shader
