@@ -18,7 +18,7 @@ if google_benchmark.found() and opencv[1].found()
     'workload.cpp',
     cpp_args: '-isystem/usr/include/opencv4',
     dependencies: [reference, xnnpack, google_benchmark, opencv],
-    override_options: as_one_file,
+    override_options: as_one_file + 'optimization=1',
     build_by_default: false,
   )
 endif

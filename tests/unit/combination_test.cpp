@@ -76,5 +76,5 @@ TEST_CASE("options that conflict or pass a limit are refused by name") {
 TEST_CASE("a scale is refused on an i32 result, which is a copy of bits") {
     const PoolRequest request{Reduction::max, {.size = 1, .scale = 2}};
     refused(plan::make_plan(request, {{{4, 4}, DType::i32}}, {}), ErrorCode::invalid_argument,
-            ".scale 2 conflicts");
+            ".scale conflicts with an i32 result");
 }
