@@ -18,9 +18,7 @@ int main() {
     auto backend = Backend::attach().value();
     const auto input = backend.borrow({scene.texture(), GL_RGBA8, side, side}).value();
     const auto output = backend.borrow({blurred.texture(), GL_RGBA8, side, side}).value();
-    auto blur =
-        backend.create_pool(Reduction::avg, PoolOptions::filter(5))
-            .value();
+    auto blur = backend.create_pool(Reduction::avg, PoolOptions::filter(5)).value();
     blur.reshape(input.shape(), input.dtype()).value();
     blur.setup({.input = input, .output = output}).value();
 
