@@ -32,7 +32,7 @@ export function callIn(form, [height, width]) {
   const options = {
     window: isWindow && +fields.window,
     stride: isWindow && +fields.stride,
-    dilation: isWindow && unless(fields.dilation, 1),
+    dilation: isWindow && unless(fields.dilation ?? '1', 1),
     pad: isWindow && border !== 'unpadded' && 'same',
     global: region === 'global',
     size: region === 'size' && [rows, +fields.columns],
@@ -65,13 +65,20 @@ const spellings = {
 export function inCpp({ reduction, options }, [height, width]) {
   const fields = Object.entries(options).map(([key, value]) => {
     const name = key.replace(/[A-Z]/, (capital) => `_${capital.toLowerCase()}`);
-    return `    .${name} = ${(spellings[key] ?? String)(String(value))},`;
+    return `        .${name} = ${(spellings[key] ?? String)(String(value))},`;
   });
   return [
-    'auto gpu = Backend::attach().value();',
-    `auto x = gpu.borrow({texture, GL_RGBA8,\n                     ${width}, ${height}}).value();`,
-    `auto y = gpu.pool(Reduction::${reduction}, x, {`,
+    '#include <GLES3/gl3.h>',
+    '#include <fragpool/fragpool.hpp>',
+    '',
+    'using namespace fragpool;',
+    '',
+    '// `gpu` is from Backend::attach().',
+    'Tensor pooled(Backend& gpu, GLuint texture) {',
+    `    auto x = gpu.borrow({texture, GL_RGBA8, ${width}, ${height}});`,
+    `    return gpu.pool(Reduction::${reduction}, x.value(), {`,
     ...fields,
-    '}).value();',
+    '    }).value();',
+    '}',
   ].join('\n');
 }

@@ -1,4 +1,4 @@
-import { byId, messageOf, onStart, painted, show } from './dom.js';
+import { byId, messageOf, offerCopy, onStart, painted, show } from './dom.js';
 import { attach, FragpoolError } from './fragpool/index.js';
 import { faultIn, questions } from './known_answers.js';
 
@@ -66,7 +66,11 @@ async function check(gl, bar, device, results) {
     bar.value = questions.length;
     show('verdict', 'Last, the self-test. The page stands still for a moment.');
     await painted();
-    results.push(...selfTest(backends[0]));
+    const last = selfTest(backends[0]);
+    // A reset can garble results before the browser tells of it. This call then throws.
+    await painted();
+    backends[0].trim();
+    results.push(...last);
   } finally {
     backends.forEach((backend) => backend.dispose());
   }
@@ -79,7 +83,7 @@ export function offerCheck(gl) {
 
   onStart('start-check', 'check-progress', async (bar) => {
     box.hidden = true;
-    show('copied', '');
+    show('report-copied', '');
     const device = [`Browser: ${navigator.userAgent}`];
     /** @type {Result[]} */
     const results = [];
@@ -96,25 +100,21 @@ export function offerCheck(gl) {
       verdict = `${wrong.length} of ${results.length} checks failed. Please put the report in a bug report.`;
     if (stopped) verdict = `The check could not finish: ${stopped}`;
     show('verdict', verdict, stopped || wrong.length > 0 ? 'bad' : 'good');
-    report.value = [
-      'fragpool device check',
-      verdict,
-      '',
-      ...device,
-      '',
-      ...wrong.map(({ name, fault }) => `FAILED ${name}: ${fault}`),
-      ...results.filter((result) => !result.fault).map(({ name }) => `ok ${name}`),
-    ].join('\n');
+    report.value = ['fragpool device check', verdict, ...abridged(wrong), '', ...device].join('\n');
     box.hidden = false;
   });
+  offerCopy('report');
+}
 
-  byId('copy', HTMLButtonElement).onclick = async () => {
-    try {
-      await navigator.clipboard.writeText(report.value);
-      show('copied', 'Copied.');
-    } catch {
-      report.select(); // A page from plain http has no clipboard.
-      show('copied', 'It is selected: copy it from there.');
-    }
-  };
+/**
+ * Short enough for a bug report, however much fails.
+ * @param {Result[]} wrong
+ */
+function abridged(wrong) {
+  const [mostLines, longestLine] = [20, 140];
+  const lines = wrong.map(({ name, fault }) =>
+    `FAILED ${name}: ${fault}`.split('\n')[0].slice(0, longestLine),
+  );
+  const rest = lines.splice(mostLines);
+  return rest.length > 0 ? [...lines, `and ${rest.length} more`] : lines;
 }

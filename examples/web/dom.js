@@ -23,8 +23,38 @@ export function show(id, text, outcome) {
   else delete element.dataset.outcome;
 }
 
+/** @type {Record<string, string | undefined>} What a visitor can do about the library's errors. */
+const advice = {
+  context_lost: 'The browser reset the GPU. Try again.',
+  no_driver: 'The library did not load. Check the connection, and reload.',
+  out_of_memory: 'The GPU is out of memory. Use a smaller picture.',
+};
+
 /** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+export function messageOf(error) {
+  const { code, message } = /** @type {{ code?: string, message?: string }} */ (error);
+  return advice[code ?? ''] ?? message ?? String(error);
+}
+
+/**
+ * Makes the button `copy-<id>` copy the text of the element `id`, and say so in `<id>-copied`.
+ * @param {string} id
+ */
+export function offerCopy(id) {
+  byId(`copy-${id}`, HTMLButtonElement).onclick = async () => {
+    const element = byId(id, HTMLElement);
+    const isField = element instanceof HTMLTextAreaElement;
+    try {
+      await navigator.clipboard.writeText(isField ? element.value : element.innerText);
+      show(`${id}-copied`, 'Copied.');
+    } catch {
+      // A page from plain http has no clipboard.
+      if (isField) element.select();
+      else getSelection()?.selectAllChildren(element);
+      show(`${id}-copied`, 'It is selected: copy it from there.');
+    }
+  };
+}
 
 /** @param {number} time In milliseconds. */
 export const asTime = (time) => `${time.toFixed(time < 10 ? 2 : time < 100 ? 1 : 0)} ms`;

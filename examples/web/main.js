@@ -11,7 +11,9 @@ const playground = new Playground();
 function showView() {
   const views = [...document.querySelectorAll('section')];
   const wanted = views.find((view) => `#${view.dataset.view}` === location.hash) ?? views[0];
-  views.forEach((view) => (view.hidden = view !== wanted));
+  for (const part of document.querySelectorAll('[data-view]')) {
+    part.toggleAttribute('hidden', part.getAttribute('data-view') !== wanted.dataset.view);
+  }
   for (const link of document.querySelectorAll('a')) {
     link.ariaCurrent = link.hash === `#${wanted.dataset.view}` ? 'page' : null;
   }
@@ -26,10 +28,11 @@ async function start(gl) {
     show('renderer', `Running on ${gpu.info.renderer}`);
     playground.useDevice(gl, gpu);
   } catch (error) {
-    show('device-notice', `The library could not start: ${messageOf(error)}`);
+    show('device-notice', messageOf(error));
   }
 }
 
+byId('loading-notice', HTMLElement).remove();
 addEventListener('hashchange', showView);
 showView();
 offerCheck(gl);

@@ -1,6 +1,7 @@
 import { asTime, byId, messageOf, onStart, painted, show } from './dom.js';
-import { attach } from './fragpool/index.js';
+import { attach, FragpoolError } from './fragpool/index.js';
 import { difference, randomFrom } from './numbers.js';
+import { poolOnCpu } from './reference.js';
 import { meanTime, Waiter } from './timing.js';
 
 /** @import { Backend, Tensor } from './fragpool/index.js' */
@@ -14,6 +15,7 @@ import { meanTime, Waiter } from './timing.js';
  */
 /**
  * @typedef {object} Contender
+ * @property {WebGL2RenderingContext} gl
  * @property {boolean} isExact False if it falls back on 16-bit floats.
  * @property {() => number} timeOnce
  * @property {() => Promise<ArrayLike<number>>} download
@@ -51,6 +53,7 @@ function ourContender(gl, gpu, { shape, reduction, ...options }, data) {
   const { texture } = output.storedTexture();
   const waiter = new Waiter(gl, gpu.info.f32Targets ? 'floats' : 'bits');
   return {
+    gl,
     isExact: true,
     timeOnce: () => waiter.time(() => (pool.run(), texture)),
     download: () => gpu.download(output),
@@ -59,7 +62,17 @@ function ourContender(gl, gpu, { shape, reduction, ...options }, data) {
 }
 
 /**
- * The median of interleaved rounds, and whether the outputs agree.
+ * A lost context draws nothing, very fast.
+ * @param {Contender[]} contenders
+ */
+function checkNotReset(contenders) {
+  if (contenders.some((it) => it.gl.isContextLost())) {
+    throw new FragpoolError('context_lost', 'the GL context was lost');
+  }
+}
+
+/**
+ * The medians of interleaved rounds, and the outputs.
  * @param {Contender[]} contenders
  * @param {() => void} onRound
  */
@@ -71,12 +84,28 @@ async function race(contenders, onRound) {
     contenders.forEach((it, i) => (times[i][round] = meanTime(it.timeOnce, 60)));
     onRound();
     await painted();
+    checkNotReset(contenders);
   }
-  const [ours, theirs] = await Promise.all(contenders.map((it) => it.download()));
-  return {
-    medians: times.map((all) => all.sort()[rounds >> 1]),
-    fault: theirs && difference(ours, theirs, contenders[1].isExact ? 1e-5 : 2e-3),
-  };
+  const outputs = await Promise.all(contenders.map((it) => it.download()));
+  checkNotReset(contenders);
+  return { medians: times.map((all) => all.sort()[rounds >> 1]), outputs };
+}
+
+/**
+ * Compares the first channel with the CPU's, which would take seconds for all.
+ * @param {Layer} layer
+ * @param {Float32Array} data
+ * @param {ArrayLike<number>} output
+ */
+function faultIn({ shape: [, height, width, channels], reduction, ...options }, data, output) {
+  /** @param {ArrayLike<number>} all */
+  const first = (all) => Array.from({ length: all.length / channels }, (_, i) => all[i * channels]);
+  const x = { values: first(data), shape: [height, width, 1] };
+  return difference(
+    first(output),
+    poolOnCpu(reduction, { ...x, dtype: 'f32' }, options).values,
+    1e-5,
+  );
 }
 
 /**
@@ -88,10 +117,12 @@ async function race(contenders, onRound) {
  */
 async function measure(gl, bar, withPeer) {
   const table = byId('timings', HTMLTableElement);
+  table.hidden = true;
   table.tBodies[0].replaceChildren();
   const gpu = await attach(gl);
+  let peer;
   try {
-    const peer = withPeer && (await (await import('./tfjs.js')).loadTfjs());
+    if (withPeer) peer = await (await import('./tfjs.js')).startTfjs();
     Object.assign(bar, { max: layers.length * rounds, value: 0 });
     let lead = 1;
     for (const layer of layers) {
@@ -100,13 +131,17 @@ async function measure(gl, bar, withPeer) {
       const data = new Float32Array(layer.shape.reduce((a, b) => a * b)).map(
         () => 2 * random() - 1,
       );
-      const contenders = [ourContender(gl, gpu, layer, data), ...(peer ? [peer(layer, data)] : [])];
+      const contenders = [ourContender(gl, gpu, layer, data)];
+      if (peer) contenders.push(peer.contender(layer, data));
       const {
         medians: [ours, theirs],
-        fault,
+        outputs,
       } = await race(contenders, () => ++bar.value).finally(() =>
         contenders.forEach((it) => it.dispose()),
       );
+      const wrong = faultIn(layer, data, outputs[0]);
+      if (wrong) return [`This GPU gets ${nameOf(layer)} wrong: ${wrong}. Run the check.`, 'bad'];
+      const fault = peer && difference(outputs[0], outputs[1], contenders[1].isExact ? 1e-5 : 2e-3);
       if (fault) return [`The outputs of ${nameOf(layer)} differ from tfjs's: ${fault}.`, 'bad'];
 
       lead *= (theirs / ours) ** (1 / layers.length);
@@ -126,6 +161,7 @@ async function measure(gl, bar, withPeer) {
     ];
   } finally {
     gpu.dispose();
+    peer?.dispose();
   }
 }
 

@@ -1,6 +1,9 @@
 import { callIn, inCpp, presets } from './call.js';
-import { asTime, byId, messageOf, show } from './dom.js';
-import { close, fitted, openCamera, openPhoto, openSample, sizeOf } from './sources.js';
+import { Chooser } from './chooser.js';
+import { settle, usePreset } from './controls.js';
+import { asTime, byId, messageOf, offerCopy, show } from './dom.js';
+import { FragpoolError } from './fragpool/index.js';
+import { fitted, sizeOf } from './sources.js';
 import { meanTime, Waiter } from './timing.js';
 import { Viewer } from './viewer.js';
 
@@ -17,32 +20,27 @@ import { Viewer } from './viewer.js';
 
 /** A phone's photo would otherwise take 50 MB for each texture. */
 const longestSide = 2048;
+/** In milliseconds. A run that takes longer is not made again to be timed. */
+const slowRun = 300;
 
 /** Pools the chosen picture with the chosen options. Events only note what is stale for the next frame. */
 export class Playground {
   #form = byId('controls', HTMLFormElement);
+  #figure = byId('picture', HTMLElement);
   #split = byId('split', HTMLInputElement);
   /** @type {Device | undefined} */
   #device;
-  /** @type {Source | undefined} */
-  #source;
-  #choices = 0;
+  #chooser = new Chooser(() => this.#change({ picture: true }));
   #stale = { picture: true, options: true };
   #timedAt = 0;
   #frame = 0;
   #isVisible = false;
 
   constructor() {
-    const file = byId('file', HTMLInputElement);
-    byId('use-sample', HTMLElement).onclick = () => this.#choose('use-sample', openSample());
-    byId('use-camera', HTMLElement).onclick = () => this.#choose('use-camera', openCamera());
-    byId('use-photo', HTMLElement).onclick = () => file.click();
-    file.onchange = () => {
-      if (file.files?.length) void this.#choose('use-photo', openPhoto(file.files[0]));
-      file.value = ''; // Or the same file could not be chosen again.
-    };
     this.#split.oninput = () => this.#update();
-    this.#form.oninput = (event) => event.target === file || this.#readForm();
+    this.#form.oninput = ({ target }) => target === byId('file', HTMLElement) || this.#readForm();
+    document.addEventListener('visibilitychange', () => this.#update());
+    offerCopy('cpp');
 
     for (const name of Object.keys(presets)) {
       const button = Object.assign(document.createElement('button'), {
@@ -53,7 +51,6 @@ export class Playground {
       byId('presets', HTMLElement).append(button);
     }
     this.#usePreset(Object.keys(presets)[0]);
-    void this.#choose('use-sample', openSample());
   }
 
   /**
@@ -62,80 +59,66 @@ export class Playground {
    */
   useDevice(gl, gpu) {
     this.#device = { gpu, viewer: new Viewer(gl), waiter: new Waiter(gl, 'bytes') };
-    this.#update({ picture: true });
+    this.#change({ picture: true });
   }
 
   dropDevice() {
     this.#device?.gpu.dispose();
     this.#device = undefined;
+    showNotRun('');
+    this.#update();
   }
 
   /** @param {boolean} isVisible */
   setVisible(isVisible) {
     this.#isVisible = isVisible;
-    if (!isVisible && this.#source instanceof HTMLVideoElement) {
-      void this.#choose('use-sample', openSample());
-    }
     this.#update();
-  }
-
-  /**
-   * @param {string} button
-   * @param {Promise<Source>} opening
-   */
-  async #choose(button, opening) {
-    const choice = ++this.#choices;
-    try {
-      const source = await opening;
-      if (choice !== this.#choices) return close(source);
-      close(this.#source);
-      this.#source = source;
-      show('source-notice', '');
-      document
-        .querySelectorAll('[id^=use-]')
-        .forEach((it) => (it.ariaPressed = `${it.id === button}`));
-      this.#update({ picture: true });
-    } catch (error) {
-      if (choice === this.#choices) show('source-notice', messageOf(error));
-    }
   }
 
   /** @param {string} name */
   #usePreset(name) {
-    this.#form.reset();
-    for (const [field, value] of Object.entries(presets[name])) {
-      /** @type {HTMLInputElement} */ (this.#form.elements.namedItem(field)).value = `${value}`;
-    }
+    usePreset(this.#form, name);
     this.#readForm(name);
   }
 
   /** @param {string} [preset] */
   #readForm(preset) {
-    const fields = new FormData(this.#form);
-    for (const label of this.#form.querySelectorAll('label')) {
-      const needs = label.dataset.for;
-      label.hidden = !!needs && needs !== fields.get('region') && needs !== fields.get('reduction');
-      label.querySelector('span')?.replaceChildren(label.querySelector('input')?.value ?? '');
-    }
+    settle(this.#form);
     document
       .querySelectorAll('#presets button')
       .forEach((it) => (it.ariaPressed = `${it.textContent === preset}`));
-    this.#update({ options: true });
+    ['source-notice', 'cpp-copied'].forEach((id) => show(id, ''));
+    this.#change({ options: true });
   }
 
-  /** @param {{ picture?: boolean, options?: boolean }} [stale] */
-  #update(stale) {
+  /**
+   * The work may block the page, so a frame first shows that it has begun.
+   * @param {{ picture?: boolean, options?: boolean }} stale
+   */
+  #change(stale) {
     Object.assign(this.#stale, stale);
-    byId('picture', HTMLElement).style.setProperty('--split', `${this.#split.value}%`);
+    if (this.#figure.ariaBusy) return;
+    this.#figure.ariaBusy = 'true';
+    cancelAnimationFrame(this.#frame);
+    requestAnimationFrame(() => this.#update());
+  }
+
+  #update() {
+    this.#chooser.allowCamera(this.#isVisible && !document.hidden && !!this.#device);
+    this.#figure.style.setProperty('--split', `${this.#split.value}%`);
     cancelAnimationFrame(this.#frame);
     this.#frame = requestAnimationFrame(() => {
-      if (!this.#device || !this.#source || !this.#isVisible) return;
+      const { source } = this.#chooser;
       try {
-        this.#render(this.#device, this.#source);
+        if (this.#device && source && this.#isVisible) this.#render(this.#device, source);
       } catch (error) {
-        show('pool-notice', messageOf(error));
+        showNotRun(messageOf(error));
       }
-      if (this.#source instanceof HTMLVideoElement) this.#update({ picture: true });
+      this.#figure.ariaBusy = null;
+      if (source instanceof HTMLVideoElement) {
+        this.#stale.picture = true;
+        this.#update();
+      }
     });
   }
 
@@ -151,6 +134,7 @@ export class Playground {
     if (options || isResized) this.#prepare(device, device.input);
     if (device.pool && (picture || options)) {
       this.#run(device.pool, device.waiter, source);
+      show('pool-notice', '');
       show('sizes', describeSizes(source, device.input.shape, device.pool.outputSpec.shape));
     }
     device.viewer.draw(
@@ -177,6 +161,8 @@ export class Playground {
     }
     device.input = gpu.uploadPicture(picture);
     input?.dispose();
+    this.#figure.style.setProperty('--aspect', `${width / height}`);
+    this.#figure.classList.toggle('coarse', Math.max(width, height) < 200);
     return true;
   }
 
@@ -195,14 +181,17 @@ export class Playground {
       const [plan, ...programs] = explanation.split(/\n(?=GLSL of)/);
       show('plan', plan);
       show('glsl', programs.join('\n') || 'An identity draws nothing.');
-      show('pool-notice', '');
       this.#timedAt = -Infinity;
     } catch (error) {
       device.pool?.dispose();
       device.pool = undefined;
-      ['plan', 'glsl', 'sizes'].forEach((id) => show(id, ''));
-      show('time', 'Not run');
-      show('pool-notice', `The library refuses this: ${messageOf(error)}`);
+      // The form rules out all else that the library would refuse.
+      const doesNotFit = error instanceof FragpoolError && error.code === 'invalid_argument';
+      showNotRun(
+        doesNotFit
+          ? 'This picture is too small for that. Lower Window or Dilation.'
+          : messageOf(error),
+      );
     }
   }
 
@@ -219,10 +208,17 @@ export class Playground {
     }
     const { texture } = /** @type {Tensor} */ (pool.output).texture();
     const timeOnce = () => waiter.time(() => (pool.run(), texture));
-    timeOnce(); // Drivers finish compiling at the first draw.
-    show('time', asTime(meanTime(timeOnce, 12)));
+    const first = timeOnce(); // Drivers finish compiling at the first draw.
+    show('time', first > slowRun ? `≤ ${asTime(first)}` : asTime(meanTime(timeOnce, 12)));
     this.#timedAt = performance.now();
   }
+}
+
+/** @param {string} why */
+function showNotRun(why) {
+  ['plan', 'glsl', 'sizes'].forEach((id) => show(id, ''));
+  show('time', 'Not run');
+  show('pool-notice', why);
 }
 
 /**

@@ -44,7 +44,9 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
 const mean = (values) => sum(values) / values.length;
 /** @type {(values: number[], percent: number) => number} */
 const ranked = (values, percent) =>
-  Float64Array.from(values).sort()[Math.floor((Math.round(1000 * percent) * (values.length - 1)) / 1e5)];
+  Float64Array.from(values).sort()[
+    Math.floor((Math.round(1000 * percent) * (values.length - 1)) / 1e5)
+  ];
 /** @type {(values: number[]) => number} */
 function variance(values) {
   const middle = mean(values);

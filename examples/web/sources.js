@@ -12,7 +12,24 @@ async function decode(url, name) {
   await image.decode().catch(() => {
     throw new Error(`${name} is not a picture that this browser can open.`);
   });
+  if (!canBeRead(image)) {
+    throw new Error(`This browser shows ${name}, but lets no page read it. Save it as a PNG.`);
+  }
   return image;
+}
+
+/**
+ * Browsers keep back an SVG with HTML in it, and some one with no size.
+ * @param {HTMLImageElement} image
+ */
+function canBeRead(image) {
+  const context = document.createElement('canvas').getContext('2d');
+  try {
+    context?.drawImage(image, 0, 0);
+    return !!context?.getImageData(0, 0, 1, 1) && image.naturalWidth * image.naturalHeight > 0;
+  } catch {
+    return false;
+  }
 }
 
 export const openSample = () => decode('sample.svg', 'The sample');
@@ -31,28 +48,32 @@ const cameraErrors = {
   NotReadableError: 'The camera is in use by another app.',
 };
 
-export async function openCamera() {
+/**
+ * @param {AbortSignal} signal Switches it off, also if it is granted later.
+ * @param {(event: 'ended' | 'mute' | 'unmute') => void} onChange
+ */
+export async function openCamera(signal, onChange) {
   if (!navigator.mediaDevices) {
     throw new Error('Browsers offer the camera only to a page from https or from localhost.');
   }
   const video = Object.assign(document.createElement('video'), { muted: true, playsInline: true });
   try {
-    video.srcObject = await navigator.mediaDevices.getUserMedia({
+    const stream = await navigator.mediaDevices.getUserMedia({
       video: { facingMode: 'environment', width: 1280, height: 720 },
     });
+    const [track] = stream.getVideoTracks();
+    if (signal.aborted) track.stop();
+    signal.throwIfAborted();
+    signal.addEventListener('abort', () => track.stop());
+    for (const event of /** @type {const} */ (['ended', 'mute', 'unmute'])) {
+      track.addEventListener(event, () => onChange(event), { signal });
+    }
+    video.srcObject = stream;
     await video.play();
     return video;
   } catch (error) {
-    close(video);
     const { name, message } = /** @type {Error} */ (error);
     throw new Error(cameraErrors[name] ?? `The camera did not start: ${message}`);
-  }
-}
-
-/** @param {Source | undefined} source */
-export function close(source) {
-  if (source instanceof HTMLVideoElement && source.srcObject instanceof MediaStream) {
-    source.srcObject.getTracks().forEach((track) => track.stop());
   }
 }
 

@@ -3,7 +3,7 @@
 import { Waiter } from './timing.js';
 
 /** @import * as Core from '@tensorflow/tfjs-core' */
-/** @import { MathBackendWebGL } from '@tensorflow/tfjs-backend-webgl' */
+/** @import * as WebGl from '@tensorflow/tfjs-backend-webgl' */
 /** @import { Contender, Layer } from './measure.js' */
 
 /** @param {string} src */
@@ -16,17 +16,25 @@ function loadScript(src) {
   });
 }
 
-/** @returns {Promise<(layer: Layer, data: Float32Array) => Contender>} */
-export async function loadTfjs() {
-  const page = /** @type {{ tf?: typeof Core }} */ (globalThis);
+async function loadTfjs() {
+  const page = /** @type {{ tf?: typeof Core & Partial<typeof WebGl> }} */ (globalThis);
   if (!page.tf) await loadScript('tfjs/tf-core.es2017.min.js');
-  const tf = /** @type {typeof Core} */ (page.tf);
-  if (!tf.findBackendFactory('webgl')) await loadScript('tfjs/tf-backend-webgl.es2017.min.js');
-  if (!(await tf.setBackend('webgl'))) throw new Error("tfjs's WebGL backend does not start here");
-  tf.env().set('WEBGL_CPU_FORWARD', false);
-  const backend = /** @type {MathBackendWebGL} */ (tf.backend());
+  if (!page.tf?.MathBackendWebGL) await loadScript('tfjs/tf-backend-webgl.es2017.min.js');
+  return /** @type {typeof Core & typeof WebGl} */ (page.tf);
+}
 
-  return ({ shape, reduction, window, stride, pad }, data) => {
+/** A new backend each time, since tfjs's own never gets over a reset of the GPU. */
+export async function startTfjs() {
+  const tf = await loadTfjs();
+  const backend = new tf.MathBackendWebGL(document.createElement('canvas'));
+  tf.removeBackend('webgl');
+  tf.registerBackend('webgl', () => backend);
+  await tf.setBackend('webgl');
+  tf.env().set('WEBGL_CPU_FORWARD', false);
+  const gl = /** @type {WebGL2RenderingContext} */ (backend.gpgpu.gl);
+
+  /** @type {(layer: Layer, data: Float32Array) => Contender} */
+  const contender = ({ shape, reduction, window, stride, pad }, data) => {
     const x = tf.tensor4d(data, shape);
     const pool = reduction === 'max' ? tf.maxPool : tf.avgPool;
     const edges = pad ?? 'valid';
@@ -35,9 +43,10 @@ export async function loadTfjs() {
       window > 3 && stride === 1 && pad
         ? tf.tidy(() => pool(pool(x, [1, window], 1, edges), [window, 1], 1, edges))
         : pool(x, window, stride, edges);
-    const waiter = new Waiter(/** @type {WebGL2RenderingContext} */ (backend.gpgpu.gl), 'floats');
+    const waiter = new Waiter(gl, 'floats');
     let y = run();
     return {
+      gl,
       isExact: tf.env().getBool('WEBGL_RENDER_FLOAT32_ENABLED'),
       timeOnce() {
         y.dispose();
@@ -46,8 +55,9 @@ export async function loadTfjs() {
           return /** @type {WebGLTexture} */ (backend.texData.get(y.dataId).texture?.texture);
         });
       },
-      download: () => y.data(),
+      download: () => Promise.resolve(y.dataSync()), // `data` would wait for ever after a reset.
       dispose: () => [x, y, waiter].forEach((it) => it.dispose()),
     };
   };
+  return { contender, dispose: () => gl.getExtension('WEBGL_lose_context')?.loseContext() };
 }

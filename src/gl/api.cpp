@@ -31,7 +31,9 @@ Result<Api> load_api(Loader loader) {
     };
 
     Api gl{};
-    if (gladLoadGLES2ContextUserPtr(&gl, trampoline, &loader) == 0) {
+    // Its own verdict is also failure where a context has no extension.
+    gladLoadGLES2ContextUserPtr(&gl, trampoline, &loader);
+    if (gl.ES_VERSION_2_0 == 0 || gl.GetString == nullptr) {
         return fail(ErrorCode::no_driver, "the loader did not find the OpenGL ES functions");
     }
     const std::string_view version = reinterpret_cast<const char*>(gl.GetString(GL_VERSION));

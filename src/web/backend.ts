@@ -1,8 +1,8 @@
-import { array, type CType, flag, int32, listed, pointer, uint32 } from './ctypes.js';
+import { array, type CType, flag, int32, listed, pointer, uint32, withKeys } from './ctypes.js';
 import { dtypeOf, type Elements, elementsIn } from './elements.js';
 import { FragpoolError, refuse } from './error.js';
-import instantiate from './fragpool.js';
 import { Host } from './host.js';
+import { load } from './load.js';
 import { Native } from './native.js';
 import { type Bindings, dtypeIn, Operator } from './operator.js';
 import type {
@@ -30,7 +30,7 @@ export async function attach(
     throw new FragpoolError('unsupported', 'fragpool needs a WebGL 2 context');
   }
   // An instance for each backend, whose memory and GL names then go when it does.
-  const wasm = await instantiate();
+  const wasm = await load(options?.wasm);
   const native = new Native(wasm, new Host(gl, wasm));
   try {
     return native.frame(
@@ -84,7 +84,8 @@ export class Backend {
   uploadPicture(picture: TexImageSource): Tensor {
     const tensor = this.allocate({ shape: this.#shapeOf(picture), dtype: 'u8' });
     try {
-      this.refill(tensor, picture);
+      // Not `refill`, which would ask for the size again: a video's can change at any moment.
+      this.scope(() => writePicture(this.#native.host.gl, picture, tensor.texture()));
       return tensor;
     } catch (error) {
       tensor.dispose();
@@ -121,6 +122,7 @@ export class Backend {
    * level 0 as a packed tensor of that `spec`. WebGL cannot check the size and format.
    */
   borrow(lent: Texture & { level?: number; spec?: Spec }): Tensor {
+    withKeys(['texture', 'format', 'width', 'height', 'level', 'spec'], lent, 'texture');
     const { texture, level, spec, ...rest } = lent;
     if (!(texture instanceof WebGLTexture)) refuse('texture', texture, 'a WebGLTexture');
     if (level && spec) refuse('level', level, '0 with a spec');

@@ -19,4 +19,9 @@ export interface Wasm {
 export type Table =
   'buffers' | 'framebuffers' | 'programs' | 'queries' | 'samplers' | 'textures' | 'vaos';
 
-export default function instantiate(): Promise<Wasm>;
+export default function instantiate(hooks: {
+  instantiateWasm(
+    imports: WebAssembly.Imports,
+    done: (instance: WebAssembly.Instance) => void,
+  ): void;
+}): Promise<Wasm>;

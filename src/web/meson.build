@@ -31,7 +31,7 @@ executable(
     '-sEXPORTED_RUNTIME_METHODS=' + ','.join(web_runtime),
     '-sFILESYSTEM=0',
     '-sGL_SUPPORT_AUTOMATIC_ENABLE_EXTENSIONS=0',
-    '-sINCOMING_MODULE_JS_API=[]',
+    '-sINCOMING_MODULE_JS_API=instantiateWasm',
     '-sMAX_WEBGL_VERSION=2',
     '-sMIN_WEBGL_VERSION=2',
     '-sSTACK_SIZE=512KB',

@@ -54,6 +54,13 @@ export class Native {
   call(name: string, ...parameters: number[]): void {
     const status = this.wasm[`_fragpool_${name}`](...parameters);
     if (status !== 0) {
+      // A context that goes in the middle of a call looks like a failed compile or allocation.
+      if (this.host.wasLost() && !errorCodes[status - 1].startsWith('invalid')) {
+        throw new FragpoolError(
+          'context_lost',
+          'the GL context was lost: attach again once it is restored',
+        );
+      }
       const message = this.wasm.UTF8ToString(this.wasm._fragpool_error_message());
       throw new FragpoolError(errorCodes[status - 1], message);
     }

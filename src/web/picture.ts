@@ -13,7 +13,9 @@ export function sizeOf(picture: TexImageSource): [number, number] {
   if (height === undefined || width === undefined) {
     refuse('picture', picture, 'an image, a canvas, a video or a frame');
   }
-  if (height === 0 || width === 0) {
+  const { complete, readyState } = picture as { complete?: boolean; readyState?: number };
+  const haveCurrentData = 2;
+  if (height * width === 0 || complete === false || (readyState ?? Infinity) < haveCurrentData) {
     throw new FragpoolError(
       'invalid_argument',
       'the picture has no pixels: it has not loaded, or is closed',
@@ -22,12 +24,8 @@ export function sizeOf(picture: TexImageSource): [number, number] {
   return [height, width];
 }
 
-/** Top row first and not premultiplied, whatever the page has set. */
-export function writePicture(
-  gl: WebGL2RenderingContext,
-  picture: TexImageSource,
-  target: Texture,
-): void {
+/** Sets aside all of the page's state that would change an upload, while `upload` runs. */
+function plainly(gl: WebGL2RenderingContext, upload: () => void): void {
   const plain: [GLenum, number][] = [
     [gl.UNPACK_FLIP_Y_WEBGL, 0],
     [gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, 0],
@@ -39,24 +37,72 @@ export function writePicture(
   const store = plain.map(([name]): [GLenum, number] => [name, gl.getParameter(name) as number]);
   const texture = gl.getParameter(gl.TEXTURE_BINDING_2D) as WebGLTexture | null;
   const buffer = gl.getParameter(gl.PIXEL_UNPACK_BUFFER_BINDING) as WebGLBuffer | null;
+  const framebuffer = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING) as WebGLFramebuffer | null;
+  const { unpackColorSpace } = gl;
   try {
     plain.forEach((setting) => gl.pixelStorei(...setting));
+    if (unpackColorSpace) gl.unpackColorSpace = 'srgb';
     gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, null);
-    gl.bindTexture(gl.TEXTURE_2D, target.texture);
-    gl.texSubImage2D(
-      gl.TEXTURE_2D,
-      0,
-      0,
-      0,
-      target.width,
-      target.height,
-      gl.RGBA,
-      gl.UNSIGNED_BYTE,
-      picture,
-    );
+    upload();
   } finally {
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
     gl.bindTexture(gl.TEXTURE_2D, texture);
     gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, buffer);
+    if (unpackColorSpace) gl.unpackColorSpace = unpackColorSpace;
     store.forEach((setting) => gl.pixelStorei(...setting));
+  }
+}
+
+/**
+ * Copies the picture if its pixels are of the target's size, and says whether they are. Nothing tells
+ * that of an SVG, a `srcset` or a video, but a framebuffer is complete only if its sizes agree.
+ */
+function copyExactly(
+  gl: WebGL2RenderingContext,
+  picture: TexImageSource,
+  target: Texture,
+): boolean {
+  const [pixels, framebuffer] = [gl.createTexture(), gl.createFramebuffer()];
+  const attach = (point: GLenum, texture: WebGLTexture | null): void =>
+    gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, point, gl.TEXTURE_2D, texture, 0);
+  try {
+    gl.bindTexture(gl.TEXTURE_2D, pixels);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, picture);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
+    attach(gl.COLOR_ATTACHMENT0, pixels);
+    attach(gl.COLOR_ATTACHMENT1, target.texture);
+    if (gl.checkFramebufferStatus(gl.READ_FRAMEBUFFER) !== gl.FRAMEBUFFER_COMPLETE) return false;
+    attach(gl.COLOR_ATTACHMENT1, null);
+    gl.bindTexture(gl.TEXTURE_2D, target.texture);
+    gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 0, 0, target.width, target.height);
+    return true;
+  } finally {
+    gl.deleteFramebuffer(framebuffer);
+    gl.deleteTexture(pixels);
+  }
+}
+
+function copyScaled(gl: WebGL2RenderingContext, picture: TexImageSource, target: Texture): void {
+  const canvas = new OffscreenCanvas(target.width, target.height);
+  const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.imageSmoothingQuality = 'high';
+  context.drawImage(picture as CanvasImageSource, 0, 0, target.width, target.height);
+  gl.bindTexture(gl.TEXTURE_2D, target.texture);
+  gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, gl.RGBA, gl.UNSIGNED_BYTE, canvas);
+}
+
+/** All of it, top row first, in sRGB and not premultiplied, whatever the page has set. */
+export function writePicture(
+  gl: WebGL2RenderingContext,
+  picture: TexImageSource,
+  target: Texture,
+): void {
+  try {
+    plainly(gl, () => copyExactly(gl, picture, target) || copyScaled(gl, picture, target));
+  } catch (error) {
+    const { name, message } = error as Error;
+    const why =
+      name === 'SecurityError' ? 'it is from another origin, or an SVG with HTML' : message;
+    throw new FragpoolError('invalid_argument', `WebGL cannot read the picture: ${why}`);
   }
 }

@@ -24,6 +24,7 @@ import {
   structSize,
   text,
   uint32,
+  withKeys,
 } from './ctypes.js';
 import { refuse } from './error.js';
 import * as names from './options.js';
@@ -74,21 +75,19 @@ export const texture = struct({ name: uint32, format: uint32, width: int32, heig
 export const shape = converted(
   struct({ shape: sizes, layout: enumerated('Layout') }),
   (value, name) => {
-    const spec = (Array.isArray(value) ? { shape: value } : value) as
-      { shape?: unknown; layout?: unknown } | undefined;
-    return spec?.shape
-      ? { shape: spec.shape, layout: spec.layout }
-      : refuse(name, value, 'sizes, or have a shape');
+    if (Array.isArray(value)) return { shape: value };
+    const { shape, layout } = withKeys(['shape', 'layout', 'dtype'], value, name);
+    return shape ? { shape, layout } : refuse(name, value, 'sizes, or have a shape');
   },
 );
 
 const padding = converted(
   struct({ mode: enumeration(['same', 'same_lower'], 1), before: sizes, after: sizes }),
-  (value) => {
+  (value, name) => {
     if (typeof value === 'string') return { mode: value };
     return typeof value === 'number' || Array.isArray(value)
       ? { before: value, after: value }
-      : value;
+      : withKeys(['before', 'after'], value, name);
   },
 );
 
@@ -100,7 +99,7 @@ export function uniformNumbers(type: unknown, value: unknown): CType {
 const uniform = converted(
   struct({ name: text, type: uniformType, value: pointer, valueBytes: uint32 }),
   (given, name, native) => {
-    const { type, value } = { ...(given as { type?: unknown; value?: unknown }) };
+    const { type, value } = withKeys(['name', 'type', 'value'], given, name);
     uniformType.numberOf(type, `${name}.type`);
     if (value === undefined) return given;
     const numbers = uniformNumbers(type, value);
@@ -198,6 +197,7 @@ export const backendOptions = struct({
   quirks,
   quirkCount,
   callbacks: unused(array(pointer, 5)),
+  wasm: converted(array(pointer, 0), () => []), // It is not for C.
 });
 
 export const capabilities = struct({

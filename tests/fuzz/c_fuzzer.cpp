@@ -62,8 +62,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto status = c::guarded([&] {
         const auto request = any_request(bytes);
         c::must(check(request));
-        c::must(plan::make_plan(request, c::twin(&shape),
-                                c::from_one<DType>(bytes.ConsumeIntegralInRange(0, 8)), {}));
+        c::must(plan::make_plan(
+            request, {{c::twin(&shape), c::from_c<DType>(bytes.ConsumeIntegralInRange(0, 8))}},
+            {}));
     });
     if (status != FRAGPOOL_OK && *fragpool_error_message() == '\0') {
         std::abort();

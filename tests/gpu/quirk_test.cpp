@@ -126,7 +126,7 @@ TEST_CASE_METHOD(Faulty, "each fault of a compiler shows without its quirk, and 
     in_force = GENERATE(false, true);
     SECTION("broken-half-packing") {
         spy.rewrite = [](const std::string& program) {
-            return replaced(program, "packHalf2x16(x.", "packHalf2x16(-x.");
+            return replaced(program, "packHalf2x16(x.", "packHalf2x16(0.5 * x.");
         };
         check("broken-half-packing");
     }

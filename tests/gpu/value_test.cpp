@@ -80,7 +80,7 @@ TEST_CASE("an identity of what may change unseen is copied at once") {
     auto backend = must(Backend::attach(default_options()));
     const auto before = Random(1).values({3, 5, 4}, DType::u8);
     const auto after = Random(2).values(before.shape, DType::u8);
-    const auto overwrite = [&](const Texture& texture) {
+    const auto paint_over = [&](const Texture& texture) {
         glBindTexture(GL_TEXTURE_2D, texture.name);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 5, 3, GL_RGBA, GL_UNSIGNED_BYTE,
                         after.bytes().data());
@@ -100,12 +100,12 @@ TEST_CASE("an identity of what may change unseen is copied at once") {
     SECTION("a texture that was given out") {
         const auto texture = must(x.texture());
         const auto y = must(backend.max_pool(x, unchanged));
-        overwrite(texture);
+        paint_over(texture);
         CHECK(holds_what_it_did(y));
     }
     SECTION("a texture that is given out later") {
         const auto y = must(backend.max_pool(x, unchanged));
-        overwrite(must(x.texture()));
+        paint_over(must(x.texture()));
         check_equal(download(backend, x), after);
         CHECK(holds_what_it_did(y));
     }

@@ -37,16 +37,31 @@ export async function serve(folder) {
   return { url: `http://127.0.0.1:${/port (\d+)/.exec(banner)[1]}/`, close: () => server.kill() };
 }
 
-/** Runs in the page: a device that cannot render to floats. */
-export function hideFloatTargets() {
+/** Runs in the page: a bare phone. */
+export function hideExtensions() {
   const gl = WebGL2RenderingContext.prototype;
-  const { getExtension, getSupportedExtensions } = gl;
-  const isHidden = (name) => name.startsWith('EXT_color_buffer_');
+  const { getExtension } = gl;
   gl.getExtension = function (name) {
-    return isHidden(name) ? null : getExtension.call(this, name);
+    return name === 'WEBGL_lose_context' ? getExtension.call(this, name) : null;
   };
-  gl.getSupportedExtensions = function () {
-    return getSupportedExtensions.call(this)?.filter((name) => !isHidden(name)) ?? null;
+  gl.getSupportedExtensions = () => [];
+}
+
+/** Runs in the page: Safari before 2026, whose boolean `mix` interpolates. */
+export function actAsSafari() {
+  const gl = WebGL2RenderingContext.prototype;
+  const { getParameter, shaderSource } = gl;
+  const unmaskedRenderer = 0x9246;
+  gl.getParameter = function (name) {
+    return name === unmaskedRenderer ? 'Apple GPU' : getParameter.call(this, name);
+  };
+  const interpolated = `
+    uniform float zero; // Or the optimiser would see a selection again.
+    vec4 interpolated(vec4 a, vec4 b, bvec4 t) { return a + (b - a) * (vec4(t) + zero); }
+    float interpolated(float a, float b, bool t) { return a + (b - a) * (float(t) + zero); }
+    #define mix interpolated\n`;
+  gl.shaderSource = function (shader, text) {
+    shaderSource.call(this, shader, text.replace('precision highp int;\n', `$&${interpolated}`));
   };
 }
 
@@ -58,7 +73,7 @@ export async function visitor(folder) {
   const [server, browser] = await Promise.all([serve(folder), launch()]);
   after(() => (server.close(), browser.close()));
 
-  return async (t, { path = '', before, ...options } = {}) => {
+  return async (t, { path = '', before, blocked, ...options } = {}) => {
     const context = await browser.newContext(options);
     context.setDefaultTimeout(300_000);
     const page = await context.newPage();
@@ -81,6 +96,7 @@ export async function visitor(folder) {
       assert.deepEqual(faults, []);
     });
     if (before) await page.addInitScript(before);
+    if (blocked) await page.route(blocked, (route) => route.abort());
     await page.goto(server.url + path);
     return page;
   };

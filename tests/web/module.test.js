@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { hideFloatTargets, site, visitor } from './browser.js';
+import { hideExtensions, site, visitor } from './browser.js';
+import { otherVisitor } from './engines.js';
 
-const visit = await visitor(site);
+const engine = process.env.FRAGPOOL_TEST_ENGINE;
+const visit = await (engine ? otherVisitor(engine, site) : visitor(site));
 
 /** Runs in the page, and gives the tests' bodies their globals. */
 async function prepare() {
@@ -73,7 +75,7 @@ function disturb() {
   gl.viewport(3, 4, 5, 6);
   gl.colorMask(false, true, false, true);
   const indexed = gl.getExtension('OES_draw_buffers_indexed');
-  indexed.colorMaskiOES(1, false, false, true, false);
+  indexed?.colorMaskiOES(1, false, false, true, false);
   const clip = gl.getExtension('WEBGL_clip_cull_distance');
   if (clip) gl.enable(clip.CLIP_DISTANCE0_WEBGL);
   const store = {
@@ -88,6 +90,7 @@ function disturb() {
     PACK_SKIP_ROWS: 1,
   };
   Object.entries(store).forEach(([name, value]) => gl.pixelStorei(gl[name], value));
+  gl.unpackColorSpace &&= 'display-p3';
 
   const ids = new Map();
   const get = (name) => {
@@ -104,6 +107,7 @@ function disturb() {
       'VERTEX_ARRAY_BINDING',
       'VIEWPORT',
       'DITHER',
+      'COLOR_WRITEMASK',
       'DRAW_FRAMEBUFFER_BINDING',
       'READ_FRAMEBUFFER_BINDING',
       'PIXEL_PACK_BUFFER_BINDING',
@@ -112,18 +116,18 @@ function disturb() {
     for (const unit of units) {
       gl.activeTexture(gl.TEXTURE0 + unit);
       state.push(...['TEXTURE_BINDING_2D', 'TEXTURE_BINDING_2D_ARRAY', 'SAMPLER_BINDING'].map(get));
-      state.push(`mask ${gl.getIndexedParameter(gl.COLOR_WRITEMASK, unit)}`);
+      if (indexed) state.push(`mask ${gl.getIndexedParameter(gl.COLOR_WRITEMASK, unit)}`);
     }
-    return [...state, `error ${gl.getError()}`];
+    return [...state, gl.unpackColorSpace, `error ${gl.getError()}`];
   };
 }
 
-for (const hasFloatTargets of [true, false]) {
-  describe(`the module, ${hasFloatTargets ? 'with' : 'without'} float render targets`, () => {
+for (const hasExtensions of [true, false]) {
+  describe(`the module, ${hasExtensions ? 'with its' : 'with no'} extensions`, () => {
     const open = async (t) => {
       const page = await visit(t, {
         path: 'fragpool/',
-        before: hasFloatTargets ? undefined : hideFloatTargets,
+        before: hasExtensions ? undefined : hideExtensions,
       });
       await page.evaluate(prepare);
       return page;
@@ -159,7 +163,7 @@ for (const hasFloatTargets of [true, false]) {
       const results = Object.fromEntries(
         ['f32', 'u8', 'i8', 'u16', 'i16', 'i32'].map((dtype) => [dtype, [7, 9]]),
       );
-      assert.deepEqual(got, { targets: hasFloatTargets, results, half: [0x3e00], empty: [] });
+      assert.deepEqual(got, { targets: hasExtensions, results, half: [0x3e00], empty: [] });
     });
 
     test('passes on each option', async (t) => {
@@ -172,7 +176,7 @@ for (const hasFloatTargets of [true, false]) {
         ['min', { window: 2, stride: [2, 1], pad: 'same_lower' }, [1, 1, 3, 2]],
         ['lp', { window: 2, p: Infinity, clamp: [0, 8] }, [7, 8]],
         ['percentile', { global: true, percent: 0, skip: 1 }, [2]],
-        ['percentile', { global: true, percent: 33.34 }, [2]],
+        ['percentile', { global: true, percent: 28.6 }, [3]],
         ['max', { window: 1, skip: 7, empty: -1 }, [1, -1, 3, 2, 5, 3, 4, 9]],
         ['sum', { window: [2, 3], stride: 3, pad: [0, 1], border: 'edge' }, [22, 29]],
       ];
@@ -237,21 +241,13 @@ for (const hasFloatTargets of [true, false]) {
         const tensors = [shift.named('y'), back.output, gradient.output, peaks.points];
         return [
           spent,
-          pool.points,
+          pool.points === undefined,
           pool.explain().slice(0, 12),
           ...(await Promise.all(tensors.map((it) => read(it)))),
         ];
       });
       const spikes = [8, 0, 0, 0, 0, 0, 6, 0];
-      assert.deepEqual(got, [
-        ['passes'],
-        undefined,
-        'plan: direct',
-        [17, 13],
-        spikes,
-        spikes,
-        [0, 0],
-      ]);
+      assert.deepEqual(got, [['passes'], true, 'plan: direct', [17, 13], spikes, spikes, [0, 0]]);
     });
 
     test('sets options and the uniforms of a reduction', async (t) => {
@@ -283,7 +279,7 @@ for (const hasFloatTargets of [true, false]) {
         const small = await attach(gl, { maxTextureSize: 64 });
         const bytes = gpu.upload(Uint8Array.of(200, 100, 50, 10, 1, 2, 3, 4), [2, 1, 4]);
         const picture = gpu.uploadPicture(
-          new ImageData(Uint8ClampedArray.of(9, 8, 7, 6, 5, 4, 3, 2), 1),
+          new ImageData(Uint8ClampedArray.of(255, 8, 7, 6, 5, 4, 3, 2), 1),
         );
         const indexed = gpu.poolWith('max', { input: grid() }, { window: 2, indices: 'plane' });
         const folded = small.upload(
@@ -308,7 +304,7 @@ for (const hasFloatTargets of [true, false]) {
       });
       assert.deepEqual(results, [
         [200, 100, 50, 10, 1, 2, 3, 4],
-        [9, 8, 7, 6, 5, 4, 3, 2],
+        [255, 8, 7, 6, 5, 4, 3, 2],
         [7, 9],
         [1, 7],
         [4499, 8999],
@@ -403,6 +399,58 @@ for (const hasFloatTargets of [true, false]) {
       );
     });
 
+    test('takes the whole of a picture whose pixels are not of its size', async (t) => {
+      const got = await run(t, async () => {
+        const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 32 });
+        const quarters = ['red', 'lime', 'blue', 'white'].map((fill, i) => {
+          const [x, y] = [32 * (i % 2), 16 * (i >> 1)];
+          Object.assign(canvas.getContext('2d'), { fillStyle: fill }).fillRect(x, y, 32, 16);
+          return `<rect x="${x}" y="${y}" width="32" height="16" fill="${fill}"/>`;
+        });
+        const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="64" height="32" viewBox="0 0 64 32">${quarters}</svg>`;
+        const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+        const images = [
+          Object.assign(new Image(), { srcset: `${canvas.toDataURL()} 2x` }),
+          Object.assign(new Image(), { srcset: `${canvas.toDataURL()} 0.5x` }),
+          Object.assign(new Image(16, 8), { src }),
+          Object.assign(new Image(256, 128), { src }),
+        ];
+        document.body.append(...images);
+        await Promise.all(images.map((image) => image.decode()));
+        const frames = [32, 128].map(
+          (displayWidth) =>
+            new VideoFrame(canvas, { timestamp: 0, displayWidth, displayHeight: 32 }),
+        );
+        return Promise.all(
+          [...images, ...frames].map(async (picture) => {
+            const corners = await read(gpu.pool('median', gpu.uploadPicture(picture), { size: 2 }));
+            return corners.map((code) => Math.round(code / 255)).join('');
+          }),
+        );
+      });
+      assert.deepEqual(got, Array(6).fill('1001010100111111'));
+    });
+
+    test('keeps the colour under alpha of a bitmap that is not premultiplied', async (t) => {
+      const got = await run(t, async () => {
+        const pixel = new ImageData(Uint8ClampedArray.of(200, 100, 50, 128), 1);
+        return read(
+          gpu.uploadPicture(await createImageBitmap(pixel, { premultiplyAlpha: 'none' })),
+        );
+      });
+      assert.deepEqual(got, [200, 100, 50, 128]);
+    });
+
+    test('takes its WebAssembly from an address, or compiled', async (t) => {
+      const got = await run(t, async () => {
+        const address = new URL('fragpool.wasm', location.href);
+        const compiled = await WebAssembly.compile(await (await fetch(address)).arrayBuffer());
+        const backends = await Promise.all([address, compiled].map((wasm) => attach(gl, { wasm })));
+        return Promise.all(backends.map((it) => read(it.pool('max', grid(it), { size: 1 }), it)));
+      });
+      assert.deepEqual(got, [[9], [9]]);
+    });
+
     test('throws errors that name their cause, and stays usable', async (t) => {
       const { failures, after } = await run(t, async () => {
         const x = grid();
@@ -424,6 +472,22 @@ for (const hasFloatTargets of [true, false]) {
           'invalid_argument: options.window is 2.5': () => gpu.pool('max', x, { window: 2.5 }),
           'invalid_argument: options.windw is not one of window,': () =>
             gpu.pool('max', x, { windw: 2 }),
+          'spec.layuot is not one of': () =>
+            gpu.upload(new Float32Array(8), { shape: [2, 2, 2], layuot: 'chw' }),
+          'spec.dtpye is not one of': () => gpu.allocate({ shape: [2], dtpye: 'u8' }),
+          'pad.mode is not one of': () => gpu.pool('max', x, { window: 2, pad: { mode: 'same' } }),
+          'texture.name is not one of': () => gpu.borrow({ ...makeTexture(gl.R8, 1, 1), name: 1 }),
+          'bindings.ouput is not one of': () =>
+            gpu.poolWith('max', { input: x, ouput: x }, { window: 1 }),
+          'uniforms.valueBytes is not one of': () =>
+            gpu.createProgram({
+              outputs: [],
+              uniforms: [{ type: 'int', valueBytes: 4 }],
+              body: '',
+            }),
+          'options.wams is not one of': () => attach(gl, { wams: 'a' }),
+          'no_driver: fragpool.wasm did not load from elsewhere.wasm': () =>
+            attach(gl, { wasm: 'elsewhere.wasm' }),
           'invalid_argument: options.p is 0': () => gpu.pool('lp', x, { window: 2, p: 0 }),
           "invalid_argument: options.pad.mode is 'valid'": () =>
             gpu.pool('max', x, { window: 2, pad: 'valid' }),

@@ -3,7 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { after, test } from 'node:test';
-import { root, site, visitor } from './browser.js';
+import * as vite from 'vite';
+import { launch, root, site, visitor } from './browser.js';
 
 const app = mkdtempSync(`${tmpdir()}/fragpool-`);
 const inApp = (program, ...args) => execFileSync(program, args, { cwd: app, encoding: 'utf8' });
@@ -43,4 +44,42 @@ test("it installs outside the checkout, where the manual's examples type-check a
   const printed = page.waitForEvent('console', (message) => message.type() === 'log');
   await page.evaluate(() => import('./app.js'));
   assert.equal((await printed).text(), '3.5,5.5');
+
+  const sizes = await page.evaluate(async () => {
+    const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 48 });
+    const paint = () => (
+      canvas.getContext('2d').fillRect(0, 0, 9, 9),
+      requestAnimationFrame(paint)
+    );
+    paint();
+    const video = Object.assign(document.createElement('video'), {
+      muted: true,
+      srcObject: canvas.captureStream(),
+    });
+    await video.play();
+    const blurred = (await import('./app.js')).blurOf(video);
+    const before = blurred();
+    Object.assign(canvas, { width: 48, height: 64 });
+    await new Promise((resolve) => (video.onresize = () => video.videoWidth === 48 && resolve()));
+    await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
+    return [before, blurred(), blurred()].map(({ width, height }) => `${width}x${height}`);
+  });
+  assert.deepEqual(sizes, ['64x48', '48x64', '48x64']);
+});
+
+test('it works under Vite with no configuration, served and built', async (t) => {
+  writeFileSync(`${app}/index.html`, '<script type="module" src="/app.js"></script>');
+  const options = { root: app, configFile: false, logLevel: 'error' };
+  const local = { host: '127.0.0.1', port: 0 };
+  const served = await (await vite.createServer({ ...options, server: local })).listen();
+  await vite.build(options);
+  const built = await vite.preview({ ...options, preview: local });
+  const browser = await launch();
+  t.after(() => Promise.all([browser, served, built].map((it) => it.close())));
+  for (const server of [served, built]) {
+    const page = await browser.newPage();
+    const printed = page.waitForEvent('console', (message) => message.type() === 'log');
+    await page.goto(server.resolvedUrls.local[0]);
+    assert.equal((await printed).text(), '3.5,5.5');
+  }
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
-import { hideFloatTargets, root, site, visitor } from './browser.js';
+import { actAsSafari, hideExtensions, root, site, visitor } from './browser.js';
 
 const visit = await visitor(site);
 const phone = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
@@ -40,6 +40,7 @@ async function choosePhoto(page, width, height) {
 /** How many pixels are white on the left and on the right, in the next frame that is drawn. */
 const whitePixels = (page) =>
   page.evaluate(async () => {
+    while (document.querySelector('[aria-busy]')) await new Promise(requestAnimationFrame);
     document.querySelector('#split').dispatchEvent(new Event('input'));
     await new Promise(requestAnimationFrame);
     const gl = document.querySelector('canvas').getContext('webgl2');
@@ -72,39 +73,136 @@ test('a photo is shown before and after, and the keyboard changes the options', 
   );
 });
 
-test('each preset and operator runs, and the C++ that is shown for it compiles', async (t) => {
-  const page = await open(t);
+test('whatever the form offers runs, and the C++ that is shown for it compiles', async (t) => {
+  const page = await open(t, { permissions: ['clipboard-read', 'clipboard-write'] });
   await choosePhoto(page, 80, 40);
-  const calls = [];
-  const note = async () => {
+  const listings = [];
+  for (const preset of await page.locator('#presets button').all()) {
+    await preset.click();
     await whitePixels(page);
     assert.equal(await page.textContent('#pool-notice'), '');
-    calls.push(await page.textContent('#cpp'));
-  };
-  for (const preset of await page.locator('#presets button').all()) await preset.click().then(note);
-  await page.selectOption('[name=sampling]', 'cells');
-  await page.fill('[name=gain]', '0.5');
-  for (const reduction of await page.locator('[name=reduction] option').allTextContents()) {
-    await page.selectOption('[name=reduction]', reduction).then(note);
+    await press(page, 'Copy the C++');
+    await says(page, 'cpp-copied', 'Copied');
+    listings.push(await page.evaluate(() => navigator.clipboard.readText()));
   }
-  await page.selectOption('[name=region]', 'global').then(note);
+  assert.equal(new Set(listings).size, 7);
 
-  assert.equal(new Set(calls).size, 17);
-  const input = `#include <fragpool/fragpool.hpp>
-    #include <GLES3/gl3.h>
-    using namespace fragpool;
-    void calls(GLuint texture) { ${calls.map((call) => `{ ${call} }`).join('\n')} }`;
-  execFileSync(
-    'c++',
-    ['-std=c++20', '-fsyntax-only', '-pedantic-errors', `-I${root}include`, '-xc++', '-'],
-    { input },
-  );
+  // Every choice of every list, with the sliders at each end. Planning alone tells what is refused.
+  const offered = await page.evaluate(async () => {
+    const { callIn, inCpp } = await import('./call.js');
+    const { settle } = await import('./controls.js');
+    const { attach } = await import('./fragpool/index.js');
+    const gpu = await attach(document.createElement('canvas').getContext('webgl2'));
+    const form = document.forms[0];
+    const found = new Set();
+    const sweep = ([select, ...others]) => {
+      for (const choice of select?.options ?? ['min', 'max']) {
+        if (choice.disabled) continue;
+        if (select) choice.selected = true;
+        else form.querySelectorAll('[type=range]').forEach((it) => (it.value = it[choice]));
+        settle(form);
+        if (select) sweep(others);
+        else {
+          const call = callIn(form, [2048, 2048]);
+          const noImages = { shape: [0, 2048, 2048, 4], dtype: 'u8' };
+          gpu.createPool(call.reduction, call.options).reshape(noImages).dispose();
+          found.add(inCpp(call, [2048, 2048]));
+        }
+      }
+    };
+    sweep(['reduction', 'region', 'shape', 'border', 'sampling'].map((name) => form[name]));
+    return [...found];
+  });
+  assert.ok(offered.length > 150);
+  const input = [...listings, ...offered]
+    .map((listing, i) => `#define pooled pooled_${i}\n${listing}\n#undef pooled\n`)
+    .join('');
+  const flags = ['-std=c++20', '-fsyntax-only', '-pedantic-errors', `-I${root}include`];
+  execFileSync('c++', [...flags, '-xc++', '-'], { input });
 });
 
-test('refused options, a file that is no picture and a huge photo leave it usable', async (t) => {
+const isInSight = async (page, id) => {
+  const { y, height } = await page.locator(`#${id}`).boundingBox();
+  return y >= 0 && y + height <= page.viewportSize().height;
+};
+
+for (const viewport of [phone.viewport, { width: 740, height: 360 }]) {
+  test(`at ${viewport.width} pixels, a notice is in sight and moves nothing`, async (t) => {
+    const page = await open(t, { viewport });
+    await choosePhoto(page, 32, 32);
+    assert.ok((await page.locator('canvas').boundingBox()).width > 200);
+    await press(page, 'Blur');
+    await whitePixels(page);
+    const slider = page.locator('[name=window]');
+    await slider.scrollIntoViewIfNeeded();
+    await slider.focus();
+    const before = await slider.boundingBox();
+    await slider.press('End');
+    await says(page, 'pool-notice', 'Lower Window');
+    assert.deepEqual(await slider.boundingBox(), before);
+    assert.ok(await isInSight(page, 'pool-notice'));
+    await slider.press('Home');
+    await says(page, 'time', ' ms');
+    assert.equal(await page.textContent('#pool-notice'), '');
+  });
+}
+
+test('a slow option shows that it is working, and runs once', async (t) => {
   const page = await open(t);
-  await page.selectOption('[name=reduction]', 'avg');
-  await says(page, 'pool-notice', /refuses this: .*disk/);
+  await choosePhoto(page, 80, 40);
+  await page.evaluate(() => {
+    const { readPixels } = WebGL2RenderingContext.prototype;
+    globalThis.waits = [];
+    WebGL2RenderingContext.prototype.readPixels = function (...all) {
+      globalThis.waits.push(document.querySelector('.working').checkVisibility());
+      for (const start = performance.now(); performance.now() - start < 400;);
+      readPixels.apply(this, all);
+    };
+  });
+  await press(page, 'Erode');
+  await says(page, 'time', '≤');
+  assert.deepEqual(await page.evaluate(() => globalThis.waits), [true]);
+  assert.ok(await page.locator('.working').isHidden());
+});
+
+test('after Back, the controls, their labels and the preset agree', async (t) => {
+  const page = await open(t);
+  await press(page, 'Mosaic');
+  await page.fill('#split', '9');
+  await page.goto(new URL('icon.svg', page.url()).href);
+  await page.goBack();
+  await says(page, 'time', ' ms');
+  const shown = await page.evaluate(() => [
+    document.forms[0].reduction.value,
+    document.forms[0].window.value,
+    document.querySelector('#split').value,
+    document.querySelector('#presets [aria-pressed=true]').textContent,
+  ]);
+  assert.deepEqual(shown, ['max', '13', '42', 'Round brush']);
+});
+
+for (const [blocked, id, words] of [
+  ['**/viewer.js', 'loading-notice', 'reload'],
+  ['**/fragpool.wasm', 'device-notice', /^The library did not load/],
+]) {
+  test(`a page without ${blocked} says so`, async (t) => {
+    const page = await visit(t, { ...phone, blocked });
+    await says(page, id, words);
+    assert.ok(await isInSight(page, id));
+  });
+}
+
+test('a file that is no picture or cannot be read, and a huge photo, leave it usable', async (t) => {
+  const page = await open(t);
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><foreignObject
+    width="9" height="9"><p xmlns="http://www.w3.org/1999/xhtml">a</p></foreignObject></svg>`;
+  await page.setInputFiles('#file', {
+    name: 'a.svg',
+    mimeType: 'image/svg+xml',
+    buffer: Buffer.from(svg),
+  });
+  await says(page, 'source-notice', 'lets no page read it');
+  assert.equal(await page.textContent('[id^=use-][aria-pressed=true]'), 'Sample');
   await press(page, 'Dilate');
 
   const name = '<img src=x>.png';
@@ -118,24 +216,56 @@ test('refused options, a file that is no picture and a huge photo leave it usabl
   assert.deepEqual(await page.locator('p.notice').allTextContents(), ['', '', '']);
 });
 
-test('the camera is pooled live, and is switched off when it is left', async (t) => {
-  const page = await open(t, {
-    permissions: ['camera'],
-    before: () => {
-      const { getUserMedia } = MediaDevices.prototype;
-      MediaDevices.prototype.getUserMedia = async function (wanted) {
-        return (globalThis.stream = await getUserMedia.call(this, wanted));
-      };
-    },
+/** The page's `stream` is the camera's, which is granted once `grant` is fulfilled. */
+const withCamera = {
+  permissions: ['camera'],
+  before: () => {
+    const { getUserMedia } = MediaDevices.prototype;
+    MediaDevices.prototype.getUserMedia = async function (wanted) {
+      await globalThis.grant;
+      return (globalThis.stream = await getUserMedia.call(this, wanted));
+    };
+  },
+};
+
+const loseContext = (page) =>
+  page.evaluate(() => {
+    const gl = document.querySelector('canvas').getContext('webgl2');
+    (globalThis.control = gl.getExtension('WEBGL_lose_context')).loseContext();
   });
+
+test('the camera is pooled live, and is off whenever it cannot be seen', async (t) => {
+  const page = await open(t, withCamera);
+  const film = async () => {
+    await press(page, 'Camera');
+    await says(page, 'sizes', '1280×720 → 48×27');
+  };
+  const isOff = () => page.waitForFunction(() => globalThis.stream?.active === false);
+  const go = (name) => page.getByRole('link', { name }).click();
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  const showsSample = () => says(page, 'sizes', /^(?!1280)/);
+
   await press(page, 'Mosaic');
+  await page.evaluate(() => void (globalThis.grant = new Promise((it) => (onhashchange = it))));
   await press(page, 'Camera');
-  await says(page, 'sizes', '1280×720 → 48×27');
+  await go('Check').then(isOff);
+  await go('Pool').then(film);
   const first = await page.locator('canvas').screenshot();
   await page.waitForTimeout(1000);
   assert.ok(!first.equals(await page.locator('canvas').screenshot()));
-  await page.getByRole('link', { name: 'Check' }).click();
-  await page.waitForFunction(() => !stream.active);
+  await go('Check').then(isOff);
+  await go('Pool').then(showsSample).then(film);
+  await setHidden(true).then(isOff);
+  await setHidden(false).then(showsSample).then(film);
+  await page.evaluate(() => stream.getTracks()[0].dispatchEvent(new Event('ended')));
+  await says(page, 'source-notice', 'The camera has stopped');
+  await showsSample().then(film);
+  assert.equal(await page.textContent('#source-notice'), '');
+  await loseContext(page).then(isOff);
 });
 
 test('a refused camera is explained', async (t) => {
@@ -158,13 +288,7 @@ test('a browser without WebGL 2 is told so', async (t) => {
 test('it goes on after a lost context is restored', async (t) => {
   const page = await open(t);
   await choosePhoto(page, 80, 40);
-  await page.evaluate(() => {
-    globalThis.control = document
-      .querySelector('canvas')
-      .getContext('webgl2')
-      .getExtension('WEBGL_lose_context');
-    control.loseContext();
-  });
+  await loseContext(page);
   await says(page, 'device-notice', 'took the GPU away');
   await press(page, 'Dilate');
   await page.evaluate(() => control.restoreContext());
@@ -174,10 +298,11 @@ test('it goes on after a lost context is restored', async (t) => {
 });
 
 for (const [device, before] of [
-  ['with', undefined],
-  ['without', hideFloatTargets],
+  ['as it is', undefined],
+  ['with no extensions', hideExtensions],
+  ["with Safari's mix", actAsSafari],
 ]) {
-  test(`the check passes ${device} float render targets, and its report can be copied`, async (t) => {
+  test(`the check passes ${device}, and its report can be copied`, async (t) => {
     const page = await visit(t, {
       path: '#check',
       before,
@@ -185,30 +310,68 @@ for (const [device, before] of [
     });
     await press(page, 'Check this device');
     await press(page, 'Copy the report');
-    await says(page, 'copied', 'Copied');
+    await says(page, 'report-copied', 'Copied');
     const report = await page.evaluate(() => navigator.clipboard.readText());
     assert.match(report, /All \d{3} checks passed/);
-    assert.match(report, new RegExp(`Float targets: f32 ${!before}`));
+    assert.match(report, new RegExp(`Float targets: f32 ${before !== hideExtensions}`));
+    assert.equal(report.includes('interpolated-mix'), before !== undefined);
   });
 }
 
-test('the check fails on a driver that gets maxima wrong', async (t) => {
+test('a GPU that draws nothing fails the check, briefly, and Measure', async (t) => {
+  const page = await visit(t, {
+    path: '#check',
+    before: () => (WebGL2RenderingContext.prototype.drawArrays = () => {}),
+  });
+  await press(page, 'Check this device');
+  assert.match(await page.textContent('#verdict[data-outcome=bad]'), /checks failed/);
+  const report = await page.inputValue('#report');
+  assert.match(report, /^fragpool device check\n.*\nFAILED avg of f32, 2x2: element \d+ is/);
+  assert.match(report, /and \d+ more\n\nBrowser/);
+  assert.ok(report.length < 4000);
+  await page.getByRole('link', { name: 'Measure' }).click();
+  await press(page, 'Measure');
+  assert.match(await page.textContent('#speed[data-outcome=bad]'), /This GPU gets .* wrong/);
+});
+
+test('a reset during the self-test is no failed check', async (t) => {
   const page = await visit(t, {
     path: '#check',
     before: () => {
-      const { shaderSource } = WebGL2RenderingContext.prototype;
-      WebGL2RenderingContext.prototype.shaderSource = function (shader, text) {
-        shaderSource.call(this, shader, text.replace('return max(a, b);', 'return min(a, b);'));
+      const { linkProgram } = WebGL2RenderingContext.prototype;
+      WebGL2RenderingContext.prototype.linkProgram = function (program) {
+        const isSelfTest = document.querySelector('#verdict').textContent.includes('self-test');
+        if (isSelfTest) this.getExtension('WEBGL_lose_context')?.loseContext();
+        linkProgram.call(this, program);
       };
     },
   });
+  await page.route('**/known_answers.js', (route) =>
+    route.fulfill({
+      contentType: 'text/javascript',
+      body: 'export const questions = [], faultIn = 0;',
+    }),
+  );
+  await page.reload();
   await press(page, 'Check this device');
-  assert.match(await page.textContent('#verdict[data-outcome]'), /checks failed/);
-  assert.match(await page.inputValue('#report'), /FAILED max of f16, 2x2: element \d+ is/);
+  assert.match(await page.textContent('#verdict[data-outcome]'), /could not finish: .* reset/);
+  assert.doesNotMatch(await page.inputValue('#report'), /FAILED/);
 });
 
-test('the six layers are measured alone and beside tfjs, whose outputs agree', async (t) => {
-  const page = await visit(t, { path: '#measure' });
+test('the six layers are measured alone, and beside tfjs also after a reset', async (t) => {
+  const page = await visit(t, {
+    path: '#measure',
+    viewport: { width: 320, height: 640 },
+    before: () => {
+      const { getContext } = HTMLCanvasElement.prototype;
+      globalThis.contexts = [];
+      HTMLCanvasElement.prototype.getContext = function (...all) {
+        const context = getContext.apply(this, all);
+        if (all[0] === 'webgl2' && !this.id) globalThis.contexts.push(context);
+        return context;
+      };
+    },
+  });
   await press(page, 'Measure');
   assert.match(await page.textContent('#speed[data-outcome]'), /All six layers are measured/);
   assert.deepEqual(
@@ -216,8 +379,19 @@ test('the six layers are measured alone and beside tfjs, whose outputs agree', a
     [],
   );
   await press(page, 'Measure beside tfjs');
+  await page.waitForFunction(() => document.querySelector('#measure-progress').value > 0);
+  await page.evaluate(() =>
+    globalThis.contexts.forEach((it) => it.getExtension('WEBGL_lose_context')?.loseContext()),
+  );
+  assert.match(await page.textContent('#speed[data-outcome]'), /reset the GPU/);
+
+  await press(page, 'Measure beside tfjs');
   const verdict = await page.textContent('#speed[data-outcome]');
   assert.match(verdict, /All outputs agree/);
   assert.equal(await page.locator('#timings tbody tr').count(), 6);
+  const [table, card] = await Promise.all(
+    ['#timings', '[data-view=measure]'].map((it) => page.locator(it).boundingBox()),
+  );
+  assert.ok(table.x + table.width <= card.x + card.width);
   t.diagnostic(`${verdict}\n${await page.innerText('#timings')}`);
 });

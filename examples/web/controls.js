@@ -1,0 +1,56 @@
+// The form of options, which offers only what the library takes.
+
+import { presets } from './call.js';
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ */
+const control = (form, name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+/**
+ * Disables the choices that fail `isOffered`, and leaves the first one chosen in their place.
+ * @param {HTMLElement} select
+ * @param {(value: string) => boolean} isOffered
+ */
+function offer(select, isOffered) {
+  const options = [...select.querySelectorAll('option')];
+  options.forEach((option) => (option.disabled = !isOffered(option.value)));
+  if (options.some((option) => option.selected && option.disabled)) options[0].selected = true;
+}
+
+/**
+ * Makes each control agree with those before it.
+ * @param {HTMLFormElement} form
+ */
+export function settle(form) {
+  const reduction = control(form, 'reduction').value;
+  offer(control(form, 'shape'), (it) => it === 'square' || ['max', 'min'].includes(reduction));
+  offer(
+    control(form, 'sampling'),
+    (it) => it === 'cells' || reduction === 'avg' || (it === 'area' && reduction === 'sum'),
+  );
+  const isDisk = control(form, 'shape').value === 'disk';
+  offer(control(form, 'border'), (it) => !isDisk || ['none', 'unpadded'].includes(it));
+  control(form, 'window').step = isDisk ? '2' : '1';
+  control(form, 'window').max = ['median', 'percentile'].includes(reduction) ? '7' : '101';
+  Object.assign(control(form, 'dilation'), { disabled: isDisk }, isDisk && { value: '1' });
+
+  for (const label of form.querySelectorAll('label')) {
+    const needs = label.dataset.for;
+    label.hidden = !!needs && needs !== control(form, 'region').value && needs !== reduction;
+    label.querySelector('span')?.replaceChildren(label.querySelector('input')?.value ?? '');
+  }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} name
+ */
+export function usePreset(form, name) {
+  form.reset();
+  for (const [field, value] of Object.entries(presets[name])) {
+    control(form, field).value = `${value}`;
+    settle(form);
+  }
+}
