@@ -9,6 +9,7 @@ example_names = [
   'depth_pyramid',
   'exposure_meter',
   'keypoints',
+  'laser_scan',
   'network_input',
   'object_distance',
   'own_programs',

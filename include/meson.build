@@ -9,6 +9,7 @@ public_headers = files(
   'fragpool/interop.hpp',
   'fragpool/operator.hpp',
   'fragpool/options.hpp',
+  'fragpool/pipeline.hpp',
   'fragpool/program.hpp',
   'fragpool/readback.hpp',
   'fragpool/result.hpp',

@@ -104,6 +104,7 @@ suites = {
     'gpu/operator_test.cpp',
     'gpu/value_test.cpp',
   ),
+  'pipelines': files('gpu/map_test.cpp', 'gpu/pipeline_property_test.cpp', 'gpu/pipeline_test.cpp'),
   'pools': files('gpu/pool_property_test.cpp'),
   'programs': files(
     'gpu/program_test.cpp',
@@ -149,6 +150,7 @@ expected_output = {
     'joint 0 at 8.0,40.0\njoint 1 at 15.3,33.8\njoint 2 at 22.6,27.6\n'
     + 'joint 3 is not seen\njoint 4 is not seen\n'
   ),
+  'laser_scan': 'scans and obstacles: right\n',
   'network_input': 'first pixel: -1.9 -1.9 -1.8\nfirst pixel: -1.4 -1.7 -1.6\nfirst pixel: -0.8 -1.4 -1.5\n',
   'object_distance': '1.5 m\n4.2 m\nunknown\n',
   'own_programs': 'luma and threshold: right\ngather at peaks: right\nlog-sum-exp: right\n',

@@ -25,6 +25,7 @@ if get_option('demo').allowed()
       'main.cpp',
       'png.cpp',
       'print.cpp',
+      'repeat.cpp',
       'run_operator.cpp',
       'staged_file.cpp',
     ),

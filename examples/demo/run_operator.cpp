@@ -4,12 +4,11 @@
 #include "files.hpp"
 #include "inputs.hpp"
 #include "print.hpp"
+#include "repeat.hpp"
 #include "staged_file.hpp"
 
 #include <fragpool/backend.hpp>
 
-#include <algorithm>
-#include <chrono>
 #include <map>
 
 namespace demo {
@@ -35,9 +34,10 @@ Result<Operator> create_operator(Backend& backend, const Arguments& arguments,
                                   : backend.create_gradient(arguments.reduction, options);
 }
 
-/// With what the input itself implies, unless the arguments say otherwise.
+/// With what the input itself implies, unless the arguments say otherwise. It adds that to
+/// `options`.
 Operator create_for(const Inputs& inputs, Backend& backend, const Arguments& arguments,
-                    PoolOptions options) {
+                    PoolOptions& options) {
     const bool averages =
         arguments.command == Command::pool && arguments.reduction == Reduction::avg;
     if (averages && inputs.is_bool) {
@@ -122,22 +122,6 @@ void prepare(Operator& op, const Bindings& bindings, const Arguments& arguments)
     expect(prepared, subject);
 }
 
-void print_median_time(Backend& backend, Operator& op, int runs) {
-    using Clock = std::chrono::steady_clock;
-    expect(backend.finish());
-    std::vector<std::chrono::duration<double, std::milli>> times;
-    for (int run = 0; run < runs; ++run) {
-        const auto start = Clock::now();
-        expect(op.run());
-        expect(backend.finish());
-        times.emplace_back(Clock::now() - start);
-    }
-    const auto middle = times.begin() + runs / 2;
-    std::nth_element(times.begin(), middle, times.end());
-    print("median of " + std::to_string(runs) +
-          " runs: " + digits_of(static_cast<float>(middle->count())) + " ms\n");
-}
-
 } // namespace
 
 void run_operator(const Arguments& arguments) {
@@ -161,7 +145,7 @@ void run_operator(const Arguments& arguments) {
     }
     expect(op.run());
     if (arguments.repeat > 0) {
-        print_median_time(backend, op, arguments.repeat);
+        print_median_time(backend, arguments, options, inputs.bindings, op.output_shape());
     }
 
     std::vector<Output> outputs;

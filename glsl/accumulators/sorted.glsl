@@ -26,7 +26,8 @@ float own_lane(vec4 v) {
 // branch, since SwiftShader takes minutes to compile one for each place of each tap.
 void take(vec4 elements, bvec4 kept) {
     bool is_kept = own_lane(vec4(kept)) > 0.0;
-    float element = select_one(infinity(), own_lane(FROM_TOP ? -elements : elements), is_kept);
+    float own = own_lane(elements);
+    float element = select_one(infinity(), select_one(own, -own, FROM_TOP), is_kept);
     met_nan = NAN_WINS && any(bvec2(met_nan, is_nan(vec4(element)).x));
     taken += int(is_kept);
     // From the far end, each place is rewritten where it lies and needs no spare register.

@@ -7,6 +7,7 @@
 #include <fragpool/interop.hpp>
 #include <fragpool/operator.hpp>
 #include <fragpool/options.hpp>
+#include <fragpool/pipeline.hpp>
 #include <fragpool/readback.hpp>
 #include <fragpool/result.hpp>
 #include <fragpool/shape.hpp>
@@ -16,6 +17,7 @@
 #include <memory>
 #include <ranges>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace fragpool {
@@ -135,6 +137,14 @@ public:
     /// Queues a copy. The tensor may be overwritten or released straight afterwards.
     Result<Readback> download_async(const Tensor& tensor);
 
+    /// The same for several, behind one fence. `Readback::read` takes a tensor's place in the list.
+    Result<Readback> download_async(const std::vector<Tensor>& tensors);
+
+    /// Until the recorder is finished or destroyed, one-shot operators, reshapes and uploads from a
+    /// buffer are recorded, and their results have no elements yet. A download, a refill from host
+    /// memory, and an operator's `setup` or `run` are then `invalid_state`.
+    Result<Recorder> record();
+
     // Prepared operators. Creation checks and copies the options, and makes no GL call.
 
     Result<Operator> create_pool(Reduction reduction, const PoolOptions& options);
@@ -188,6 +198,11 @@ public:
     /// The outputs have that shape, and by default the first input's dtype, or else `f32`.
     Result<std::vector<Tensor>> run_program(const ProgramOptions& options, const Shape& shape,
                                             const Bindings& bindings);
+
+    /// A GLSL expression for each texel, in which each input's name is a `vec4`. An axis of size 1
+    /// is broadcast.
+    Result<Tensor> map(const std::vector<NamedTensor>& inputs, std::string_view expression,
+                       const MapOptions& options = {});
 
     /// The same elements in the same host order. Shares `x`'s texture if the packing is the same.
     Result<Tensor> reshape(const Tensor& x, const Shape& shape);

@@ -9,6 +9,7 @@ struct Access;
 struct BackendState;
 struct OperatorState;
 struct ReadbackState;
+struct Recording;
 struct ScopeState;
 struct TensorState;
 } // namespace fragpool::detail

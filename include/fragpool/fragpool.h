@@ -25,6 +25,7 @@ typedef struct fragpool_backend fragpool_backend;
 typedef struct fragpool_tensor fragpool_tensor;
 typedef struct fragpool_operator fragpool_operator;
 typedef struct fragpool_readback fragpool_readback;
+typedef struct fragpool_recorder fragpool_recorder;
 typedef struct fragpool_scope fragpool_scope;
 
 /* Every enumeration travels as an int32_t, and so does a truth value. */
@@ -243,6 +244,17 @@ typedef struct fragpool_named_tensor {
     const fragpool_tensor* tensor;
 } fragpool_named_tensor;
 
+typedef struct fragpool_carry {
+    const fragpool_tensor* result;
+    const fragpool_tensor* into;
+} fragpool_carry;
+
+typedef struct fragpool_named_value {
+    const char* name;
+    const fragpool_tensor* of;
+    const char* option;
+} fragpool_named_value;
+
 /* These grow at their ends. A field that has a `has_` flag counts only if that is set. */
 
 typedef struct fragpool_backend_options {
@@ -336,6 +348,26 @@ typedef struct fragpool_program_options {
     const char* body;
 } fragpool_program_options;
 
+typedef struct fragpool_map_options {
+    size_t struct_size;
+    const fragpool_program_uniform* uniforms;
+    size_t uniform_count;
+    fragpool_dtype out_dtype;
+    int32_t channels;
+} fragpool_map_options;
+
+typedef struct fragpool_pipeline_options {
+    size_t struct_size;
+    const fragpool_named_tensor* inputs;
+    size_t input_count;
+    const fragpool_named_tensor* outputs;
+    size_t output_count;
+    const fragpool_carry* carry;
+    size_t carry_count;
+    const fragpool_named_value* values;
+    size_t value_count;
+} fragpool_pipeline_options;
+
 typedef struct fragpool_bindings {
     size_t struct_size;
     const fragpool_tensor* input;
@@ -394,6 +426,7 @@ void fragpool_backend_release(fragpool_backend* backend);
 void fragpool_tensor_release(fragpool_tensor* tensor);
 void fragpool_operator_release(fragpool_operator* op);
 void fragpool_readback_release(fragpool_readback* readback);
+void fragpool_recorder_release(fragpool_recorder* recorder);
 void fragpool_scope_release(fragpool_scope* scope);
 
 /* Backends. `options` may be NULL. Strings and arrays last until the same call on that backend is
@@ -441,6 +474,12 @@ fragpool_status fragpool_download_async(fragpool_backend* backend, const fragpoo
                                         fragpool_readback** readback);
 fragpool_status fragpool_readback_ready(const fragpool_readback* readback, int32_t* ready);
 fragpool_status fragpool_readback_read(const fragpool_readback* readback, void* data, size_t bytes);
+/* Several tensors behind one fence, and the one at that place in the list. */
+fragpool_status fragpool_download_all_async(fragpool_backend* backend,
+                                            const fragpool_tensor* const* tensors, size_t count,
+                                            fragpool_readback** readback);
+fragpool_status fragpool_readback_read_at(const fragpool_readback* readback, size_t index,
+                                          void* data, size_t bytes);
 
 fragpool_status fragpool_tensor_shape(const fragpool_tensor* tensor, fragpool_shape* shape);
 fragpool_status fragpool_tensor_dtype(const fragpool_tensor* tensor, fragpool_dtype* dtype);
@@ -476,10 +515,20 @@ fragpool_status fragpool_run_program(fragpool_backend* backend,
                                      const fragpool_program_options* options,
                                      const fragpool_shape* shape, const fragpool_bindings* bindings,
                                      fragpool_tensor** outputs, size_t count);
+/* `options` may be NULL. */
+fragpool_status fragpool_map(fragpool_backend* backend, const fragpool_named_tensor* inputs,
+                             size_t count, const char* expression,
+                             const fragpool_map_options* options, fragpool_tensor** result);
 fragpool_status fragpool_reshape(fragpool_backend* backend, const fragpool_tensor* x,
                                  const fragpool_shape* shape, fragpool_tensor** result);
 
 /* Prepared operators. A tensor that one does not have, or not yet, is NULL. */
+
+fragpool_status fragpool_record(fragpool_backend* backend, fragpool_recorder** recorder);
+/* The recorder must still be released. */
+fragpool_status fragpool_recorder_finish(fragpool_recorder* recorder,
+                                         const fragpool_pipeline_options* options,
+                                         fragpool_operator** op);
 
 fragpool_status fragpool_create_pool(fragpool_backend* backend, fragpool_reduction reduction,
                                      const fragpool_pool_options* options, fragpool_operator** op);

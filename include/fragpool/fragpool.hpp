@@ -7,6 +7,7 @@
 #include <fragpool/interop.hpp>
 #include <fragpool/operator.hpp>
 #include <fragpool/options.hpp>
+#include <fragpool/pipeline.hpp>
 #include <fragpool/program.hpp>
 #include <fragpool/readback.hpp>
 #include <fragpool/result.hpp>

@@ -37,7 +37,9 @@ struct Bindings {
     std::map<std::string, Tensor> named{};
 };
 
-/// An operator prepared once and run every frame: `reshape`, then `setup`, then `run`.
+/// An operator prepared once and run every frame: `reshape`, then `setup`, then `run`. One from
+/// a `Recorder` is ready to run, takes no `reshape`, and keeps the tensors that a `setup` leaves
+/// out.
 ///
 /// `reshape` and `setup` may be repeated; one that fails leaves the operator as it was, with the
 /// one exception that `reshape` names. A call out of order, or after the backend is gone, gives
@@ -78,7 +80,7 @@ public:
     Tensor output() const;
     Tensor indices() const;
     Tensor points() const;
-    /// One of a program's tensors. `output` is its first output.
+    /// One of a program's or a pipeline's tensors. `output` is its first output.
     Tensor named(std::string_view name) const;
 
     /// The plan, its textures and its GLSL, after `reshape`. For people: the format may change.

@@ -175,6 +175,12 @@ struct PoolOptions {
     }
 };
 
+struct MapOptions {
+    std::vector<ProgramOptions::Uniform> uniforms{}; ///< Which the expression may read.
+    std::optional<DType> out_dtype{};                ///< Defaults to the first input's.
+    int channels = 0;                                ///< 1 to 4, or 0 for the inputs' own.
+};
+
 /// The window of the pool that is being undone, and the size of that pool's input.
 struct UnpoolOptions {
     Sizes window{};

@@ -11,7 +11,7 @@
 
 namespace fragpool {
 
-/// A download in flight: the tensor as it was when `Backend::download_async` was called.
+/// A download in flight: the tensors as they were when `Backend::download_async` was called.
 ///
 /// Calls follow the backend's threading rule; destruction is safe anywhere and abandons it.
 class FRAGPOOL_API Readback {
@@ -23,19 +23,19 @@ public:
     /// Whether `read` would return without waiting, be it with an error. Never waits for the GPU.
     bool ready() const;
 
-    /// Copies the elements out, waiting if they have not arrived. `out` must fit them exactly.
-    /// It may be called again.
-    Result<void> read(std::span<std::byte> out) const;
+    /// Copies one tensor's elements out, waiting if they have not arrived. `out` must fit them
+    /// exactly. It may be called again.
+    Result<void> read(std::span<std::byte> out, std::size_t index = 0) const;
 
     /// `T` must be the tensor's element type.
     template <class T>
-    Result<std::vector<T>> read() const {
-        const auto count = count_as(dtype_of<T>());
+    Result<std::vector<T>> read(std::size_t index = 0) const {
+        const auto count = count_as(dtype_of<T>(), index);
         if (!count) {
             return count.error();
         }
         std::vector<T> elements(*count);
-        if (auto copied = read(std::as_writable_bytes(std::span(elements))); !copied) {
+        if (auto copied = read(std::as_writable_bytes(std::span(elements)), index); !copied) {
             return copied.error();
         }
         return elements;
@@ -44,7 +44,7 @@ public:
 private:
     friend struct detail::Access;
     Readback();
-    Result<std::size_t> count_as(DType dtype) const;
+    Result<std::size_t> count_as(DType dtype, std::size_t index) const;
     std::unique_ptr<detail::ReadbackState> state_;
 };
 

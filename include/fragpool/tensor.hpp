@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace fragpool {
@@ -46,6 +47,11 @@ public:
 private:
     friend struct detail::Access;
     std::shared_ptr<const detail::TensorState> state_;
+};
+
+struct NamedTensor {
+    std::string name;
+    Tensor tensor;
 };
 
 /// The result of an operator that also says where its values came from.

@@ -31,6 +31,10 @@ struct fragpool_readback {
     fragpool::Readback held;
 };
 
+struct fragpool_recorder {
+    fragpool::Recorder held;
+};
+
 struct fragpool_scope {
     fragpool::Scope held;
 };

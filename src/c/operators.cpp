@@ -80,6 +80,33 @@ fragpool_status fragpool_run_program(fragpool_backend* backend,
     });
 }
 
+fragpool_status fragpool_map(fragpool_backend* backend, const fragpool_named_tensor* inputs,
+                             size_t count, const char* expression,
+                             const fragpool_map_options* options, fragpool_tensor** result) {
+    return giving(result, [&] {
+        return must(
+            held(backend, "backend")
+                .map(twin(inputs, count, "inputs"), &at(expression, "expression"), twin(options)));
+    });
+}
+
+fragpool_status fragpool_record(fragpool_backend* backend, fragpool_recorder** recorder) {
+    return giving(recorder, [&] { return must(held(backend, "backend").record()); });
+}
+
+fragpool_status fragpool_recorder_finish(fragpool_recorder* recorder,
+                                         const fragpool_pipeline_options* options,
+                                         fragpool_operator** op) {
+    return giving(op, [&] {
+        auto ending = std::move(held(recorder, "recorder"));
+        return must(ending.finish(twin(options)));
+    });
+}
+
+void fragpool_recorder_release(fragpool_recorder* recorder) {
+    delete recorder;
+}
+
 fragpool_status fragpool_create_pool(fragpool_backend* backend, fragpool_reduction reduction,
                                      const fragpool_pool_options* options, fragpool_operator** op) {
     return giving(op, [&] {

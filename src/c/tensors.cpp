@@ -107,13 +107,30 @@ fragpool_status fragpool_download_async(fragpool_backend* backend, const fragpoo
     });
 }
 
+fragpool_status fragpool_download_all_async(fragpool_backend* backend,
+                                            const fragpool_tensor* const* tensors, size_t count,
+                                            fragpool_readback** readback) {
+    return giving(readback, [&] {
+        std::vector<Tensor> all;
+        for (const auto* tensor : array(tensors, count, "tensors")) {
+            all.push_back(held(tensor, "a tensor"));
+        }
+        return must(held(backend, "backend").download_async(all));
+    });
+}
+
 fragpool_status fragpool_readback_ready(const fragpool_readback* readback, int32_t* ready) {
     return guarded([&] { at(ready, "ready") = held(readback, "readback").ready(); });
 }
 
 fragpool_status fragpool_readback_read(const fragpool_readback* readback, void* data,
                                        size_t bytes) {
-    return guarded([&] { must(held(readback, "readback").read(room_in(data, bytes))); });
+    return fragpool_readback_read_at(readback, 0, data, bytes);
+}
+
+fragpool_status fragpool_readback_read_at(const fragpool_readback* readback, size_t index,
+                                          void* data, size_t bytes) {
+    return guarded([&] { must(held(readback, "readback").read(room_in(data, bytes), index)); });
 }
 
 fragpool_status fragpool_tensor_shape(const fragpool_tensor* tensor, fragpool_shape* shape) {

@@ -241,6 +241,35 @@ ProgramOptions twin(const fragpool_program_options* options) {
     return result;
 }
 
+MapOptions twin(const fragpool_map_options* options) {
+    return options == nullptr ? MapOptions{}
+                              : options_from<MapOptions>(read_struct(
+                                    options, FIRST_SIZE(fragpool_map_options, channels)));
+}
+
+std::vector<NamedTensor> twin(const fragpool_named_tensor* first, std::size_t count,
+                              const char* name) {
+    std::vector<NamedTensor> tensors;
+    for (const auto& given : array(first, count, name)) {
+        tensors.push_back({text_of(given.name, "a tensor's name"), tensor_of(given.tensor)});
+    }
+    return tensors;
+}
+
+PipelineOptions twin(const fragpool_pipeline_options* options) {
+    const auto given = read_struct(options, FIRST_SIZE(fragpool_pipeline_options, value_count));
+    PipelineOptions result{twin(given.inputs, given.input_count, ".inputs"),
+                           twin(given.outputs, given.output_count, ".outputs")};
+    for (const auto& carry : array(given.carry, given.carry_count, ".carry")) {
+        result.carry.push_back({tensor_of(carry.result), tensor_of(carry.into)});
+    }
+    for (const auto& [name, of, option] : array(given.values, given.value_count, ".values")) {
+        result.values.push_back(
+            {text_of(name, "a value's name"), tensor_of(of), text_of(option, "a value's option")});
+    }
+    return result;
+}
+
 Bindings twin(const fragpool_bindings* bindings) {
     const auto given =
         read_struct(bindings, FIRST_SIZE(fragpool_bindings, named_count), "bindings");
@@ -251,8 +280,8 @@ Bindings twin(const fragpool_bindings* bindings) {
                     .points = tensor_of(given.points),
                     .boxes = tensor_of(given.boxes),
                     .mask = tensor_of(given.mask)};
-    for (const auto& [name, tensor] : array(given.named, given.named_count, ".named")) {
-        if (!result.named.emplace(text_of(name, "a tensor's name"), tensor_of(tensor)).second) {
+    for (const auto& [name, tensor] : twin(given.named, given.named_count, ".named")) {
+        if (!result.named.emplace(name, tensor).second) {
             refuse(invalid("{} is bound twice", name));
         }
     }

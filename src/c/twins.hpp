@@ -20,6 +20,10 @@ PoolOptions twin(const fragpool_pool_options* options);
 UnpoolOptions twin(const fragpool_unpool_options* options);
 PeakOptions twin(const fragpool_peak_options* options);
 ProgramOptions twin(const fragpool_program_options* options);
+MapOptions twin(const fragpool_map_options* options);
+PipelineOptions twin(const fragpool_pipeline_options* options);
+std::vector<NamedTensor> twin(const fragpool_named_tensor* first, std::size_t count,
+                              const char* name);
 Bindings twin(const fragpool_bindings* bindings);
 UniformValue twin(const char* uniform, fragpool_uniform_type type, const void* value,
                   std::size_t bytes);

@@ -119,6 +119,11 @@ struct Checker {
     }
 
     Result<void> operator()(const ProgramOptions& options) const { return check_program(options); }
+
+    Result<void> operator()(const MapRequest& request) const {
+        TRY(Given::checked(request.options, "map"));
+        return check_map(request);
+    }
 };
 
 } // namespace

@@ -113,10 +113,12 @@ Result<Given> Given::checked(const Options& options, std::string_view operator_n
 }
 
 template Given Given::of(const PoolOptions&);
+template Given Given::of(const MapOptions&);
 template Given Given::of(const UnpoolOptions&);
 template Given Given::of(const PeakOptions&);
 template Result<Given> Given::checked(const PoolOptions&, std::string_view);
 template Result<Given> Given::checked(const UnpoolOptions&, std::string_view);
+template Result<Given> Given::checked(const MapOptions&, std::string_view);
 template Result<Given> Given::checked(const PeakOptions&, std::string_view);
 
 Result<void> Given::check_relations() const {

@@ -240,6 +240,17 @@ void for_each_option(auto&& row) {
                    .is_required = true});
         row(&O::indices, &C::indices,
             Option{.name = "indices", .help = "How they count", .has_own_flag = true});
+    } else if constexpr (std::is_same_v<O, MapOptions>) {
+        using C = fragpool_map_options;
+        row(&O::uniforms, Counted<C, fragpool_program_uniform>{&C::uniforms, &C::uniform_count},
+            Option{
+                .name = "uniforms", .help = "Which the expression may read", .has_own_flag = true});
+        row(&O::out_dtype, &C::out_dtype,
+            Option{.name = "out_dtype", .help = "Of the result; defaults to the first input's"});
+        row(&O::channels, &C::channels,
+            Option{.name = "channels",
+                   .help = "Of the result; defaults to the inputs'",
+                   .bounds = {1, 4}});
     } else {
         using C = fragpool_peak_options;
         row(&O::window, &C::window,

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/shape.hpp"
+
 #include <fragpool/options.hpp>
 #include <fragpool/result.hpp>
 
+#include <memory>
 #include <span>
 #include <variant>
 
@@ -15,22 +18,53 @@ struct PoolRequest {
 
 struct GradientRequest : PoolRequest {};
 
+struct MapRequest {
+    std::vector<std::string> inputs;
+    std::string expression;
+    MapOptions options;
+};
+
 /// An operator before its input is known. Its values stay here, where each draw looks them up.
-using Request =
-    std::variant<PoolRequest, GradientRequest, UnpoolOptions, PeakOptions, ProgramOptions>;
+using Request = std::variant<PoolRequest, GradientRequest, UnpoolOptions, PeakOptions,
+                             ProgramOptions, MapRequest>;
 
 /// Refuses what can be refused by looking at the options alone.
 Result<void> check(const Request& request);
 
-/// Of a program or a custom reduction.
+/// Of a program, a map or a custom reduction.
 std::span<const ProgramOptions::Uniform> uniforms_of(const Request& request);
 
-/// Changes a uniform of `current`, and says whether there is one of that name.
-Result<bool> set_uniform(Request& current, std::string_view name, const UniformValue& value);
+std::vector<double> numbers_in(const UniformValue& value);
 
-/// `current` with a real-valued option changed, which must be one that `made` has.
-Result<Request> with_option(Request current, const Request& made, std::string_view name,
-                            const UniformValue& value);
+/// A request whose values can change between runs.
+class Settings {
+public:
+    explicit Settings(const Request& request)
+        : made_(request), current_(std::make_shared<Request>(request)) {}
+
+    /// Decides the plan.
+    const Request& made() const { return made_; }
+    /// What the passes point at.
+    std::shared_ptr<const Request> current() const { return current_; }
+
+    /// Says whether there is a uniform of that name.
+    Result<bool> set_uniform(std::string_view name, const UniformValue& value);
+
+    /// Refuses any but a real-valued option that the request was made with.
+    Result<void> check_settable(std::string_view option) const;
+    /// The value must fit `output`, where that is known.
+    Result<void> set_option(std::string_view option, const UniformValue& value,
+                            const TensorType* output);
+    /// Whether the values that were set fit it, as those that it was made with do.
+    Result<void> check_fits(const TensorType& output) const;
+
+    /// Refuses a uniform that has no value.
+    Result<void> check_complete() const;
+
+private:
+    Request made_;
+    std::shared_ptr<Request> current_;
+};
 
 constexpr bool is_bilinear(Sampling sampling) {
     return sampling == Sampling::bilinear || sampling == Sampling::bilinear_legacy;

@@ -39,6 +39,8 @@ inline constexpr const char* output_gradient = "output_gradient";
 inline constexpr const char* points = "points";
 inline constexpr const char* boxes = "boxes";
 inline constexpr const char* mask = "mask";
+/// The result of a map. No input of one can have this name.
+inline constexpr const char* mapped = "the result";
 } // namespace port
 
 /// `role` names the tensor in the message.

@@ -107,23 +107,23 @@ Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabili
                        extent, dtype);
 }
 
-std::optional<Storage> reinterpret(const Storage& storage, const Shape& from, const Shape& to) {
-    auto reshaped = Storage::in(storage.texture(), extent_of(to), storage.structure.dtype);
-    reshaped.structure.mip_level = storage.structure.mip_level;
-    reshaped.geometry.transform = storage.geometry.transform;
-    const auto& before = storage.geometry.extent;
-    const auto& after = reshaped.geometry.extent;
+std::optional<Storage> Storage::reshaped(const Extent& extent) const {
+    auto other = Storage::in(texture(), extent, structure.dtype);
+    other.structure.mip_level = structure.mip_level;
+    other.geometry.transform = geometry.transform;
+    const bool same_rows = structure.is_folded() || other.geometry.columns() == geometry.columns();
+    return same_rows && !structure.cropped ? std::optional(other) : std::nullopt;
+}
 
+bool has_same_lanes(const Shape& from, const Shape& to) {
+    const auto before = extent_of(from);
+    const auto after = extent_of(to);
     const bool same_channels = before[axis::c] == after[axis::c];
     const bool full_groups = before[axis::c] % 4 == 0 && after[axis::c] % 4 == 0;
     const bool last = is_channels_last(from);
-    const bool same_lanes =
-        last == is_channels_last(to) &&
-        (last ? same_channels || full_groups : same_channels && before[axis::n] == after[axis::n]);
-    const bool same_rows =
-        storage.structure.is_folded() || reshaped.geometry.columns() == storage.geometry.columns();
-    return same_lanes && same_rows && !storage.structure.cropped ? std::optional(reshaped)
-                                                                 : std::nullopt;
+    return last == is_channels_last(to) &&
+           (last ? same_channels || full_groups
+                 : same_channels && before[axis::n] == after[axis::n]);
 }
 
 } // namespace fragpool

@@ -74,6 +74,8 @@ struct Storage {
 
     /// The part of `extent` that starts at `start`.
     Storage crop(const Extent& start, const Extent& extent) const;
+    /// The same texels in the same order as another extent, if they can stay where they are.
+    std::optional<Storage> reshaped(const Extent& extent) const;
     /// The texels that a draw must cover to write all the elements.
     TextureArea area() const;
 
@@ -86,7 +88,7 @@ Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabili
 /// Folded whatever its size, as transfers stage host order.
 Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver);
 
-/// The storage under which `storage`'s texture holds `from` reshaped to `to`, if there is one.
-std::optional<Storage> reinterpret(const Storage& storage, const Shape& from, const Shape& to);
+/// Whether a reshape leaves each element in its lane, and the texels in their order.
+bool has_same_lanes(const Shape& from, const Shape& to);
 
 } // namespace fragpool

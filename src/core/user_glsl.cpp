@@ -104,6 +104,30 @@ Result<void> check_glsl(std::string_view glsl) {
     return {};
 }
 
+Result<void> check_expression(std::string_view glsl) {
+    const auto tokens = tokens_of(glsl);
+    if (tokens.empty()) {
+        return invalid("the expression is empty");
+    }
+    std::vector<int> open_lines;
+    for (const auto& [text, line] : tokens) {
+        if (text == ";" || text == "{" || text == "}" || text == "#" ||
+            (open_lines.empty() && (text == ")" || text == ","))) {
+            return invalid("line {}: '{}' does not belong in the expression {}", line, text, glsl);
+        }
+        if (text == "(") {
+            open_lines.push_back(line);
+        } else if (text == ")") {
+            open_lines.pop_back();
+        }
+    }
+    if (!open_lines.empty()) {
+        return invalid("line {}: '(' is never closed in the expression {}", open_lines.back(),
+                       glsl);
+    }
+    return {};
+}
+
 std::string with_line_feeds(std::string_view glsl) {
     std::string text;
     for (std::size_t i = 0; i < glsl.size(); ++i) {

@@ -22,6 +22,9 @@ std::vector<Token> tokens_of(std::string_view glsl);
 /// Refuses what would give results that depend on the storage, or on a value that nothing can set.
 Result<void> check_glsl(std::string_view glsl);
 
+/// Refuses text that would reach beyond the parentheses around it.
+Result<void> check_expression(std::string_view glsl);
+
 /// GLSL also ends a line with a carriage return, but not every driver does.
 std::string with_line_feeds(std::string_view glsl);
 

@@ -32,15 +32,15 @@ public:
     }
 
     Result<void> add(std::string_view role, const std::string& name,
-                     std::initializer_list<const char*> suffixes) {
+                     std::span<const char* const> suffixes = {}) {
         const auto owner = fmt::format("{} '{}'", role, name);
         if (!is_identifier(name)) {
             return invalid("{} is no identifier: it needs a letter, then letters, digits and lone "
                            "underscores between them",
                            owner);
         }
-        for (const auto* suffix : suffixes) {
-            const auto offered = name + suffix;
+        for (std::size_t i = 0; i <= suffixes.size(); ++i) {
+            const auto offered = i == 0 ? name : name + suffixes[i - 1];
             for (const std::string_view prefix : {own_prefix.data(), "gl_", "GL_", "webgl_"}) {
                 if (offered.starts_with(prefix)) {
                     return invalid("{} clashes with the reserved prefix {}", owner, prefix);
@@ -72,7 +72,7 @@ Result<void> check_uniform(const ProgramOptions::Uniform& uniform) {
 Result<void> check_code(std::string_view glsl, const std::vector<ProgramOptions::Uniform>& uniforms,
                         Names names) {
     for (const auto& uniform : uniforms) {
-        TRY(names.add("uniform", uniform.name, {""}));
+        TRY(names.add("uniform", uniform.name));
         TRY(check_uniform(uniform));
     }
     return check_glsl(glsl);
@@ -99,16 +99,30 @@ Result<void> check_program(const ProgramOptions& options) {
     }
     Names names{"main", "kernel", "out_at", "out_group", "out_size", "out_channels"};
     for (const auto& name : options.inputs) {
-        TRY(names.add("input", name,
-                      {"", "_at", "_at_int", "_texel", "_texel_int", "_size", "_channels"}));
+        TRY(names.add("input", name, accessor_suffixes));
     }
     for (const auto& [name, dtype] : options.outputs) {
-        TRY(names.add("output", name, {"", "_write", "_write_int"}));
+        TRY(names.add("output", name, std::array{"_write", "_write_int"}));
         if (dtype && size_of(*dtype) == 0) {
             return invalid("output '{}' has the unknown dtype {}", name, static_cast<int>(*dtype));
         }
     }
     return check_code(options.body, options.uniforms, names);
+}
+
+Result<void> check_map(const MapRequest& request) {
+    if (request.inputs.empty() || request.inputs.size() > max_inputs) {
+        return invalid("a map takes 1 to {} inputs, not {}", max_inputs, request.inputs.size());
+    }
+    Names names{"out_at", "out_group", "out_size", "out_channels"};
+    for (const auto& name : request.inputs) {
+        if (is_reserved_word(name)) {
+            return invalid("input '{}' is no identifier, but a word of GLSL", name);
+        }
+        TRY(names.add("input", name, accessor_suffixes));
+    }
+    TRY(check_expression(request.expression));
+    return check_code(request.expression, request.options.uniforms, names);
 }
 
 Result<void> check_custom_reduction(const PoolOptions& options) {
@@ -141,10 +155,14 @@ Uniform zero_of(UniformType type) {
     return zero_at(static_cast<std::size_t>(type), std::make_index_sequence<glsl_types.size()>());
 }
 
-Uniform as_uniform(const UniformValue& value) {
+Uniform as_uniform(const ProgramOptions::Uniform& given) {
+    auto uniform = zero_of(given.type);
+    if (!given.value) {
+        return uniform;
+    }
     // Each alternative has the bytes of its twin.
-    const void* numbers = std::visit([](const auto& held) -> const void* { return &held; }, value);
-    auto uniform = zero_of(static_cast<UniformType>(value.index()));
+    const void* numbers =
+        std::visit([](const auto& held) -> const void* { return &held; }, *given.value);
     std::visit([&](auto& twin) { std::memcpy(static_cast<void*>(&twin), numbers, sizeof twin); },
                uniform);
     return uniform;

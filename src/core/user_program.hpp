@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/program.hpp"
+#include "core/request.hpp"
 #include "core/stations.hpp"
 
 #include <fragpool/options.hpp>
@@ -13,8 +14,14 @@ namespace fragpool {
 /// Begins every name of ours in a program that holds an app's GLSL.
 inline constexpr std::string_view own_prefix = "fp_";
 
+/// An input `x` gives its GLSL `x_at` and these others.
+inline constexpr std::array accessor_suffixes{"_at",        "_at_int", "_texel",
+                                              "_texel_int", "_size",   "_channels"};
+
 /// Refuses names that GLSL or the library would not take, and values of the wrong type.
 Result<void> check_program(const ProgramOptions& options);
+
+Result<void> check_map(const MapRequest& request);
 
 Result<void> check_custom_reduction(const PoolOptions& options);
 
@@ -25,7 +32,8 @@ UserCode user_code(const std::string& glsl, const std::vector<ProgramOptions::Un
 /// For the index of a `Uniform`'s alternative.
 std::string_view glsl_type(std::size_t index);
 
-Uniform as_uniform(const UniformValue& value);
+/// Zero while it is unset.
+Uniform as_uniform(const ProgramOptions::Uniform& given);
 Uniform zero_of(UniformType type);
 
 } // namespace fragpool

@@ -15,8 +15,9 @@ std::string info_log(PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
     return log;
 }
 
-Error compile_failure(const Context& context, std::string_view log) {
-    return context.is_lost() ? lost_context() : fail(ErrorCode::compile_failed, "{}", log);
+Error compile_failure(const Context& context, PFNGLGETSHADERINFOLOGPROC get_log, GLuint object) {
+    return context.is_lost() ? lost_context()
+                             : fail(ErrorCode::compile_failed, "{}", info_log(get_log, object));
 }
 
 } // namespace
@@ -34,7 +35,7 @@ Result<Object> compile_shader(const Context& context, GLenum type, std::string_v
     GLint compiled = GL_FALSE;
     gl.GetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
     if (compiled == GL_FALSE) {
-        return compile_failure(context, info_log(gl.GetShaderInfoLog, shader.name()));
+        return compile_failure(context, gl.GetShaderInfoLog, shader.name());
     }
     return shader;
 }
@@ -62,7 +63,7 @@ Result<void> compile_into(const Context& context, GLuint program, const ProgramS
         gl.DetachShader(program, shader.name());
     }
     if (!is_linked(gl, program)) {
-        return compile_failure(context, info_log(gl.GetProgramInfoLog, program));
+        return compile_failure(context, gl.GetProgramInfoLog, program);
     }
     return {};
 }

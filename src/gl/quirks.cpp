@@ -34,6 +34,11 @@ bool is_swiftshader(const Driver& driver) {
     return names(driver.renderer, {"SwiftShader"});
 }
 
+/// A browser that names no driver says this.
+bool is_unnamed(const Driver& driver) {
+    return names(driver.renderer, {"WebKit"});
+}
+
 bool is_llvmpipe(const Driver& driver) {
     return names(driver.renderer, {"llvmpipe"});
 }
@@ -46,9 +51,9 @@ bool is_rogue(const Driver& driver) {
     return names(driver.renderer, {"PowerVR Rogue"});
 }
 
-/// Safari calls every GPU "Apple GPU", and a browser that names none says "WebKit WebGL".
+/// Safari calls every GPU "Apple GPU".
 bool may_be_metal(const Driver& driver) {
-    return names(driver.renderer, {"Apple", "Metal", "WebKit"});
+    return names(driver.renderer, {"Apple", "Metal"}) || is_unnamed(driver);
 }
 
 bool any_driver(const Driver& /*driver*/) {
@@ -73,7 +78,9 @@ constexpr std::array workarounds{
     Workaround{"base-level-crash", &Quirks::base_level_crash, is_powervr, "PowerVR",
                "a base level is never raised, and is set only where the app has moved it",
                "Skia's GrGLCaps.cpp, crbug.com/1123874"},
-    Workaround{"broken-half-packing", &Quirks::broken_half_packing, is_swiftshader, "SwiftShader",
+    Workaround{"broken-half-packing", &Quirks::broken_half_packing,
+               [](const Driver& driver) { return is_swiftshader(driver) || is_unnamed(driver); },
+               "SwiftShader, and any that a browser does not name",
                "f16 bits are made without packHalf2x16", "seen with ANGLE from Chromium 150"},
     Workaround{"coarse-unorm", &Quirks::coarse_unorm,
                [](const Driver& driver) { return driver.device_class() == DeviceClass::mobile; },

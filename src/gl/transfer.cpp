@@ -57,6 +57,21 @@ Result<void> bind_pixel_buffer(const Context& context, Texture& texture) {
     return context.allocation_failure(fmt::format("a pixel buffer of {} bytes", bytes));
 }
 
+Result<void> read_into_pixel_buffer(const Context& context, Texture& texture) {
+    const auto& gl = context.gl;
+    TRY(make_renderable(context, texture));
+    TRY(bind_pixel_buffer(context, texture));
+    const auto& spec = texture.spec;
+    const auto layer_bytes = spec.bytes() / static_cast<std::size_t>(spec.size.layers);
+    context.state.bind_read_framebuffer(texture.framebuffer.name());
+    for (int layer = 0; layer < spec.size.layers; ++layer) {
+        attach(gl, GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, layer);
+        gl.ReadPixels(0, 0, spec.size.width, spec.size.height, GL_RGBA_INTEGER, GL_INT,
+                      as_pointer(static_cast<std::size_t>(layer) * layer_bytes));
+    }
+    return {};
+}
+
 } // namespace
 
 Result<void> check_buffer(const Context& context, const Buffer& buffer, std::size_t bytes) {
@@ -114,17 +129,10 @@ void write_texels(const Context& context, const Texture& texture, std::int64_t c
     }
 }
 
-Result<Download> Download::start(const Context& context, TexturePtr texture) {
+Result<Download> Download::start(const Context& context, const std::vector<TexturePtr>& textures) {
     const auto& gl = context.gl;
-    TRY(make_renderable(context, *texture));
-    TRY(bind_pixel_buffer(context, *texture));
-    const auto& spec = texture->spec;
-    const auto layer_bytes = spec.bytes() / static_cast<std::size_t>(spec.size.layers);
-    context.state.bind_read_framebuffer(texture->framebuffer.name());
-    for (int layer = 0; layer < spec.size.layers; ++layer) {
-        attach(gl, GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, *texture, layer);
-        gl.ReadPixels(0, 0, spec.size.width, spec.size.height, GL_RGBA_INTEGER, GL_INT,
-                      as_pointer(static_cast<std::size_t>(layer) * layer_bytes));
+    for (const auto& texture : textures) {
+        TRY(texture ? read_into_pixel_buffer(context, *texture) : Result<void>());
     }
     auto fence = context.create_fence();
     if (!fence) {
@@ -132,14 +140,15 @@ Result<Download> Download::start(const Context& context, TexturePtr texture) {
     }
     context.label(fence, "download");
     gl.Flush(); // Or a poll could wait for ever on work that was never submitted.
-    return Download(std::move(texture), std::move(fence));
+    return Download(textures, std::move(fence));
 }
 
 bool Download::has_arrived(const Api& gl) const {
     return gl.ClientWaitSync(fence_.fence(), 0, 0) != GL_TIMEOUT_EXPIRED;
 }
 
-Result<void> Download::copy_to(const Context& context, std::span<std::byte> out) const {
+Result<void> Download::copy_to(const Context& context, std::size_t index,
+                               std::span<std::byte> out) const {
     const auto& gl = context.gl;
     constexpr GLuint64 second = 1'000'000'000;
     for (GLenum status = GL_TIMEOUT_EXPIRED; status == GL_TIMEOUT_EXPIRED;) {
@@ -148,7 +157,7 @@ Result<void> Download::copy_to(const Context& context, std::span<std::byte> out)
             return context.allocation_failure("waiting on a fence");
         }
     }
-    context.state.bind_pack_buffer(texture_->pixel_buffer.name());
+    context.state.bind_pack_buffer(textures_[index]->pixel_buffer.name());
     const void* mapped = gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0,
                                            static_cast<GLsizeiptr>(out.size()), GL_MAP_READ_BIT);
     if (mapped == nullptr) {

@@ -22,22 +22,22 @@ Result<void> check_buffer(const Context& context, const Buffer& buffer, std::siz
 void write_texels(const Context& context, const Texture& texture, std::int64_t count,
                   const Pixels& pixels, GLint row_length = 0);
 
-/// An `rgba32i` texture on its way to host memory.
+/// `rgba32i` textures on their way to host memory, behind one fence. A null one is left out.
 class Download {
 public:
-    static Result<Download> start(const Context& context, TexturePtr texture);
+    static Result<Download> start(const Context& context, const std::vector<TexturePtr>& textures);
 
     /// Or has failed. One GL call, which never waits.
     bool has_arrived(const Api& gl) const;
 
-    /// Waits, then copies the first `out.size()` bytes.
-    Result<void> copy_to(const Context& context, std::span<std::byte> out) const;
+    /// Waits, then copies the first `out.size()` bytes of one.
+    Result<void> copy_to(const Context& context, std::size_t index, std::span<std::byte> out) const;
 
 private:
-    Download(TexturePtr texture, Object fence)
-        : texture_(std::move(texture)), fence_(std::move(fence)) {}
+    Download(std::vector<TexturePtr> textures, Object fence)
+        : textures_(std::move(textures)), fence_(std::move(fence)) {}
 
-    TexturePtr texture_;
+    std::vector<TexturePtr> textures_;
     Object fence_;
 };
 

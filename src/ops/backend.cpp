@@ -59,6 +59,15 @@ Result<void> ops::check_alive(const BackendPtr& backend) {
     return {};
 }
 
+Result<void> ops::check_not_recording(const BackendPtr& backend, std::string_view what) {
+    TRY(check_alive(backend));
+    if (!backend->recording.expired()) {
+        return fail(ErrorCode::invalid_state,
+                    "{} cannot be recorded: finish the recorder first, or let go of it", what);
+    }
+    return {};
+}
+
 Result<gl::Guard> ops::enter(const BackendPtr& backend) {
     TRY(check_alive(backend));
     return backend->device->enter();

@@ -14,6 +14,7 @@ struct BackendState {
     ops::ProgramCache programs{};
     /// The scratch textures of all jobs. None outlasts a run, so jobs share them.
     std::vector<std::weak_ptr<gl::Texture>> scratch{};
+    std::weak_ptr<Recording> recording{};
 };
 
 /// The one way into the public handles.
@@ -43,6 +44,9 @@ using BackendPtr = std::shared_ptr<BackendState>;
 Error backend_gone();
 
 Result<void> check_alive(const BackendPtr& backend);
+
+/// Also refuses `what` while the backend records.
+Result<void> check_not_recording(const BackendPtr& backend, std::string_view what);
 
 /// Makes the backend's context current, and guards the app's state.
 Result<gl::Guard> enter(const BackendPtr& backend);

@@ -27,8 +27,10 @@ Result<void> check_unshared(std::span<const Binding> bindings, const Binding& wr
     };
     for (const auto& [port, tensor] : bindings) {
         if (port != written.port && overlap_of(tensor, written.tensor) == Overlap::same_level) {
-            return invalid("{} and {} are the same texture, {}: an operator cannot work in place",
-                           port, written.port, Access::state(tensor)->texture()->name);
+            const auto* texture = Access::state(tensor)->texture();
+            return invalid("{} and {} are the same texture{}: an operator cannot work in place",
+                           port, written.port,
+                           texture != nullptr ? fmt::format(", {}", texture->name) : "");
         }
         if (overlap_of(tensor, written.tensor) == Overlap::other_level &&
             level_of(tensor) > level_of(written.tensor)) {
@@ -77,7 +79,8 @@ Signature signature_of(const Request& request, TensorType leading,
         const bool is_other_input =
             program != nullptr
                 ? std::count(program->inputs.begin(), program->inputs.end(), name) > 0
-                : name == port::mask || name == port::boxes || name == port::output_gradient;
+                : std::holds_alternative<MapRequest>(request) || name == port::mask ||
+                      name == port::boxes || name == port::output_gradient;
         if (is_other_input) {
             signature.others.emplace(name, Access::state(tensor)->type());
         }

@@ -44,6 +44,9 @@ Overlap overlap_of(const Tensor& a, const Tensor& b) {
     }
     const auto& ours = *Access::state(a)->contents;
     const auto& theirs = *Access::state(b)->contents;
+    if (&ours == &theirs && ours.recording) {
+        return Overlap::same_level;
+    }
     // By GL name, since a borrow can wrap a texture that another tensor already holds.
     const bool may_overlap = &ours == &theirs || (ours.changes_unseen && theirs.changes_unseen);
     if (!may_overlap || !ours.texture || !theirs.texture ||

@@ -7,12 +7,15 @@ namespace fragpool {
 
 struct detail::ReadbackState {
     std::weak_ptr<BackendState> backend;
-    DType dtype;
-    std::size_t bytes;
-    std::optional<gl::Download> download; ///< Unset for an empty tensor.
+    std::vector<TensorType> types{};
+    std::optional<gl::Download> download{}; ///< Unset if all the tensors are empty.
 };
 
 namespace {
+
+std::size_t bytes_of(const TensorType& type) {
+    return static_cast<std::size_t>(type.shape.elements()) * size_of(type.dtype);
+}
 
 Result<void> check_room(std::span<std::byte> out, std::size_t bytes) {
     if (out.size() != bytes) {
@@ -21,25 +24,51 @@ Result<void> check_room(std::span<std::byte> out, std::size_t bytes) {
     return {};
 }
 
-Result<gl::Download> start_download(const ops::BackendPtr& backend, const Tensor& tensor) {
-    auto& device = *backend->device;
+Result<const TensorType*> type_at(const detail::ReadbackState* readback, std::size_t index) {
+    if (readback == nullptr) {
+        return ops::backend_gone();
+    }
+    if (index >= readback->types.size()) {
+        return invalid("index {} is out of range: the readback has {} tensors", index,
+                       readback->types.size());
+    }
+    return &readback->types[index];
+}
+
+/// A texture with the tensor's bytes in host order. Null for an empty tensor.
+Result<gl::TexturePtr> packed(const ops::BackendPtr& backend, const Tensor& tensor) {
+    if (tensor.bytes() == 0) {
+        return gl::TexturePtr();
+    }
     auto plan = plan::plan_pack_bytes(ops::Access::state(tensor)->type(), backend->cost_model);
     const auto words = TRY(ops::allocate_dense(backend, plan.slots[plan.outputs.front().slot],
                                                gl::TextureManager::Use::readback));
     TRY(ops::run_once(backend, std::move(plan), {.input = tensor, .output = words}));
-    const auto& staging = ops::Access::state(words)->contents->texture;
-    return device.with_all_memory([&] { return gl::Download::start(device.context(), staging); });
+    return ops::Access::state(words)->contents->texture;
 }
 
 } // namespace
 
 Result<Readback> Backend::download_async(const Tensor& tensor) {
-    TRY(ops::own_tensor(state_, tensor, "tensor"));
+    return download_async(std::vector<Tensor>(1, tensor));
+}
+
+Result<Readback> Backend::download_async(const std::vector<Tensor>& tensors) {
+    TRY(ops::check_not_recording(state_, "a download"));
+    auto readback = std::make_unique<detail::ReadbackState>(detail::ReadbackState{state_});
+    for (const auto& tensor : tensors) {
+        const auto* state = TRY(ops::own_tensor(state_, tensor, "tensor"));
+        readback->types.push_back(state->type());
+    }
     const auto guard = TRY(ops::enter(state_));
-    auto readback = std::make_unique<detail::ReadbackState>(
-        detail::ReadbackState{state_, tensor.dtype(), tensor.bytes(), {}});
-    if (readback->bytes > 0) {
-        readback->download = TRY(start_download(state_, tensor));
+    std::vector<gl::TexturePtr> textures(tensors.size());
+    for (std::size_t i = 0; i < tensors.size(); ++i) {
+        textures[i] = TRY(packed(state_, tensors[i]));
+    }
+    if (std::count(textures.begin(), textures.end(), nullptr) < std::ssize(textures)) {
+        auto& device = *state_->device;
+        readback->download = TRY(device.with_all_memory(
+            [&] { return gl::Download::start(device.context(), textures); }));
     }
     return ops::Access::make<Readback>(std::move(readback));
 }
@@ -67,26 +96,25 @@ bool Readback::ready() const {
     return !guard || state_->download->has_arrived(backend->device->gl());
 }
 
-Result<void> Readback::read(std::span<std::byte> out) const {
+Result<void> Readback::read(std::span<std::byte> out, std::size_t index) const {
     const auto backend = state_ ? state_->backend.lock() : nullptr;
     TRY(ops::check_alive(backend));
-    TRY(check_room(out, state_->bytes));
+    const auto* type = TRY(type_at(state_.get(), index));
+    TRY(check_room(out, bytes_of(*type)));
     const auto guard = TRY(ops::enter(backend));
-    if (!state_->download) {
+    if (out.empty()) {
         return {};
     }
-    TRY(state_->download->copy_to(backend->device->context(), out));
+    TRY(state_->download->copy_to(backend->device->context(), index, out));
     return backend->device->check_finished();
 }
 
-Result<std::size_t> Readback::count_as(DType dtype) const {
-    if (!state_) {
-        return ops::backend_gone();
+Result<std::size_t> Readback::count_as(DType dtype, std::size_t index) const {
+    const auto* type = TRY(type_at(state_.get(), index));
+    if (dtype != type->dtype) {
+        return invalid("the elements were asked for as {}, but they are {}", dtype, type->dtype);
     }
-    if (dtype != state_->dtype) {
-        return invalid("the elements were asked for as {}, but they are {}", dtype, state_->dtype);
-    }
-    return state_->bytes / size_of(dtype);
+    return static_cast<std::size_t>(type->shape.elements());
 }
 
 } // namespace fragpool

@@ -1,5 +1,6 @@
 #include "core/text.hpp"
 #include "ops/job.hpp"
+#include "plan/fusion.hpp"
 #include "shader/generator.hpp"
 
 #include <set>
@@ -32,9 +33,10 @@ std::string Job::explain() const {
                                key.dispatch != pass.dispatch && shader::watched_loops(key).empty()
                                    ? " (compute cannot store to its output)"
                                    : "",
-                               describe(pass.kernel));
-        for (const auto id : pass.inputs) {
-            summary += describe_slot("reads ", id);
+                               describe(pass));
+        for (std::size_t input = 0; input < pass.inputs.size(); ++input) {
+            summary +=
+                pass.fusion.is_stored(input) ? describe_slot("reads ", pass.inputs[input]) : "";
         }
         for (const auto id : pass.outputs) {
             summary += describe_slot("writes", id);
@@ -44,7 +46,17 @@ std::string Job::explain() const {
                                     numbered(shader::generate(key).source.text));
         }
     }
-    return summary + listings;
+    const auto scratch = plan::share_scratch(*plan_, storages_);
+    std::size_t scratch_bytes = 0;
+    for (const auto& texture : scratch) {
+        scratch_bytes += texture.spec.bytes();
+    }
+    std::size_t output_bytes = 0;
+    for (const auto& output : plan_->outputs) {
+        output_bytes += storages_[output.slot].texture().bytes();
+    }
+    return fmt::format("{}memory: {} bytes of scratch in {} textures, {} bytes of outputs\n{}",
+                       summary, scratch_bytes, scratch.size(), output_bytes, listings);
 }
 
 } // namespace fragpool::ops

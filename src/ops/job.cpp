@@ -12,7 +12,7 @@ Result<Job> Job::create(const BackendState& backend, plan::Plan plan, Life life)
     job.life_ = life;
     job.storages_ = TRY(plan::choose_storages(plan, backend.device->capabilities()));
     job.places_.resize(plan.slots.size());
-    job.plan_ = std::make_shared<const plan::Plan>(std::move(plan));
+    job.plan_ = std::make_shared<plan::Plan>(std::move(plan));
     return job;
 }
 
@@ -185,15 +185,6 @@ Result<Job> run_once(const BackendPtr& backend, plan::Plan plan, const Bindings&
     TRY(job.bind(backend, named));
     TRY(job.run(backend));
     return job;
-}
-
-Result<void> check_uniforms(const Request& request) {
-    for (const auto& uniform : uniforms_of(request)) {
-        if (!uniform.value) {
-            return invalid("uniform '{}' is unset", uniform.name);
-        }
-    }
-    return {};
 }
 
 } // namespace fragpool::ops

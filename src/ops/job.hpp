@@ -29,6 +29,8 @@ public:
 
     /// After a value of a pass's request has changed. It allocates nothing.
     void update_uniforms();
+    /// Of a slot that is a crop, in its copies too. It allocates nothing.
+    void move_crop(plan::SlotId slot, const Extent& origin);
 
     bool is_bound() const { return is_bound_; }
     Result<void> run(const BackendPtr& backend);
@@ -42,7 +44,7 @@ public:
     /// The first of its outputs.
     Tensor output() const { return tensor(plan_->outputs.front().name); }
 
-    /// The passes, their textures and their GLSL.
+    /// The passes, their textures, its memory and the GLSL.
     std::string explain() const;
 
 private:
@@ -79,7 +81,7 @@ private:
     Result<void> compile(BackendState& backend, Step& step) const;
     Result<void> prepare_steps(BackendState& backend);
 
-    std::shared_ptr<const plan::Plan> plan_;
+    std::shared_ptr<plan::Plan> plan_;
     Life life_ = Life::once;
     // By slot.
     std::vector<Storage> storages_;
@@ -92,8 +94,5 @@ private:
 
 /// A job's whole life. With the tensors at hand, it need not compile for any other storage.
 Result<Job> run_once(const BackendPtr& backend, plan::Plan plan, const Bindings& bindings);
-
-/// Refuses a run with a uniform that has no value.
-Result<void> check_uniforms(const Request& request);
 
 } // namespace fragpool::ops

@@ -1,33 +1,41 @@
 #include "core/error.hpp"
-#include "ops/job.hpp"
+#include "ops/recording.hpp"
 #include "plan/planner.hpp"
 
 namespace fragpool {
 namespace {
 
-Result<ops::Job> run_request(const ops::BackendPtr& backend, const Request& request,
-                             const Bindings& bindings, TensorType leading) {
+using Outputs = std::vector<NamedTensor>;
+
+Result<Outputs> run_request(const ops::BackendPtr& backend, const Request& request,
+                            const Bindings& bindings, TensorType leading) {
     TRY(ops::check_alive(backend));
     TRY(check(request));
-    TRY(ops::check_uniforms(request));
+    const Settings settings(request);
     const auto signature = ops::signature_of(request, std::move(leading), ops::by_port(bindings));
-    auto plan = TRY(plan::make_plan(request, signature, backend->cost_model));
-    return ops::run_once(backend, std::move(plan), bindings);
+    auto plan = TRY(plan::make_plan(request, settings.current(), signature, backend->cost_model));
+    return ops::submit(backend, std::move(plan), bindings, settings);
 }
 
-Result<ops::Job> run_request(const ops::BackendPtr& backend, const Request& request,
-                             const Bindings& bindings) {
+Result<Outputs> run_request(const ops::BackendPtr& backend, const Request& request,
+                            const Bindings& bindings) {
     const auto* input = TRY(ops::own_tensor(backend, bindings.input, "input"));
     return run_request(backend, request, bindings, input->type());
 }
 
-Result<Tensor> values_of(Result<ops::Job> done) {
-    return TRY(std::move(done)).tensor(port::output);
+Tensor output_named(const Outputs& outputs, std::string_view port) {
+    const auto found = std::find_if(outputs.begin(), outputs.end(),
+                                    [&](const NamedTensor& output) { return output.name == port; });
+    return found != outputs.end() ? found->tensor : Tensor();
 }
 
-Result<Indexed> indexed(Result<ops::Job> done) {
-    const auto job = TRY(std::move(done));
-    return Indexed{job.tensor(port::output), job.tensor(port::indices)};
+Result<Tensor> values_of(Result<Outputs> done) {
+    return TRY(std::move(done)).front().tensor;
+}
+
+Result<Indexed> indexed(Result<Outputs> done) {
+    const auto outputs = TRY(std::move(done));
+    return Indexed{output_named(outputs, port::output), output_named(outputs, port::indices)};
 }
 
 } // namespace
@@ -82,22 +90,37 @@ Result<Indexed> Backend::peaks(const Tensor& x, const PeakOptions& options) {
 Result<Keypoints> Backend::peaks_with_points(const Tensor& x, const PeakOptions& options) {
     auto with_points = options;
     with_points.points = true;
-    const auto job = TRY(run_request(state_, with_points, {.input = x}));
-    return Keypoints{job.tensor(port::output), job.tensor(port::indices), job.tensor(port::points)};
+    const auto outputs = TRY(run_request(state_, with_points, {.input = x}));
+    return Keypoints{output_named(outputs, port::output), output_named(outputs, port::indices),
+                     output_named(outputs, port::points)};
 }
 
 Result<std::vector<Tensor>> Backend::run_program(const ProgramOptions& options, const Shape& shape,
                                                  const Bindings& bindings) {
     const auto first =
         options.inputs.empty() ? bindings.named.end() : bindings.named.find(options.inputs.front());
-    const auto job = TRY(
+    const auto named = TRY(
         run_request(state_, options, bindings,
                     {shape, first != bindings.named.end() ? first->second.dtype() : DType::f32}));
     std::vector<Tensor> outputs;
-    for (const auto& output : job.plan().outputs) {
-        outputs.push_back(job.tensor(output.name));
+    outputs.reserve(named.size());
+    for (const auto& output : named) {
+        outputs.push_back(output.tensor);
     }
     return outputs;
+}
+
+Result<Tensor> Backend::map(const std::vector<NamedTensor>& inputs, std::string_view expression,
+                            const MapOptions& options) {
+    MapRequest request{{}, std::string(expression), options};
+    Bindings bindings;
+    for (const auto& [name, tensor] : inputs) {
+        TRY(ops::own_tensor(state_, tensor, name));
+        request.inputs.push_back(name);
+        bindings.named[name] = tensor;
+    }
+    const auto first = inputs.empty() ? Tensor() : inputs.front().tensor;
+    return values_of(run_request(state_, request, bindings, {first.shape(), first.dtype()}));
 }
 
 } // namespace fragpool

@@ -261,6 +261,7 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"precision of percentiles", skips_and_ranks},
         Item{"precision of a variance", finds_spread},
     };
+    TRY(ops::check_not_recording(state_, "the self-test"));
     const auto guard = TRY(ops::enter(state_));
     std::vector<Check> checks;
     for (const auto& [name, check] : items) {

@@ -80,8 +80,12 @@ void Job::find_textures(Step& step) const {
         return place.tensor ? Access::state(place.tensor)->texture() : place.scratch;
     };
     const auto& pass = plan_->passes[step.pass];
-    step.draw.inputs.resize(pass.inputs.size());
-    std::transform(pass.inputs.begin(), pass.inputs.end(), step.draw.inputs.begin(), texture_of);
+    step.draw.inputs.clear();
+    for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
+        if (pass.fusion.is_stored(i)) {
+            step.draw.inputs.push_back(texture_of(pass.inputs[i]));
+        }
+    }
     step.draw.outputs.clear();
     for (auto i = step.targets.first; i < std::min(step.targets.end, pass.outputs.size()); ++i) {
         step.draw.outputs.push_back(texture_of(pass.outputs[i]));
@@ -103,7 +107,11 @@ Result<void> Job::compile(BackendState& backend, Step& step) const {
 }
 
 Result<void> Job::prepare_steps(BackendState& backend) {
-    plan::crop_parts(*plan_, storages_);
+    if (!plan::place_parts(*plan_, storages_)) {
+        return fail(ErrorCode::unsupported,
+                    "a tensor that was reshaped in place is now stored in another way, such as a "
+                    "crop: record the calls again with it");
+    }
     lay_out_steps(backend.device->quirks());
     for (auto& step : steps_) {
         find_textures(step);
@@ -113,17 +121,22 @@ Result<void> Job::prepare_steps(BackendState& backend) {
                 TRY(make_target(*backend.device, *output));
             }
         }
-        const auto& target = call_of(step).target();
         step.draw.program = &step.program->program;
-        step.draw.area = target.area();
-        step.draw.keeps_rest = target.structure.cropped;
+        step.draw.keeps_rest = call_of(step).target().structure.cropped;
     }
     update_uniforms();
     return {};
 }
 
+void Job::move_crop(plan::SlotId slot, const Extent& origin) {
+    plan_->slots[slot].part->origin = origin;
+    plan::place_parts(*plan_, storages_);
+    update_uniforms();
+}
+
 void Job::update_uniforms() {
     for (auto& step : steps_) {
+        step.draw.area = call_of(step).target().area();
         const auto& parameters = step.program->parameters;
         step.draw.uniforms.resize(parameters.size());
         std::transform(parameters.begin(), parameters.end(), step.draw.uniforms.begin(),

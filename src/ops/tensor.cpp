@@ -3,7 +3,7 @@
 #include "core/error.hpp"
 #include "gl/format.hpp"
 #include "gl/framebuffer.hpp"
-#include "ops/job.hpp"
+#include "ops/recording.hpp"
 #include "plan/host_order.hpp"
 
 namespace fragpool::ops {
@@ -52,7 +52,18 @@ Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& t
         return fail(ErrorCode::wrong_backend, "{} of shape {} belongs to another backend", role,
                     state->shape);
     }
+    TRY(check_not_scratch(*state, role));
     return state.get();
+}
+
+Result<void> check_not_scratch(const TensorState& tensor, std::string_view role) {
+    if (const auto& recording = tensor.contents->recording; recording && recording->expired()) {
+        return fail(ErrorCode::invalid_state,
+                    "{} of shape {} was recorded and became scratch, so it has no elements: name "
+                    "it among the outputs",
+                    role, tensor.shape);
+    }
+    return {};
 }
 
 Result<void> check_writable(const TensorState& tensor, std::string_view role) {
@@ -106,6 +117,7 @@ Result<Tensor> Tensor::crop(const std::vector<Range>& ranges) const {
     }
     auto part = std::make_shared<ops::TensorState>(*state_);
     part->storage = part->storage.crop(start, extent);
+    part->cropped_from = *this;
     part->shape = shape_of(extent, shape().layout());
     return ops::Access::make<Tensor>(std::move(part));
 }
@@ -130,8 +142,9 @@ Result<Texture> Tensor::stored_texture() const {
                     "the {} tensor of shape {} has no 2D texture to show: {}", dtype(), shape(),
                     why);
     };
+    TRY(ops::check_not_scratch(*state_, "the tensor"));
     if (state_->texture() == nullptr) {
-        return refuse("it is empty");
+        return refuse(state_->contents->recording ? "it is being recorded" : "it is empty");
     }
     if (structure.sampler != SamplerKind::plain) {
         return refuse(structure.is_folded()
@@ -158,16 +171,17 @@ Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
         return invalid("new shape {} has {} elements, but input shape {} has {}", shape,
                        shape.elements(), x.shape(), x.shape().elements());
     }
-    if (from->texture() == nullptr) {
+    if (shape.elements() == 0) {
         return allocate(shape, x.dtype());
     }
-    if (const auto storage = reinterpret(from->storage, x.shape(), shape)) {
+    if (const auto storage = from->storage.reshaped(extent_of(shape));
+        storage && has_same_lanes(x.shape(), shape)) {
         return ops::Access::make<Tensor>(std::make_shared<const ops::TensorState>(
             ops::TensorState{state_, shape, *storage, from->contents}));
     }
-    const auto job = TRY(ops::run_once(
+    const auto results = TRY(ops::submit(
         state_, plan::plan_repack(from->type(), shape, state_->cost_model), {.input = x}));
-    return job.output();
+    return results.front().tensor;
 }
 
 } // namespace fragpool

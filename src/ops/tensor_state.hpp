@@ -8,9 +8,11 @@ namespace fragpool::ops {
 ///
 /// An identity's result has contents of its own, which share their texture until either is written.
 struct Contents {
-    gl::TexturePtr texture; ///< Null for an empty tensor.
+    gl::TexturePtr texture; ///< Null for an empty tensor, and for a recorded call's result.
     /// The app or a prepared operator writes the texture directly, so it is never shared.
     bool changes_unseen = false;
+    /// Set for such a result, unless it has become an output. Once this expires, it is scratch.
+    std::optional<std::weak_ptr<detail::Recording>> recording{};
 };
 
 } // namespace fragpool::ops
@@ -21,7 +23,9 @@ struct TensorState {
     std::weak_ptr<BackendState> backend;
     Shape shape;
     Storage storage;
-    std::shared_ptr<ops::Contents> contents;
+    /// It changes only when a recorded result is carried, and so becomes the tensor that takes it.
+    mutable std::shared_ptr<ops::Contents> contents;
+    Tensor cropped_from{};
 
     gl::Texture* texture() const { return contents->texture.get(); }
     TensorType type() const { return {shape, storage.structure.dtype}; }
@@ -49,6 +53,9 @@ Result<Tensor> allocate_dense(const BackendPtr& backend, const TensorType& type,
 /// The tensor's state, if it is one of this backend's. `role` names it in the message.
 Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
                                       std::string_view role);
+
+/// Refuses a recorded call's result that was no output.
+Result<void> check_not_scratch(const TensorState& tensor, std::string_view role);
 
 /// Refuses a tensor that can only be read.
 Result<void> check_writable(const TensorState& tensor, std::string_view role);

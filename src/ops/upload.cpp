@@ -1,7 +1,6 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
-#include "gl/transfer.hpp"
-#include "ops/job.hpp"
+#include "ops/recording.hpp"
 #include "plan/host_order.hpp"
 
 namespace fragpool {
@@ -74,32 +73,52 @@ bool is_in_texel_order(const ops::TensorState& tensor, const HostData& source) {
            !structure.cropped && (source.padding == 0 || has_its_rows);
 }
 
+/// The recording that takes this upload. One from host memory is a constant, and is made at once.
+std::shared_ptr<ops::Recording> recording_for(const BackendPtr& backend, const HostData& source) {
+    return std::holds_alternative<Buffer>(source.pixels) ? backend->recording.lock() : nullptr;
+}
+
+Result<void> transfer(const BackendPtr& backend, const Tensor& into, const HostData& source,
+                      std::int64_t texels, std::int64_t row_length = 0) {
+    const ops::Transfer move{into, source.pixels, texels, static_cast<GLint>(row_length),
+                             static_cast<std::size_t>(source.elements) * size_of(into.dtype())};
+    const auto& context = backend->device->context();
+    const auto recording = recording_for(backend, source);
+    if (!recording) {
+        return move.run(context);
+    }
+    TRY(gl::check_buffer(context, std::get<Buffer>(source.pixels), move.bytes));
+    recording->transfers.push_back(move);
+    ops::Access::state(into)->contents->changes_unseen = true;
+    return {};
+}
+
 /// Host order goes straight into the texture if it is the texel order. Otherwise it is staged one
-/// element to a texel, and the GPU repacks it.
-Result<void> fill(const BackendPtr& backend, const Tensor& tensor, const HostData& source) {
-    auto& device = *backend->device;
+/// element to a texel, and the GPU repacks it. So is a recorded refill, which must wait its turn.
+Result<void> fill(const BackendPtr& backend, const Tensor& tensor, const HostData& source,
+                  bool is_new) {
+    if (tensor.bytes() == 0) {
+        return {};
+    }
     const auto& state = *ops::Access::state(tensor);
-    if (state.texture() == nullptr) {
-        return {};
-    }
     const auto& [pixels, length, padding, elements] = source;
-    if (const auto* buffer = std::get_if<Buffer>(&pixels)) {
-        TRY(gl::check_buffer(device.context(), *buffer,
-                             static_cast<std::size_t>(elements) * size_of(tensor.dtype())));
-    }
-    if (is_in_texel_order(state, source) && !(padding > 0 && device.quirks().ignored_row_length)) {
-        const auto apart =
-            padding > 0 ? (length + padding) / state.storage.structure.format.lanes : 0;
-        gl::write_texels(device.context(), *state.texture(), state.storage.geometry.texels(),
-                         pixels, static_cast<GLint>(apart));
-        return {};
+    const auto recording = recording_for(backend, source);
+    if (is_in_texel_order(state, source) && (is_new || !recording) &&
+        !(padding > 0 && backend->device->quirks().ignored_row_length)) {
+        return transfer(backend, tensor, source, state.storage.geometry.texels(),
+                        padding > 0 ? (length + padding) / state.storage.structure.format.lanes
+                                    : 0);
     }
     const TensorType flat{{1, elements}, tensor.dtype()};
     const auto staging = TRY(ops::allocate_dense(backend, flat, gl::TextureManager::Use::tensor));
-    gl::write_texels(device.context(), *ops::Access::state(staging)->texture(), elements, pixels);
-    TRY(ops::run_once(backend,
-                      plan::plan_repack(flat, state.shape, backend->cost_model, {length, padding}),
-                      {.input = staging, .output = tensor}));
+    TRY(transfer(backend, staging, source, elements));
+    auto plan = plan::plan_repack(flat, state.shape, backend->cost_model, {length, padding});
+    const Bindings bindings{.input = staging, .output = tensor};
+    if (recording) {
+        TRY(ops::record(recording, std::move(plan), bindings));
+    } else {
+        TRY(ops::run_once(backend, std::move(plan), bindings));
+    }
     return {};
 }
 
@@ -108,8 +127,9 @@ Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType 
     TRY(check_tensor(shape, dtype, "tensor"));
     const auto source = TRY(check_source(shape, dtype, pixels, stride));
     const auto guard = TRY(ops::enter(backend));
-    auto tensor = TRY(ops::allocate_tensor(backend, shape, dtype, ops::Filled::anything));
-    TRY(fill(backend, tensor, source));
+    const auto filled = recording_for(backend, source) ? ops::Filled::zeros : ops::Filled::anything;
+    auto tensor = TRY(ops::allocate_tensor(backend, shape, dtype, filled));
+    TRY(fill(backend, tensor, source, true));
     return tensor;
 }
 
@@ -122,11 +142,15 @@ Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType 
     TRY(ops::check_writable(*state, "tensor"));
     const auto source = TRY(check_source(tensor.shape(), dtype, pixels, stride));
     const auto guard = TRY(ops::enter(backend));
+    if (recording_for(backend, source)) {
+        return fill(backend, tensor, source, false);
+    }
+    TRY(ops::check_not_recording(backend, "a refill from host memory"));
     // A fill that fails leaves the tensor as it was, also if it has just left a shared texture.
     const auto shared =
         state->contents->texture.use_count() > 1 ? state->contents->texture : nullptr;
     TRY(ops::unshare(backend, *state, false));
-    auto filled = fill(backend, tensor, source);
+    auto filled = fill(backend, tensor, source, false);
     if (!filled && shared) {
         state->contents->texture = shared;
     }

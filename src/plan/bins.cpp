@@ -203,7 +203,7 @@ Result<Plan> plan_bins(const Problem& problem, const CostModel& model) {
     for (std::int64_t first = 0; first < boxes; first += batch) {
         const auto parts = planner.add_batch(plan, {first, std::min(first + batch, boxes)});
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            plan.slots[parts[i]].part = {results[i], first};
+            plan.slots[parts[i]].part = {results[i], Extent{first}};
         }
     }
     return plan;

@@ -29,6 +29,9 @@ Plan one_pass(Script script, const TensorType& input, const TensorType& output,
 Plan plan_repack(const TensorType& input, const Shape& to, const CostModel& model,
                  PaddedRows rows) {
     const auto& from = input.shape;
+    if (from == to && rows.padding == 0) {
+        return one_pass(Script::copy(), input, input, model);
+    }
     return one_pass(
         {.name = "repack",
          .constants = {Script::flag("X_IS_FLAT", from.elements() == extent_of(from)[axis::w]),

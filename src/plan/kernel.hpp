@@ -132,6 +132,9 @@ struct Script {
 
     static Constant flag(const char* name, bool value) { return {name, value ? "true" : "false"}; }
 
+    /// With maps for its input, this is the kernel of a pass that has nothing but maps.
+    static Script copy() { return {.name = "copy", .inputs = {"x"}, .outputs = {"y"}}; }
+
     std::string name{};
     /// The function to run, if the file has several kernels.
     std::string entry{};

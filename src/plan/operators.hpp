@@ -23,4 +23,6 @@ Plan plan_unpool(const Problem& pool, const CostModel& model);
 /// Also gives `indices`, and `points` if the options ask for them.
 Plan plan_peaks(const Problem& pool, const PeakOptions& options, const CostModel& model);
 
+Result<Plan> plan_map(const MapRequest& request, const Signature& signature);
+
 } // namespace fragpool::plan

@@ -52,16 +52,23 @@ Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilitie
         const auto storage = TRY(choose_storage(extent_of(slot.shape), slot.dtype, driver));
         storages.push_back(storage);
     }
-    crop_parts(plan, storages);
+    place_parts(plan, storages);
     return storages;
 }
 
-void crop_parts(const Plan& plan, std::span<Storage> storages) {
+bool place_parts(const Plan& plan, std::span<Storage> storages) {
+    bool are_placed = true;
     for (SlotId id = 0; id < plan.slots.size(); ++id) {
         if (const auto& part = plan.slots[id].part) {
-            storages[id] = storages[part->of].crop({part->first}, extent_of(plan.slots[id].shape));
+            const auto& whole = storages[part->of];
+            const auto extent = extent_of(plan.slots[id].shape);
+            const auto view =
+                part->origin ? whole.crop(*part->origin, extent) : whole.reshaped(extent);
+            storages[id] = view.value_or(storages[id]);
+            are_placed = are_placed && view;
         }
     }
+    return are_placed;
 }
 
 std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages) {

@@ -12,8 +12,8 @@ namespace fragpool::plan {
 /// By slot.
 Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilities& driver);
 
-/// Makes the storage of each part a view into that of its whole.
-void crop_parts(const Plan& plan, std::span<Storage> storages);
+/// Makes the storage of each part a view into that of its whole. Says whether each can be one.
+bool place_parts(const Plan& plan, std::span<Storage> storages);
 
 /// A texture, and the scratch slots that take turns in its top left corner.
 struct SharedTexture {

@@ -13,7 +13,7 @@ std::optional<SlotId> find(const Ports& ports, std::string_view name) {
 
 std::string_view name_of(Kind kind) {
     static constexpr std::array names{"empty",     "identity", "subsample", "direct",
-                                      "separable", "factored", "tree"};
+                                      "separable", "factored", "tree",      "pipeline"};
     return names[static_cast<std::size_t>(kind)];
 }
 
@@ -37,13 +37,18 @@ Ports Plan::join(const Plan& other, const Ports& feeds) {
         const auto feed = find(feeds, input.name);
         fed[input.slot] = feed ? *feed : add_input(input.name, other.slots[input.slot]);
     }
+    for (const auto& output : other.outputs) {
+        if (const auto feed = find(feeds, output.name)) {
+            fed[output.slot] = feed;
+        }
+    }
     std::vector<SlotId> here;
     for (SlotId id = 0; id < other.slots.size(); ++id) {
         here.push_back(fed[id] ? *fed[id] : add_slot(other.slots[id]));
     }
     for (SlotId id = 0; id < other.slots.size(); ++id) {
         if (const auto& part = other.slots[id].part) {
-            slots[here[id]].part = {here[part->of], part->first};
+            slots[here[id]].part = {here[part->of], part->origin};
         }
     }
     for (auto pass : other.passes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/kernel.hpp"
+#include "plan/map.hpp"
 
 #include <memory>
 #include <span>
@@ -12,10 +13,10 @@ using SlotId = std::size_t;
 
 /// A tensor that passes read or write. One that is no port, nor part of one, is scratch.
 struct Slot : TensorType {
-    /// Some images of another slot. That is how a plan runs in parts.
+    /// A crop or a reshape of an earlier slot. That is also how a plan runs in parts.
     struct Part {
         SlotId of;
-        std::int64_t first;
+        std::optional<Extent> origin; ///< Unset for a reshape.
     };
 
     std::optional<Part> part{};
@@ -39,14 +40,15 @@ struct Pass {
     Dispatch dispatch = Dispatch::fragment;
     /// The call that it is a part of, with the values that its uniforms take.
     std::shared_ptr<const Request> request{};
+    Fusion fusion{};
 };
 
 /// From the simplest to the most involved. A plan that mixes them is named for the latter.
-enum class Kind { empty, identity, subsample, direct, separable, factored, tree };
+enum class Kind { empty, identity, subsample, direct, separable, factored, tree, pipeline };
 
 std::string_view name_of(Kind kind);
 
-/// Passes, in the order in which they run, and the slots that link them. Each slot is written once.
+/// Passes, in the order in which they run, and the slots that link them.
 struct Plan {
     std::string name; ///< For people, and for a frame capture.
     Kind kind = Kind::direct;
@@ -60,8 +62,8 @@ struct Plan {
     SlotId add_scratch(const Extent& extent, DType dtype);
     SlotId add_input(std::string port, TensorType type);
 
-    /// Appends `other`, which reads the slots that `feeds` gives for its inputs; any other
-    /// becomes an input here. Returns its outputs, which are scratch here unless they are made
+    /// Appends `other`, whose ports are the slots that `feeds` gives for them; any other input
+    /// becomes one here. Returns its outputs, which are scratch here unless they are made
     /// ports.
     Ports join(const Plan& other, const Ports& feeds);
 
@@ -71,7 +73,9 @@ struct Plan {
     std::optional<SlotId> slot_of(std::string_view port) const;
 
     /// The slot itself, or the one that it is a part of.
-    SlotId holder_of(SlotId slot) const { return slots[slot].part ? slots[slot].part->of : slot; }
+    SlotId holder_of(SlotId slot) const {
+        return slots[slot].part ? holder_of(slots[slot].part->of) : slot;
+    }
 
     /// Null for scratch.
     const Port* port_of(SlotId slot) const;

@@ -62,6 +62,10 @@ struct Planner {
         return plan_peaks(pool, options, model);
     }
 
+    Result<Plan> operator()(const MapRequest& request) const {
+        return plan_map(request, signature);
+    }
+
     Result<Plan> operator()(const ProgramOptions& options) const {
         const auto& [shape, dtype] = signature.leading;
         Plan plan{"program"};
@@ -108,6 +112,9 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Reque
     for (auto& pass : plan.passes) {
         pass.dispatch = model.dispatch;
         pass.request = values;
+        for (auto& map : pass.fusion.maps) {
+            map.request = values;
+        }
     }
     plan.name += fmt::format(", {}", name_of(plan.kind));
     return plan;

@@ -2,6 +2,7 @@
 
 #include "core/dtype.hpp"
 #include "core/text.hpp"
+#include "shader/maps.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -35,10 +36,6 @@ std::string_view dimensions_of(SamplerKind sampler) {
     case SamplerKind::plain: break;
     }
     return "2D";
-}
-
-std::string_view values_type(DType dtype) {
-    return dtype == DType::i32 ? "ivec4" : "vec4";
 }
 
 /// From (column, row, 1) to the projective coordinates of that texel's centre.
@@ -206,6 +203,7 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
         builder.function("void", "write_" + name, parameter, {});
         return;
     }
+    const auto* verb = key.fusion.tail ? "store_" : "write_";
     const auto location = index - key.targets.first;
     Lines body;
     if (structure.last_lanes < 4) {
@@ -224,7 +222,7 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
             name, fmt::format("layout(location = {}) out {}vec4 {};", location, prefix, name));
         body.push_back(fmt::format("{} = {};", name, encode(structure, key.quirks)));
     }
-    builder.function("void", "write_" + name, parameter, body);
+    builder.function("void", verb + name, parameter, body);
 }
 
 void find_picture_cell(Lines& body, const Structure& structure, const std::string& y) {
@@ -275,14 +273,21 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
         }
         builder.extension("GL_OES_EGL_image_external_essl3", "enable");
     }
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-        add_reader(builder, inputs[i], key.inputs[i]);
-        add_geometry_uniforms(builder, inputs[i], {&Call::input, i});
+    Lines names(inputs.begin(), inputs.end());
+    for (std::size_t i = 0; i < key.inputs.size(); ++i) {
+        if (i >= inputs.size()) {
+            names.push_back(fmt::format("z{}", i + 1));
+        }
+        if (key.fusion.is_stored(i)) {
+            add_reader(builder, names[i], key.inputs[i]);
+        }
+        add_geometry_uniforms(builder, names[i], {&Call::input, i});
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         add_writer(builder, outputs[i], key, i);
         add_geometry_uniforms(builder, outputs[i], {&Call::output, i});
     }
+    add_maps(builder, key, names, outputs.front());
     builder.declare("cell", "ivec4 cell = ivec4(0);");
     builder.declare("group", key.target().one_group ? "const int group = 0;" : "int group = 0;");
 }

@@ -9,8 +9,13 @@
 
 namespace fragpool::shader {
 
+constexpr std::string_view values_type(DType dtype) {
+    return dtype == DType::i32 ? "ivec4" : "vec4";
+}
+
 /// Offers `read_<name>(ivec4 at, int group)` for each input, and `write_<name>(values)` for each
-/// output. They store to the fragment's own texel, which the globals `cell` and `group` name.
+/// output. They store to the fragment's own texel, which the globals `cell` and `group` name. The
+/// pass's maps are inside these, so a kernel never sees them.
 ///
 /// `read_unrounded_<name>` is faster, but leaves normalised codes a little off, until
 /// `rounded_<name>` is applied to them. `gather_<name>` reads, unrounded, the 2x2 elements from

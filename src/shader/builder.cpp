@@ -222,16 +222,18 @@ void Builder::function(std::string_view type, std::string name, std::string_view
     code_.push_back({std::move(name), text + (body.size() == 1 ? " }\n" : "\n}\n")});
 }
 
+void Builder::user_text(UserText text) {
+    text.glsl = with_line_feeds(text.glsl);
+    user_texts_.push_back(std::move(text));
+}
+
 void Builder::user_code(const UserCode& code, std::string prototypes) {
-    user_text_ = with_line_feeds(code.glsl);
-    prototypes_ = std::move(prototypes);
+    // A lower precision would clash with the prototypes, and cost a phone's results their digits.
+    user_text({std::move(prototypes), "#define mediump highp\n#define lowp highp\n", code.glsl});
     for (std::size_t i = 0; i < code.uniforms.size(); ++i) {
         const auto& [name, type] = code.uniforms[i];
         offer(name, fmt::format("uniform {} {};", glsl_type(static_cast<std::size_t>(type)), name),
-              [i](const Call& call) {
-                  const auto& uniform = uniforms_of(*call.pass.request)[i];
-                  return uniform.value ? as_uniform(*uniform.value) : zero_of(uniform.type);
-              });
+              [i](const Call& call) { return as_uniform(uniforms_of(*call.pass.request)[i]); });
     }
 }
 
@@ -262,15 +264,17 @@ void Builder::reach_offered(std::string_view name) {
 
 std::string Builder::with_prefixes(std::string_view code) const {
     return renamed(code, own_prefix, "", [&](std::string_view name) {
-        return !user_text_.empty() && name != "main" && !name.starts_with(own_prefix) &&
+        return !user_texts_.empty() && name != "main" && !name.starts_with(own_prefix) &&
                (defines(declarations_, name) || defines(code_, name));
     });
 }
 
 Shader Builder::link(std::string label) && {
     reach("main");
-    for (const auto& token : tokens_of(user_text_)) {
-        reach_offered(token.text);
+    for (const auto& text : user_texts_) {
+        for (const auto& token : tokens_of(text.before + text.glsl)) {
+            reach_offered(token.text);
+        }
     }
     Shader shader{{std::move(label), dispatch_}};
     shader.source.watched_loops = std::move(watched_loops_);
@@ -292,7 +296,9 @@ Shader Builder::link(std::string label) && {
             note_uniform(declaration, with_prefixes(declaration.name));
         }
     }
-    source.text += prototypes_;
+    for (const auto& text : user_texts_) {
+        source.text += text.prototypes;
+    }
     Listing listing(shader);
     for (const auto& definition : code_) {
         if (definition.reached && definition.file.empty()) {
@@ -307,13 +313,20 @@ Shader Builder::link(std::string label) && {
             note_uniform(definition, definition.name);
         }
     }
-    if (!user_text_.empty()) {
-        // A lower precision would clash with the prototypes, and cost a phone's results their
-        // digits.
-        source.text += fmt::format(
-            "\n#define mediump highp\n#define lowp highp\n#line {} // the app's own\n{}\n",
-            (shader.files.size() + 1) * lines_per_file + 1, user_text_);
-        shader.user_text = std::move(user_text_);
+    // Their lines are numbered on from one to the next, and what follows one is on its last.
+    const auto user_start = static_cast<int>(shader.files.size() + 1) * lines_per_file;
+    for (const auto& text : user_texts_) {
+        shader.user_text += shader.user_text.empty() ? "" : "\n";
+        const auto first = user_start + count_lines(shader.user_text) + 1;
+        source.text += "\n" + text.before;
+        if (!text.opening.empty()) {
+            source.text += fmt::format("#line {}\n{}", first, text.opening);
+        }
+        source.text += fmt::format("#line {} // the app's own\n{}\n", first, text.glsl);
+        if (!text.after.empty()) {
+            source.text += fmt::format("#line {}\n{}", first + count_lines(text.glsl), text.after);
+        }
+        shader.user_text += text.glsl;
     }
     return shader;
 }

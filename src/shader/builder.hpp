@@ -24,6 +24,15 @@ struct Shader {
     std::string describe_failure(std::string_view whole_log) const;
 };
 
+/// Some of an app's own GLSL, and ours around it.
+struct UserText {
+    std::string prototypes; ///< Of the functions there that we call.
+    std::string before;
+    std::string glsl;
+    std::string after{};
+    std::string opening{}; ///< Ends `before`, but an error in it is blamed on the app's first line.
+};
+
 /// `x`, `x2`, `x3` and so on.
 std::vector<std::string> numbered_names(std::string_view stem, std::size_t count);
 
@@ -68,8 +77,9 @@ public:
     void function(std::string_view type, std::string name, std::string_view parameters,
                   const Lines& body);
 
-    /// An app's own GLSL, which goes last. Every name of ours then gets `own_prefix`. The
-    /// prototypes are those of the user's functions that we call.
+    /// It goes last. Every name of ours then gets `own_prefix`.
+    void user_text(UserText text);
+    /// The same for whole functions, with their uniforms.
     void user_code(const UserCode& code, std::string prototypes);
 
     /// A definition that the user's text may use, and that spells our names with their prefix.
@@ -101,8 +111,7 @@ private:
     std::vector<Definition> code_;
     std::vector<Definition> offered_;
     std::vector<std::string> samplers_;
-    std::string user_text_;
-    std::string prototypes_;
+    std::vector<UserText> user_texts_;
     std::string watched_loops_;
 };
 

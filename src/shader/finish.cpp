@@ -180,7 +180,7 @@ void add_finish(Builder& builder, Lines& body, const Key& key) {
     }
     body.push_back(fmt::format("Values result = finish(total(), {});", divisor));
 
-    const auto dtype = key.outputs.front().dtype;
+    const auto dtype = key.result().dtype;
     add_conversion_uniforms(builder, dtype);
     auto values = converted(reduce, dtype);
     auto indices = NamedNumbering{"order", reduce.numbers_within_window}.indices("found()", "cell");

@@ -10,8 +10,9 @@ namespace {
 
 /// Our own kernels ignore spare lanes, so they need no program for each channel count.
 Structure as_read(Structure structure, const plan::Pass& pass) {
-    structure.last_lanes =
-        std::holds_alternative<plan::UserProgram>(pass.kernel) ? structure.last_lanes : 4;
+    if (!std::holds_alternative<plan::UserProgram>(pass.kernel) && pass.fusion.maps.empty()) {
+        structure.last_lanes = 4;
+    }
     return structure;
 }
 
@@ -144,7 +145,10 @@ std::string watched_loops(const Key& key) {
 }
 
 Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
-    Key key{{}, {}, {}, dispatch, quirks, call.targets};
+    Key key{{}, {}, {}, dispatch, quirks, call.targets, call.pass.fusion};
+    for (auto& map : key.fusion.maps) {
+        map.request = nullptr;
+    }
     std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, call.pass.kernel);
     for (const auto slot : call.pass.inputs) {
         key.inputs.push_back(as_read(call.storages[slot].structure, call.pass));
@@ -156,7 +160,8 @@ Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool
         key.dispatch = Dispatch::fragment; // Only fragments can be counted by a query.
     }
     if (auto* reduce = std::get_if<ReduceForm>(&key.kernel);
-        reduce != nullptr && can_gather && is_made_of_squares(*reduce, key.inputs.front())) {
+        reduce != nullptr && can_gather && key.fusion.is_stored(0) &&
+        is_made_of_squares(*reduce, key.inputs.front())) {
         auto& sweeps = reduce->sources.front().sweeps;
         sweeps[axis::h]->per_fetch = sweeps[axis::w]->per_fetch = 2;
     }

@@ -100,7 +100,12 @@ struct Key {
     Dispatch dispatch;
     ShaderQuirks quirks;
     Targets targets;
+    plan::Fusion fusion{}; ///< Without its requests.
 
+    /// What the kernel takes its first output to be.
+    const Structure& result() const {
+        return fusion.tail ? inputs[fusion.tail->result] : outputs.front();
+    }
     const Structure& target() const { return outputs[targets.first]; }
 
     const ReduceForm& reduce() const { return std::get<ReduceForm>(kernel); }

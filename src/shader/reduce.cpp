@@ -114,20 +114,21 @@ void write_words(Lines& body, const ReduceForm& reduce, const Lines& outputs) {
 }
 
 /// Rounding each code of each tap would cost a desktop GPU more than the fetch.
-bool may_round_late(const Key& key, const ReduceForm& reduce) {
+bool may_round_late(const Key& key, std::span<const Structure> inputs) {
+    const auto& reduce = key.reduce();
     const auto is_bytes = [](const Structure& input) {
         return input.format.component == Component::unorm8;
     };
     const bool sums = reduce.accumulator().is_exact_sum || reduce.weight != Weight::none;
     return reduce.accumulator().is_one_value && reduce.element != DType::i32 &&
-           std::any_of(key.inputs.begin(), key.inputs.end(), is_bytes) &&
+           std::any_of(inputs.begin(), inputs.end(), is_bytes) &&
            (sums ? !key.quirks.coarse_unorm : reduce.reduction.selects());
 }
 
 /// Whether what was read unrounded must still be rounded before it is used.
 bool must_round(const Key& key, const ReduceForm& reduce) {
-    const bool store_rounds = reduce.reduction.selects() && key.outputs.front().is_normalised() &&
-                              !reduce.conversion.scales;
+    const bool store_rounds =
+        reduce.reduction.selects() && key.result().is_normalised() && !reduce.conversion.scales;
     return !store_rounds && reduce.weight == Weight::none;
 }
 
@@ -149,7 +150,7 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     add_arithmetic(builder, reduce);
     add_accessors(builder, key, inputs, outputs);
 
-    const bool rounds_late = may_round_late(key, reduce);
+    const bool rounds_late = may_round_late(key, std::span(key.inputs).first(inputs.size()));
     Lines body;
     for (std::size_t i = 0; i < reduce.members.size(); ++i) {
         body.push_back(fmt::format("clear{}();", suffix_of(reduce, i)));

@@ -10,7 +10,7 @@ namespace {
 
 /// Adds `checked_<x>`, for which all that lies outside the tensor is 0.
 void add_checked_reader(Builder& builder, const std::string& x, const Structure& structure) {
-    const auto* type = structure.dtype == DType::i32 ? "ivec4" : "vec4";
+    const auto type = values_type(structure.dtype);
     // What the structure fixes is spelled out, so that a compiler can drop its tests.
     const auto size = structure.one_plane ? fmt::format("ivec4({}_size.xy, 1, 1)", x) : x + "_size";
     const auto groups = structure.one_group ? "1" : x + "_groups";
@@ -29,29 +29,9 @@ void add_checked_reader(Builder& builder, const std::string& x, const Structure&
     builder.function(type, "checked_" + x, "ivec4 at, int g", body);
 }
 
-void offer_input(Builder& builder, const std::string& name, const std::string& x, DType dtype) {
-    const auto texel = fmt::format("fp_checked_{}(fp_at, fp_g)", x);
-    const auto offer_pair = [&](const char* suffix, const char* scalar, const char* vector,
-                                const std::string& values) {
-        builder.offer(fmt::format("{}_texel{}", name, suffix),
-                      fmt::format("{} {}_texel{}(ivec4 fp_at, int fp_g) {{ return {}; }}", vector,
-                                  name, suffix, values));
-        builder.offer(fmt::format("{}_at{}", name, suffix),
-                      fmt::format("{} {}_at{}(ivec4 fp_at, int fp_c) {{ return {}_texel{}(fp_at, "
-                                  "fp_c >> 2)[fp_c & 3]; }}",
-                                  scalar, name, suffix, name, suffix));
-    };
-    offer_pair("", "float", "vec4", fmt::format("vec4({})", texel));
-    offer_pair("_int", "int", "ivec4",
-               fmt::format("{}{})", is_float(dtype) ? "fp_to_i32(" : "ivec4(", texel));
-    for (const auto* suffix : {"_size", "_channels"}) {
-        builder.offer(name + suffix, fmt::format("#define {}{} fp_{}{}", name, suffix, x, suffix));
-    }
-}
-
 /// The body's writes go to a global, so that an output that it skips is 0.
 void offer_output(Builder& builder, const std::string& name, const std::string& y, DType dtype) {
-    const auto* type = dtype == DType::i32 ? "ivec4" : "vec4";
+    const auto type = values_type(dtype);
     builder.declare(y + "_values", fmt::format("{} {}_values = {}(0);", type, y, type));
     builder.function("void", "keep_" + y, "vec4 values",
                      {fmt::format("{}_values = {};", y, rounded_for(dtype, "values"))});
@@ -66,6 +46,28 @@ void offer_output(Builder& builder, const std::string& name, const std::string& 
 
 } // namespace
 
+void offer_input(Builder& builder, const std::string& name, const std::string& x,
+                 const Structure& structure) {
+    add_checked_reader(builder, x, structure);
+    const auto texel = fmt::format("fp_checked_{}(fp_at, fp_g)", x);
+    const auto offer_pair = [&](const char* suffix, const char* scalar, const char* vector,
+                                const std::string& values) {
+        builder.offer(fmt::format("{}_texel{}", name, suffix),
+                      fmt::format("{} {}_texel{}(ivec4 fp_at, int fp_g) {{ return {}; }}", vector,
+                                  name, suffix, values));
+        builder.offer(fmt::format("{}_at{}", name, suffix),
+                      fmt::format("{} {}_at{}(ivec4 fp_at, int fp_c) {{ return {}_texel{}(fp_at, "
+                                  "fp_c >> 2)[fp_c & 3]; }}",
+                                  scalar, name, suffix, name, suffix));
+    };
+    offer_pair("", "float", "vec4", fmt::format("vec4({})", texel));
+    offer_pair("_int", "int", "ivec4",
+               fmt::format("{}{})", is_float(structure.dtype) ? "fp_to_i32(" : "ivec4(", texel));
+    for (const auto* suffix : {"_size", "_channels"}) {
+        builder.offer(name + suffix, fmt::format("#define {}{} fp_{}{}", name, suffix, x, suffix));
+    }
+}
+
 std::string add_kernel(Builder& builder, const Key& key, const plan::UserProgram& program) {
     auto inputs = numbered_names("x", program.inputs.size());
     inputs.resize(program.inputs.size());
@@ -73,8 +75,7 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::UserProgram
     builder.include("finishing.glsl");
     add_accessors(builder, key, inputs, outputs);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        add_checked_reader(builder, inputs[i], key.inputs[i]);
-        offer_input(builder, program.inputs[i], inputs[i], key.inputs[i].dtype);
+        offer_input(builder, program.inputs[i], inputs[i], key.inputs[i]);
     }
     std::vector<std::string> body{"kernel();"};
     for (std::size_t i = 0; i < outputs.size(); ++i) {

@@ -1,4 +1,14 @@
-import { array, type CType, flag, int32, listed, pointer, uint32, withKeys } from './ctypes.js';
+import {
+  array,
+  type CType,
+  flag,
+  int32,
+  listed,
+  pointer,
+  text,
+  uint32,
+  withKeys,
+} from './ctypes.js';
 import { dtypeOf, type Elements, elementsIn } from './elements.js';
 import { FragpoolError, refuse } from './error.js';
 import { Host } from './host.js';
@@ -15,9 +25,11 @@ import type {
   Quirk,
   Reduction,
   Spec,
+  Uniform,
 } from './options.js';
 import { sizeOf, writePicture } from './picture.js';
-import type { PeakOptions, PoolOptions, UnpoolOptions } from './rows.js';
+import { Recorder } from './recorder.js';
+import type { MapOptions, PeakOptions, PoolOptions, UnpoolOptions } from './rows.js';
 import * as c from './structs.js';
 import { Tensor, tensorIf, type Texture } from './tensor.js';
 
@@ -58,6 +70,7 @@ export class Backend {
   /** Every driver fault that the library can work around, in force or not. */
   readonly quirks: readonly Quirk[];
   readonly #native: Native;
+  #recorder?: Recorder;
 
   /** @internal */
   constructor(native: Native, handle: number) {
@@ -102,6 +115,7 @@ export class Backend {
         this.#native.call('refill', this.#handle, handle, ...this.#data(source, dtype)),
       );
     }
+    if (this.#recorder) throw new FragpoolError('invalid_state', 'a refill cannot be recorded');
     const { gl } = this.#native.host;
     const [height, width] = this.#shapeOf(source);
     this.scope(() => {
@@ -138,19 +152,34 @@ export class Backend {
 
   /** Queues a copy at once, so the tensor may be overwritten or disposed before it arrives. */
   async download(tensor: Tensor): Promise<Elements> {
+    this.#handleOf(tensor, 'tensor');
+    return (await this.downloadAll([tensor]))[0];
+  }
+
+  /** The same for several, which arrive together. */
+  async downloadAll(tensors: readonly Tensor[]): Promise<Elements[]> {
     const native = this.#native;
-    const handle = this.#handleOf(tensor, 'tensor');
-    const bytes = native.get(uint32, 'tensor_bytes', handle);
-    const readback = this.#get(pointer, 'download_async', handle);
+    const wanted = listed(tensors) as Tensor[];
+    const sizes = wanted.map((it) =>
+      native.get(uint32, 'tensor_bytes', this.#handleOf(it, 'tensors')),
+    );
+    const readback = this.#get(
+      pointer,
+      'download_all_async',
+      [c.tensors(wanted.length), wanted, 'tensors'],
+      wanted.length,
+    );
     try {
       while (!native.get(flag, 'readback_ready', readback)) {
         await new Promise((resolve) => setTimeout(resolve));
       }
-      return native.frame(() => {
-        const at = native.zeros(bytes);
-        native.call('readback_read', readback, at, bytes);
-        return elementsIn(native.wasm.HEAPU8.buffer.slice(at, at + bytes), tensor.dtype);
-      });
+      return sizes.map((bytes, i) =>
+        native.frame(() => {
+          const at = native.zeros(bytes);
+          native.call('readback_read_at', readback, i, at, bytes);
+          return elementsIn(native.wasm.HEAPU8.buffer.slice(at, at + bytes), wanted[i].dtype);
+        }),
+      );
     } finally {
       native.wasm._fragpool_readback_release(readback);
     }
@@ -227,9 +256,35 @@ export class Backend {
     });
   }
 
+  /** A GLSL expression for each texel, in which each input's name is a `vec4`. An axis of size 1 is broadcast. */
+  map(
+    inputs: Readonly<Record<string, Tensor>>,
+    expression: string,
+    options: MapOptions = {},
+  ): Tensor {
+    const count = Object.keys(inputs ?? {}).length;
+    return this.#native.frame(() =>
+      this.#tensor(
+        'map',
+        [c.namedTensors(count), inputs, 'inputs'],
+        count,
+        pointer.read(this.#native, this.#native.place(text, expression, 'expression')),
+        [c.mapOptions, options, 'options'],
+      ),
+    );
+  }
+
   /** The same elements in the same host order. */
   reshape(x: Tensor, spec: Spec): Tensor {
     return this.#tensor('reshape', this.#handleOf(x, 'x'), [c.shape, spec, 'spec']);
+  }
+
+  /** The one-shot calls that follow are recorded, and their results have no elements yet. */
+  record(): Recorder {
+    const recorder = new Recorder(this.#native, this.#get(pointer, 'record'), () => {
+      if (this.#recorder === recorder) this.#recorder = undefined;
+    });
+    return (this.#recorder = recorder);
   }
 
   createPool(reduction: Reduction, options: PoolOptions): Operator {
@@ -322,10 +377,15 @@ export class Backend {
   }
 
   #placed(parameters: Parameter[]): number[] {
-    return [
-      this.#handle,
-      ...parameters.map((it) => (typeof it === 'number' ? it : this.#native.place(...it))),
-    ];
+    const place = (parameter: Parameter): number => {
+      if (typeof parameter === 'number') return parameter;
+      const address = this.#native.place(...parameter);
+      const { uniforms = [] } = Object(parameter[1]) as { uniforms?: Uniform[] };
+      if (parameter[2] === 'options')
+        this.#recorder?.uniforms.push(...(listed(uniforms) as Uniform[]));
+      return address;
+    };
+    return [this.#handle, ...parameters.map(place)];
   }
 
   #call(name: string, ...parameters: Parameter[]): void {

@@ -115,6 +115,7 @@ int main() {
     print_options<PoolOptions, fragpool_pool_options>("Pool");
     print_options<UnpoolOptions, fragpool_unpool_options>("Unpool");
     print_options<PeakOptions, fragpool_peak_options>("Peak");
+    print_options<MapOptions, fragpool_map_options>("Map");
     enumerated<Layout>();
     enumerated<Reduction>();
     print_enumerations();

@@ -18,5 +18,12 @@ export type {
   UniformValue,
 } from './options.js';
 export { filter } from './options.js';
-export { type PeakOptions, type PoolOptions, type UnpoolOptions, version } from './rows.js';
+export type { PipelineOptions, Recorder } from './recorder.js';
+export {
+  type MapOptions,
+  type PeakOptions,
+  type PoolOptions,
+  type UnpoolOptions,
+  version,
+} from './rows.js';
 export type { Tensor, Texture } from './tensor.js';

@@ -8,18 +8,19 @@ foreach word : import('fs').read('../../include/fragpool/fragpool.h').split()
 endforeach
 
 web_arguments = project_warnings + ['-Oz', '-flto']
-# Only the C layer throws. The rest is smaller without the code that unwinds it.
+# Only the C layer throws. The rest is smaller without the code that unwinds it. Exceptions go through
+# JavaScript, since WebKitGTK 2.50 lets WebAssembly's own escape their handlers.
 objects = static_library(
   'fragpool_objects', planning_sources, device_sources, glad_source, glsl_table,
   kwargs: library_arguments + {'cpp_args': web_arguments},
 )
 
 # Emscripten compiles its C and C++ libraries anew for each set of these.
-web_link_arguments = ['-Oz', '-Wno-version-check', '-fwasm-exceptions', '-sMALLOC=emmalloc']
+web_link_arguments = ['-Oz', '-Wno-version-check', '-fexceptions', '-sMALLOC=emmalloc']
 
 executable(
   'fragpool', c_sources,
-  kwargs: library_arguments + {'cpp_args': web_arguments + '-fwasm-exceptions'},
+  kwargs: library_arguments + {'cpp_args': web_arguments + '-fexceptions'},
   link_with: objects,
   link_args: web_link_arguments + [
     '--no-entry',

@@ -52,17 +52,20 @@ export class Native {
 
   /** Calls `fragpool_<name>`, and throws what it reports. */
   call(name: string, ...parameters: number[]): void {
-    const status = this.wasm[`_fragpool_${name}`](...parameters);
-    if (status !== 0) {
-      // A context that goes in the middle of a call looks like a failed compile or allocation.
-      if (this.host.wasLost() && !errorCodes[status - 1].startsWith('invalid')) {
-        throw new FragpoolError(
-          'context_lost',
-          'the GL context was lost: attach again once it is restored',
-        );
+    try {
+      const status = this.wasm[`_fragpool_${name}`](...parameters);
+      if (status !== 0) {
+        const message = this.wasm.UTF8ToString(this.wasm._fragpool_error_message());
+        throw new FragpoolError(errorCodes[status - 1], message);
       }
-      const message = this.wasm.UTF8ToString(this.wasm._fragpool_error_message());
-      throw new FragpoolError(errorCodes[status - 1], message);
+    } catch (error) {
+      // A context that goes in the middle of a call gives nulls, which can look like anything.
+      const isRefusal = error instanceof FragpoolError && error.code.startsWith('invalid');
+      if (isRefusal || !this.host.wasLost()) throw error;
+      throw new FragpoolError(
+        'context_lost',
+        'the GL context was lost: attach again once it is restored',
+      );
     }
   }
 
@@ -108,7 +111,7 @@ export class Native {
   }
 }
 
-type Kind = 'backend' | 'tensor' | 'operator';
+type Kind = 'backend' | 'tensor' | 'operator' | 'recorder';
 
 /** Out of the page's reach, so that no stale or foreign address gets into C. */
 const handles = new WeakMap<object, { native: Native; kind: Kind; address: number }>();

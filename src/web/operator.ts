@@ -14,7 +14,7 @@ export interface Bindings {
   points?: Tensor;
   boxes?: Tensor;
   mask?: Tensor;
-  /** A program's tensors. */
+  /** A program's or a pipeline's tensors. */
   named?: Readonly<Record<string, Tensor>>;
 }
 
@@ -103,7 +103,7 @@ export class Operator {
     return this.#tensor('points');
   }
 
-  /** One of a program's tensors. */
+  /** One of a program's or a pipeline's tensors. */
   named(name: string): Tensor | undefined {
     return this.#native.frame(() => this.#tensor('named', name));
   }

@@ -28,7 +28,7 @@ import {
 } from './ctypes.js';
 import { refuse } from './error.js';
 import * as names from './options.js';
-import { enumerations, rowsOfPeak, rowsOfPool, rowsOfUnpool } from './rows.js';
+import { enumerations, rowsOfMap, rowsOfPeak, rowsOfPool, rowsOfUnpool } from './rows.js';
 
 function enumerated<Name extends keyof typeof enumerations>(
   name: Name,
@@ -149,6 +149,8 @@ export const poolOptions = optionsFrom(rowsOfPool);
 export const unpoolOptions = optionsFrom(rowsOfUnpool);
 export const peakOptions = optionsFrom(rowsOfPeak);
 
+export const mapOptions = optionsFrom(rowsOfMap);
+
 export const programOptions = struct({
   structSize,
   inputs: pointerTo(text),
@@ -160,10 +162,11 @@ export const programOptions = struct({
   body: text,
 });
 
+const entriesOf = (object: unknown): object[] =>
+  Object.entries(object ?? {}).map(([name, value]: [string, unknown]) => ({ name, value }));
+
 /** An object's entries as an array of names and values, which is followed by its count. */
 function entries(key: string, type: CType): [CType, CType] {
-  const entriesOf = (object: unknown): object[] =>
-    Object.entries(object ?? {}).map(([name, value]: [string, unknown]) => ({ name, value }));
   return [
     converted(pointerTo(struct({ name: text, value: type })), entriesOf),
     derived(uint32, (given) => entriesOf(given[key]).length),
@@ -182,6 +185,26 @@ export const bindings = struct({
   mask: tensor,
   named,
   namedCount,
+});
+
+/** Of `count` entries of an object. */
+export const namedTensors = (count: number): CType =>
+  converted(array(struct({ name: text, value: tensor }), count), entriesOf);
+export const tensors = (count: number): CType => array(tensor, count);
+
+const [inputs, inputCount] = entries('inputs', tensor);
+const [outputs, outputCount] = entries('outputs', tensor);
+const [values, valueCount] = entries('values', struct({ of: tensor, option: text }));
+export const pipelineOptions = struct({
+  structSize,
+  inputs,
+  inputCount,
+  outputs,
+  outputCount,
+  carry: pointerTo(struct({ result: tensor, into: tensor })),
+  carryCount: countOf('carry'),
+  values,
+  valueCount,
 });
 
 const [quirks, quirkCount] = entries('quirks', flag);

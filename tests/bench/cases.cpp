@@ -179,7 +179,11 @@ Cases statistics() {
 }
 
 Cases users_own() {
-    Cases cases;
+    Cases cases(2, {"frame max 2x2", frame, u8, max, {.window = 2}});
+    cases.back().name += ", three maps";
+    cases.back().maps = {"255.0 - x", "255.0 - x.wzyx", "x.wzyx"};
+    cases.push_back(
+        {"64x64 pipeline", {1, 64, 64, 4}, u8, max, same(3), {"finish-40", "finish-400"}});
     const PoolOptions invert{.window = 1, .stride = 1, .scale = -1, .offset = 255};
     for (const auto& spec : {Case{"frame, own program", frame, u8, max, invert},
                              {"128x128x80, own program", {1, 128, 128, 80}, f32, max, invert}}) {

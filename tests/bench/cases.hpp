@@ -23,6 +23,8 @@ struct Case {
     /// A body from `x` to `y`, or the functions of a reduction, that gives what the pool would.
     std::string program{};
     std::string custom{};
+    /// Maps that are recorded around the pool, and that cancel. Any but the last come before it.
+    std::vector<std::string> maps{};
 };
 
 std::vector<Case> all_cases();

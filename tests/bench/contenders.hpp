@@ -17,7 +17,10 @@ enum class Extra { none, indices, transfers };
 Contender this_build(const Workload& workload, const fragpool::BackendOptions& options,
                      Extra extra = Extra::none);
 
-/// The same with the GL calls of a draw skipped, which leaves the library's own host time.
+/// Records that many maps and filters of the input, and finishes them. It runs nothing.
+Contender finishing(const Workload& workload, int calls);
+
+/// `this_build` with the GL calls of a draw skipped, which leaves the library's own host time.
 Contender muted(const Workload& workload);
 
 // As the files in `release` wrap them.

@@ -95,6 +95,8 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
         {"fragment+indices", ours(Dispatch::fragment, Extra::indices)},
         {"compute+indices", ours(Dispatch::compute, Extra::indices)},
         {"transfers", ours(Dispatch::fragment, Extra::transfers)},
+        {"finish-40", [](const auto& load) { return finishing(load, 40); }},
+        {"finish-400", [](const auto& load) { return finishing(load, 400); }},
         {"muted", muted},
         {"floor", copy_floor},
         {"release", released(Dispatch::fragment)},

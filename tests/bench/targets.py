@@ -131,6 +131,8 @@ def statistics() -> Iterator[Target]:
 
 
 def users_own() -> Iterator[Target]:
+    yield variant("frame max 2x2", "three maps", 1.25)
+    yield versus("software", "64x64 pipeline", "finish-40", 12, ours="finish-400")
     for case in ("frame", "128x128x80"):
         yield versus("gpu", f"{case}, own program", "floor", 1.1)
     for case in (SIX[0], SIX[4], "mask max 11"):

@@ -66,7 +66,22 @@ struct Prepared {
                                          spec.options);
     }
 
+    Operator record() {
+        auto recorder = backend.record().value();
+        auto x = bindings.input;
+        for (const auto& expression : spec.maps) {
+            if (&expression == &spec.maps.back()) {
+                x = backend.pool(spec.reduction, x, spec.options).value();
+            }
+            x = backend.map({{"x", x}}, expression).value();
+        }
+        return recorder.finish({.outputs = {{"y", x}}}).value();
+    }
+
     Operator prepare() {
+        if (!spec.maps.empty()) {
+            return record();
+        }
         auto prepared = create().value();
         prepared.reshape(spec.shape, spec.dtype).value();
         prepared.setup(spec.program.empty() ? bindings : Bindings{.named = {{"x", bindings.input}}})
@@ -90,6 +105,21 @@ struct Prepared {
 };
 
 } // namespace
+
+Contender finishing(const Workload& workload, int calls) {
+    const auto prepared = std::make_shared<Prepared>(workload, BackendOptions{}, Extra::none);
+    const auto record = [prepared, calls] {
+        auto& backend = prepared->backend;
+        auto recorder = backend.record().value();
+        auto x = prepared->bindings.input;
+        for (int call = 0; call < calls; call += 2) {
+            x = backend.max_pool(backend.map({{"x", x}}, "x + 1.0").value(), PoolOptions::filter(3))
+                    .value();
+        }
+        recorder.finish({.outputs = {{"y", x}}}).value();
+    };
+    return {record};
+}
 
 Contender this_build(const Workload& workload, const BackendOptions& options, Extra extra) {
     const auto prepared = std::make_shared<Prepared>(workload, options, extra);

@@ -192,6 +192,44 @@ TEST_CASE_METHOD(Fixture, "a filter is made, and its options and uniforms are se
         std::string(fragpool_version()).starts_with(std::to_string(FRAGPOOL_VERSION_MAJOR) + "."));
 }
 
+TEST_CASE_METHOD(Fixture, "a pipeline is recorded, set, run and read from C") {
+    const fragpool_shape two{{2, {1, 2}}, FRAGPOOL_LAYOUT_BY_RANK};
+    CTensor total;
+    CTensor band;
+    CTensor sum;
+    ok(fragpool_allocate(gpu, &two, FRAGPOOL_DTYPE_F32, total.place()));
+    Owned<fragpool_recorder, fragpool_recorder_release> recorder;
+    ok(fragpool_record(gpu, recorder.place()));
+    const std::array<fragpool_range, 2> ranges{{{0, 1}, {0, 2}}};
+    ok(fragpool_tensor_crop(x, ranges.data(), 2, band.place()));
+    const std::array<fragpool_named_tensor, 2> terms{{{"a", band}, {"b", total}}};
+    auto wide = sized<fragpool_map_options>();
+    wide.channels = 9;
+    says(fragpool_map(gpu, terms.data(), 2, "a + b", &wide, sum.place()), ".channels 9");
+    refuses_nulls<0, 1, 3, 5>(fragpool_map, gpu, terms.data(), 2U, "a + b", nullptr, sum.place());
+    ok(fragpool_map(gpu, terms.data(), 2, "a + b", nullptr, sum.place()));
+
+    const fragpool_named_tensor input{"x", x};
+    const fragpool_named_tensor output{"sum", sum};
+    const fragpool_carry carry{sum, total};
+    const fragpool_named_value from{"from", band, "origin"};
+    const fragpool_pipeline_options options{sizeof options, &input, 1,     &output, 1,
+                                            &carry,         1,      &from, 1};
+    COperator op;
+    ok(fragpool_recorder_finish(recorder, &options, op.place()));
+    ok(fragpool_operator_run(op));
+    const std::array<std::int32_t, 2> origin{0, 2};
+    ok(fragpool_operator_set(op, "from", FRAGPOOL_UNIFORM_INT2, origin.data(), sizeof origin));
+    ok(fragpool_operator_run(op));
+
+    const std::array<const fragpool_tensor*, 2> wanted{x, sum};
+    Owned<fragpool_readback, fragpool_readback_release> readback;
+    ok(fragpool_download_all_async(gpu, wanted.data(), 2, readback.place()));
+    Floats sums(2);
+    ok(fragpool_readback_read_at(readback, 1, sums.data(), 2 * sizeof(float)));
+    CHECK(sums == Floats{9, 7});
+}
+
 TEST_CASE_METHOD(Fixture, "a backend describes itself in C") {
     auto capabilities = sized<fragpool_capabilities>();
     auto counters = sized<fragpool_counters>();

@@ -70,7 +70,7 @@ def missing_twins(cpp):
         for number, value in enumerate(re.findall(r"\w+", members("enum class", enum, cpp)), first):
             if not re.search(rf"FRAGPOOL_{prefix}_{value.upper()} = {number}\b", C):
                 yield f"{enum}::{value}"
-    for handle in "Backend", "Tensor", "Operator", "Readback":
+    for handle in "Backend", "Tensor", "Operator", "Readback", "Recorder":
         prefix = "" if handle == "Backend" else f"{handle.lower()}_"
         for method in re.findall(r" ([a-z_]+)\(", members("class FRAGPOOL_API", handle, cpp)):
             if method != "bool" and f" fragpool_{prefix}{METHODS.get(method, method)}(" not in C:

@@ -139,6 +139,21 @@ class Demo(unittest.TestCase):
         line = "custom x.npy --glsl product.glsl --crop 0:1,0:2 --global --uniform float:by=3"
         self.assertIn("[[12]]", self.call(line).stdout)
 
+    def test_every_command_can_be_repeated(self):
+        np.save("none.npy", np.zeros((0, 2, 2, 1), np.float32))
+        Path("body.glsl").write_text("void kernel() { y_write(x_texel(out_at, 0)); }")
+        for line in [
+            "max x.npy --window 2 -o y.npy --indices i.npy",
+            "unpool y.npy --at i.npy --window 2 --size 4,4",
+            "avg x.npy --window 2 --grad y.npy",
+            "avg x.npy --window 1 --crop 1:3,1:3",
+            "avg none.npy --window 2",
+            "peaks x.npy --window 3 --top 2",
+            "peaks x.npy --window 3 --top 2 --points p.npy",
+            "program body.glsl --in x=x.npy --out y",
+        ]:
+            self.assertIn("median of 2 runs", self.call(line + " --repeat 2").stdout)
+
     def test_a_filter_is_three_options(self):
         long = self.call("avg x.npy --window 3,1 --stride 1 --pad same").stdout
         self.assertEqual(self.call("avg x.npy --filter 3,1").stdout, long)

@@ -82,3 +82,21 @@ TEST_CASE("a new camera matrix allocates no more than the same one") {
     CHECK(unchanged <= 27);
     CHECK(cost_of_setup() == unchanged);
 }
+
+TEST_CASE("a pipeline takes a uniform and runs with no allocation") {
+    auto backend = headless();
+    const auto last = must(backend.allocate({40, 40}, DType::f32));
+    auto recorder = must(backend.record());
+    const auto next =
+        must(backend.map({{"x", must(backend.max_pool(last, PoolOptions::filter(9)))}}, "x + by",
+                         {{{"by", UniformType::float1, 1.0F}}}));
+    auto frame = must(recorder.finish({.carry = {{next, last}}}));
+    must(frame.run());
+    must(frame.run());
+    const auto before = allocations;
+    const bool ran = frame.set("by", 5.0F) && frame.run();
+    const auto after = allocations;
+    CHECK(ran);
+    CHECK(after == before);
+    CHECK(download(backend, last).data[0] == 7);
+}

@@ -85,9 +85,14 @@ struct Faulty {
                           });
     }
 
+    /// Other ones each time: a lost draw may show the memory of an earlier result.
+    static Values new_values(const Shape& shape, DType dtype) {
+        static Random random(1);
+        return random.values(shape, dtype);
+    }
+
     /// Checks that the pool is right with the workaround, and wrong without it.
-    void check(const std::string& quirk,
-               const Values& x = Random(1).values({3, 100, 4}, DType::f16),
+    void check(const std::string& quirk, const Values& x = new_values({3, 100, 4}, DType::f16),
                Reduction reduction = Reduction::max,
                const PoolOptions& options = {.window = {2, 1}}) const {
         auto backend = backend_with(quirk);
@@ -172,8 +177,7 @@ TEST_CASE_METHOD(Faulty, "each fault of a target shows without its quirk, and no
     SECTION("narrow-targets") {
         faults::lose_draws_over_256_bits(spy);
         const auto reduction = GENERATE(Reduction::std, Reduction::median);
-        check("narrow-targets", Random(1).values({30, 30, 4}, DType::u8), reduction,
-              {.global = true});
+        check("narrow-targets", new_values({30, 30, 4}, DType::u8), reduction, {.global = true});
     }
     SECTION("stale-attachments") {
         faults::lose_target_at_status_check(spy);
@@ -201,7 +205,7 @@ TEST_CASE_METHOD(Faulty, "each fault of a target shows without its quirk, and no
 
 TEST_CASE_METHOD(Faulty, "each fault of a texture shows without its quirk, and not with it") {
     in_force = GENERATE(false, true);
-    const auto x = Random(1).values({4, 6, 4}, DType::u8);
+    const auto x = new_values({4, 6, 4}, DType::u8);
     SECTION("base-level-crash, for a new texture") {
         faults::break_at_base_level(spy, 0);
         check("base-level-crash");
@@ -250,8 +254,12 @@ TEST_CASE_METHOD(Faulty, "each fault of a texture shows without its quirk, and n
                 *value = name == GL_IMAGE_BINDING_FORMAT ? GL_R8 : *value;
             });
         spy.stand_ins["glBindImageTexture"] =
-            reinterpret_cast<void*>(+[](GLuint, GLuint, GLint, GLboolean, GLint, GLenum,
-                                        GLenum format) { last_format = format; });
+            reinterpret_cast<void*>(+[](GLuint unit, GLuint texture, GLint level, GLboolean layered,
+                                        GLint layer, GLenum access, GLenum format) {
+                last_format = format;
+                glBindImageTexture(unit, texture, level, layered, layer, access,
+                                   format == GL_R8 ? GL_R32UI : format);
+            });
         auto backend = must(Backend::attach({.dispatch = Dispatch::compute,
                                              .loader = Spy::options().loader,
                                              .quirks = {{"r8-image-units", in_force}}}));

@@ -38,7 +38,8 @@ struct Mentions {
                 inside = words[1];
             } else if (!line.starts_with(" ") && line.find('{') != std::string::npos) {
                 inside = functions.emplace_back(words_of(line.substr(0, line.find('('))).back());
-            } else if (!line.empty() && !line.starts_with(" ")) {
+            } else if (line.starts_with("}") || (line.ends_with(";") && !line.starts_with(" ")) ||
+                       line.starts_with("layout")) {
                 inside.clear();
             }
             of[inside].insert(of[inside].end(), words.begin(), words.end());

@@ -156,6 +156,7 @@ TEST_CASE("each field has a row, and the rows name only each other") {
     check_rows<PoolOptions>();
     check_rows<UnpoolOptions>();
     check_rows<PeakOptions>();
+    check_rows<MapOptions>();
 }
 
 TEST_CASE("every operator acts on every option, or refuses it") {
@@ -173,6 +174,10 @@ TEST_CASE("every operator acts on every option, or refuses it") {
                   return GradientRequest{reduction, options};
               }).empty());
     }
+    const MapOptions with_gain{{{"gain", UniformType::float1, 1.0F}}};
+    CHECK(ignored_options<MapOptions>({with_gain}, shape, [](const auto& options) {
+              return MapRequest{{"x"}, "gain * x", options};
+          }).empty());
     const auto itself = [](const auto& options) { return Request(options); };
     CHECK(ignored_options<PeakOptions>({{.window = 3}}, shape, itself).empty());
     CHECK(ignored_options<UnpoolOptions>({{.window = 4, .size = 9}, {.window = 4, .size = 6}},

@@ -53,7 +53,9 @@ export function actAsSafari() {
   const { getParameter, shaderSource } = gl;
   const unmaskedRenderer = 0x9246;
   gl.getParameter = function (name) {
-    return name === unmaskedRenderer ? 'Apple GPU' : getParameter.call(this, name);
+    // The driver underneath keeps its name, since it keeps its own faults.
+    const value = getParameter.call(this, name);
+    return name === unmaskedRenderer ? `Apple GPU on ${value}` : value;
   };
   const interpolated = `
     uniform float zero; // Or the optimiser would see a selection again.

@@ -8,7 +8,7 @@ const visit = await (engine ? otherVisitor(engine, site) : visitor(site));
 
 /** Runs in the page, and gives the tests' bodies their globals. */
 async function prepare() {
-  const { attach } = await import('./index.js');
+  const { attach } = await import(`${location.href}index.js`);
   const gl = document.createElement('canvas').getContext('webgl2');
   const gpu = await attach(gl);
   Object.assign(globalThis, {
@@ -252,7 +252,7 @@ for (const hasExtensions of [true, false]) {
 
     test('sets options and the uniforms of a reduction', async (t) => {
       const got = await run(t, async () => {
-        const { filter, version } = await import('./index.js');
+        const { filter, version } = await import(`${location.href}index.js`);
         const x = grid();
         const above = gpu.createPool('custom', {
           ...filter([1, 3]),
@@ -269,6 +269,32 @@ for (const hasExtensions of [true, false]) {
       assert.match(got[0], /^\d+\.\d+\.\d+$/);
       assert.deepEqual(got[1], [1.5, 1.5, 1.5, 0, 1.5, 2, 2, 2]);
       assert.match(got[2], /boxScale cannot be set/);
+    });
+
+    test('records a pipeline, which is rebound, set, carried and read at once', async (t) => {
+      const got = await run(t, async () => {
+        const [x, total] = [grid(), gpu.allocate([1, 1])];
+        const recorder = gpu.record();
+        const band = x.crop([
+          [0, 2],
+          [0, 2],
+        ]);
+        const most = gpu.pool('max', band, { global: true, offset: 0.5 });
+        const uniforms = [{ name: 'gain', type: 'float', value: 1 }];
+        const sum = gpu.map({ most, total }, 'gain * most + total', { uniforms });
+        const refusal = await failure(() => gpu.download(x));
+        const frame = recorder.finish({
+          inputs: { x },
+          outputs: { most },
+          carry: [{ result: sum, into: total }],
+          values: { from: { of: band, option: 'origin' }, lift: { of: most, option: 'offset' } },
+        });
+        frame.run().setup({ named: { x: gpu.map({ x }, '10.0 * x') } });
+        frame.set('from', [0, 2]).set('lift', 1).set('gain', 2).run();
+        const results = await gpu.downloadAll([frame.named('most'), total]);
+        return [refusal.includes('cannot be recorded'), ...results.map((it) => it[0])];
+      });
+      assert.deepEqual(got, [true, 91, 189.5]);
     });
 
     test("leaves the page's state as it was, and is not disturbed by it", async (t) => {
@@ -315,6 +341,8 @@ for (const hasExtensions of [true, false]) {
     test("reads and writes the page's textures, also two levels of one", async (t) => {
       const got = await run(t, async () => {
         const pyramid = makeTexture(gl.R8, 4, 2, 2);
+        const maxLevel = () => gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL);
+        const before = maxLevel();
         gl.texSubImage2D(
           gl.TEXTURE_2D,
           0,
@@ -349,13 +377,9 @@ for (const hasExtensions of [true, false]) {
         };
         const results = [firstTwo(pyramid.texture, 1), firstTwo(ours.texture().texture, 0)];
         gpu.dispose();
-        return [
-          ...results,
-          gl.isTexture(pyramid.texture),
-          gl.getTexParameter(gl.TEXTURE_2D, gl.TEXTURE_MAX_LEVEL),
-        ];
+        return [...results, gl.isTexture(pyramid.texture), maxLevel() === before];
       });
-      assert.deepEqual(got, [[7, 9], [1, 2], true, 1000]);
+      assert.deepEqual(got, [[7, 9], [1, 2], true, true]);
     });
 
     test('takes an image, a canvas, a bitmap, a video and a frame', async (t) => {
@@ -432,6 +456,7 @@ for (const hasExtensions of [true, false]) {
     });
 
     test('keeps the colour under alpha of a bitmap that is not premultiplied', async (t) => {
+      if (engine === 'webkit') return t.skip('its own texImage2D divides such a bitmap by alpha');
       const got = await run(t, async () => {
         const pixel = new ImageData(Uint8ClampedArray.of(200, 100, 50, 128), 1);
         return read(

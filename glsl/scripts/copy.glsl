@@ -1,0 +1,1 @@
+void kernel() { write_y(read_x(cell, group)); }

@@ -1,0 +1,111 @@
+#include "ops/pipeline.hpp"
+
+#include "core/error.hpp"
+#include "core/user_program.hpp"
+
+#include <cmath>
+
+namespace fragpool::ops {
+
+Result<void> Pipeline::reshape(const BackendPtr& /*backend*/, const TensorType& /*input*/) {
+    return fail(ErrorCode::invalid_state,
+                "a pipeline keeps the shapes that it was recorded with: record it again");
+}
+
+Result<void> Pipeline::setup(const BackendPtr& backend, const Bindings& bindings) {
+    auto next_bound = bound;
+    for (const auto& given : by_port(bindings)) {
+        const auto place =
+            std::find_if(next_bound.begin(), next_bound.end(),
+                         [&](const NamedTensor& it) { return it.name == given.port; });
+        if (place == next_bound.end()) {
+            return invalid("{} is bound, but the pipeline has no such input or output", given.port);
+        }
+        for (const auto& carry : carries) {
+            if (carry.port == given.port ||
+                Access::state(carry.into) == Access::state(place->tensor)) {
+                return invalid("{} is carried, so it cannot be bound: refill it", given.port);
+            }
+        }
+        place->tensor = given.tensor;
+    }
+    std::vector<Binding> all;
+    all.reserve(next_bound.size());
+    for (const auto& [name, tensor] : next_bound) {
+        all.push_back({name, tensor});
+    }
+    auto next = *job;
+    TRY(check_bindings(backend, next.plan(), all));
+    TRY(next.bind(backend, all));
+    job = std::move(next);
+    bound = std::move(next_bound);
+    return {};
+}
+
+Result<void> Pipeline::set(std::string_view name, const UniformValue& value) {
+    if (const auto found = values.find(name); found != values.end()) {
+        if (const auto* origin = std::get_if<Origin>(&found->second)) {
+            return move(*origin, name, value);
+        }
+        auto& option = std::get<Option>(found->second);
+        TRY(option.settings.set_option(option.name, value, &option.output));
+    } else {
+        // Uniforms of one name are of one type, so the first refuses for all.
+        bool is_known = false;
+        for (auto& settings : with_uniforms) {
+            is_known |= TRY(settings.set_uniform(name, value));
+        }
+        if (!is_known) {
+            return invalid("'{}' is no uniform or named value of this pipeline", name);
+        }
+    }
+    job->update_uniforms();
+    return {};
+}
+
+Result<void> Pipeline::move(Origin origin, std::string_view name, const UniformValue& value) {
+    const auto& crop = job->plan().slots[origin.crop];
+    const auto& whole = job->plan().slots[crop.part->of].shape;
+    const auto axes = spatial_axes_of(crop.shape.layout());
+    const auto numbers = numbers_in(value);
+    if (numbers.size() != axes.size()) {
+        return invalid("'{}' has {} numbers, but the crop has {} spatial axes", name,
+                       numbers.size(), axes.size());
+    }
+    Extent start{};
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+        const auto most = extent_of(whole)[axes[i]] - extent_of(crop.shape)[axes[i]];
+        if (numbers[i] != std::floor(numbers[i]) || numbers[i] < 0 ||
+            numbers[i] > static_cast<double>(most)) {
+            return invalid("'{}' is {} on axis {}: it must be a whole number from 0 to {}", name,
+                           numbers[i], axis::letter(axes[i]), most);
+        }
+        start[axes[i]] = static_cast<std::int64_t>(numbers[i]);
+    }
+    job->move_crop(origin.crop, start);
+    return {};
+}
+
+Result<void> Pipeline::run(const BackendPtr& backend) {
+    for (const auto& settings : with_uniforms) {
+        TRY(settings.check_complete());
+    }
+    const auto guard = TRY(enter(backend));
+    for (const auto& transfer : transfers) {
+        TRY(transfer.run(backend->device->context()));
+    }
+    TRY(job->run(backend));
+    for (const auto& carry : carries) {
+        std::swap(Access::state(carry.spare)->contents->texture,
+                  Access::state(carry.into)->contents->texture);
+    }
+    return {};
+}
+
+Tensor Pipeline::named(std::string_view name) const {
+    const auto carried = std::find_if(carries.begin(), carries.end(),
+                                      [&](const Carry& carry) { return carry.port == name; });
+    return carried != carries.end() ? carried->into : job->tensor(name);
+}
+
+} // namespace fragpool::ops

@@ -1,0 +1,54 @@
+#include "ops/recording.hpp"
+
+#include "core/error.hpp"
+
+namespace fragpool::ops {
+
+Result<void> Transfer::run(const gl::Context& context) const {
+    if (const auto* buffer = std::get_if<Buffer>(&pixels)) {
+        TRY(gl::check_buffer(context, *buffer, bytes));
+    }
+    gl::write_texels(context, *Access::state(into)->texture(), texels, pixels, row_length);
+    return {};
+}
+
+Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,
+                                        const Bindings& bindings,
+                                        std::optional<Settings> settings) {
+    const auto recording = backend->recording.lock();
+    if (recording && !plan.passes.empty()) {
+        return record(recording, std::move(plan), bindings, std::move(settings));
+    }
+    TRY(settings && !recording ? settings->check_complete() : Result<void>());
+    const auto job = TRY(run_once(backend, std::move(plan), bindings));
+    std::vector<NamedTensor> outputs;
+    for (const auto& output : job.plan().outputs) {
+        outputs.push_back({output.name, job.tensor(output.name)});
+    }
+    return outputs;
+}
+
+Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& recording,
+                                        plan::Plan plan, const Bindings& bindings,
+                                        std::optional<Settings> settings) {
+    const auto backend = recording->backend.lock();
+    const auto named = by_port(bindings);
+    TRY(check_bindings(backend, plan, named));
+    const auto storages = TRY(plan::choose_storages(plan, backend->device->capabilities()));
+    std::vector<NamedTensor> outputs;
+    for (const auto& [name, slot] : plan.outputs) {
+        const auto* bound = bound_to(named, name);
+        outputs.push_back({name, bound != nullptr
+                                     ? *bound
+                                     : make_tensor(backend, plan.slots[slot].shape, storages[slot],
+                                                   {.texture = nullptr, .recording = recording})});
+    }
+    auto tensors = outputs;
+    for (const auto& input : plan.inputs) {
+        tensors.push_back({input.name, *bound_to(named, input.name)});
+    }
+    recording->calls.push_back({std::move(plan), std::move(tensors), std::move(settings)});
+    return outputs;
+}
+
+} // namespace fragpool::ops

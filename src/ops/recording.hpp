@@ -1,0 +1,54 @@
+#pragma once
+
+#include "gl/transfer.hpp"
+#include "ops/job.hpp"
+
+namespace fragpool::ops {
+
+/// Host order, from memory or a buffer, straight into a tensor's texels.
+struct Transfer {
+    Tensor into;
+    gl::Pixels pixels;
+    std::int64_t texels;
+    GLint row_length = 0;
+    std::size_t bytes = 0; ///< That a buffer must have.
+
+    /// Needs a guard.
+    Result<void> run(const gl::Context& context) const;
+};
+
+/// A one-shot call that was planned, and not drawn.
+struct RecordedCall {
+    plan::Plan plan;
+    std::vector<NamedTensor> tensors; ///< For each of its ports.
+    std::optional<Settings> settings;
+};
+
+} // namespace fragpool::ops
+
+namespace fragpool::detail {
+
+struct Recording {
+    std::weak_ptr<BackendState> backend;
+    /// Each fills a tensor that was made for it, so they can all come first.
+    std::vector<ops::Transfer> transfers{};
+    std::vector<ops::RecordedCall> calls{};
+};
+
+} // namespace fragpool::detail
+
+namespace fragpool::ops {
+
+using detail::Recording;
+
+/// Runs the plan, or records it if the backend is recording. Gives its outputs.
+Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,
+                                        const Bindings& bindings,
+                                        std::optional<Settings> settings = {});
+
+/// The same, into that recording. An output that is not bound gets a tensor with no texture.
+Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& recording,
+                                        plan::Plan plan, const Bindings& bindings,
+                                        std::optional<Settings> settings = {});
+
+} // namespace fragpool::ops

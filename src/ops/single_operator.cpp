@@ -1,0 +1,99 @@
+#include "core/error.hpp"
+#include "ops/operator_state.hpp"
+#include "plan/planner.hpp"
+
+namespace fragpool {
+namespace {
+
+/// One request, which is planned again for each new signature.
+class SingleOperator final : public detail::OperatorState {
+public:
+    explicit SingleOperator(const Request& request) : settings_(request) {}
+
+    Result<void> reshape(const ops::BackendPtr& backend, const TensorType& input) override {
+        Signature signature{input};
+        auto next = TRY(job_for(*backend, signature));
+        TRY(next.warm_up(backend, job));
+        signature_ = std::move(signature);
+        job = std::move(next);
+        return {};
+    }
+
+    Result<void> setup(const ops::BackendPtr& backend, const Bindings& bindings) override {
+        if (!job) {
+            return fail(ErrorCode::invalid_state, "setup was called before reshape");
+        }
+        const auto bound = ops::by_port(bindings);
+        auto signature = ops::signature_of(settings_.made(), signature_.leading, bound);
+        auto next = TRY(signature == signature_ ? *job : job_for(*backend, signature));
+        next.keep_outputs_of(*job);
+        TRY(ops::check_bindings(backend, next.plan(), bound));
+        TRY(next.bind(backend, bound));
+        signature_ = std::move(signature);
+        job = std::move(next);
+        return {};
+    }
+
+    Result<void> set(std::string_view name, const UniformValue& value) override {
+        if (const bool is_uniform = TRY(settings_.set_uniform(name, value)); !is_uniform) {
+            TRY(settings_.set_option(name, value, job ? &job->output_slot() : nullptr));
+        }
+        if (job) {
+            job->update_uniforms();
+        }
+        return {};
+    }
+
+    Result<void> run(const ops::BackendPtr& backend) override {
+        if (!job || !job->is_bound()) {
+            return fail(ErrorCode::invalid_state, "run was called before {}",
+                        job ? "setup" : "reshape and setup");
+        }
+        TRY(settings_.check_complete());
+        return job->run(backend);
+    }
+
+private:
+    Result<ops::Job> job_for(const ops::BackendState& backend, const Signature& signature) const {
+        auto plan = TRY(
+            plan::make_plan(settings_.made(), settings_.current(), signature, backend.cost_model));
+        auto made = TRY(ops::Job::create(backend, std::move(plan), ops::Job::Life::repeated));
+        TRY(settings_.check_fits(made.output_slot()));
+        return made;
+    }
+
+    Settings settings_;
+    Signature signature_{};
+};
+
+Result<Operator> create(const ops::BackendPtr& backend, const Request& request) {
+    TRY(ops::check_alive(backend));
+    TRY(check(request));
+    auto state = std::make_unique<SingleOperator>(request);
+    state->owner = backend;
+    return ops::Access::make<Operator>(std::move(state));
+}
+
+} // namespace
+
+Result<Operator> Backend::create_pool(Reduction reduction, const PoolOptions& options) {
+    return create(state_, PoolRequest{reduction, options});
+}
+
+Result<Operator> Backend::create_gradient(Reduction reduction, const PoolOptions& options) {
+    return create(state_, GradientRequest{{reduction, options}});
+}
+
+Result<Operator> Backend::create_unpool(const UnpoolOptions& options) {
+    return create(state_, options);
+}
+
+Result<Operator> Backend::create_peaks(const PeakOptions& options) {
+    return create(state_, options);
+}
+
+Result<Operator> Backend::create_program(const ProgramOptions& options) {
+    return create(state_, options);
+}
+
+} // namespace fragpool

@@ -1,0 +1,305 @@
+#include "plan/fusion.hpp"
+
+#include "core/storage.hpp"
+#include "core/text.hpp"
+#include "core/user_glsl.hpp"
+
+namespace fragpool::plan {
+namespace {
+
+/// A compiler copies a map to each unrolled tap.
+constexpr double max_map_copies = 64;
+
+bool has_only_maps(const Pass& pass) {
+    const auto* script = std::get_if<Script>(&pass.kernel);
+    return script != nullptr && *script == Script::copy() && !pass.fusion.is_stored(0) &&
+           !pass.fusion.tail;
+}
+
+/// Whether it is a pool whose windows are single elements, all of which take part.
+bool only_converts(const Plan& plan, const Pass& pass) {
+    const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    if (reduce == nullptr || !reduce->finish || pass.inputs.size() + pass.outputs.size() > 2 ||
+        !std::holds_alternative<PoolRequest>(*pass.request)) {
+        return false;
+    }
+    const auto& reducer = reduce->reducer;
+    const auto& source = reduce->sources.front();
+    const auto is_trivial = [](const std::optional<Sweep>& sweep) {
+        return !sweep || (sweep->window.taps == 1 && sweep->window.stride == 1 &&
+                          sweep->window.before == 0 && !sweep->window.adaptive);
+    };
+    return (reducer.reduction.selects() || reducer.reduction.is_linear()) &&
+           reducer.admit.admits_all() && !reducer.weighs() && reducer.element != DType::i32 &&
+           source.reads == Reads::elements && source.views.empty() &&
+           std::all_of(source.sweeps.begin(), source.sweeps.end(), is_trivial) &&
+           extent_of(plan.slots[pass.inputs[0]].shape) ==
+               extent_of(plan.slots[pass.outputs[0]].shape);
+}
+
+void turn_into_map(Plan& plan, Pass& pass) {
+    const auto& output = plan.slots[pass.outputs.front()];
+    pass.inputs.insert(pass.inputs.begin(), plan.add_slot({output.shape, output.dtype}));
+    pass.fusion.maps = {
+        {std::get<Reduce>(pass.kernel).reducer.conversion, {{"x", 1}}, 0, pass.request}};
+    pass.kernel = Script::copy();
+}
+
+/// Appends the inputs of `from` that `into` lacks, and returns its maps in terms of `into`.
+std::vector<Map> adopt_maps(Pass& into, const Pass& from) {
+    const auto place_of = [&](std::size_t input) {
+        const auto found = std::find(into.inputs.begin(), into.inputs.end(), from.inputs[input]);
+        const auto place = static_cast<std::size_t>(found - into.inputs.begin());
+        if (found == into.inputs.end()) {
+            into.inputs.push_back(from.inputs[input]);
+        }
+        return place;
+    };
+    auto maps = from.fusion.maps;
+    for (auto& map : maps) {
+        map.result = place_of(map.result);
+        for (auto& argument : map.arguments) {
+            argument.input = place_of(argument.input);
+        }
+    }
+    return maps;
+}
+
+std::size_t count_stored(const Pass& pass) {
+    return pass.inputs.size() - pass.fusion.maps.size() - (pass.fusion.tail ? 1 : 0);
+}
+
+/// Of making one texel by all its maps, in fetches. A dozen tokens are taken as one.
+double cost_of_maps(const Pass& pass) {
+    auto cost = static_cast<double>(count_stored(pass));
+    for (const auto& map : pass.fusion.maps) {
+        const auto* code = std::get_if<UserCode>(&map.function);
+        cost += 1 + (code != nullptr ? static_cast<double>(tokens_of(code->glsl).size()) / 12 : 0);
+    }
+    return cost;
+}
+
+/// Whether the maps see that input only at their own texel, as they would a kernel's result.
+bool reads_in_place(const Pass& pass, SlotId slot) {
+    for (const auto& map : pass.fusion.maps) {
+        const auto* code = std::get_if<UserCode>(&map.function);
+        const auto tokens = tokens_of(code != nullptr ? code->glsl : "");
+        const auto has_accessor = [&](const std::string& name) {
+            return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) {
+                return token.text.starts_with(name + "_at") ||
+                       token.text.starts_with(name + "_texel");
+            });
+        };
+        for (const auto& [name, input, broadcasts] : map.arguments) {
+            // A map that is read at other texels takes its own arguments there.
+            const bool depends = pass.inputs[input] == slot || !pass.fusion.is_stored(input);
+            if (depends && (broadcasts || has_accessor(name))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/// An app's own code has names that a map's might clash with.
+bool takes_maps(const Pass& pass) {
+    const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    return reduce != nullptr ? !reduce->reducer.reduction.is_users
+                             : std::holds_alternative<Script>(pass.kernel);
+}
+
+class Fuser {
+public:
+    Fuser(Plan& plan, const CostModel& model)
+        : plan_(plan), model_(model), uses_(plan.slots.size()) {
+        for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+            for (const auto slot : plan.passes[i].inputs) {
+                ++uses_[plan.holder_of(slot)].reads;
+            }
+            for (const auto slot : plan.passes[i].outputs) {
+                ++uses_[plan.holder_of(slot)].writes;
+                uses_[plan.holder_of(slot)].last_writer = i;
+            }
+        }
+        for (const auto& output : plan.outputs) {
+            uses_[output.slot].is_output = true;
+        }
+    }
+
+    /// Each pass takes the maps that make its inputs.
+    void fuse_reads() {
+        for (auto& pass : plan_.passes) {
+            const auto own_inputs = pass.inputs.size();
+            for (std::size_t i = 0; i < own_inputs; ++i) {
+                auto* maker = movable_maker_of(pass.inputs[i], 1);
+                if (maker != nullptr && has_only_maps(*maker) && pays_to_read(pass, *maker)) {
+                    pass.inputs[i] = maker->inputs.front();
+                    const auto maps = adopt_maps(pass, *maker);
+                    pass.fusion.maps.insert(pass.fusion.maps.begin(), maps.begin(), maps.end());
+                    maker->outputs.clear();
+                }
+            }
+        }
+    }
+
+    /// Each pass of maps takes the kernel that makes one of its inputs.
+    void fuse_writes() {
+        for (auto& pass : plan_.passes) {
+            for (std::size_t i = 0; i < pass.inputs.size() && has_only_maps(pass); ++i) {
+                const auto slot = pass.inputs[i];
+                auto* maker = movable_maker_of(
+                    slot, std::count(pass.inputs.begin(), pass.inputs.end(), slot));
+                if (maker != nullptr && pays_to_write(*maker, pass)) {
+                    auto joined = *maker;
+                    const auto result = joined.inputs.size();
+                    joined.inputs.push_back(slot);
+                    const auto maps = adopt_maps(joined, pass);
+                    joined.fusion.maps.insert(joined.fusion.maps.end(), maps.begin(), maps.end());
+                    joined.fusion.tail = {result, maps.back().result};
+                    joined.outputs = pass.outputs;
+                    pass = std::move(joined);
+                    maker->outputs.clear();
+                }
+            }
+        }
+    }
+
+private:
+    /// Of a slot and its parts.
+    struct Uses {
+        std::ptrdiff_t reads = 0;
+        int writes = 0;
+        std::size_t last_writer = 0;
+        bool is_output = false;
+    };
+
+    /// The pass that makes the slot, if only these `reads` want it, and it may as well run later.
+    Pass* movable_maker_of(SlotId slot, std::ptrdiff_t reads) {
+        const auto& uses = uses_[slot];
+        if (uses.reads != reads || uses.writes != 1 || uses.is_output) {
+            return nullptr;
+        }
+        auto& maker = plan_.passes[uses.last_writer];
+        const auto stays = [&](SlotId input) {
+            const auto& read = uses_[plan_.holder_of(input)];
+            return read.writes == 0 || (read.last_writer < uses.last_writer && !read.is_output);
+        };
+        const bool is_movable = maker.outputs == std::vector{slot} && !maker.fusion.tail &&
+                                std::all_of(maker.inputs.begin(), maker.inputs.end(), stays);
+        return is_movable ? &maker : nullptr;
+    }
+
+    double cost_of(SlotId written, double fetches) const {
+        const auto& slot = plan_.slots[written];
+        auto extent = extent_of(slot.shape);
+        const auto lanes = static_cast<std::size_t>(extent[axis::c] > 2 ? 4 : extent[axis::c]);
+        extent[axis::c] = groups_of(extent[axis::c]);
+        const auto bytes = lanes * size_of(slot.dtype);
+        const bool is_image_format = lanes == 4 || (lanes == 1 && bytes == 4);
+        return model_.pass_cost(static_cast<double>(elements_of(extent)), fetches, bytes) *
+               (is_image_format ? 1 : model_.fragment_penalty);
+    }
+
+    /// How often one cell reads an input. Nothing, if a map there could change the last bit.
+    std::optional<double> reads_of(const Pass& pass) const {
+        const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+        if (reduce == nullptr) {
+            return has_only_maps(pass) ? std::optional(1.0) : std::nullopt;
+        }
+        // Stored bytes are weighed unrounded, and gathered floats are added in another order.
+        const auto& reducer = reduce->reducer;
+        const bool may_gather = extent_of(plan_.slots[pass.inputs.front()].shape)[axis::c] == 1;
+        if (reducer.weighs() ||
+            (may_gather && !reducer.reduction.selects() && !reducer.adds_codes())) {
+            return std::nullopt;
+        }
+        const auto& views = reduce->sources.front().views;
+        const bool has_bands = !views.empty() && std::holds_alternative<Banded>(views.back());
+        return static_cast<double>(reduce->taps() * (has_bands ? 4 : 1));
+    }
+
+    bool pays_to_read(const Pass& pass, const Pass& maps) const {
+        const auto reads = reads_of(pass);
+        const auto count = static_cast<double>(pass.fusion.maps.size() + maps.fusion.maps.size());
+        if (!reads || !fits(pass, maps) || *reads * count > max_map_copies) {
+            return false;
+        }
+        const auto output = pass.outputs.front();
+        const auto own = *reads * cost_of_maps(pass);
+        return cost_of(output, own + *reads * cost_of_maps(maps)) <
+               cost_of(output, own) + cost_of(maps.outputs.front(), cost_of_maps(maps));
+    }
+
+    bool pays_to_write(const Pass& pass, const Pass& maps) const {
+        const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+        const auto between = pass.outputs.front();
+        const auto output = maps.outputs.front();
+        if (!fits(pass, maps) || !reads_in_place(maps, between) ||
+            extent_of(plan_.slots[between].shape) != extent_of(plan_.slots[output].shape)) {
+            return false;
+        }
+        const auto taps = reduce != nullptr ? static_cast<double>(reduce->taps()) : 1;
+        return cost_of(output, taps + cost_of_maps(maps)) <
+               cost_of(between, taps) + cost_of(output, cost_of_maps(maps));
+    }
+
+    static bool fits(const Pass& pass, const Pass& maps) {
+        return takes_maps(pass) && count_stored(pass) + count_stored(maps) <= max_inputs;
+    }
+
+    Plan& plan_;
+    const CostModel& model_;
+    std::vector<Uses> uses_;
+};
+
+void drop_empty_passes(Plan& plan) {
+    std::erase_if(plan.passes, [](const Pass& pass) { return pass.outputs.empty(); });
+}
+
+} // namespace
+
+void cull(Plan& plan) {
+    std::vector<bool> is_needed(plan.slots.size());
+    for (const auto& output : plan.outputs) {
+        is_needed[output.slot] = true;
+    }
+    for (auto pass = plan.passes.rbegin(); pass != plan.passes.rend(); ++pass) {
+        if (std::none_of(pass->outputs.begin(), pass->outputs.end(),
+                         [&](SlotId slot) { return is_needed[plan.holder_of(slot)]; })) {
+            pass->outputs.clear();
+            continue;
+        }
+        for (const auto slot : pass->inputs) {
+            is_needed[plan.holder_of(slot)] = true;
+        }
+    }
+    drop_empty_passes(plan);
+}
+
+void fuse(Plan& plan, const CostModel& model) {
+    for (auto& pass : plan.passes) {
+        if (only_converts(plan, pass)) {
+            turn_into_map(plan, pass);
+        }
+    }
+    Fuser(plan, model).fuse_reads();
+    drop_empty_passes(plan);
+    Fuser(plan, model).fuse_writes();
+    drop_empty_passes(plan);
+}
+
+std::string describe(const Pass& pass) {
+    auto text = has_only_maps(pass) ? "maps" : describe(pass.kernel);
+    for (const auto& map : pass.fusion.maps) {
+        const auto* code = std::get_if<UserCode>(&map.function);
+        const bool is_behind = pass.fusion.tail && map.result > pass.fusion.tail->result;
+        text += fmt::format("\n  {} {}",
+                            has_only_maps(pass) ? "map"
+                            : is_behind         ? "fused into its write:"
+                                                : "fused into its read:",
+                            code != nullptr ? code->glsl : "a conversion");
+    }
+    return text;
+}
+
+} // namespace fragpool::plan

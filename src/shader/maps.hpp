@@ -1,0 +1,11 @@
+#pragma once
+
+#include "shader/builder.hpp"
+
+namespace fragpool::shader {
+
+/// Gives each input that is not stored a reader, from the readers of those that are. Where maps
+/// follow the kernel, it also makes `write_<output>` of `store_<output>`.
+void add_maps(Builder& builder, const Key& key, const Lines& inputs, const std::string& output);
+
+} // namespace fragpool::shader

@@ -1,0 +1,145 @@
+#include "support/forcing.hpp"
+
+// Seeded chains of calls, made one by one and as a recording.
+
+using namespace fragpool;
+using namespace test;
+
+namespace {
+
+/// Makes one call on the latest tensors. It is refused now and then, and does the same each time.
+class Caller {
+public:
+    Caller(Backend& backend, Random random, std::vector<Tensor> start)
+        : tensors(std::move(start)), backend_(backend), random_(random) {}
+
+    void make_calls(std::size_t count) {
+        for (const auto end = tensors.size() + count; tensors.size() < end;) {
+            if (const auto result = any_call()) {
+                tensors.push_back(*result);
+            }
+        }
+    }
+
+    std::vector<Tensor> tensors;
+
+private:
+    Tensor earlier() {
+        return tensors.at(static_cast<std::size_t>(random_.between(0, std::ssize(tensors) - 1)));
+    }
+
+    std::optional<DType> any_dtype() {
+        return random_.one_in(2) ? std::nullopt
+                                 : std::optional(static_cast<DType>(random_.between(0, 6)));
+    }
+
+    Result<Tensor> any_map(const Tensor& x) {
+        const auto* expression =
+            random_.among({"x * gain + 0.3", "x.wzyx - 7.5", "abs(x) / 3.0 + y", "max(x, y) * gain",
+                           "x_texel(out_at - ivec4(1, 0, 0, 0), out_group)",
+                           "dot(x, vec4(0.25)) + float(out_at.y)"});
+        const auto y = random_.one_in(2) ? x : earlier();
+        const auto gain = random_.among({0.7F, -1.3F});
+        std::vector<NamedTensor> inputs{{"x", x}};
+        if (std::string_view(expression).find(" y") != std::string_view::npos) {
+            inputs.push_back({"y", y});
+        }
+        return backend_.map(
+            inputs, expression,
+            {{{"gain", UniformType::float1, gain}}, any_dtype(), random_.among({0, 0, 0, 1})});
+    }
+
+    Result<Tensor> any_pool(const Tensor& x) {
+        const auto reduction = random_.among({Reduction::max, Reduction::avg, Reduction::avg,
+                                              Reduction::sum, Reduction::std, Reduction::median});
+        auto options = random_.among<PoolOptions>({{.window = 2},
+                                                   PoolOptions::filter(3),
+                                                   PoolOptions::filter(9),
+                                                   {.window = 1, .clamp = {-1, 90}, .scale = 0.37F},
+                                                   {.window = 1},
+                                                   {.size = 5, .sampling = Sampling::area},
+                                                   {.window = 2, .stride = 1, .skip = 0},
+                                                   {.global = true}});
+        options.out_dtype = any_dtype();
+        Bindings bindings{x};
+        bindings.mask = random_.one_in(5) ? earlier() : Tensor();
+        return backend_.pool_with(reduction, bindings, options).transform(&Indexed::values);
+    }
+
+    Result<Tensor> any_other(const Tensor& x) {
+        const auto& shape = x.shape();
+        const PoolOptions halving{.window = 2};
+        switch (shape.rank() == 4 ? random_.between(0, 5) : 0) {
+        case 0: return backend_.reshape(x, {1, 1, shape.elements(), 1});
+        case 1: return backend_.reshape(x, {1, shape[0] * shape[1], shape[2], shape[3]});
+        case 2: return x.crop({{shape[1] / 4, shape[1]}, {0, shape[2] - 1}});
+        case 3: return backend_.peaks(x, {.window = 3, .top = 4}).transform(&Indexed::values);
+        case 4:
+            return backend_.pool_with_indices(Reduction::max, x, halving)
+                .and_then([&](const Indexed& found) {
+                    return backend_.unpool(found.values, found.indices,
+                                           {.window = 2, .size = {shape[1], shape[2]}});
+                });
+        default:
+            return backend_.max_pool(x, halving).and_then([&](const Tensor& dy) {
+                return backend_.gradient(Reduction::avg, x, dy, halving);
+            });
+        }
+    }
+
+    Result<Tensor> any_call() {
+        const auto x = random_.one_in(6) ? earlier() : tensors.back();
+        const auto kind = random_.between(0, 9);
+        return kind < 5 ? any_map(x) : kind < 8 ? any_pool(x) : any_other(x);
+    }
+
+    Backend& backend_;
+    Random random_;
+};
+
+} // namespace
+
+TEST_CASE("a random pipeline gives the bits of the same calls made one by one") {
+    auto both = backends();
+    auto random = seeded(91);
+    // Where a pass is dear, all that can be is fused.
+    const std::array<plan::CostModel, 3> models{
+        {{.write = 9, .pass = 1e9, .loop_batch = 1},
+         {.write = 9, .loop_batch = 1},
+         {.pass = 1e9, .fragment_penalty = 1e3, .loop_batch = 1, .short_axis = 4}}};
+    int fused_reads = 0;
+    int fused_writes = 0;
+    for (std::size_t trial = 0; trial < 24; ++trial) {
+        auto& backend = both.at(trial % 4 == 3 ? 1 : 0);
+        auto model = models.at(trial % models.size());
+        model.dispatch = default_options().dispatch;
+        set_cost_model(backend, model);
+        const Shape shape{random.between(1, 2), 12, 22, random.among({1, 1, 3, 4, 6})};
+        const auto x = upload(backend, random.values(shape, dtypes.at(trial % dtypes.size())));
+        const Random choices(static_cast<std::uint64_t>(random.between(0, 1'000'000)));
+        constexpr std::size_t calls = 5;
+
+        Caller one_by_one(backend, choices, {x});
+        one_by_one.make_calls(calls);
+
+        auto recorder = must(backend.record());
+        Caller recorded(backend, choices, {x});
+        recorded.make_calls(calls);
+        const auto other = static_cast<std::size_t>(random.between(0, calls));
+        auto pipeline = must(recorder.finish(
+            {.outputs = {{"last", recorded.tensors.back()}, {"other", recorded.tensors[other]}}}));
+        must(pipeline.run());
+
+        CAPTURE(trial);
+        const auto explained = pipeline.explain();
+        INFO(explained.substr(0, explained.find("GLSL")));
+        fused_reads += explained.find("its read") != std::string::npos ? 1 : 0;
+        fused_writes += explained.find("its write") != std::string::npos ? 1 : 0;
+        check_equal(download(backend, pipeline.named("last")),
+                    download(backend, one_by_one.tensors.back()));
+        check_equal(download(backend, pipeline.named("other")),
+                    download(backend, one_by_one.tensors[other]));
+    }
+    CHECK(fused_reads > 0);
+    CHECK(fused_writes > 0);
+}
