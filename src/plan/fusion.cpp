@@ -206,11 +206,13 @@ private:
         if (reduce == nullptr) {
             return has_only_maps(pass) ? std::optional(1.0) : std::nullopt;
         }
-        // Stored bytes are weighed unrounded, and gathered floats are added in another order.
+        // Stored bytes are weighed unrounded, gathered floats are added in another order, and a
+        // compiler rounds a sum of products as the code around it suggests.
         const auto& reducer = reduce->reducer;
+        const auto& reduction = reducer.reduction;
+        const bool is_exact = reduction.selects() || reduction.ranks() || reducer.adds_codes();
         const bool may_gather = extent_of(plan_.slots[pass.inputs.front()].shape)[axis::c] == 1;
-        if (reducer.weighs() ||
-            (may_gather && !reducer.reduction.selects() && !reducer.adds_codes())) {
+        if (!is_exact && (reducer.weighs() || !reduction.is_linear() || may_gather)) {
             return std::nullopt;
         }
         const auto& views = reduce->sources.front().views;

@@ -265,6 +265,7 @@ TEST_CASE_METHOD(Recording, "ten passes make a third of the GL calls of ten oper
     auto options = default_options();
     options.loader = load_recording;
     gpu = must(Backend::attach(options));
+    set_cost_model(gpu, {.write = 1e9, .dispatch = options.dispatch}); // One pass each.
     const auto x = must(gpu.allocate({16, 16, 4}, DType::u8));
     auto alone = must(gpu.create_pool(Reduction::max, PoolOptions::filter(3)));
     run(alone, {x});
