@@ -49,6 +49,7 @@ public:
         TRY(list_ports());
         TRY(prepare());
         hand_over_results();
+        pipeline_->transfers = recording_->transfers;
         pipeline_->owner = backend_;
         return Access::make<Operator>(std::move(pipeline_));
     }
@@ -268,12 +269,6 @@ private:
                 add_port(plan_.inputs, terminal);
             }
         }
-        for (const auto& transfer : recording_->transfers) {
-            const auto holder = holders_.find(id_of(transfer.into)->contents.get());
-            if (holder != holders_.end() && plan_.port_of(holder->second) != nullptr) {
-                pipeline_->transfers.push_back(transfer);
-            }
-        }
         return {};
     }
 
@@ -304,7 +299,11 @@ private:
     void hand_over_results() {
         for (const auto& terminal : terminals_) {
             if (terminal.carried_into) {
-                id_of(terminal.stands_for)->contents = id_of(terminal.carried_into)->contents;
+                const auto* result = id_of(terminal.stands_for);
+                const auto* into = id_of(terminal.carried_into);
+                if (result->storage.texture() == into->storage.texture()) {
+                    result->contents = into->contents;
+                }
             } else if (terminal.stands_for) {
                 // Its crops and reshapes have these contents too.
                 auto& contents = id_of(terminal.stands_for)->contents;
