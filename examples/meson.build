@@ -21,6 +21,7 @@ foreach name : gles.found() ? example_names : []
       name, name + '.cpp',
       dependencies: [fragpool_static, app_context],
       cpp_args: project_warnings,
+      override_options: ['optimization=0'], # Their time is spent in the driver.
     ),
   }
 endforeach

@@ -16,9 +16,7 @@ template <class Value>
 Shown show(std::string_view name, const Value& value) {
     if constexpr (std::is_enum_v<Value>) {
         return {spell(name, value), {}, enumeration<Value>[value].empty()};
-    } else if constexpr (std::is_same_v<Value, bool>) {
-        return {spell(name)};
-    } else if constexpr (std::is_arithmetic_v<Value>) {
+    } else if constexpr (std::is_arithmetic_v<Value> && !std::is_same_v<Value, bool>) {
         return {spell(name, value), {static_cast<double>(value)}};
     } else if constexpr (one_of<Value, Sizes, Reals>) {
         return {spell(name, value), {value.begin(), value.end()}};

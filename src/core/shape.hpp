@@ -22,9 +22,9 @@ struct Signature {
     /// Its other inputs by port, as far as they are known.
     std::map<std::string, TensorType, std::less<>> others{};
 
-    TensorType type_of(std::string_view port, TensorType assumed) const {
+    TensorType type_of(std::string_view port, const TensorType& assumed) const {
         const auto known = others.find(port);
-        return known != others.end() ? known->second : std::move(assumed);
+        return known != others.end() ? known->second : assumed;
     }
 
     bool operator==(const Signature&) const = default;

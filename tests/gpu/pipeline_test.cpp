@@ -4,6 +4,7 @@
 #include "support/spy.hpp"
 
 #include <algorithm>
+#include <utility>
 
 using namespace fragpool;
 using namespace test;
@@ -161,6 +162,32 @@ TEST_CASE_METHOD(Recording,
         // Only the readback's fence is new.
         CHECK((step == 0 || now == std::pair{made.first + 1, made.second}));
         made = now;
+    }
+}
+
+TEST_CASE_METHOD(Recording,
+                 "a finish that runs out of memory at any point leaves the backend as it was") {
+    const auto x = row({1, 2, 3});
+    const auto last = row({10, 10, 10});
+    const auto before = gpu.counters().bytes_in_use;
+    for (int failing = 0;; ++failing) {
+        must(gpu.trim());
+        auto recorder = must(gpu.record());
+        const auto most = must(gpu.max_pool(x, PoolOptions::filter(3)));
+        const auto next = must(gpu.map({{"a", most}, {"b", last}}, "a + b"));
+        const auto sum = must(gpu.pool(Reduction::sum, most, {.global = true}));
+        spy.failing_allocation = spy.allocations + failing;
+        auto frame = recorder.finish({.outputs = {{"sum", sum}}, .carry = {{next, last}}});
+        const bool was_spared = spy.allocations <= std::exchange(spy.failing_allocation, -1);
+        CHECK(read(last) == Row{10, 10, 10});
+        if (!frame) {
+            CHECK(gpu.counters().bytes_in_use == before);
+        } else if (was_spared) {
+            CHECK(failing > 3);
+            must(frame->run());
+            CHECK(read(last) == Row{12, 13, 13});
+            return;
+        }
     }
 }
 

@@ -206,8 +206,10 @@ TEST_CASE("results chain as std::expected does") {
     CHECK(halve(12).and_then(halve).transform(as_text).value() == "3");
     CHECK(halve(6).and_then(halve).and_then(halve).transform(as_text).error().message == "odd");
     CHECK(halve(2).transform([](int) {}).and_then([&] { return halve(8); }).value() == 4);
-    auto owner = Result<void>().transform([] { return std::make_unique<int>(7); });
-    CHECK(std::move(owner).transform([](std::unique_ptr<int> n) { return *n; }).value() == 7);
+    const auto moved = Result<void>()
+                           .transform([] { return std::make_unique<int>(7); })
+                           .transform([](std::unique_ptr<int> n) { return *n; });
+    CHECK(moved.value() == 7);
 }
 
 TEST_CASE("the headers and the library have one version") {

@@ -445,14 +445,26 @@ for (const hasExtensions of [true, false]) {
           (displayWidth) =>
             new VideoFrame(canvas, { timestamp: 0, displayWidth, displayHeight: 32 }),
         );
+        const pictures = [...images, ...frames];
+        // Only Chromium can make an anamorphic video without a file.
+        if (globalThis.MediaStreamTrackGenerator) {
+          const track = new globalThis.MediaStreamTrackGenerator({ kind: 'video' });
+          const srcObject = new MediaStream([track]);
+          const video = Object.assign(document.createElement('video'), { muted: true, srcObject });
+          const writer = track.writable.getWriter();
+          const feeding = setInterval(() => writer.write(frames[1].clone()), 30);
+          await video.play();
+          clearInterval(feeding);
+          pictures.push(video);
+        }
         return Promise.all(
-          [...images, ...frames].map(async (picture) => {
+          pictures.map(async (picture) => {
             const corners = await read(gpu.pool('median', gpu.uploadPicture(picture), { size: 2 }));
             return corners.map((code) => Math.round(code / 255)).join('');
           }),
         );
       });
-      assert.deepEqual(got, Array(6).fill('1001010100111111'));
+      assert.deepEqual(got, Array(engine ? 6 : 7).fill('1001010100111111'));
     });
 
     test('keeps the colour under alpha of a bitmap that is not premultiplied', async (t) => {
