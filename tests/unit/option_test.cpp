@@ -123,7 +123,9 @@ std::vector<PoolOptions> bases_for(Reduction reduction) {
 
 struct Anything {
     template <class Field>
-    operator Field() const&&;
+    operator Field() const&& {
+        return Field{};
+    }
 };
 
 template <class Options>
