@@ -2,6 +2,7 @@
 #include "ops/backend_state.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -71,8 +72,11 @@ Result<bool> selects_beside_infinity(Backend& backend) {
 Result<bool> covers(Backend& backend, const Shape& shape) {
     const auto count = static_cast<std::int32_t>(shape.elements());
     const auto x = TRY(backend.upload(shape, ramp(count)));
-    const auto y = TRY(backend.max_pool(x, {.window = 1, .offset = 1}));
-    return holds(backend, y, ramp(count, 1));
+    // Another each time: a texel that is not drawn may show the memory of an earlier answer.
+    static std::atomic<std::uint16_t> calls = 0;
+    const int offset = 1 + calls++;
+    const auto y = TRY(backend.max_pool(x, {.window = 1, .offset = static_cast<float>(offset)}));
+    return holds(backend, y, ramp(count, offset));
 }
 
 Result<bool> covers_widest(Backend& backend) {
