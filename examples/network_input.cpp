@@ -1,4 +1,5 @@
-// A camera frame cropped, resized and normalised for a network, in one operator.
+// From a camera's planes to a model's input in one pass, and from the model's box back to the
+// frame.
 
 #include "app_context.hpp"
 #include "app_textures.hpp"
@@ -10,26 +11,38 @@
 int main() {
     using namespace fragpool;
     const AppContext context;
-    const Camera camera(1280, 720);
+    const Nv12Camera camera(1280, 720); // It lies on its side, as in a phone.
+    const AppBuffer model_input(3 * 320 * 320 * sizeof(float));
 
     // An app would test each Result. Here value() ends the program on an error.
-    auto backend = Backend::attach().value();
-    // (code / 255 - mean) / deviation, with ImageNet's figures.
-    const PoolOptions options{.size = 224,
-                              .out_dtype = DType::f32,
-                              .sampling = Sampling::area,
-                              .scale = {1 / 58.395F, 1 / 57.12F, 1 / 57.375F},
-                              .offset = {-2.118F, -2.036F, -1.804F}};
-    auto prepare = backend.create_pool(Reduction::avg, options).value();
-    prepare.reshape({600, 600, 3}, DType::u8).value();
+    auto gpu = Backend::attach().value();
+    const auto next_frame = [&] {
+        const auto y = gpu.borrow({camera.y.name(), GL_R8, 1280, 720}).value();
+        const auto uv = gpu.borrow({camera.uv.name(), GL_RG8, 640, 360}).value();
+        return Tensor::yuv(YuvFormat::nv12, {y, uv}).value().turn(90).value();
+    };
+    const WarpOptions letterbox{.size = 320,
+                                .fit = Fit::contain,
+                                .fill = 114,
+                                .scale = 1 / 255.0F,
+                                .out_dtype = DType::f32};
 
-    for (const int left : {0, 340, 680}) { // The face moves, and nothing is compiled again.
-        const auto frame = backend.borrow_external({camera.texture(), 1280, 720, 3}).value();
-        prepare.setup({.input = frame.crop({{60, 660}, {left, left + 600}}).value()}).value();
-        prepare.run().value();
+    const auto frame = next_frame();
+    auto recorder = gpu.record().value();
+    const auto square = gpu.warp(frame, letterbox).value();
+    gpu.download(square.in_layout(Layout::chw).value(), Buffer{model_input.name()}).value();
+    auto prepare = recorder.finish({.inputs = {{"frame", frame}}}).value();
 
-        // A network would read prepare.output().texture().
-        const auto input = backend.download<float>(prepare.output()).value();
-        std::printf("first pixel: %.1f %.1f %.1f\n", input[0], input[1], input[2]);
-    }
+    // Every frame. The model then reads its buffer, with no wait in between.
+    prepare.setup({.named = {{"frame", next_frame()}}}).value();
+    prepare.run().value();
+
+    const auto red = model_input.floats();
+    std::printf("bar %.2f, centre %.2f\n", red[0], red[160 * 320 + 160]);
+    // A model gives its box in fractions of its input.
+    const auto to_frame =
+        warp_matrices(frame.shape(), letterbox.size, letterbox.fit).value().matrix;
+    const auto [left, top] = to_frame(0.25F, 0.5F);
+    const auto [right, bottom] = to_frame(0.5F, 0.75F);
+    std::printf("box from %.0f,%.0f to %.0f,%.0f\n", left, top, right, bottom);
 }

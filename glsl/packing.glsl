@@ -42,3 +42,15 @@ Value lane_of(Values v, int channel) {
     Values pair = (channel & 2) == 0 ? v.xyxy : v.zwzw;
     return (channel & 1) == 0 ? pair.x : pair.y;
 }
+
+float lane_in(vec4 texel, int channel) { return texel[channel & 3]; }
+
+// `shares` are those of red and blue in luma. All but the codes are constants.
+vec4 rgb_of(float luma, vec2 chroma, vec2 shares, bool is_full_range) {
+    float grey = is_full_range ? luma / 255.0 : luma / 219.0 - 16.0 / 219.0;
+    vec2 gains = 2.0 * (1.0 - shares) / (is_full_range ? 255.0 : 224.0);
+    vec2 from_green = gains * shares / (1.0 - shares.x - shares.y);
+    vec2 red_blue = chroma.yx - 128.0;
+    vec3 rgb = grey + vec3(gains * red_blue, -dot(from_green, red_blue)).xzy;
+    return vec4(roundEven(255.0 * clamp(rgb, 0.0, 1.0)), 255.0);
+}

@@ -27,17 +27,7 @@ float tent(ivec4 entry, int i, int pixel, int pixels) {
     return counts ? max(1.0 - abs(clamp(at, 0.0, float(pixels - 1)) - float(pixel)), 0.0) : 0.0;
 }
 
-// With a given count of samples, the taps are the two pixels of each.
-int sampled_pixel(ivec4 entry, int tap, int pixels) {
-    return int(clamp(sample_at(entry, tap >> 1), 0.0, float(pixels - 1))) + (tap & 1);
-}
-
-float sampled_tent(ivec4 entry, int tap, int pixels) {
-    int pixel = sampled_pixel(entry, tap, pixels);
-    return tent(entry, tap >> 1, pixel, pixels) / float(samples_of(entry));
-}
-
-// Otherwise they are pixels. Samples are then over half a pixel apart, so few are near one.
+// The taps are pixels. Samples are over half a pixel apart, so few are near one.
 float summed_tent(ivec4 entry, int pixel, int pixels) {
     int i = int(max((float(pixel - 1) - first_sample(entry)) / sample_step(entry), 0.0));
     float sum = 0.0;

@@ -16,7 +16,9 @@ public_headers = files(
   'fragpool/shape.hpp',
   'fragpool/tensor.hpp',
   'fragpool/version.h',
+  'fragpool/warp.hpp',
   'fragpool/whole.hpp',
+  'fragpool/yuv.hpp',
 )
 if not meson.is_subproject()
   install_headers(public_headers, subdir: 'fragpool')

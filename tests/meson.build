@@ -32,6 +32,8 @@ reference = declare_dependency(
     'reference/operators.cpp',
     'reference/peaks.cpp',
     'reference/values.cpp',
+    'reference/views.cpp',
+    'reference/warp.cpp',
     'support/random.cpp',
     dependencies: internals,
     override_options: as_one_file + 'optimization=2',
@@ -61,6 +63,7 @@ call_counter = static_library(
 support = declare_dependency(
   link_with: static_library(
     'support',
+    'support/embedded.cpp',
     'support/faults.cpp',
     'support/glsl.cpp',
     'support/gpu.cpp',
@@ -103,6 +106,12 @@ suites = {
     'gpu/numbers_test.cpp',
     'gpu/operator_test.cpp',
     'gpu/value_test.cpp',
+  ),
+  'camera': files(
+    'gpu/buffer_test.cpp',
+    'gpu/view_test.cpp',
+    'gpu/warp_test.cpp',
+    'gpu/yuv_test.cpp',
   ),
   'pipelines': files('gpu/map_test.cpp', 'gpu/pipeline_property_test.cpp', 'gpu/pipeline_test.cpp'),
   'pools': files('gpu/pool_property_test.cpp'),
@@ -151,7 +160,7 @@ expected_output = {
     + 'joint 3 is not seen\njoint 4 is not seen\n'
   ),
   'laser_scan': 'scans and obstacles: right\n',
-  'network_input': 'first pixel: -1.9 -1.9 -1.8\nfirst pixel: -1.4 -1.7 -1.6\nfirst pixel: -0.8 -1.4 -1.5\n',
+  'network_input': 'bar 0.45, centre 0.50\nbox from 40,640 to 360,960\n',
   'object_distance': '1.5 m\n4.2 m\nunknown\n',
   'own_programs': 'luma and threshold: right\ngather at peaks: right\nlog-sum-exp: right\n',
   'render_loop_filter': '255 204 153 102 51 0\n',

@@ -10,16 +10,17 @@
 #include <cstdint>
 #include <vector>
 
-// Stand-ins for the textures that a real app already has.
+// Stand-ins for the textures and buffers that a real app already has.
 
-/// An RGBA texture.
+/// A texture of R8, of RG8, or with four channels.
 class AppTexture {
 public:
     AppTexture(GLenum format, int width, int height, GLenum type, const void* texels) {
         glGenTextures(1, &name_);
         glBindTexture(GL_TEXTURE_2D, name_);
         glTexStorage2D(GL_TEXTURE_2D, 1, format, width, height);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, type, texels);
+        const GLenum channels = format == GL_R8 ? GL_RED : format == GL_RG8 ? GL_RG : GL_RGBA;
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, channels, type, texels);
     }
     AppTexture(const AppTexture&) = delete;
     AppTexture& operator=(const AppTexture&) = delete;
@@ -101,4 +102,52 @@ public:
 private:
     AppTexture source_;
     GLuint external_;
+};
+
+/// The planes of a grey frame that runs from black on its left to white on its right.
+struct Nv12Camera {
+    Nv12Camera(int width, int height)
+        : y(GL_R8, width, height, GL_UNSIGNED_BYTE, ramp(width, height).data()),
+          uv(GL_RG8, width / 2, height / 2, GL_UNSIGNED_BYTE,
+             std::vector<std::uint8_t>(static_cast<std::size_t>(width * height / 2), 128).data()) {}
+
+    static std::vector<std::uint8_t> ramp(int width, int height) {
+        std::vector<std::uint8_t> codes(static_cast<std::size_t>(width * height));
+        for (int i = 0; auto& code : codes) {
+            code = static_cast<std::uint8_t>(16 + i++ % width * 220 / width);
+        }
+        return codes;
+    }
+
+    AppTexture y;
+    AppTexture uv;
+};
+
+/// A buffer object, such as a model reads its input from.
+class AppBuffer {
+public:
+    explicit AppBuffer(std::size_t bytes, const void* data = nullptr)
+        : bytes_(static_cast<GLsizeiptr>(bytes)) {
+        glGenBuffers(1, &name_);
+        glBindBuffer(GL_COPY_READ_BUFFER, name_);
+        glBufferData(GL_COPY_READ_BUFFER, bytes_, data, GL_DYNAMIC_COPY);
+    }
+    AppBuffer(const AppBuffer&) = delete;
+    AppBuffer& operator=(const AppBuffer&) = delete;
+    ~AppBuffer() { glDeleteBuffers(1, &name_); }
+
+    GLuint name() const { return name_; }
+
+    std::vector<float> floats() const {
+        glBindBuffer(GL_COPY_READ_BUFFER, name_);
+        const auto* first = static_cast<const float*>(
+            glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes_, GL_MAP_READ_BIT));
+        std::vector copy(first, first + bytes_ / 4);
+        glUnmapBuffer(GL_COPY_READ_BUFFER);
+        return copy;
+    }
+
+private:
+    GLuint name_ = 0;
+    GLsizeiptr bytes_;
 };

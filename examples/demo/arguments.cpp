@@ -21,6 +21,7 @@ constexpr const char* examples = R"(Examples:
   fragpool unpool y.npy --at i.npy --size 56,56 --layout nchw --window 3 --stride 2 --pad 1 -o z.npy
   fragpool avg x.npy --global --explain --repeat 100
   fragpool peaks heat.npy --window 3 --top 10 --threshold 0.5
+  fragpool warp frame.yuv --yuv nv12 --raw 1080,1920 --turn 90 --size 640 --fit contain -o in.png
 
 'fragpool max --help' lists a command's options.)";
 
@@ -99,10 +100,26 @@ void add_uniforms(CLI::App& app, std::vector<ProgramOptions::Uniform>& uniforms)
         [&](const std::string& text) { uniforms.push_back(parse_uniform("--uniform", text)); });
 }
 
-void add_crop(CLI::App& app, Arguments& arguments) {
-    app.add_option("--crop", "Only this part of the input, the ends excluded")
-        ->each([&](const std::string& text) { arguments.crop = parse_ranges("--crop", text); })
+void add_views(CLI::App& app, Arguments::Views& views) {
+    auto* yuv = add_flag(app, "--yuv", views.yuv, "The input is such a frame, and is seen as RGB");
+    add_flag(app, "--raw", views.raw, "The file is that frame's bytes, with no header")
+        ->type_name("H,W")
+        ->needs(yuv);
+    add_flag(app, "--yuv-matrix", views.colours.matrix, "Defaults to bt601")->needs(yuv);
+    add_flag(app, "--yuv-range", views.colours.range, "Defaults to limited")->needs(yuv);
+    add_flag(app, "--turn", views.turn, "The input, by 90, 180 or 270 degrees clockwise");
+    add_flag(app, "--mirror", views.mirror, "Then swap its left and right");
+    app.add_option("--crop", "Then only this part of it, the ends excluded")
+        ->each([&](const std::string& text) { views.crop = parse_ranges("--crop", text); })
         ->type_name("Y0:Y1,X0:X1");
+    app.add_option("--channels", "Then only up to four channels, or a range without its end")
+        ->each(
+            [&](const std::string& text) { views.channels = parse_channels("--channels", text); })
+        ->type_name("2,1,0|A:B");
+}
+
+void add_out_layout(CLI::App& app, Arguments& arguments) {
+    add_flag(app, "--out-layout", arguments.out_layout, "The same axes in another order, for -o");
 }
 
 void add_filter(CLI::App& app, PoolOptions& options) {
@@ -118,6 +135,12 @@ void add_filter(CLI::App& app, PoolOptions& options) {
         ->excludes("--window", "--stride", "--pad");
 }
 
+void add_no_alpha(CLI::App& app, Arguments& arguments) {
+    add_flag(app, "--no-alpha", arguments.no_alpha,
+             "A picture's alpha is one more number, and weighs nothing")
+        ->excludes("--alpha");
+}
+
 void add_weighting(CLI::App& app, Arguments& arguments) {
     const auto choosing = [&](Weighting weighting) {
         return [&, weighting](const std::string&) { arguments.options.weighting = weighting; };
@@ -131,9 +154,7 @@ void add_weighting(CLI::App& app, Arguments& arguments) {
            "--alpha", [&] { arguments.options.weighting = Weighting::alpha; },
            "avg weighs the other channels by the last")
         ->excludes("--mask", "--weights");
-    add_flag(app, "--no-alpha", arguments.no_alpha,
-             "A picture's alpha is one more number, and weighs nothing")
-        ->excludes("--alpha");
+    add_no_alpha(app, arguments);
 }
 
 void add_pool(CLI::App& app, Arguments& arguments, Reduction reduction) {
@@ -143,9 +164,10 @@ void add_pool(CLI::App& app, Arguments& arguments, Reduction reduction) {
     auto& options = arguments.options;
     add_flags(sub, options);
     add_filter(sub, options);
-    add_crop(sub, arguments);
+    add_views(sub, arguments.views);
     add_file(sub, "--boxes", arguments.boxes,
              "[K,4] as x1,y1,x2,y2, or [K,5] with the image first");
+    add_out_layout(sub, arguments);
     add_weighting(sub, arguments);
     add_file(sub, "--glsl", arguments.glsl, "The four functions of custom");
     add_uniforms(sub, options.uniforms);
@@ -169,9 +191,23 @@ void add_peaks(CLI::App& app, Arguments& arguments) {
         add_command(app, arguments, Command::peaks, "peaks", "Find the highest local maxima");
     add_flags(sub, arguments.peaks);
     sub.get_option("--top")->required();
-    add_crop(sub, arguments);
+    add_views(sub, arguments.views);
     add_file(sub, "--indices", arguments.indices, "Where to write the indices");
     add_file(sub, "--points", arguments.points, "Where to write x,y between pixels, for 2D input");
+}
+
+void add_warp(CLI::App& app, Arguments& arguments) {
+    auto& sub =
+        add_command(app, arguments, Command::warp, "warp", "Resize, letterbox, or cut out rects");
+    add_flags(sub, arguments.warp);
+    add_file(sub, "--rects", arguments.rects,
+             "[K,5] as centre x, centre y, width, height and angle");
+    add_file(sub, "--boxes", arguments.boxes, "Instead: [K,4] as x1,y1,x2,y2");
+    add_file(sub, "--matrices", arguments.matrices,
+             "Instead: [K,2,3] or [K,3,3], from fractions of the result to pixels");
+    add_no_alpha(sub, arguments);
+    add_views(sub, arguments.views);
+    add_out_layout(sub, arguments);
 }
 
 void add_program(CLI::App& app, Arguments& arguments) {
@@ -210,6 +246,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     }
     add_unpool(app, arguments);
     add_peaks(app, arguments);
+    add_warp(app, arguments);
     add_program(app, arguments);
     add_command(app, arguments, Command::info, "info", "Describe and test the GPU's driver");
 

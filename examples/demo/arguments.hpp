@@ -5,26 +5,42 @@
 #include <fragpool/backend_options.hpp>
 #include <fragpool/options.hpp>
 #include <fragpool/program.hpp>
+#include <fragpool/warp.hpp>
+#include <fragpool/yuv.hpp>
 
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 
 namespace demo {
 
 struct Arguments {
-    enum class Command { pool, unpool, peaks, program, info };
+    enum class Command { pool, unpool, peaks, warp, program, info };
+
+    /// Of the input, in the order in which they apply.
+    struct Views {
+        std::optional<fragpool::YuvFormat> yuv;
+        fragpool::YuvOptions colours;
+        fragpool::Sizes raw;
+        std::optional<int> turn;
+        bool mirror = false;
+        std::vector<fragpool::Range> crop;
+        std::optional<std::variant<fragpool::Sizes, fragpool::Range>> channels;
+    };
 
     Command command = Command::info;
     fragpool::Reduction reduction{};
     fragpool::PoolOptions options;
     fragpool::UnpoolOptions unpool;
     fragpool::PeakOptions peaks;
+    fragpool::WarpOptions warp;       ///< Without its tensors.
     fragpool::ProgramOptions program; ///< Without its body.
     fragpool::Sizes shape;
     fragpool::BackendOptions backend;
     std::optional<fragpool::Layout> layout;
-    std::vector<fragpool::Range> crop;
+    std::optional<fragpool::Layout> out_layout;
+    Views views;
 
     // Empty when not given.
     std::string input;
@@ -34,6 +50,8 @@ struct Arguments {
     std::string at;
     std::string grad;
     std::string boxes;
+    std::string rects;
+    std::string matrices;
     std::string glsl;
     /// Of a program, by name.
     std::map<std::string, std::string> files;

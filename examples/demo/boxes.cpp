@@ -30,17 +30,26 @@ bool is_empty(std::span<const float> box, std::int64_t images, const PoolOptions
 
 } // namespace
 
-Tensor upload_boxes(Backend& backend, const Arguments& arguments) {
-    const auto& file = arguments.boxes;
+Tensor upload_list(Backend& backend, const std::string& file, const Arguments& arguments) {
     if (file.empty()) {
         return {};
     }
     const auto [shape, dtype, data] = read_file(file, {.accepts_loss = arguments.narrow}).array;
-    if (shape.rank() != 2 || (shape[1] != 4 && shape[1] != 5)) {
-        throw BadInput(file, "--boxes needs an array of shape [K,4] or [K,5]");
+    // Only a batch may be empty.
+    const auto layout = shape.rank() == 2   ? Layout::nw
+                        : shape.rank() == 3 ? Layout::nhw
+                                            : shape.layout();
+    const auto list = expect(backend.upload({layout, shape.sizes()}, dtype, data), file);
+    return expect(backend.max_pool(list, {.window = 1, .out_dtype = DType::f32}));
+}
+
+Tensor upload_boxes(Backend& backend, const Arguments& arguments) {
+    auto boxes = upload_list(backend, arguments.boxes, arguments);
+    if (const auto& shape = boxes.shape();
+        boxes && (shape.rank() != 2 || (shape[1] != 4 && shape[1] != 5))) {
+        throw BadInput(arguments.boxes, "--boxes needs an array of shape [K,4] or [K,5]");
     }
-    const auto boxes = expect(backend.upload({Layout::nw, shape.sizes()}, dtype, data), file);
-    return expect(backend.max_pool(boxes, {.window = 1, .out_dtype = DType::f32}));
+    return boxes;
 }
 
 void check_some_box_counts(Backend& backend, const Bindings& bindings, const Arguments& arguments) {

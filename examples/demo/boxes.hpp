@@ -6,6 +6,10 @@
 
 namespace demo {
 
+/// Rects, boxes or matrices, as `f32`. Empty if no file is named.
+fragpool::Tensor upload_list(fragpool::Backend& backend, const std::string& file,
+                             const Arguments& arguments);
+
 /// As `f32`. Empty if no file is named.
 fragpool::Tensor upload_boxes(fragpool::Backend& backend, const Arguments& arguments);
 

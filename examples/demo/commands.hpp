@@ -8,6 +8,6 @@ namespace demo {
 void show_info(const Arguments& arguments);
 
 /// Reads the files, runs the operator, and writes or prints the result.
-void run_operator(const Arguments& arguments);
+void run_operator(Arguments arguments);
 
 } // namespace demo

@@ -18,7 +18,6 @@ struct Notation {
 
 // clang-format off
 inline Notation<int> notation_of(int /*any*/) { return {parse_whole, "N"}; }
-inline Notation<int> notation_of(std::int64_t /*any*/) { return {parse_whole, "N"}; }
 inline Notation<float> notation_of(float /*any*/) { return {parse_real, "X"}; }
 inline Notation<double> notation_of(double /*any*/) { return {parse_double, "X"}; }
 inline Notation<fragpool::Sizes> notation_of(const fragpool::Sizes& /*any*/) { return {parse_sizes, "N[,N...]"}; }
@@ -29,6 +28,9 @@ inline Notation<fragpool::Clamp> notation_of(const fragpool::Clamp& /*any*/) { r
 inline Notation<fragpool::Padding> notation_of(const fragpool::Padding& /*any*/) {
     return {parse_padding, "valid|same|same-lower|N[,N...]|BEFORE:AFTER[,...]"};
 }
+
+template <class Value>
+concept has_notation = std::is_same_v<decltype(notation_of(Value{})), Notation<Value>>;
 
 /// Calls `choose` with the number of the name that is given.
 inline CLI::Option* add_choice(CLI::App& app, const std::string& flag,
@@ -80,7 +82,7 @@ template <class Options>
 void add_flags(CLI::App& app, Options& options) {
     fragpool::for_each_option<Options>([&](auto field, auto /*in_c*/, const fragpool::Option& row) {
         using Value = decltype(without_optional(options.*field));
-        if constexpr (std::is_enum_v<Value> || requires { notation_of(Value{}); }) {
+        if constexpr (std::is_enum_v<Value> || std::is_same_v<Value, bool> || has_notation<Value>) {
             if (row.has_own_flag) {
                 return;
             }

@@ -2,6 +2,7 @@
 
 #include "failure.hpp"
 #include "files.hpp"
+#include "views.hpp"
 
 #include <algorithm>
 
@@ -51,12 +52,14 @@ Tensor upload_leading(Backend& backend, const std::string& file, const Arguments
 }
 
 Holds what_the_input_holds(const Arguments& arguments) {
-    if (arguments.options.out_dtype == DType::i32) {
+    if (arguments.options.out_dtype == DType::i32 || arguments.warp.out_dtype == DType::i32) {
         return Holds::whole_values;
     }
     const bool picks =
         arguments.reduction == Reduction::max || arguments.reduction == Reduction::min;
-    return arguments.command == Arguments::Command::pool && picks ? Holds::extremes : Holds::values;
+    return (arguments.command == Arguments::Command::pool && picks) || arguments.warp.nearest
+               ? Holds::extremes
+               : Holds::values;
 }
 
 /// The sizes on the axes n, d, h and w, and then the channel count.
@@ -95,10 +98,6 @@ Tensor upload_mask(Backend& backend, const Arguments& arguments, const Shape& in
                                        " needs the input's shape, with its channels, one or none");
 }
 
-Tensor cropped(const Tensor& tensor, const Arguments& arguments) {
-    return tensor && !arguments.crop.empty() ? expect(tensor.crop(arguments.crop)) : tensor;
-}
-
 } // namespace
 
 Inputs upload_inputs(Backend& backend, const Arguments& arguments) {
@@ -115,13 +114,19 @@ Inputs upload_inputs(Backend& backend, const Arguments& arguments) {
         }
         return inputs;
     }
-    const auto input = upload_leading(backend, arguments.input, arguments,
-                                      what_the_input_holds(arguments), inputs);
-    inputs.bindings = {.input = cropped(input, arguments),
-                       .indices = upload_beside(backend, arguments.at, arguments, Holds::indices),
-                       .output_gradient =
-                           upload_beside(backend, arguments.grad, arguments, Holds::values),
-                       .mask = cropped(upload_mask(backend, arguments, input.shape()), arguments)};
+    const auto input = arguments.views.yuv
+                           ? upload_yuv(backend, arguments)
+                           : upload_leading(backend, arguments.input, arguments,
+                                            what_the_input_holds(arguments), inputs);
+    inputs.bindings = {
+        .input = viewed(input, arguments.views),
+        .indices = upload_beside(backend, arguments.at, arguments, Holds::indices),
+        .output_gradient = upload_beside(backend, arguments.grad, arguments, Holds::values),
+        .mask = viewed(upload_mask(backend, arguments, input.shape()), arguments.views, true)};
+    if (arguments.views.channels) {
+        inputs.is_transparent = false;
+        inputs.colour = {};
+    }
     return inputs;
 }
 

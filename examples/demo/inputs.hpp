@@ -15,7 +15,7 @@ struct Inputs {
     Colour colour{};
 };
 
-/// Reads the files that the arguments name, except the boxes, uploads them and crops them.
+/// Reads the files that the arguments name, except the boxes, uploads them and takes their views.
 Inputs upload_inputs(fragpool::Backend& backend, const Arguments& arguments);
 
 } // namespace demo

@@ -106,6 +106,20 @@ std::vector<fragpool::Range> parse_ranges(const std::string& flag, const std::st
     return ranges;
 }
 
+std::variant<fragpool::Sizes, fragpool::Range> parse_channels(const std::string& flag,
+                                                              const std::string& text) {
+    const Reader reader{flag, text, "a list such as 2,1,0 or a range such as 2:8"};
+    const auto ends = split(text, ':');
+    if (ends.size() > 2) {
+        reader.refuse();
+    }
+    if (ends.size() == 1) {
+        return parse_sizes(flag, text);
+    }
+    return fragpool::Range{reader.number<std::int64_t>(ends[0]),
+                           reader.number<std::int64_t>(ends[1])};
+}
+
 fragpool::Padding parse_padding(const std::string& flag, const std::string& text) {
     using fragpool::Padding;
     if (text == "valid") {

@@ -25,6 +25,10 @@ fragpool::Reals parse_reals(const std::string& flag, const std::string& text);
 /// `0:4,2:8`.
 std::vector<fragpool::Range> parse_ranges(const std::string& flag, const std::string& text);
 
+/// `2,1,0` or `2:8`.
+std::variant<fragpool::Sizes, fragpool::Range> parse_channels(const std::string& flag,
+                                                              const std::string& text);
+
 /// `valid`, `same`, `same-lower`, `1`, `1,2` or `0:1,0:1`.
 fragpool::Padding parse_padding(const std::string& flag, const std::string& text);
 

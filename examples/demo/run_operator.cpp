@@ -4,7 +4,7 @@
 #include "files.hpp"
 #include "inputs.hpp"
 #include "print.hpp"
-#include "repeat.hpp"
+#include "recorded.hpp"
 #include "staged_file.hpp"
 
 #include <fragpool/backend.hpp>
@@ -17,42 +17,47 @@ namespace {
 using namespace fragpool;
 using Command = Arguments::Command;
 
-Result<Operator> create_operator(Backend& backend, const Arguments& arguments,
-                                 const PoolOptions& options) {
-    if (arguments.command == Command::program) {
-        auto program = arguments.program;
-        program.body = options.glsl;
-        return backend.create_program(program);
+Result<Operator> create_operator(Backend& backend, const Arguments& arguments) {
+    switch (arguments.command) {
+    case Command::program: return backend.create_program(arguments.program);
+    case Command::peaks: return backend.create_peaks(arguments.peaks);
+    case Command::unpool: return backend.create_unpool(arguments.unpool);
+    default: break;
     }
-    if (arguments.command == Command::peaks) {
-        return backend.create_peaks(arguments.peaks);
-    }
-    if (arguments.command == Command::unpool) {
-        return backend.create_unpool(arguments.unpool);
-    }
-    return arguments.grad.empty() ? backend.create_pool(arguments.reduction, options)
-                                  : backend.create_gradient(arguments.reduction, options);
+    return arguments.grad.empty() ? backend.create_pool(arguments.reduction, arguments.options)
+                                  : backend.create_gradient(arguments.reduction, arguments.options);
 }
 
-/// With what the input itself implies, unless the arguments say otherwise. It adds that to
-/// `options`.
-Operator create_for(const Inputs& inputs, Backend& backend, const Arguments& arguments,
-                    PoolOptions& options) {
-    const bool averages =
-        arguments.command == Command::pool && arguments.reduction == Reduction::avg;
-    if (averages && inputs.is_bool) {
+/// Adds what the input itself implies, unless the arguments say otherwise.
+void take_hints(const Inputs& inputs, Backend& backend, Arguments& arguments) {
+    const bool has_alpha = inputs.is_transparent && !arguments.no_alpha;
+    arguments.warp.alpha |= has_alpha && !arguments.warp.nearest;
+    if (arguments.command != Command::pool || arguments.reduction != Reduction::avg) {
+        return;
+    }
+    auto& options = arguments.options;
+    if (inputs.is_bool) {
         options.out_dtype = options.out_dtype.value_or(DType::f32);
     }
-    if (!averages || !inputs.is_transparent || arguments.no_alpha) {
-        return expect(create_operator(backend, arguments, options));
+    if (has_alpha) {
+        const auto* why = "its alpha weighs an avg unless you pass --no-alpha";
+        if (!arguments.mask.empty()) {
+            throw BadInput(arguments.input,
+                           std::string(why) + ", and that conflicts with a mask or weights");
+        }
+        options.weighting = Weighting::alpha;
+        expect(create_operator(backend, arguments), arguments.input + ": " + why);
     }
-    const auto* why = "its alpha weighs an avg unless you pass --no-alpha";
-    if (!arguments.mask.empty()) {
-        throw BadInput(arguments.input,
-                       std::string(why) + ", and that conflicts with a mask or weights");
+}
+
+/// Reads the files that the options hold.
+void complete_options(Backend& backend, Arguments& arguments) {
+    arguments.options.glsl = arguments.program.body = read_text(arguments.glsl);
+    if (arguments.command == Command::warp) {
+        arguments.warp.rects = upload_list(backend, arguments.rects, arguments);
+        arguments.warp.boxes = upload_list(backend, arguments.boxes, arguments);
+        arguments.warp.matrices = upload_list(backend, arguments.matrices, arguments);
     }
-    options.weighting = Weighting::alpha;
-    return expect(create_operator(backend, arguments, options), arguments.input + ": " + why);
 }
 
 Array download(Backend& backend, const Tensor& tensor) {
@@ -69,7 +74,10 @@ struct Destination {
 };
 
 std::vector<Destination> destinations_of(const Arguments& arguments, const Operator& op) {
-    std::vector<Destination> all{{arguments.output, "values", op.output()},
+    const auto values = arguments.out_layout
+                            ? expect(op.output().in_layout(*arguments.out_layout), "--out-layout")
+                            : op.output();
+    std::vector<Destination> all{{arguments.output, "values", values},
                                  {arguments.indices, "indices",
                                   arguments.command == Command::unpool ? Tensor() : op.indices()},
                                  {arguments.points, "points", op.points()}};
@@ -99,7 +107,8 @@ const Tensor& first_input(const Bindings& bindings, const Arguments& arguments) 
     return names.empty() ? bindings.input : bindings.named.at(names.front());
 }
 
-void prepare(Operator& op, const Bindings& bindings, const Arguments& arguments) {
+Operator prepare(Backend& backend, const Bindings& bindings, const Arguments& arguments) {
+    auto op = expect(create_operator(backend, arguments));
     const auto& first = first_input(bindings, arguments);
     if (!first && arguments.shape.empty()) {
         throw BadInput("a program with no --in needs a --shape");
@@ -120,24 +129,28 @@ void prepare(Operator& op, const Bindings& bindings, const Arguments& arguments)
         throw BadInput(arguments.glsl, prepared.error().message);
     }
     expect(prepared, subject);
+    return op;
 }
 
 } // namespace
 
-void run_operator(const Arguments& arguments) {
+void run_operator(Arguments arguments) {
     auto backend = expect(Backend::headless(arguments.backend));
     const auto scope = expect(backend.scope());
-    const auto boxes = upload_boxes(backend, arguments);
-    auto options = arguments.options;
-    options.glsl = read_text(arguments.glsl);
+    complete_options(backend, arguments);
+    const bool is_recorded = arguments.command == Command::warp;
+    const auto boxes = is_recorded ? Tensor() : upload_boxes(backend, arguments);
     if (boxes) {
-        options.boxes = boxes.shape()[0];
+        arguments.options.boxes = boxes.shape()[0];
     }
-    expect(create_operator(backend, arguments, options)); // Before a large input is read.
+    if (!is_recorded) {
+        expect(create_operator(backend, arguments)); // Before a large input is read.
+    }
     auto inputs = upload_inputs(backend, arguments);
     inputs.bindings.boxes = boxes;
-    auto op = create_for(inputs, backend, arguments, options);
-    prepare(op, inputs.bindings, arguments);
+    take_hints(inputs, backend, arguments);
+    auto op = is_recorded ? record_call(backend, arguments, inputs.bindings)
+                          : prepare(backend, inputs.bindings, arguments);
     check_some_box_counts(backend, inputs.bindings, arguments);
     const auto destinations = destinations_of(arguments, op);
     if (arguments.explain) {
@@ -145,7 +158,9 @@ void run_operator(const Arguments& arguments) {
     }
     expect(op.run());
     if (arguments.repeat > 0) {
-        print_median_time(backend, arguments, options, inputs.bindings, op.output_shape());
+        print_median_time(backend,
+                          record_call(backend, arguments, inputs.bindings, op.output_shape()),
+                          arguments.repeat);
     }
 
     std::vector<Output> outputs;

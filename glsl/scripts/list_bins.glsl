@@ -31,11 +31,8 @@ vec4 read_box(inout int number) {
     float given = columns == 5 ? box_number(end - 5) : 0.0;
     vec4 box = box_scale.xyxy * vec4(box_number(end - 4), box_number(end - 3),
                                      box_number(end - 2), box_number(end - 1));
-    bool is_sound = !any(is_nan(box)) && all(lessThanEqual(abs(box), vec4(32767.0))) &&
-                    (ROUNDED || LEGACY || all(lessThan(box.xy, box.zw)));
-    bool is_image = !is_nan(vec4(given)).x && given >= 0.0 && given < float(image.z) &&
-                    given == floor(given);
-    number = is_sound && is_image ? int(given) : -1;
+    bool is_sound = is_sound_box(box, ROUNDED || LEGACY);
+    number = is_sound && is_image_number(given, image.z) ? int(given) : -1;
     return is_sound ? box : vec4(0.0);
 }
 
@@ -50,7 +47,7 @@ ivec2 clipped(int first, int end) {
     return ivec2(first, clamp(end, first, pixels) - first);
 }
 
-// TAPS_OF is one of these four.
+// TAPS_OF is one of these three.
 
 ivec2 cells_of(int bin) {
     vec2 rounded = round_away(vec4(low, high, 0.0, 0.0)).xy;
@@ -74,20 +71,15 @@ ivec2 area_of(int bin) {
 }
 
 // Here `edges` are the first sample, and the step to the next.
-ivec2 samples_in(int bin) {
+ivec2 pixels_under(int bin) {
     float size = LEGACY ? max(high - low, 1.0) : high - low;
     float parts = float(bin_count);
     float count = ceil(size / parts);
     count += count * parts < size ? 1.0 : (count - 1.0) * parts >= size ? -1.0 : 0.0;
-    count = samples > 0 ? float(samples) : max(count, 1.0);
+    count = max(count, 1.0);
     float first = low + divide((float(bin) * count + 0.5) * size, parts * count);
     edges = vec2(LEGACY ? first : first - 0.5, count > 1.0 ? divide(size, parts * count) : 1.0);
     bin_samples = int(count);
-    return ivec2(0, 2 * bin_samples);
-}
-
-ivec2 pixels_under(int bin) {
-    samples_in(bin);
     float last = edges.x + float(bin_samples - 1) * edges.y;
     return clipped(int(clamp(edges.x, 0.0, float(pixels - 1))), int(max(last, 0.0)) + 2);
 }

@@ -12,6 +12,8 @@
 #include <fragpool/result.hpp>
 #include <fragpool/shape.hpp>
 #include <fragpool/tensor.hpp>
+#include <fragpool/warp.hpp>
+#include <fragpool/yuv.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -80,7 +82,7 @@ public:
     }
 
     /// Overwrites a tensor in place, so operators that are bound to it need no new `setup`.
-    /// Its crops, the reshapes that share its texture, and a borrowed texture change with it.
+    /// Its views, the reshapes that share its texture, and a borrowed texture change with it.
     Result<void> refill(const Tensor& tensor, DType dtype, std::span<const std::byte> data);
 
     template <std::ranges::contiguous_range Elements>
@@ -100,9 +102,14 @@ public:
                         RowStride stride);
     Result<void> refill(const Tensor& tensor, const Buffer& buffer, RowStride stride);
 
+    /// A camera's planes as `u8` `[height, width, 3]` RGB, which is a YUV view of three textures.
+    Result<Tensor> upload(const YuvImage& image, const YuvOptions& options = {});
+    /// For a tensor from that call, and an image of the same size and pixel stride.
+    Result<void> refill(const Tensor& tensor, const YuvImage& image);
+
     /// Wraps the app's texture as `[height, width, channels of the format]`, with no copy.
     ///
-    /// The app keeps the texture alive and unresized for as long as it uses the tensor, or a crop
+    /// The app keeps the texture alive and unresized for as long as it uses the tensor, or a view
     /// or reshape of it. The backend never deletes it.
     /// Packed and compressed formats are `unsupported`, and so is sRGB where the driver cannot skip
     /// decoding it.
@@ -134,15 +141,19 @@ public:
         return readback->template read<T>();
     }
 
+    /// Copies into the app's unmapped buffer object, on the GPU, and does not wait. The buffer's
+    /// other bytes stay as they are.
+    Result<void> download(const Tensor& tensor, const Buffer& buffer);
+
     /// Queues a copy. The tensor may be overwritten or released straight afterwards.
     Result<Readback> download_async(const Tensor& tensor);
 
     /// The same for several, behind one fence. `Readback::read` takes a tensor's place in the list.
     Result<Readback> download_async(const std::vector<Tensor>& tensors);
 
-    /// Until the recorder is finished or destroyed, one-shot operators, reshapes and uploads from a
-    /// buffer are recorded, and their results have no elements yet. A download, a refill from host
-    /// memory, and an operator's `setup` or `run` are then `invalid_state`.
+    /// Until the recorder is finished or destroyed, one-shot operators, reshapes and copies from or
+    /// to a buffer are recorded, and their results have no elements yet. A download to host memory,
+    /// a refill from there, and an operator's `setup` or `run` are then `invalid_state`.
     Result<Recorder> record();
 
     // Prepared operators. Creation checks and copies the options, and makes no GL call.
@@ -194,6 +205,9 @@ public:
 
     /// The same with `options.points`.
     Result<Keypoints> peaks_with_points(const Tensor& x, const PeakOptions& options);
+
+    /// Samples a 2D input into `options.size`: resized, letterboxed, or cut out by rects.
+    Result<Tensor> warp(const Tensor& x, const WarpOptions& options);
 
     /// The outputs have that shape, and by default the first input's dtype, or else `f32`.
     Result<std::vector<Tensor>> run_program(const ProgramOptions& options, const Shape& shape,

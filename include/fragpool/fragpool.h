@@ -118,7 +118,8 @@ enum {
     FRAGPOOL_BORDER_EDGE = 1,
     FRAGPOOL_BORDER_REFLECT = 2,
     FRAGPOOL_BORDER_SYMMETRIC = 3,
-    FRAGPOOL_BORDER_WRAP = 4
+    FRAGPOOL_BORDER_WRAP = 4,
+    FRAGPOOL_BORDER_CONSTANT = 5
 };
 
 typedef int32_t fragpool_sampling;
@@ -140,6 +141,29 @@ enum {
 
 typedef int32_t fragpool_plateau;
 enum { FRAGPOOL_PLATEAU_ALL = 0, FRAGPOOL_PLATEAU_FIRST = 1 };
+
+typedef int32_t fragpool_fit;
+enum { FRAGPOOL_FIT_STRETCH = 0, FRAGPOOL_FIT_CONTAIN = 1, FRAGPOOL_FIT_COVER = 2 };
+
+typedef int32_t fragpool_yuv_format;
+enum {
+    FRAGPOOL_YUV_NV12 = 0,
+    FRAGPOOL_YUV_NV21 = 1,
+    FRAGPOOL_YUV_I420 = 2,
+    FRAGPOOL_YUV_YV12 = 3,
+    FRAGPOOL_YUV_YUYV = 4,
+    FRAGPOOL_YUV_UYVY = 5
+};
+
+typedef int32_t fragpool_yuv_matrix;
+enum {
+    FRAGPOOL_YUV_MATRIX_BT601 = 0,
+    FRAGPOOL_YUV_MATRIX_BT709 = 1,
+    FRAGPOOL_YUV_MATRIX_BT2020 = 2
+};
+
+typedef int32_t fragpool_yuv_range;
+enum { FRAGPOOL_YUV_RANGE_LIMITED = 0, FRAGPOOL_YUV_RANGE_FULL = 1 };
 
 typedef int32_t fragpool_uniform_type;
 enum {
@@ -208,6 +232,36 @@ typedef struct fragpool_buffer {
     uint32_t name;
     size_t offset;
 } fragpool_buffer;
+
+typedef struct fragpool_bytes {
+    const void* data;
+    size_t size;
+} fragpool_bytes;
+
+typedef struct fragpool_yuv_image {
+    int32_t width;
+    int32_t height;
+    fragpool_bytes y;
+    fragpool_bytes u;
+    fragpool_bytes v;
+    size_t y_row_stride;
+    size_t uv_row_stride;
+    int32_t uv_pixel_stride; /* 0 is 1. */
+} fragpool_yuv_image;
+
+typedef struct fragpool_rect {
+    float centre_x;
+    float centre_y;
+    float width;
+    float height;
+    float angle;
+} fragpool_rect;
+
+typedef struct fragpool_warp_matrices {
+    float matrix[6];
+    float inverse[6];
+    float back[6];
+} fragpool_warp_matrices;
 
 typedef struct fragpool_forced_quirk {
     const char* name;
@@ -313,7 +367,33 @@ typedef struct fragpool_pool_options {
     double real_percent; /* Unless it is 0, it stands in for `percent`, and needs no flag. */
     const fragpool_program_uniform* uniforms;
     size_t uniform_count;
+    fragpool_reals fill;
 } fragpool_pool_options;
+
+typedef struct fragpool_warp_options {
+    size_t struct_size;
+    fragpool_sizes size;
+    const fragpool_tensor* rects;
+    const fragpool_tensor* boxes;
+    const fragpool_tensor* matrices;
+    fragpool_fit fit;
+    int32_t nearest;
+    int32_t samples; /* 0 is 1. */
+    fragpool_border border;
+    fragpool_reals fill;
+    int32_t alpha;
+    fragpool_reals scale;
+    fragpool_reals offset;
+    int32_t has_clamp;
+    float clamp[2];
+    fragpool_dtype out_dtype;
+} fragpool_warp_options;
+
+typedef struct fragpool_yuv_options {
+    size_t struct_size;
+    fragpool_yuv_matrix matrix;
+    fragpool_yuv_range range;
+} fragpool_yuv_options;
 
 typedef struct fragpool_unpool_options {
     size_t struct_size;
@@ -461,6 +541,11 @@ fragpool_status fragpool_refill(fragpool_backend* backend, const fragpool_tensor
                                 size_t row_stride);
 fragpool_status fragpool_refill_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,
                                        const fragpool_buffer* buffer, size_t row_stride);
+/* `options` may be NULL. */
+fragpool_status fragpool_upload_yuv(fragpool_backend* backend, const fragpool_yuv_image* image,
+                                    const fragpool_yuv_options* options, fragpool_tensor** tensor);
+fragpool_status fragpool_refill_yuv(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                    const fragpool_yuv_image* image);
 fragpool_status fragpool_borrow(fragpool_backend* backend, const fragpool_texture* texture,
                                 const fragpool_shape* shape, fragpool_tensor** tensor);
 fragpool_status fragpool_borrow_level(fragpool_backend* backend, const fragpool_texture* texture,
@@ -470,6 +555,8 @@ fragpool_status fragpool_borrow_external(fragpool_backend* backend,
                                          fragpool_tensor** tensor);
 fragpool_status fragpool_download(fragpool_backend* backend, const fragpool_tensor* tensor,
                                   void* data, size_t bytes);
+fragpool_status fragpool_download_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                         const fragpool_buffer* buffer);
 fragpool_status fragpool_download_async(fragpool_backend* backend, const fragpool_tensor* tensor,
                                         fragpool_readback** readback);
 fragpool_status fragpool_readback_ready(const fragpool_readback* readback, int32_t* ready);
@@ -489,6 +576,19 @@ fragpool_status fragpool_tensor_stored_texture(const fragpool_tensor* tensor,
                                                fragpool_texture* texture);
 fragpool_status fragpool_tensor_crop(const fragpool_tensor* tensor, const fragpool_range* ranges,
                                      size_t count, fragpool_tensor** crop);
+fragpool_status fragpool_tensor_turn(const fragpool_tensor* tensor, int32_t degrees,
+                                     fragpool_tensor** view);
+fragpool_status fragpool_tensor_mirror(const fragpool_tensor* tensor, fragpool_tensor** view);
+fragpool_status fragpool_tensor_channels(const fragpool_tensor* tensor, const fragpool_sizes* list,
+                                         fragpool_tensor** view);
+fragpool_status fragpool_tensor_channel_range(const fragpool_tensor* tensor,
+                                              const fragpool_range* range, fragpool_tensor** view);
+fragpool_status fragpool_tensor_in_layout(const fragpool_tensor* tensor, fragpool_layout layout,
+                                          fragpool_tensor** view);
+/* `options` may be NULL. */
+fragpool_status fragpool_tensor_yuv(fragpool_yuv_format format,
+                                    const fragpool_tensor* const* planes, size_t count,
+                                    const fragpool_yuv_options* options, fragpool_tensor** view);
 /* Another handle to the same tensor. */
 fragpool_status fragpool_tensor_share(const fragpool_tensor* tensor, fragpool_tensor** shared);
 
@@ -510,6 +610,12 @@ fragpool_status fragpool_unpool(fragpool_backend* backend, const fragpool_tensor
 fragpool_status fragpool_peaks(fragpool_backend* backend, const fragpool_tensor* x,
                                const fragpool_peak_options* options, fragpool_tensor** values,
                                fragpool_tensor** indices, fragpool_tensor** points);
+fragpool_status fragpool_warp(fragpool_backend* backend, const fragpool_tensor* x,
+                              const fragpool_warp_options* options, fragpool_tensor** result);
+/* `rect` may be NULL. */
+fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fragpool_sizes* size,
+                                           fragpool_fit fit, const fragpool_rect* rect,
+                                           fragpool_warp_matrices* matrices);
 /* `count` is the program's count of outputs. */
 fragpool_status fragpool_run_program(fragpool_backend* backend,
                                      const fragpool_program_options* options,

@@ -13,4 +13,6 @@
 #include <fragpool/result.hpp>
 #include <fragpool/shape.hpp>
 #include <fragpool/tensor.hpp>
+#include <fragpool/warp.hpp>
 #include <fragpool/whole.hpp>
+#include <fragpool/yuv.hpp>

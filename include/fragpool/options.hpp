@@ -88,7 +88,7 @@ struct Clamp {
 };
 
 /// What fills the pads, as in `numpy.pad`. Filled pads count as real elements.
-enum class Border { none, edge, reflect, symmetric, wrap };
+enum class Border { none, edge, reflect, symmetric, wrap, constant };
 
 /// How a box, or else the whole input, is cut into `size` bins.
 enum class Sampling {
@@ -168,6 +168,10 @@ struct PoolOptions {
     /// For `custom`: the functions `neutral`, `load`, `combine` and `finish` of docs/programs.md.
     std::string glsl{};
     std::vector<ProgramOptions::Uniform> uniforms{}; ///< Which that GLSL may read.
+
+    /// For `Border::constant`, in the input's units: one number, or one for each of up to four
+    /// channels. Defaults to 0.
+    Reals fill{};
 
     /// A window that slides by one, so that the result has the input's size.
     static PoolOptions filter(Sizes window) {

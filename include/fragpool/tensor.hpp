@@ -5,6 +5,7 @@
 #include <fragpool/interop.hpp>
 #include <fragpool/result.hpp>
 #include <fragpool/shape.hpp>
+#include <fragpool/yuv.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -29,15 +30,29 @@ public:
     /// The size of its elements in host memory.
     std::size_t bytes() const;
 
-    /// A view of one range on each spatial axis, to read or to write. Nothing is copied, and
-    /// writing it leaves the rest of this tensor as it was.
+    // Views copy nothing, and every call can read them. A crop, a channel range and a layout can
+    // be written too, which leaves the rest of this tensor as it was.
+
+    /// One range on each spatial axis.
     Result<Tensor> crop(const std::vector<Range>& ranges) const;
+    /// Of a 2D tensor: 0, 90, 180 or 270 degrees clockwise.
+    Result<Tensor> turn(int degrees) const;
+    /// Of a 2D tensor: left and right swapped.
+    Result<Tensor> mirror() const;
+    /// One to four, in any order and with repeats.
+    Result<Tensor> channels(const Sizes& list) const;
+    Result<Tensor> channel_range(Range range) const;
+    /// The same axes in another order, such as `nchw` for `nhwc`.
+    Result<Tensor> in_layout(Layout layout) const;
+    /// Planes of `u8` as RGB of `u8` `[H,W,3]`.
+    static Result<Tensor> yuv(YuvFormat format, const std::vector<Tensor>& planes,
+                              const YuvOptions& options = {});
 
     /// The texture, `W * ceil(C/4)` wide and `N*D*H` high, for the app to sample.
     ///
     /// The name is good while this tensor and its backend live; do not delete it. If an
     /// identity still shares the texture, this makes the copy, as a call on the backend would. The
-    /// error is `unsupported` for a tensor that is empty, external, a crop or a mip level, folded
+    /// error is `unsupported` for a tensor that is empty, external, a view or a mip level, folded
     /// because a side is too long, or stored as bits because the driver cannot render floats.
     Result<Texture> texture() const;
 

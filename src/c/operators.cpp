@@ -1,5 +1,7 @@
 #include "c/twins.hpp"
 
+#include <bit>
+
 using namespace fragpool;
 using namespace fragpool::c;
 
@@ -59,6 +61,23 @@ fragpool_status fragpool_peaks(fragpool_backend* backend, const fragpool_tensor*
         }
         const auto found = must(gpu.peaks(held(x, "x"), wanted));
         return std::vector{found.values, found.indices};
+    });
+}
+
+fragpool_status fragpool_warp(fragpool_backend* backend, const fragpool_tensor* x,
+                              const fragpool_warp_options* options, fragpool_tensor** result) {
+    return giving(result,
+                  [&] { return must(held(backend, "backend").warp(held(x, "x"), twin(options))); });
+}
+
+fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fragpool_sizes* size,
+                                           fragpool_fit fit, const fragpool_rect* rect,
+                                           fragpool_warp_matrices* matrices) {
+    return guarded([&] {
+        const auto given =
+            rect != nullptr ? std::optional(std::bit_cast<Rect>(*rect)) : std::nullopt;
+        at(matrices, "matrices") = std::bit_cast<fragpool_warp_matrices>(
+            must(warp_matrices(twin(input), twin(size, "size"), from_c<Fit>(fit), given)));
     });
 }
 

@@ -71,6 +71,18 @@ fragpool_status fragpool_refill_buffer(fragpool_backend* backend, const fragpool
     });
 }
 
+fragpool_status fragpool_upload_yuv(fragpool_backend* backend, const fragpool_yuv_image* image,
+                                    const fragpool_yuv_options* options, fragpool_tensor** tensor) {
+    return giving(
+        tensor, [&] { return must(held(backend, "backend").upload(twin(image), twin(options))); });
+}
+
+fragpool_status fragpool_refill_yuv(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                    const fragpool_yuv_image* image) {
+    return guarded(
+        [&] { must(held(backend, "backend").refill(held(tensor, "tensor"), twin(image))); });
+}
+
 fragpool_status fragpool_borrow(fragpool_backend* backend, const fragpool_texture* texture,
                                 const fragpool_shape* shape, fragpool_tensor** tensor) {
     return giving(tensor, [&] {
@@ -100,6 +112,12 @@ fragpool_status fragpool_download(fragpool_backend* backend, const fragpool_tens
     });
 }
 
+fragpool_status fragpool_download_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,
+                                         const fragpool_buffer* buffer) {
+    return guarded(
+        [&] { must(held(backend, "backend").download(held(tensor, "tensor"), twin(buffer))); });
+}
+
 fragpool_status fragpool_download_async(fragpool_backend* backend, const fragpool_tensor* tensor,
                                         fragpool_readback** readback) {
     return giving(readback, [&] {
@@ -111,11 +129,7 @@ fragpool_status fragpool_download_all_async(fragpool_backend* backend,
                                             const fragpool_tensor* const* tensors, size_t count,
                                             fragpool_readback** readback) {
     return giving(readback, [&] {
-        std::vector<Tensor> all;
-        for (const auto* tensor : array(tensors, count, "tensors")) {
-            all.push_back(held(tensor, "a tensor"));
-        }
-        return must(held(backend, "backend").download_async(all));
+        return must(held(backend, "backend").download_async(twin(tensors, count, "tensors")));
     });
 }
 
@@ -163,6 +177,43 @@ fragpool_status fragpool_tensor_crop(const fragpool_tensor* tensor, const fragpo
             twins.push_back({begin, end});
         }
         return must(held(tensor, "tensor").crop(twins));
+    });
+}
+
+fragpool_status fragpool_tensor_turn(const fragpool_tensor* tensor, int32_t degrees,
+                                     fragpool_tensor** view) {
+    return giving(view, [&] { return must(held(tensor, "tensor").turn(degrees)); });
+}
+
+fragpool_status fragpool_tensor_mirror(const fragpool_tensor* tensor, fragpool_tensor** view) {
+    return giving(view, [&] { return must(held(tensor, "tensor").mirror()); });
+}
+
+fragpool_status fragpool_tensor_channels(const fragpool_tensor* tensor, const fragpool_sizes* list,
+                                         fragpool_tensor** view) {
+    return giving(view, [&] { return must(held(tensor, "tensor").channels(twin(list, "list"))); });
+}
+
+fragpool_status fragpool_tensor_channel_range(const fragpool_tensor* tensor,
+                                              const fragpool_range* range, fragpool_tensor** view) {
+    return giving(view, [&] {
+        const auto [begin, end] = at(range, "range");
+        return must(held(tensor, "tensor").channel_range({begin, end}));
+    });
+}
+
+fragpool_status fragpool_tensor_in_layout(const fragpool_tensor* tensor, fragpool_layout layout,
+                                          fragpool_tensor** view) {
+    return giving(view,
+                  [&] { return must(held(tensor, "tensor").in_layout(from_c<Layout>(layout))); });
+}
+
+fragpool_status fragpool_tensor_yuv(fragpool_yuv_format format,
+                                    const fragpool_tensor* const* planes, size_t count,
+                                    const fragpool_yuv_options* options, fragpool_tensor** view) {
+    return giving(view, [&] {
+        return must(
+            Tensor::yuv(from_c<YuvFormat>(format), twin(planes, count, "planes"), twin(options)));
     });
 }
 

@@ -86,6 +86,8 @@ Value converted(const Field& field, std::string_view name) {
         return from_c<Value>(field);
     } else if constexpr (one_of<Value, Sizes, Reals>) {
         return list_of(field, spell(name));
+    } else if constexpr (std::is_same_v<Value, Tensor>) {
+        return tensor_of(field);
     } else if constexpr (std::is_same_v<Value, Clamp>) {
         return {field[0], field[1]};
     } else if constexpr (std::is_same_v<Value, Padding>) {
@@ -185,6 +187,29 @@ Buffer twin(const fragpool_buffer* buffer) {
     return {name, offset};
 }
 
+Sizes twin(const fragpool_sizes* sizes, const char* name) {
+    return list_of(at(sizes, name), name);
+}
+
+YuvImage twin(const fragpool_yuv_image* image) {
+    const auto& given = at(image, "image");
+    const auto plane = [](const fragpool_bytes& bytes, const char* name) {
+        return array(static_cast<const std::byte*>(bytes.data), bytes.size, name);
+    };
+    return {given.width,          given.height,
+            plane(given.y, ".y"), plane(given.u, ".u"),
+            plane(given.v, ".v"), given.y_row_stride,
+            given.uv_row_stride,  given.uv_pixel_stride != 0 ? given.uv_pixel_stride : 1};
+}
+
+std::vector<Tensor> twin(const fragpool_tensor* const* first, std::size_t count, const char* name) {
+    std::vector<Tensor> tensors;
+    for (const auto* tensor : array(first, count, name)) {
+        tensors.push_back(held(tensor, "a tensor"));
+    }
+    return tensors;
+}
+
 BackendOptions twin(const fragpool_backend_options* options) {
     if (options == nullptr) {
         return {};
@@ -223,6 +248,17 @@ UnpoolOptions twin(const fragpool_unpool_options* options) {
 PeakOptions twin(const fragpool_peak_options* options) {
     return options_from<PeakOptions>(
         read_struct(options, FIRST_SIZE(fragpool_peak_options, points)));
+}
+
+WarpOptions twin(const fragpool_warp_options* options) {
+    return options_from<WarpOptions>(
+        read_struct(options, FIRST_SIZE(fragpool_warp_options, out_dtype)));
+}
+
+YuvOptions twin(const fragpool_yuv_options* options) {
+    return options == nullptr ? YuvOptions{}
+                              : options_from<YuvOptions>(
+                                    read_struct(options, FIRST_SIZE(fragpool_yuv_options, range)));
 }
 
 ProgramOptions twin(const fragpool_program_options* options) {

@@ -29,6 +29,19 @@ Result<void> check_padding(const Given& given, const Padding& pad) {
     return needs(given["pad"], pad.before.empty() && pad.after.empty(), "no pads beside it");
 }
 
+Result<void> check_clamp(const Given& given, const Clamp& clamp) {
+    return needs(given["clamp"], clamp.lo <= clamp.hi, "two numbers, the lower one first");
+}
+
+Result<void> check_fill(const Given& given, const PoolOptions& options) {
+    const bool is_constant = options.border == Border::constant;
+    TRY(needs(given["fill"], is_constant, spell("border", Border::constant)));
+    for (const auto* missing : {"skip", "weighting"}) {
+        TRY(excludes(is_constant ? given["border"] : "", given[missing]));
+    }
+    return {};
+}
+
 Result<void> check_disk(const Given& given, const PoolOptions& options) {
     constexpr std::int64_t widest = 255;
     const auto& window = options.window;
@@ -64,7 +77,8 @@ Result<Given> check_pool(const PoolRequest& request) {
         return invalid("reduction {} is unknown", static_cast<int>(request.reduction));
     }
     const auto reduction = traits_of(request.reduction);
-    auto given = TRY(Given::checked(options, reduction.name));
+    auto given = Given::of(options);
+    TRY(given.check(reduction.name));
     if (options.window.empty() && !options.global && options.size.empty() && options.axes.empty()) {
         return invalid("nothing to pool over: give {}, {}, {} or {}", spell("window"),
                        spell("global"), spell("size"), spell("axes"));
@@ -82,8 +96,8 @@ Result<Given> check_pool(const PoolRequest& request) {
               fmt::format("avg, rms, var or std, not {}", reduction.name)));
     TRY(needs(given["weighting"], options.weighting != Weighting::alpha || reduction.averages(),
               fmt::format("avg, not {}", reduction.name)));
-    TRY(needs(given["clamp"], options.clamp.lo <= options.clamp.hi,
-              "two numbers, the lower one first"));
+    TRY(check_clamp(given, options.clamp));
+    TRY(check_fill(given, options));
     TRY(check_custom_reduction(options));
     return given;
 }
@@ -100,33 +114,44 @@ struct Checker {
             return invalid("a gradient of {} is not defined: only avg, max and min have one",
                            request.reduction);
         }
-        for (const auto& [option, spelled] : given.items()) {
-            TRY(excludes("a gradient", option.only_shapes ? "" : spelled));
-        }
+        TRY(excludes("a gradient", given.beyond_shapes()));
         return excludes("a gradient", is_float(request.options.out_dtype.value_or(DType::f32))
                                           ? ""
                                           : given["out_dtype"]);
     }
 
     Result<void> operator()(const UnpoolOptions& options) const {
-        const auto given = TRY(Given::checked(options, "unpool"));
+        const auto given = Given::of(options);
+        TRY(given.check("unpool"));
         return check_padding(given, options.pad);
     }
 
     Result<void> operator()(const PeakOptions& options) const {
-        TRY(Given::checked(options, "peaks"));
-        return {};
+        return Given::of(options).check("peaks");
+    }
+
+    Result<void> operator()(const WarpRequest& request) const {
+        const auto& options = request.options;
+        const auto given = Given::of(options);
+        TRY(given.check("warp"));
+        TRY(excludes("a warp, whose only border is edge",
+                     options.border == Border::edge ? "" : given["border"]));
+        return check_clamp(given, options.clamp);
     }
 
     Result<void> operator()(const ProgramOptions& options) const { return check_program(options); }
 
     Result<void> operator()(const MapRequest& request) const {
-        TRY(Given::checked(request.options, "map"));
+        TRY(Given::of(request.options).check("map"));
         return check_map(request);
     }
 };
 
 } // namespace
+
+Result<void> check(const YuvOptions& options) {
+    return Given::of(options).check("yuv");
+}
 
 Result<void> check(const Request& request) {
     return std::visit(Checker{}, request);

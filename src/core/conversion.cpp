@@ -10,14 +10,16 @@ namespace fragpool {
 
 Result<void> check_conversion(const PoolOptions& options, const TensorType& output) {
     const auto channels = extent_of(output.shape)[axis::c];
-    for (const auto& [name, values] :
-         {std::pair{"scale", &options.scale}, {"offset", &options.offset}}) {
+    for (const auto& [name, values] : {std::pair{"scale", &options.scale},
+                                       {"offset", &options.offset},
+                                       {"fill", &options.fill}}) {
         if (values->size() > 1 && (std::ssize(*values) != channels || channels > 4)) {
             return invalid(
                 "{} needs one number, or one for each of up to 4 channels; the output has {}",
                 spell(name, *values), channels);
         }
-        if (!values->empty() && output.dtype == DType::i32 && !is_unscaled(options)) {
+        if (values != &options.fill && !values->empty() && output.dtype == DType::i32 &&
+            !is_unscaled(options)) {
             return invalid("{} conflicts with an i32 result: give another {}", spell(name),
                            spell("out_dtype"));
         }
@@ -35,6 +37,19 @@ glm::vec4 by_lane(const Reals& values, float otherwise) {
         lanes[static_cast<int>(lane)] = values[lane];
     }
     return lanes;
+}
+
+glm::dvec4 fill_for(const PoolOptions& options, DType dtype) {
+    glm::dvec4 lanes = by_lane(options.fill, 0);
+    for (int lane = 0; lane < 4; ++lane) {
+        lanes[lane] = nearest_in(dtype, lanes[lane]);
+    }
+    return lanes;
+}
+
+glm::vec2 box_scale_of(const PoolOptions& options) {
+    const auto& scale = options.box_scale;
+    return scale.empty() ? glm::vec2(1) : glm::vec2(scale[scale.size() - 1], scale[0]);
 }
 
 bool is_unscaled(const PoolOptions& options) {

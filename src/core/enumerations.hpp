@@ -2,6 +2,8 @@
 
 #include <fragpool/backend_options.hpp>
 #include <fragpool/options.hpp>
+#include <fragpool/warp.hpp>
+#include <fragpool/yuv.hpp>
 
 #include <array>
 #include <string_view>
@@ -28,11 +30,13 @@ inline constexpr Enumeration enumeration{};
 
 // clang-format off
 template <> inline constexpr Enumeration enumeration<Border>{
-    "Border", "BORDER", {"none", "edge", "reflect", "symmetric", "wrap"}};
+    "Border", "BORDER", {"none", "edge", "reflect", "symmetric", "wrap", "constant"}};
 template <> inline constexpr Enumeration enumeration<Dispatch>{
     "Dispatch", "DISPATCH", {"fragment", "compute"}};
 template <> inline constexpr Enumeration enumeration<DType>{
     "DType", "DTYPE", {"f32", "f16", "u8", "i8", "u16", "i16", "i32"}, 1};
+template <> inline constexpr Enumeration enumeration<Fit>{
+    "Fit", "FIT", {"stretch", "contain", "cover"}};
 template <> inline constexpr Enumeration enumeration<IndexKind>{
     "IndexKind", "INDEX", {"plane", "image", "batch", "nchw", "window"}, 1};
 template <> inline constexpr Enumeration enumeration<Layout>{
@@ -53,6 +57,12 @@ template <> inline constexpr Enumeration enumeration<Ties>{
     "Ties", "TIES", {"first", "last"}};
 template <> inline constexpr Enumeration enumeration<Weighting>{
     "Weighting", "WEIGHTING", {"none", "mask", "weights", "alpha"}};
+template <> inline constexpr Enumeration enumeration<YuvFormat>{
+    "YuvFormat", "YUV", {"nv12", "nv21", "i420", "yv12", "yuyv", "uyvy"}};
+template <> inline constexpr Enumeration enumeration<YuvMatrix>{
+    "YuvMatrix", "YUV_MATRIX", {"bt601", "bt709", "bt2020"}};
+template <> inline constexpr Enumeration enumeration<YuvRange>{
+    "YuvRange", "YUV_RANGE", {"limited", "full"}};
 // clang-format on
 
 } // namespace fragpool

@@ -5,12 +5,7 @@
 namespace fragpool {
 namespace {
 
-/// An option's value, whatever its type.
-struct Shown {
-    std::string spelled{}; ///< Empty if it is the default.
-    std::vector<double> numbers{};
-    bool is_unknown = false; ///< Outside its enumeration.
-};
+using Shown = Given::Shown;
 
 template <class Value>
 Shown show(std::string_view name, const Value& value) {
@@ -31,6 +26,8 @@ Shown show_unless(std::string_view name, const Value& value, const Value& by_def
         return value ? show(name, *value) : Shown{};
     } else if constexpr (requires { value.empty(); }) {
         return value.empty() ? Shown{} : show(name, value);
+    } else if constexpr (std::is_same_v<Value, Tensor>) {
+        return value ? show(name, value) : Shown{};
     } else {
         return value == by_default ? Shown{} : show(name, value);
     }
@@ -77,36 +74,15 @@ Result<void> check_alone(const Option& option, const Shown& value, std::string_v
     return {};
 }
 
-template <class Options>
-std::vector<std::pair<Option, Shown>> show_all(const Options& options) {
-    static const Options defaults;
-    std::vector<std::pair<Option, Shown>> all;
-    for_each_option<Options>([&](auto field, auto /*in_c*/, const Option& option) {
-        all.emplace_back(option, show_unless(option.name, options.*field, defaults.*field));
-    });
-    return all;
-}
-
 } // namespace
 
 template <class Options>
 Given Given::of(const Options& options) {
+    static const Options defaults;
     Given given;
-    for (auto& [option, value] : show_all(options)) {
-        if (!value.spelled.empty()) {
-            given.items_.push_back({option, std::move(value.spelled)});
-        }
-    }
-    return given;
-}
-
-template <class Options>
-Result<Given> Given::checked(const Options& options, std::string_view operator_name) {
-    for (const auto& [option, value] : show_all(options)) {
-        TRY(check_alone(option, value, operator_name));
-    }
-    auto given = of(options);
-    TRY(given.check_relations());
+    for_each_option<Options>([&](auto field, auto /*in_c*/, const Option& option) {
+        given.items_.push_back({option, show_unless(option.name, options.*field, defaults.*field)});
+    });
     return given;
 }
 
@@ -114,20 +90,37 @@ template Given Given::of(const PoolOptions&);
 template Given Given::of(const MapOptions&);
 template Given Given::of(const UnpoolOptions&);
 template Given Given::of(const PeakOptions&);
-template Result<Given> Given::checked(const PoolOptions&, std::string_view);
-template Result<Given> Given::checked(const UnpoolOptions&, std::string_view);
-template Result<Given> Given::checked(const MapOptions&, std::string_view);
-template Result<Given> Given::checked(const PeakOptions&, std::string_view);
+template Given Given::of(const WarpOptions&);
+template Given Given::of(const YuvOptions&);
+
+Result<void> Given::check(std::string_view operator_name) const {
+    for (const auto& [option, value] : items_) {
+        TRY(check_alone(option, value, operator_name));
+    }
+    return check_relations();
+}
+
+std::string Given::beyond_shapes() const {
+    for (const auto& [option, value] : items_) {
+        if (!option.only_shapes && !value.spelled.empty()) {
+            return value.spelled;
+        }
+    }
+    return "";
+}
 
 Result<void> Given::check_relations() const {
-    for (const auto& [option, spelled] : items_) {
+    for (const auto& [option, value] : items_) {
+        if (value.spelled.empty()) {
+            continue;
+        }
         for (const auto& other : items_) {
-            if (has_word(option.excludes, other.option.name)) {
-                return invalid("{} conflicts with {}", other.spelled, spelled);
+            if (!other.value.spelled.empty() && has_word(option.excludes, other.option.name)) {
+                return invalid("{} conflicts with {}", other.value.spelled, value.spelled);
             }
         }
         if (!option.needs.empty() && (*this)[option.needs].empty()) {
-            return invalid("{} needs {}", spelled, spell(option.needs));
+            return invalid("{} needs {}", value.spelled, spell(option.needs));
         }
     }
     return {};
@@ -136,7 +129,7 @@ Result<void> Given::check_relations() const {
 std::string Given::operator[](std::string_view name) const {
     const auto found = std::find_if(items_.begin(), items_.end(),
                                     [&](const Item& item) { return item.option.name == name; });
-    return found != items_.end() ? found->spelled : "";
+    return found != items_.end() ? found->value.spelled : "";
 }
 
 } // namespace fragpool

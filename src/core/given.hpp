@@ -8,27 +8,34 @@
 
 namespace fragpool {
 
-/// The options of one call that are not at their defaults.
+/// The options of one call, and which of them are not at their defaults.
 class Given {
 public:
-    struct Item {
-        Option option;
-        std::string spelled; ///< With its value.
+    /// An option's value, whatever its type.
+    struct Shown {
+        std::string spelled{}; ///< Empty if it is the default.
+        std::vector<double> numbers{};
+        bool is_unknown = false; ///< Outside its enumeration.
     };
 
     template <class Options>
     static Given of(const Options& options);
 
-    /// The same, but refuses what their rows forbid, for an operator of that name.
-    template <class Options>
-    static Result<Given> checked(const Options& options, std::string_view operator_name);
+    /// Refuses what their rows forbid, for an operator of that name.
+    Result<void> check(std::string_view operator_name) const;
 
-    /// Spelled with its value, or empty if it is not given.
+    // These two are spelled with their values, and empty where nothing is given.
+
     std::string operator[](std::string_view name) const;
-
-    const std::vector<Item>& items() const { return items_; }
+    /// The first that does more than `Option::only_shapes` allows.
+    std::string beyond_shapes() const;
 
 private:
+    struct Item {
+        Option option;
+        Shown value;
+    };
+
     Result<void> check_relations() const;
 
     std::vector<Item> items_;

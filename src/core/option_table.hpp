@@ -104,6 +104,22 @@ void describe_window(auto&& row, bool is_required) {
             .name = "round", .help = "Of the output size", .needs = "window", .only_shapes = true});
 }
 
+template <class O, class C>
+void describe_conversion(auto&& row) {
+    row(&O::scale, &C::scale,
+        Option{.name = "scale",
+               .help = "Multiplies the result: one number, or one for each channel",
+               .bounds = bounds::finite});
+    row(&O::offset, &C::offset,
+        Option{.name = "offset",
+               .help = "Is then added: one number, or one for each channel",
+               .bounds = bounds::finite});
+    row(&O::clamp, Flagged<C, decltype(C::clamp)>{&C::has_clamp, &C::clamp},
+        Option{.name = "clamp", .help = "Bounds on the result", .bounds = bounds::number});
+    row(&O::out_dtype, &C::out_dtype,
+        Option{.name = "out_dtype", .help = "Of the result", .only_shapes = true});
+}
+
 inline void describe_region(auto&& row) {
     using O = PoolOptions;
     using C = fragpool_pool_options;
@@ -135,6 +151,10 @@ inline void describe_region(auto&& row) {
                .help = "Fill the pads, as numpy.pad does",
                .needs = "window",
                .excludes = "round count_pad indices"});
+    row(&O::fill, &C::fill,
+        Option{.name = "fill",
+               .help = "Of a constant border: one number, or one for each channel",
+               .needs = "border"});
     row(&O::disk, &C::disk,
         Option{.name = "disk",
                .help = "Take only the circle of an odd square window",
@@ -209,18 +229,49 @@ inline void describe_values(auto&& row) {
                .help = "Which of equal elements is picked",
                .reductions = "max min",
                .only_shapes = true});
-    row(&O::scale, &C::scale,
-        Option{.name = "scale",
-               .help = "Multiplies the result: one number, or one for each channel",
-               .bounds = bounds::finite});
-    row(&O::offset, &C::offset,
-        Option{.name = "offset",
-               .help = "Is then added: one number, or one for each channel",
-               .bounds = bounds::finite});
-    row(&O::clamp, Flagged<C, decltype(C::clamp)>{&C::has_clamp, &C::clamp},
-        Option{.name = "clamp", .help = "Bounds on the result", .bounds = bounds::number});
-    row(&O::out_dtype, &C::out_dtype,
-        Option{.name = "out_dtype", .help = "Of the result", .only_shapes = true});
+    describe_conversion<O, C>(row);
+}
+
+inline void describe_warp(auto&& row) {
+    using O = WarpOptions;
+    using C = fragpool_warp_options;
+    row(&O::size, &C::size,
+        Option{.name = "size",
+               .help = "The result's height and width",
+               .bounds = bounds::from_1,
+               .is_required = true});
+    row(&O::rects, &C::rects,
+        Option{.name = "rects",
+               .help = "[K,5] as centre x, centre y, width, height and angle",
+               .has_own_flag = true});
+    row(&O::boxes, &C::boxes,
+        Option{.name = "boxes",
+               .help = "Instead: [K,4] as x1, y1, x2, y2",
+               .excludes = "rects",
+               .has_own_flag = true});
+    row(&O::matrices, &C::matrices,
+        Option{.name = "matrices",
+               .help = "Instead: [K,2,3] or [K,3,3], from fractions of the result to pixels",
+               .excludes = "rects boxes fit",
+               .has_own_flag = true});
+    row(&O::fit, &C::fit,
+        Option{.name = "fit", .help = "For a rect whose proportions are not the result's"});
+    row(&O::nearest, &C::nearest,
+        Option{.name = "nearest",
+               .help = "Take the nearest pixel, and not a blend of four",
+               .excludes = "samples alpha"});
+    row(&O::samples, &C::samples,
+        Option{
+            .name = "samples", .help = "On each axis of a pixel; defaults to 1", .bounds = {1, 8}});
+    row(&O::border, &C::border,
+        Option{.name = "border", .help = "edge repeats the edge in place of the fill"});
+    row(&O::fill, &C::fill,
+        Option{.name = "fill",
+               .help = "What lies outside: one number, or one for each channel",
+               .excludes = "border"});
+    row(&O::alpha, &C::alpha,
+        Option{.name = "alpha", .help = "The last channel weighs the others"});
+    describe_conversion<O, C>(row);
 }
 
 /// Calls `row` with each option's field in C++, its field in C, and its `Option`.
@@ -240,6 +291,12 @@ void for_each_option(auto&& row) {
                    .is_required = true});
         row(&O::indices, &C::indices,
             Option{.name = "indices", .help = "How they count", .has_own_flag = true});
+    } else if constexpr (std::is_same_v<O, WarpOptions>) {
+        describe_warp(row);
+    } else if constexpr (std::is_same_v<O, YuvOptions>) {
+        using C = fragpool_yuv_options;
+        row(&O::matrix, &C::matrix, Option{.name = "matrix", .help = "Defaults to bt601"});
+        row(&O::range, &C::range, Option{.name = "range", .help = "Defaults to limited"});
     } else if constexpr (std::is_same_v<O, MapOptions>) {
         using C = fragpool_map_options;
         row(&O::uniforms, Counted<C, fragpool_program_uniform>{&C::uniforms, &C::uniform_count},

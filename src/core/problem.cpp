@@ -31,7 +31,7 @@ Shape pooled_shape(const Shape& input, const Windows& windows, std::optional<std
         return shape_of(extent, input.layout());
     }
     extent[axis::n] = *boxes;
-    return shape_of(extent, name_of(input.layout()).ends_with("chw") ? Layout::nchw : Layout::nhwc);
+    return shape_of(extent, layout_for_boxes(input.layout()));
 }
 
 Windows counting_pads(Windows windows) {
@@ -49,24 +49,9 @@ DType natural_dtype(const ReductionTraits& reduction, DType input) {
 
 Weight weight_for(const PoolOptions& options) {
     if (is_bilinear(options.sampling)) {
-        return options.samples > 0 ? Weight::sampled_tent : Weight::summed_tent;
+        return options.samples > 0 ? Weight::none : Weight::summed_tent;
     }
     return options.sampling == Sampling::area ? Weight::area : Weight::none;
-}
-
-Stations stations_for(const PoolRequest& request, DType input, DType output) {
-    const auto& options = request.options;
-    const auto reduction = options.p > 2 ? large_lp : traits_of(request.reduction);
-    const bool scales = !(options.scale.empty() && options.offset.empty()) && output != DType::i32;
-    return {.admit = {options.skip.has_value(), options.weighting},
-            .weight = weight_for(options),
-            .reduction = reduction,
-            .element = reduction.counts() ? DType::u8 : input,
-            .indexed = options.indices.has_value(),
-            .ties = options.ties,
-            .code = user_code(options.glsl, options.uniforms),
-            .conversion = {scales, scales && is_unscaled(options),
-                           options.clamp.lo != Clamp{}.lo || options.clamp.hi != Clamp{}.hi}};
 }
 
 /// Moves the pads from the windows into a view, where they are real elements.
@@ -138,25 +123,6 @@ Result<void> check_limits(const Problem& problem) {
     return check_conversion(options, problem.output);
 }
 
-Result<void> check_input(const PoolRequest& request, const TensorType& input) {
-    const auto& options = request.options;
-    TRY(check_tensor(input.shape, input.dtype, "input"));
-    if (input.dtype == DType::i32 && !traits_of(request.reduction).selects()) {
-        return invalid("input dtype i32 conflicts with {}: only max and min take it",
-                       request.reduction);
-    }
-    if (options.out_dtype == DType::i32 && input.dtype != DType::i32) {
-        return invalid("{} needs an i32 input, not {}", spell("out_dtype", DType::i32),
-                       input.dtype);
-    }
-    if (const auto channels = extent_of(input.shape)[axis::c];
-        options.weighting == Weighting::alpha && channels != 2 && channels != 4) {
-        return invalid("{} needs 2 or 4 channels, not an input of shape {}",
-                       spell("weighting", Weighting::alpha), input.shape);
-    }
-    return {};
-}
-
 Result<TensorType> type_of_mask(const Signature& signature) {
     const auto& input = signature.leading.shape;
     auto mask = signature.type_of(port::mask, {input, DType::u8});
@@ -190,16 +156,52 @@ Result<TensorType> type_of_boxes(const Signature& signature, std::int64_t count)
 
 } // namespace
 
+Stations stations_for(const PoolRequest& request, DType input, DType output) {
+    const auto& options = request.options;
+    const auto reduction = options.p > 2 ? large_lp : traits_of(request.reduction);
+    const bool scales = !(options.scale.empty() && options.offset.empty()) && output != DType::i32;
+    return {.admit = {options.skip.has_value(), options.weighting},
+            .weight = weight_for(options),
+            .reduction = reduction,
+            .element = reduction.counts() ? DType::u8 : input,
+            .indexed = options.indices.has_value(),
+            .ties = options.ties,
+            .code = user_code(options.glsl, options.uniforms),
+            .conversion = {scales, scales && is_unscaled(options),
+                           options.clamp.lo != Clamp{}.lo || options.clamp.hi != Clamp{}.hi}};
+}
+
+Result<void> check_input(const PoolRequest& request, const TensorType& input) {
+    const auto& options = request.options;
+    TRY(check_tensor(input.shape, input.dtype, "input"));
+    if (input.dtype == DType::i32 && !traits_of(request.reduction).selects()) {
+        return invalid("input dtype i32 conflicts with {}: only max and min take it",
+                       request.reduction);
+    }
+    if (options.out_dtype == DType::i32 && input.dtype != DType::i32) {
+        return invalid("{} needs an i32 input, not {}", spell("out_dtype", DType::i32),
+                       input.dtype);
+    }
+    if (const auto channels = extent_of(input.shape)[axis::c];
+        options.weighting == Weighting::alpha && channels != 2 && channels != 4) {
+        return invalid("{} needs 2 or 4 channels, not an input of shape {}",
+                       spell("weighting", Weighting::alpha), input.shape);
+    }
+    return {};
+}
+
+Layout layout_for_boxes(Layout input) {
+    return name_of(input).ends_with("chw") ? Layout::nchw : Layout::nhwc;
+}
+
 bool Problem::is_identity() const {
     const auto in_place = [](const auto& window) { return !window || window->is_in_place(); };
-    const auto only_shapes = [](const Given::Item& item) { return item.option.only_shapes; };
     if (!std::all_of(windows.begin(), windows.end(), in_place) ||
         product_over(counted, &Window::reach) > 1 || output.dtype != input.dtype ||
         !reducer.reduction.keeps_one() || reducer.indexed) {
         return false;
     }
-    const auto given = Given::of(options);
-    return std::all_of(given.items().begin(), given.items().end(), only_shapes);
+    return Given::of(options).beyond_shapes().empty();
 }
 
 Result<Problem> resolve(const PoolRequest& request, const Signature& signature) {

@@ -42,6 +42,14 @@ struct Problem {
     bool is_identity() const;
 };
 
+Stations stations_for(const PoolRequest& request, DType input, DType output);
+
+/// Refuses an input that the request cannot take, whatever its region.
+Result<void> check_input(const PoolRequest& request, const TensorType& input);
+
+/// Of a result with an image for each box.
+Layout layout_for_boxes(Layout input);
+
 /// The request has passed `check`.
 Result<Problem> resolve(const PoolRequest& request, const Signature& signature);
 

@@ -57,6 +57,9 @@ Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
         return refuse(ErrorCode::invalid_argument,
                       "has a pad beyond the radius of its " + spell("disk"));
     }
+    if (options.border == Border::constant) {
+        return window;
+    }
     if (options.border != Border::none) {
         const auto fillable = window.inputs - (options.border == Border::reflect ? 1 : 0);
         if (longest_pad > fillable) {

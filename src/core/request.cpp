@@ -2,7 +2,7 @@
 
 #include "core/conversion.hpp"
 #include "core/error.hpp"
-#include "core/given.hpp"
+#include "core/fields.hpp"
 #include "core/user_program.hpp"
 
 namespace fragpool {
@@ -19,61 +19,34 @@ auto* uniforms_in(SomeRequest& request) {
                                 : nullptr;
 }
 
-template <class Value>
-concept real_valued =
-    one_of<Value, Reals, Clamp, float, std::optional<float>, std::optional<double>>;
-
-/// Says whether the field takes that many real numbers.
-template <class Value>
-bool assign(Value& field, const std::vector<double>& numbers) {
-    if constexpr (std::is_same_v<Value, Reals>) {
-        field = std::vector<float>(numbers.begin(), numbers.end());
-        return true;
-    } else if constexpr (std::is_same_v<Value, Clamp>) {
-        field = {static_cast<float>(numbers.front()), static_cast<float>(numbers.back())};
-        return numbers.size() == 2;
-    } else if constexpr (real_valued<Value>) {
-        field = static_cast<
-            std::conditional_t<std::is_same_v<Value, std::optional<double>>, double, float>>(
-            numbers.front());
-        return numbers.size() == 1;
-    } else {
-        return false;
-    }
-}
-
-template <class Options>
-Result<void> check_made_with(const Options& options, std::string_view name) {
-    Result<void> verdict = invalid("'{}' is no uniform or option of this operator", name);
-    for_each_option<Options>([&](auto field, auto /*in_c*/, const Option& option) {
-        if (spell_word(option.name) != name) {
-            return;
-        }
-        if (!real_valued<std::remove_cvref_t<decltype(options.*field)>>) {
-            verdict = invalid("{} cannot be set: it is not real-valued", spell(option.name));
-        } else if (Given::of(options)[option.name].empty()) {
-            verdict = invalid("{} cannot be set, since the operator was made without it",
-                              spell(option.name));
-        } else {
-            verdict = {};
-        }
-    });
-    return verdict;
-}
-
-template <class Options>
-Result<void> change(Options& options, std::string_view name, const std::vector<double>& numbers) {
-    Result<void> verdict;
-    for_each_option<Options>([&](auto field, auto /*in_c*/, const Option& option) {
-        if (spell_word(option.name) == name && !assign(options.*field, numbers)) {
-            verdict = invalid("{} cannot be set to {} real number{}", spell(option.name),
-                              numbers.size(), numbers.size() > 1 ? "s" : "");
-        }
-    });
-    return verdict;
-}
-
 } // namespace
+
+PoolOptions as_pool(const WarpOptions& options) {
+    return {.clamp = options.clamp,
+            .out_dtype = options.out_dtype,
+            .scale = options.scale,
+            .offset = options.offset,
+            .fill = options.fill};
+}
+
+std::vector<NamedTensor> take_tensors(Request& request) {
+    return Fields(request).take_tensors();
+}
+
+const PoolOptions& pool_options_of(const Request& request) {
+    static const PoolOptions defaults;
+    return std::visit(
+        []<class Kind>(const Kind& kind) -> const PoolOptions& {
+            if constexpr (std::is_base_of_v<PoolRequest, Kind>) {
+                return kind.options;
+            } else if constexpr (requires { kind.pool; }) {
+                return kind.pool;
+            } else {
+                return defaults;
+            }
+        },
+        request);
+}
 
 std::span<const ProgramOptions::Uniform> uniforms_of(const Request& request) {
     const auto* uniforms = uniforms_in(request);
@@ -104,37 +77,35 @@ Result<bool> Settings::set_uniform(std::string_view name, const UniformValue& va
 }
 
 Result<void> Settings::check_settable(std::string_view option) const {
-    if (const auto* pool = std::get_if<PoolRequest>(&made_)) {
-        return check_made_with(pool->options, option);
-    }
-    if (const auto* peaks = std::get_if<PeakOptions>(&made_)) {
-        return check_made_with(*peaks, option);
-    }
-    return invalid("'{}' is no uniform or real-valued option of this operator", option);
+    auto made = *made_;
+    return Fields(made).check_settable(option);
 }
 
 Result<void> Settings::set_option(std::string_view option, const UniformValue& value,
                                   const TensorType* output) {
     TRY(check_settable(option));
     auto changed = *current_;
-    auto* pool = std::get_if<PoolRequest>(&changed);
-    TRY(pool != nullptr ? change(pool->options, option, numbers_in(value))
-                        : change(std::get<PeakOptions>(changed), option, numbers_in(value)));
+    TRY(Fields(changed).set(option, numbers_in(value)));
+    std::visit(
+        [](auto& kind) {
+            if constexpr (requires { kind.pool; }) {
+                kind.pool = as_pool(kind.options);
+            }
+        },
+        changed);
     TRY(check(changed));
-    if (pool != nullptr && (pool->options.p > 2) != (std::get<PoolRequest>(made_).options.p > 2)) {
+    const auto& pool = pool_options_of(changed);
+    if ((pool.p > 2) != (pool_options_of(*made_).p > 2)) {
         return invalid("{} needs another operator: those up to 2 and above 2 differ",
-                       spell("p", *pool->options.p));
+                       spell("p", *pool.p));
     }
-    if (pool != nullptr && output != nullptr) {
-        TRY(check_conversion(pool->options, *output));
-    }
+    TRY(output != nullptr ? check_conversion(pool, *output) : Result<void>());
     *current_ = std::move(changed);
     return {};
 }
 
 Result<void> Settings::check_fits(const TensorType& output) const {
-    const auto* pool = std::get_if<PoolRequest>(current_.get());
-    return pool != nullptr ? check_conversion(pool->options, output) : Result<void>();
+    return check_conversion(pool_options_of(*current_), output);
 }
 
 Result<void> Settings::check_complete() const {

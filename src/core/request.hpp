@@ -4,6 +4,8 @@
 
 #include <fragpool/options.hpp>
 #include <fragpool/result.hpp>
+#include <fragpool/warp.hpp>
+#include <fragpool/yuv.hpp>
 
 #include <memory>
 #include <span>
@@ -24,12 +26,32 @@ struct MapRequest {
     MapOptions options;
 };
 
+PoolOptions as_pool(const WarpOptions& options);
+
+/// An operator whose kernels are a pool's, and look their values up as a pool's do.
+template <class Options>
+struct PoolLike {
+    static PoolLike of(const Options& options) { return {options, as_pool(options)}; }
+
+    Options options;
+    PoolOptions pool;
+};
+
+using WarpRequest = PoolLike<WarpOptions>;
+
 /// An operator before its input is known. Its values stay here, where each draw looks them up.
 using Request = std::variant<PoolRequest, GradientRequest, UnpoolOptions, PeakOptions,
-                             ProgramOptions, MapRequest>;
+                             ProgramOptions, MapRequest, WarpRequest>;
 
 /// Refuses what can be refused by looking at the options alone.
 Result<void> check(const Request& request);
+Result<void> check(const YuvOptions& options);
+
+/// Moves out the tensors that its options hold, under the names of their ports.
+std::vector<NamedTensor> take_tensors(Request& request);
+
+/// Of a pool, or of what is one underneath.
+const PoolOptions& pool_options_of(const Request& request);
 
 /// Of a program, a map or a custom reduction.
 std::span<const ProgramOptions::Uniform> uniforms_of(const Request& request);
@@ -39,11 +61,12 @@ std::vector<double> numbers_in(const UniformValue& value);
 /// A request whose values can change between runs.
 class Settings {
 public:
-    explicit Settings(const Request& request)
-        : made_(request), current_(std::make_shared<Request>(request)) {}
+    explicit Settings(Request request)
+        : made_(std::make_shared<Request>(request)),
+          current_(std::make_shared<Request>(std::move(request))) {}
 
     /// Decides the plan.
-    const Request& made() const { return made_; }
+    const Request& made() const { return *made_; }
     /// What the passes point at.
     std::shared_ptr<const Request> current() const { return current_; }
 
@@ -62,7 +85,7 @@ public:
     Result<void> check_complete() const;
 
 private:
-    Request made_;
+    std::shared_ptr<const Request> made_;
     std::shared_ptr<Request> current_;
 };
 

@@ -13,6 +13,10 @@ struct TensorType {
     Shape shape;
     DType dtype{};
 
+    std::size_t bytes() const {
+        return static_cast<std::size_t>(shape.elements()) * size_of(dtype);
+    }
+
     bool operator==(const TensorType&) const = default;
 };
 
@@ -30,7 +34,8 @@ struct Signature {
     bool operator==(const Signature&) const = default;
 };
 
-/// The ports of the library's operators are named after the fields of `Bindings`.
+/// The ports of the library's operators are named after the fields of `Bindings`, or of their
+/// options.
 namespace port {
 inline constexpr const char* input = "input";
 inline constexpr const char* output = "output";
@@ -38,6 +43,8 @@ inline constexpr const char* indices = "indices";
 inline constexpr const char* output_gradient = "output_gradient";
 inline constexpr const char* points = "points";
 inline constexpr const char* boxes = "boxes";
+inline constexpr const char* rects = "rects";
+inline constexpr const char* matrices = "matrices";
 inline constexpr const char* mask = "mask";
 /// The result of a map. No input of one can have this name.
 inline constexpr const char* mapped = "the result";

@@ -31,9 +31,8 @@ struct Admit {
 /// A tap's weight by its place on each axis.
 enum class Weight {
     none,
-    area,         ///< Its overlap with the bin.
-    sampled_tent, ///< Each of a given count of samples has two taps, which share it linearly.
-    summed_tent,  ///< Each pixel is one tap, with its shares of all the samples near it.
+    area,        ///< Its overlap with the bin.
+    summed_tent, ///< Each pixel is one tap, with its shares of all the samples near it.
 };
 
 /// An app's own GLSL.
@@ -49,6 +48,7 @@ struct Conversion {
     /// It was made with a scale of 1 and no offset, under which an integer average stays exact.
     bool starts_unscaled = false;
     bool clamps = false;
+    bool unpremultiplies = false; ///< First, by the last channel.
 
     bool operator==(const Conversion&) const = default;
 };

@@ -51,35 +51,40 @@ Result<TextureSize> folded_size(std::int64_t texels, const Capabilities& driver)
 
 } // namespace
 
-Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtype) {
-    return {{.dtype = dtype,
-             .format = texture.format,
-             .sampler = texture.sampler,
-             .one_group = extent[axis::c] <= 4,
-             .one_plane = extent[axis::n] * extent[axis::d] == 1,
-             .one_channel = extent[axis::c] == 1,
-             .last_lanes = static_cast<int>((extent[axis::c] - 1) % 4 + 1)},
-            {extent, texture.size}};
+void Structure::set_channels(std::int64_t count) {
+    one_group = count <= 4;
+    one_channel = count == 1;
+    last_lanes = static_cast<int>((count - 1) % 4 + 1);
 }
 
-Storage Storage::crop(const Extent& start, const Extent& extent) const {
-    Storage part = *this;
-    part.structure.cropped = true;
-    part.geometry.extent = extent;
-    for (const Axis a : axis::all) {
-        part.geometry.origin[a] += start[a];
+bool Structure::is_in_order() const {
+    const auto skips = [](std::int64_t channel, std::int64_t next) { return next != channel + 1; };
+    if (lanes) {
+        const auto used =
+            std::span(lanes->channels).first(one_group ? static_cast<std::size_t>(last_lanes) : 4);
+        if (std::adjacent_find(used.begin(), used.end(), skips) != used.end()) {
+            return false;
+        }
     }
-    return part;
+    return !yuv && orientation == Oriented{};
+}
+
+Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtype) {
+    Structure structure{.dtype = dtype,
+                        .format = texture.format,
+                        .sampler = texture.sampler,
+                        .one_plane = extent[axis::n] * extent[axis::d] == 1};
+    structure.set_channels(extent[axis::c]);
+    return {std::move(structure), {extent, texture.size}};
 }
 
 TextureArea Storage::area() const {
-    if (!structure.cropped || structure.is_folded()) {
+    if (!structure.is_moved || structure.is_folded()) {
         return {0, 0, geometry.size};
     }
     using namespace axis;
     const auto row_of = [&](const Extent& at) {
-        return static_cast<int>((at[n] * geometry.uncropped[d] + at[d]) * geometry.uncropped[h] +
-                                at[h]);
+        return static_cast<int>((at[n] * geometry.stored[d] + at[d]) * geometry.stored[h] + at[h]);
     };
     auto last = geometry.extent;
     std::for_each(last.begin(), last.end(), [](auto& size) { --size; });
@@ -88,31 +93,27 @@ TextureArea Storage::area() const {
             {static_cast<int>(geometry.extent[w] * geometry.groups()), row_of(last) + 1}};
 }
 
+Storage no_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
+    return Storage::in({format_for(extent[axis::c], dtype, driver)}, extent, dtype);
+}
+
 Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
     const Geometry geometry{extent, {}};
-    TextureSpec picture{format_for(extent[axis::c], dtype, driver)};
     if (geometry.texels() == 0) {
-        return Storage::in(picture, extent, dtype);
+        return no_storage(extent, dtype, driver);
     }
     if (std::max(geometry.columns(), geometry.rows()) > driver.max_texture_size) {
         return folded_storage(extent, dtype, driver);
     }
-    picture.size = {static_cast<int>(geometry.columns()), static_cast<int>(geometry.rows())};
-    return Storage::in(picture, extent, dtype);
+    const TextureSize size{static_cast<int>(geometry.columns()), static_cast<int>(geometry.rows())};
+    return Storage::in({format_for(extent[axis::c], dtype, driver), SamplerKind::plain, size},
+                       extent, dtype);
 }
 
 Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
     const auto size = TRY(folded_size(Geometry{extent, {}}.texels(), driver));
     return Storage::in({format_for(extent[axis::c], dtype, driver), SamplerKind::array, size},
                        extent, dtype);
-}
-
-std::optional<Storage> Storage::reshaped(const Extent& extent) const {
-    auto other = Storage::in(texture(), extent, structure.dtype);
-    other.structure.mip_level = structure.mip_level;
-    other.geometry.transform = geometry.transform;
-    const bool same_rows = structure.is_folded() || other.geometry.columns() == geometry.columns();
-    return same_rows && !structure.cropped ? std::optional(other) : std::nullopt;
 }
 
 bool has_same_lanes(const Shape& from, const Shape& to) {

@@ -2,6 +2,7 @@
 
 #include "core/axes.hpp"
 #include "core/dtype.hpp"
+#include "core/tensor_view.hpp"
 #include "core/texel.hpp"
 
 #include <fragpool/diagnostics.hpp>
@@ -10,6 +11,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 
 // Where a tensor's elements lie in a texture.
 //
@@ -24,6 +26,14 @@ constexpr std::int64_t groups_of(std::int64_t channels) {
     return (channels + 3) / 4;
 }
 
+/// The channels that a view shows, as `Picked` has them, from `Geometry::first_group` on.
+struct Lanes {
+    std::array<std::int64_t, 4> channels;
+    bool from_one_group; ///< The texture has no other.
+
+    bool operator==(const Lanes&) const = default;
+};
+
 /// The part of a storage that a program's text depends on.
 struct Structure {
     DType dtype{};
@@ -33,9 +43,21 @@ struct Structure {
     bool one_plane = false; ///< So does this: `n` and `d` are 1.
     bool one_channel = false;
     int last_lanes = 4; ///< How many channels the last group has.
-    bool cropped = false;
-    int mip_level = 0; ///< Above the texture's base level.
+    int mip_level = 0;  ///< Above the texture's base level.
 
+    // Its views.
+    bool is_moved = false; ///< It has an origin.
+    Oriented orientation{};
+    std::optional<Lanes> lanes{};
+    std::optional<Decoded> yuv{};
+    std::vector<Structure> planes{}; ///< Of that. They have the textures.
+
+    void set_channels(std::int64_t count);
+
+    bool is_view() const { return is_moved || lanes || yuv; }
+    /// Whether each element has a place of its own in the texture, in the same order.
+    bool is_in_order() const;
+    bool is_stored_in_one_group() const { return lanes ? lanes->from_one_group : one_group; }
     bool is_folded() const { return sampler == SamplerKind::array; }
 
     bool is_normalised() const { return format.scalar() == ScalarKind::real && !is_float(dtype); }
@@ -50,16 +72,16 @@ struct Geometry {
     Extent extent{};
     TextureSize size{};
     std::array<float, 16> transform{}; ///< For an external texture.
-    /// A crop starts at `origin` in the tensor that fills the texture.
-    Extent uncropped = extent;
+    /// Of the tensor that fills the texture. A view's first element is at `origin` there.
+    Extent stored = extent;
     Extent origin{};
+    std::int64_t first_group = 0;
+    std::vector<Geometry> planes{};
 
-    // Of the uncropped tensor.
-    std::int64_t groups() const { return groups_of(uncropped[axis::c]); }
-    std::int64_t columns() const { return uncropped[axis::w] * groups(); }
-    std::int64_t rows() const {
-        return uncropped[axis::n] * uncropped[axis::d] * uncropped[axis::h];
-    }
+    // Of the stored tensor.
+    std::int64_t groups() const { return groups_of(stored[axis::c]); }
+    std::int64_t columns() const { return stored[axis::w] * groups(); }
+    std::int64_t rows() const { return stored[axis::n] * stored[axis::d] * stored[axis::h]; }
     std::int64_t texels() const { return columns() * rows(); }
 };
 
@@ -72,18 +94,21 @@ struct Storage {
 
     TextureSpec texture() const { return {structure.format, structure.sampler, geometry.size}; }
 
-    /// The part of `extent` that starts at `start`.
-    Storage crop(const Extent& start, const Extent& extent) const;
-    /// The same texels in the same order as another extent, if they can stay where they are.
-    std::optional<Storage> reshaped(const Extent& extent) const;
     /// The texels that a draw must cover to write all the elements.
     TextureArea area() const;
 
     bool has_spare_lanes() const { return structure.last_lanes != structure.format.lanes; }
 };
 
+/// The storage of a view of that extent. Nothing, for a reshape that would move texels.
+std::optional<Storage> view_of(std::span<const Storage> sources, const TensorView& view,
+                               const Extent& extent);
+
 /// A picture if the driver's limit allows, folded otherwise.
 Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabilities& driver);
+
+/// For elements that have no texture of their own.
+Storage no_storage(const Extent& extent, DType dtype, const Capabilities& driver);
 
 /// Folded whatever its size, as transfers stage host order.
 Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver);

@@ -15,8 +15,8 @@ namespace fragpool {
 inline constexpr std::string_view own_prefix = "fp_";
 
 /// An input `x` gives its GLSL `x_at` and these others.
-inline constexpr std::array accessor_suffixes{"_at",        "_at_int", "_texel",
-                                              "_texel_int", "_size",   "_channels"};
+inline constexpr std::array accessor_suffixes{"_at",   "_at_int",   "_texel", "_texel_int",
+                                              "_size", "_channels", "_sample"};
 
 /// Refuses names that GLSL or the library would not take, and values of the wrong type.
 Result<void> check_program(const ProgramOptions& options);

@@ -22,6 +22,9 @@ void rasterise(const Context& context, const Draw& draw, bool is_probe) {
     state.bind_vertex_array(context.vertex_array.name());
     state.bind_draw_framebuffer(outputs.front()->framebuffer.name());
     state.raster().unmask(outputs.size());
+    if (draw.colour_mask != all_lanes) {
+        state.raster().set_mask(0, draw.colour_mask);
+    }
     state.raster().set_viewport(draw.area);
     state.set_behind_barrier(false);
     draw.program->set_probing(gl, is_probe);
@@ -39,6 +42,9 @@ void rasterise(const Context& context, const Draw& draw, bool is_probe) {
         }
         draw.program->set_layer(gl, layer);
         gl.DrawArrays(GL_TRIANGLES, 0, 3);
+    }
+    if (draw.colour_mask != all_lanes) {
+        state.raster().set_mask(0, all_lanes);
     }
     // The framebuffer belongs to the first texture, and must not keep the others alive.
     for (std::size_t i = 1; i < outputs.size(); ++i) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/program.hpp"
+#include "gl/raster_state.hpp"
 #include "gl/texture.hpp"
 
 namespace fragpool::gl {
@@ -16,6 +17,7 @@ struct Draw {
     TextureArea area{};
     /// Otherwise every texel that the program does not write is left undefined.
     bool keeps_rest = false;
+    unsigned colour_mask = all_lanes; ///< One bit for each lane that is written, red first.
 
     /// Whether it writes another level of that input.
     bool writes_beside(const Texture& input) const;

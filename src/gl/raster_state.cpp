@@ -31,7 +31,6 @@ constexpr std::array switches{
     clip_distance(7),
 };
 
-constexpr std::array<GLint, 4> all_lanes{1, 1, 1, 1};
 constexpr std::array<GLfloat, 8> whole_volume{-1, -1, -1, 1, 1, 1, 1, 1};
 
 } // namespace
@@ -122,10 +121,14 @@ void RasterState::unmask(std::size_t count) {
     const bool indexed = gl_.ColorMaski != nullptr;
     for (; unmasked_ < (indexed ? count : 1); ++unmasked_) {
         const auto buffer = static_cast<GLuint>(unmasked_);
-        Mask mask{};
+        std::array<GLint, 4> lanes{};
         if (saves_) {
-            indexed ? gl_.GetIntegeri_v(GL_COLOR_WRITEMASK, buffer, mask.data())
-                    : gl_.GetIntegerv(GL_COLOR_WRITEMASK, mask.data());
+            indexed ? gl_.GetIntegeri_v(GL_COLOR_WRITEMASK, buffer, lanes.data())
+                    : gl_.GetIntegerv(GL_COLOR_WRITEMASK, lanes.data());
+        }
+        unsigned mask = 0;
+        for (unsigned lane = 0; lane < lanes.size(); ++lane) {
+            mask |= (lanes[lane] != 0 ? 1U : 0U) << lane;
         }
         if (mask != all_lanes) {
             masks_[buffer] = mask;
@@ -134,8 +137,8 @@ void RasterState::unmask(std::size_t count) {
     }
 }
 
-void RasterState::set_mask(GLuint buffer, const Mask& mask) const {
-    const auto lane = [&](std::size_t i) -> GLboolean { return mask[i] != 0 ? GL_TRUE : GL_FALSE; };
+void RasterState::set_mask(GLuint buffer, unsigned mask) const {
+    const auto lane = [&](unsigned i) { return static_cast<GLboolean>(mask >> i & 1U); };
     gl_.ColorMaski != nullptr ? gl_.ColorMaski(buffer, lane(0), lane(1), lane(2), lane(3))
                               : gl_.ColorMask(lane(0), lane(1), lane(2), lane(3));
 }

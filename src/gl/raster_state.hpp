@@ -9,6 +9,9 @@
 
 namespace fragpool::gl {
 
+/// A colour mask has one bit for each lane, red first.
+inline constexpr unsigned all_lanes = 0xf;
+
 /// The app's settings that could keep a triangle from filling its target with the shader's values.
 ///
 /// Depth, stencil and multisample settings are left alone: they do nothing without such buffers.
@@ -19,11 +22,12 @@ public:
 
     /// Lets the first `count` draw buffers take all their lanes.
     void unmask(std::size_t count);
+    /// For a buffer that was unmasked. Its caller sets all lanes again.
+    void set_mask(GLuint buffer, unsigned mask) const;
     void set_viewport(const TextureArea& area) const;
     void restore() const;
 
 private:
-    using Mask = std::array<GLint, 4>;
     using BoundingBox = std::array<GLfloat, 8>;
     static constexpr std::size_t max_rectangles = 16;
 
@@ -31,7 +35,6 @@ private:
     void clear_blending();
     void clear_extensions();
     void restore_extensions() const;
-    void set_mask(GLuint buffer, const Mask& mask) const;
     void set_bounding_box(const BoundingBox& box) const;
     /// The app's value, if it is not `harmless`.
     std::optional<GLenum> harmful(GLenum parameter, GLenum harmless) const;
@@ -45,7 +48,7 @@ private:
     bool scissors_ = false;
 
     std::size_t unmasked_ = 0;
-    std::array<std::optional<Mask>, max_outputs> masks_{};
+    std::array<std::optional<unsigned>, max_outputs> masks_{};
     std::optional<BoundingBox> bounding_box_;
     std::optional<GLenum> polygon_mode_, shading_rate_, qualcomm_shading_rate_;
     std::optional<GLenum> rectangle_mode_;

@@ -57,18 +57,56 @@ Result<void> bind_pixel_buffer(const Context& context, Texture& texture) {
     return context.allocation_failure(fmt::format("a pixel buffer of {} bytes", bytes));
 }
 
-Result<void> read_into_pixel_buffer(const Context& context, Texture& texture) {
+/// A run of texels that one call can take.
+struct Block {
+    GLint x;
+    GLint y;
+    GLint layer;
+    GLsizei width;
+    GLsizei height;
+};
+
+/// Of the texels from `first` to `end`: the whole rows that are left in a layer, or part of a row.
+Block next_block(const TextureSize& size, std::int64_t first, std::int64_t end) {
+    const auto row = first / size.width;
+    const auto x = static_cast<GLint>(first % size.width);
+    const auto y = static_cast<GLint>(row % size.height);
+    const auto width = std::min<std::int64_t>(end - first, size.width - x);
+    const auto height = x > 0 ? 1 : std::min<std::int64_t>((end - first) / width, size.height - y);
+    return {x, y, static_cast<GLint>(row / size.height), static_cast<GLsizei>(width),
+            static_cast<GLsizei>(height)};
+}
+
+constexpr std::size_t packed_texel_bytes = 16;
+
+/// Into the pack buffer that is bound, where the texel `first` goes to `offset`.
+void read_run(const Context& context, const Texture& texture, std::int64_t first, std::int64_t end,
+              std::size_t offset) {
     const auto& gl = context.gl;
+    context.state.bind_read_framebuffer(texture.framebuffer.name());
+    while (first < end) {
+        const auto [x, y, layer, width, height] = next_block(texture.spec.size, first, end);
+        attach(gl, GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, layer);
+        gl.ReadPixels(x, y, width, height, GL_RGBA_INTEGER, GL_INT, as_pointer(offset));
+        const auto count = std::int64_t{width} * height;
+        first += count;
+        offset += static_cast<std::size_t>(count) * packed_texel_bytes;
+    }
+}
+
+std::int64_t texels_for(std::size_t bytes) {
+    return static_cast<std::int64_t>((bytes + packed_texel_bytes - 1) / packed_texel_bytes);
+}
+
+/// GL reads whole texels, and to a multiple of four. The rest goes through a buffer of ours.
+std::size_t bytes_by_detour(const Buffer& buffer, std::size_t bytes) {
+    return buffer.offset % 4 == 0 ? bytes % packed_texel_bytes : bytes;
+}
+
+Result<void> read_into_pixel_buffer(const Context& context, Texture& texture) {
     TRY(make_renderable(context, texture));
     TRY(bind_pixel_buffer(context, texture));
-    const auto& spec = texture.spec;
-    const auto layer_bytes = spec.bytes() / static_cast<std::size_t>(spec.size.layers);
-    context.state.bind_read_framebuffer(texture.framebuffer.name());
-    for (int layer = 0; layer < spec.size.layers; ++layer) {
-        attach(gl, GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, layer);
-        gl.ReadPixels(0, 0, spec.size.width, spec.size.height, GL_RGBA_INTEGER, GL_INT,
-                      as_pointer(static_cast<std::size_t>(layer) * layer_bytes));
-    }
+    read_run(context, texture, 0, texels_for(texture.spec.bytes()), 0);
     return {};
 }
 
@@ -105,28 +143,50 @@ void write_texels(const Context& context, const Texture& texture, std::int64_t c
         gl.PixelStorei(GL_UNPACK_ROW_LENGTH, row_length);
     }
 
-    // Each call takes the whole rows that are left in a layer, or else the last, partial row.
     for (std::int64_t done = 0; done < count;) {
-        const auto row = done / spec.size.width;
-        const auto y = static_cast<GLint>(row % spec.size.height);
-        const auto width =
-            static_cast<GLsizei>(std::min<std::int64_t>(count - done, spec.size.width));
-        const auto height = static_cast<GLsizei>(
-            std::min<std::int64_t>((count - done) / width, spec.size.height - y));
+        const auto [x, y, layer, width, height] = next_block(spec.size, done, count);
         const void* data =
             as_pointer(source + static_cast<std::size_t>(done) * spec.format.bytes());
         if (spec.sampler == SamplerKind::array) {
-            gl.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, y,
-                             static_cast<GLint>(row / spec.size.height), width, height, 1, format,
-                             type, data);
+            gl.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, x, y, layer, width, height, 1, format, type,
+                             data);
         } else {
-            gl.TexSubImage2D(GL_TEXTURE_2D, texture.level, 0, y, width, height, format, type, data);
+            gl.TexSubImage2D(GL_TEXTURE_2D, texture.level, x, y, width, height, format, type, data);
         }
         done += std::int64_t{width} * height;
     }
     if (row_length > 0) {
         gl.PixelStorei(GL_UNPACK_ROW_LENGTH, 0);
     }
+}
+
+Result<void> prepare_to_read(const Context& context, Texture& texture, const Buffer& buffer,
+                             std::size_t bytes) {
+    TRY(make_renderable(context, texture));
+    return bytes_by_detour(buffer, bytes) > 0 ? bind_pixel_buffer(context, texture)
+                                              : Result<void>();
+}
+
+Result<void> read_texels(const Context& context, Texture& texture, const Buffer& buffer,
+                         std::size_t bytes) {
+    const auto& gl = context.gl;
+    const auto rest = bytes_by_detour(buffer, bytes);
+    const auto direct = bytes - rest;
+    TRY(prepare_to_read(context, texture, buffer, bytes));
+    // A model's compute shader may still be using it.
+    if (gl.ES_VERSION_3_1 != 0) {
+        gl.MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+    }
+    if (rest > 0) {
+        read_run(context, texture, texels_for(direct), texels_for(bytes), 0);
+        context.state.bind_unpack_buffer(buffer.name);
+        gl.CopyBufferSubData(GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, 0,
+                             static_cast<GLintptr>(buffer.offset + direct),
+                             static_cast<GLsizeiptr>(rest));
+    }
+    context.state.bind_pack_buffer(buffer.name);
+    read_run(context, texture, 0, texels_for(direct), buffer.offset);
+    return {};
 }
 
 Result<Download> Download::start(const Context& context, const std::vector<TexturePtr>& textures) {

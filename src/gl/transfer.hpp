@@ -22,6 +22,14 @@ Result<void> check_buffer(const Context& context, const Buffer& buffer, std::siz
 void write_texels(const Context& context, const Texture& texture, std::int64_t count,
                   const Pixels& pixels, GLint row_length = 0);
 
+/// Makes the GL objects that `read_texels` would.
+Result<void> prepare_to_read(const Context& context, Texture& texture, const Buffer& buffer,
+                             std::size_t bytes);
+
+/// Queues a copy of the first `bytes` of an `rgba32i` texture into a buffer that has them.
+Result<void> read_texels(const Context& context, Texture& texture, const Buffer& buffer,
+                         std::size_t bytes);
+
 /// `rgba32i` textures on their way to host memory, behind one fence. A null one is left out.
 class Download {
 public:

@@ -17,6 +17,7 @@
 EM_JS(bool, host_was_lost, (), { return Module["host"].wasLost(); })
 EM_JS(int, host_bound_name, (GLenum binding), { return Module["host"].boundName(binding); })
 EM_JS(bool, host_knows, (GLenum binding, GLuint name), { return Module["host"].knows(binding, name); })
+EM_JS(bool, host_lent_pack_buffer, (), { return Module["host"].packsIntoLent(); })
 EM_JS(int, host_active_query, (GLenum target), { return Module["host"].activeQuery(target); })
 EM_JS(int, host_color_mask, (GLuint buffer), { return Module["host"].colorMask(buffer); })
 EM_JS(void, host_set_color_mask, (GLuint buffer, bool r, bool g, bool b, bool a),
@@ -77,6 +78,15 @@ void get_query(GLenum target, GLenum /*current_query*/, GLint* name) {
     *name = host_active_query(target);
 }
 
+/// No buffer is ever mapped, and asking is an error.
+void get_buffer_parameter(GLenum target, GLenum name, GLint* value) {
+    if (name == GL_BUFFER_MAPPED) {
+        *value = GL_FALSE;
+    } else {
+        web.GetBufferParameteriv(target, name, value);
+    }
+}
+
 void get_color_mask(GLenum /*color_writemask*/, GLuint buffer, GLint* lanes) {
     const auto bits = host_color_mask(buffer);
     for (int lane = 0; lane < 4; ++lane) {
@@ -135,10 +145,11 @@ GLenum wait_for_fence(GLsync fence, GLbitfield /*flags*/, GLuint64 timeout) {
     return status == GL_UNSIGNALED ? GL_TIMEOUT_EXPIRED : GL_CONDITION_SATISFIED;
 }
 
-/// A download starts with a new store, since Chromium warns of a buffer that is written again.
+/// A download starts with a new store, since Chromium warns of a buffer that is written again. The
+/// page's own must keep its other bytes.
 void read_pixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
                  void* offset) {
-    if (offset == nullptr) {
+    if (offset == nullptr && !host_lent_pack_buffer()) {
         GLint size = 0;
         web.GetBufferParameteriv(GL_PIXEL_PACK_BUFFER, GL_BUFFER_SIZE, &size);
         web.BufferData(GL_PIXEL_PACK_BUFFER, size, nullptr, GL_STREAM_READ);
@@ -172,6 +183,7 @@ public:
             {"glClientWaitSync", in_place_of(web.ClientWaitSync, wait_for_fence)},
             {"glColorMaskiOES", in_place_of(web.ColorMaskiOES, set_color_mask)},
             {"glDrawBuffers", in_place_of(web.DrawBuffers, draw_buffers)},
+            {"glGetBufferParameteriv", in_place_of(web.GetBufferParameteriv, get_buffer_parameter)},
             {"glGetIntegeri_v", in_place_of(web.GetIntegeri_v, get_color_mask)},
             {"glGetIntegerv", in_place_of(web.GetIntegerv, get_integers)},
             {"glGetQueryiv", in_place_of(web.GetQueryiv, get_query)},

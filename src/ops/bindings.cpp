@@ -1,6 +1,7 @@
 #include "ops/bindings.hpp"
 
 #include "core/error.hpp"
+#include "core/option_table.hpp"
 #include "ops/tensor_state.hpp"
 
 #include <algorithm>
@@ -79,8 +80,8 @@ Signature signature_of(const Request& request, TensorType leading,
         const bool is_other_input =
             program != nullptr
                 ? std::count(program->inputs.begin(), program->inputs.end(), name) > 0
-                : std::holds_alternative<MapRequest>(request) || name == port::mask ||
-                      name == port::boxes || name == port::output_gradient;
+                : std::holds_alternative<MapRequest>(request) ||
+                      !has_word("input output indices points", name);
         if (is_other_input) {
             signature.others.emplace(name, Access::state(tensor)->type());
         }

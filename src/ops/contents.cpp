@@ -8,7 +8,7 @@
 namespace fragpool::ops {
 
 bool can_share_texture(const TensorState& tensor) {
-    return !tensor.contents->changes_unseen && !tensor.storage.structure.cropped;
+    return !tensor.contents->changes_unseen && !tensor.storage.structure.is_view();
 }
 
 Result<void> unshare(const BackendPtr& backend, const TensorState& tensor, bool kept) {
@@ -19,13 +19,13 @@ Result<void> unshare(const BackendPtr& backend, const TensorState& tensor, bool 
     const auto guard = TRY(enter(backend));
     auto own = TRY(backend->device->acquire(texture->spec));
     TRY(gl::make_renderable(backend->device->context(), *own));
-    if (const auto& [structure, geometry] = tensor.storage; kept || structure.cropped) {
-        const auto uncropped = Storage::in(texture->spec, geometry.uncropped, structure.dtype);
-        const auto shape = shape_of(geometry.uncropped, Layout::ndhwc);
-        const auto copy = make_tensor(backend, shape, uncropped, {std::move(own)});
+    if (const auto& [structure, geometry] = tensor.storage; kept || structure.is_view()) {
+        const auto whole = Storage::in(texture->spec, geometry.stored, structure.dtype);
+        const auto shape = shape_of(geometry.stored, Layout::ndhwc);
+        const auto copy = make_tensor(backend, shape, whole, {std::move(own)});
         TRY(run_once(backend,
                      plan::plan_repack({shape, structure.dtype}, shape, backend->cost_model),
-                     {.input = make_tensor(backend, shape, uncropped, {texture}), .output = copy}));
+                     {.input = make_tensor(backend, shape, whole, {texture}), .output = copy}));
         own = Access::state(copy)->contents->texture;
     }
     texture = std::move(own);
@@ -41,6 +41,13 @@ Result<void> expose(const BackendPtr& backend, const TensorState& tensor) {
 Overlap overlap_of(const Tensor& a, const Tensor& b) {
     if (!a || !b) {
         return Overlap::none;
+    }
+    for (const auto& [frame, other] : {std::tie(a, b), std::tie(b, a)}) {
+        for (const auto& plane : Access::state(frame)->planes()) {
+            if (const auto overlap = overlap_of(plane, other); overlap != Overlap::none) {
+                return overlap;
+            }
+        }
     }
     const auto& ours = *Access::state(a)->contents;
     const auto& theirs = *Access::state(b)->contents;

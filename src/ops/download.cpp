@@ -1,6 +1,6 @@
 #include "core/error.hpp"
 #include "gl/transfer.hpp"
-#include "ops/job.hpp"
+#include "ops/recording.hpp"
 #include "plan/host_order.hpp"
 
 namespace fragpool {
@@ -12,10 +12,6 @@ struct detail::ReadbackState {
 };
 
 namespace {
-
-std::size_t bytes_of(const TensorType& type) {
-    return static_cast<std::size_t>(type.shape.elements()) * size_of(type.dtype);
-}
 
 Result<void> check_room(std::span<std::byte> out, std::size_t bytes) {
     if (out.size() != bytes) {
@@ -35,16 +31,13 @@ Result<const TensorType*> type_at(const detail::ReadbackState* readback, std::si
     return &readback->types[index];
 }
 
-/// A texture with the tensor's bytes in host order. Null for an empty tensor.
-Result<gl::TexturePtr> packed(const ops::BackendPtr& backend, const Tensor& tensor) {
-    if (tensor.bytes() == 0) {
-        return gl::TexturePtr();
-    }
+/// The bytes of a tensor that has some, in host order.
+Result<Tensor> packed(const ops::BackendPtr& backend, const Tensor& tensor) {
     auto plan = plan::plan_pack_bytes(ops::Access::state(tensor)->type(), backend->cost_model);
-    const auto words = TRY(ops::allocate_dense(backend, plan.slots[plan.outputs.front().slot],
-                                               gl::TextureManager::Use::readback));
-    TRY(ops::run_once(backend, std::move(plan), {.input = tensor, .output = words}));
-    return ops::Access::state(words)->contents->texture;
+    auto words = TRY(ops::allocate_dense(backend, plan.slots[plan.outputs.front().slot],
+                                         gl::TextureManager::Use::readback));
+    TRY(ops::submit(backend, std::move(plan), {.input = tensor, .output = words}));
+    return words;
 }
 
 } // namespace
@@ -63,7 +56,10 @@ Result<Readback> Backend::download_async(const std::vector<Tensor>& tensors) {
     const auto guard = TRY(ops::enter(state_));
     std::vector<gl::TexturePtr> textures(tensors.size());
     for (std::size_t i = 0; i < tensors.size(); ++i) {
-        textures[i] = TRY(packed(state_, tensors[i]));
+        if (tensors[i].bytes() > 0) {
+            const auto words = TRY(packed(state_, tensors[i]));
+            textures[i] = ops::Access::state(words)->contents->texture;
+        }
     }
     if (std::count(textures.begin(), textures.end(), nullptr) < std::ssize(textures)) {
         auto& device = *state_->device;
@@ -79,6 +75,25 @@ Result<void> Backend::download(const Tensor& tensor, std::span<std::byte> out) {
     const auto guard = TRY(ops::enter(state_));
     const auto readback = TRY(download_async(tensor));
     return readback.read(out);
+}
+
+Result<void> Backend::download(const Tensor& tensor, const Buffer& buffer) {
+    TRY(ops::own_tensor(state_, tensor, "tensor"));
+    const auto guard = TRY(ops::enter(state_));
+    const auto& context = state_->device->context();
+    TRY(gl::check_buffer(context, buffer, tensor.bytes()));
+    if (tensor.bytes() == 0) {
+        return {};
+    }
+    const ops::Export exported{TRY(packed(state_, tensor)), buffer, tensor.bytes()};
+    const auto recording = state_->recording.lock();
+    if (!recording) {
+        return exported.run(context);
+    }
+    TRY(gl::prepare_to_read(context, *ops::Access::state(exported.packed)->texture(), buffer,
+                            exported.bytes));
+    recording->exports.push_back(exported);
+    return {};
 }
 
 Readback::Readback() = default;
@@ -100,7 +115,7 @@ Result<void> Readback::read(std::span<std::byte> out, std::size_t index) const {
     const auto backend = state_ ? state_->backend.lock() : nullptr;
     TRY(ops::check_alive(backend));
     const auto* type = TRY(type_at(state_.get(), index));
-    TRY(check_room(out, bytes_of(*type)));
+    TRY(check_room(out, type->bytes()));
     const auto guard = TRY(ops::enter(backend));
     if (out.empty()) {
         return {};

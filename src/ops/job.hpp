@@ -77,6 +77,7 @@ private:
 
     // These are in steps.cpp, and need a guard.
     void lay_out_steps(const Quirks& quirks);
+    void add_textures(plan::SlotId id, std::vector<gl::Texture*>& textures) const;
     void find_textures(Step& step) const;
     Result<void> compile(BackendState& backend, Step& step) const;
     Result<void> prepare_steps(BackendState& backend);

@@ -7,20 +7,24 @@ namespace {
 
 using Outputs = std::vector<NamedTensor>;
 
-Result<Outputs> run_request(const ops::BackendPtr& backend, const Request& request,
-                            const Bindings& bindings, TensorType leading) {
+Result<Outputs> run_request(const ops::BackendPtr& backend, Request request, Bindings bindings,
+                            TensorType leading) {
     TRY(ops::check_alive(backend));
     TRY(check(request));
-    const Settings settings(request);
+    for (auto& [port, tensor] : take_tensors(request)) {
+        bindings.named[port] = std::move(tensor);
+    }
     const auto signature = ops::signature_of(request, std::move(leading), ops::by_port(bindings));
-    auto plan = TRY(plan::make_plan(request, settings.current(), signature, backend->cost_model));
+    const Settings settings(std::move(request));
+    auto plan =
+        TRY(plan::make_plan(settings.made(), settings.current(), signature, backend->cost_model));
     return ops::submit(backend, std::move(plan), bindings, settings);
 }
 
-Result<Outputs> run_request(const ops::BackendPtr& backend, const Request& request,
+Result<Outputs> run_request(const ops::BackendPtr& backend, Request request,
                             const Bindings& bindings) {
     const auto* input = TRY(ops::own_tensor(backend, bindings.input, "input"));
-    return run_request(backend, request, bindings, input->type());
+    return run_request(backend, std::move(request), bindings, input->type());
 }
 
 Tensor output_named(const Outputs& outputs, std::string_view port) {
@@ -93,6 +97,10 @@ Result<Keypoints> Backend::peaks_with_points(const Tensor& x, const PeakOptions&
     const auto outputs = TRY(run_request(state_, with_points, {.input = x}));
     return Keypoints{output_named(outputs, port::output), output_named(outputs, port::indices),
                      output_named(outputs, port::points)};
+}
+
+Result<Tensor> Backend::warp(const Tensor& x, const WarpOptions& options) {
+    return values_of(run_request(state_, WarpRequest::of(options), {.input = x}));
 }
 
 Result<std::vector<Tensor>> Backend::run_program(const ProgramOptions& options, const Shape& shape,

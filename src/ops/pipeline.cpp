@@ -1,7 +1,6 @@
 #include "ops/pipeline.hpp"
 
 #include "core/error.hpp"
-#include "core/user_program.hpp"
 
 #include <cmath>
 
@@ -65,7 +64,7 @@ Result<void> Pipeline::set(std::string_view name, const UniformValue& value) {
 
 Result<void> Pipeline::move(Origin origin, std::string_view name, const UniformValue& value) {
     const auto& crop = job->plan().slots[origin.crop];
-    const auto& whole = job->plan().slots[crop.part->of].shape;
+    const auto& whole = job->plan().slots[crop.part->of.front()].shape;
     const auto axes = spatial_axes_of(crop.shape.layout());
     const auto numbers = numbers_in(value);
     if (numbers.size() != axes.size()) {
@@ -95,6 +94,9 @@ Result<void> Pipeline::run(const BackendPtr& backend) {
         TRY(transfer.run(backend->device->context()));
     }
     TRY(job->run(backend));
+    for (const auto& exported : exports) {
+        TRY(exported.run(backend->device->context()));
+    }
     for (const auto& carry : carries) {
         std::swap(Access::state(carry.spare)->contents->texture,
                   Access::state(carry.into)->contents->texture);

@@ -30,6 +30,7 @@ struct Pipeline final : detail::OperatorState {
 
     std::vector<NamedTensor> bound; ///< For every port.
     std::vector<Transfer> transfers;
+    std::vector<Export> exports;
     std::vector<Carry> carries;
     std::vector<Settings> with_uniforms;
     std::map<std::string, std::variant<Option, Origin>, std::less<>> values;

@@ -17,7 +17,9 @@ const TensorState* id_of(const Tensor& tensor) {
 }
 
 bool is_recorded(const Tensor& tensor) {
-    return id_of(tensor)->contents->recording.has_value();
+    const auto planes = id_of(tensor)->planes();
+    return id_of(tensor)->contents->recording ||
+           std::any_of(planes.begin(), planes.end(), is_recorded);
 }
 
 /// Joins the calls into one plan, in which each tensor is one slot.
@@ -50,6 +52,7 @@ public:
         TRY(prepare());
         hand_over_results();
         pipeline_->transfers = recording_->transfers;
+        pipeline_->exports = recording_->exports;
         pipeline_->owner = backend_;
         return Access::make<Operator>(std::move(pipeline_));
     }
@@ -83,14 +86,14 @@ private:
     bool has_slot(const Tensor& tensor) const {
         const auto* state = id_of(tensor);
         return slots_.contains(state) ||
-               (!state->cropped_from && holders_.contains(state->contents.get()));
+               (state->sources.empty() && holders_.contains(state->contents.get()));
     }
 
     /// A slot that is no part of another.
     plan::SlotId add_holder(const Tensor& tensor, std::string name = "") {
         const auto* state = id_of(tensor);
         const auto slot = slots_[state] = plan_.add_slot(state->type());
-        if (!state->cropped_from) {
+        if (state->sources.empty()) {
             holders_[state->contents.get()] = slot;
         }
         if (!is_recorded(tensor)) {
@@ -105,20 +108,19 @@ private:
         if (const auto known = slots_.find(state); known != slots_.end()) {
             return known->second;
         }
-        plan::Slot::Part part{};
-        if (const auto& whole = state->cropped_from) {
-            part = {slot_of(whole), state->storage.geometry.origin};
-            for (const Axis a : axis::all) {
-                (*part.origin)[a] -= id_of(whole)->storage.geometry.origin[a];
+        plan::Slot::Part part{{}, state->view};
+        for (const auto& source : state->sources) {
+            part.of.push_back(slot_of(source));
+        }
+        if (part.of.empty()) {
+            const auto holder = holders_.find(state->contents.get());
+            if (holder == holders_.end()) {
+                return add_holder(tensor);
             }
-        } else if (const auto holder = holders_.find(state->contents.get());
-                   holder != holders_.end()) {
-            part.of = holder->second;
-            if (extent_of(plan_.slots[part.of].shape) == extent_of(state->shape)) {
-                return part.of;
+            if (extent_of(plan_.slots[holder->second].shape) == extent_of(state->shape)) {
+                return holder->second;
             }
-        } else {
-            return add_holder(tensor);
+            part.of = {holder->second};
         }
         plan_.slots.push_back({state->type(), part});
         return slots_[state] = plan_.slots.size() - 1;
@@ -138,7 +140,7 @@ private:
     /// A recorded result that is the whole of its texture, and has no other job yet.
     Result<Tensor> own_result(const Tensor& tensor) {
         const auto* state = id_of(tensor);
-        if (is_recorded(tensor) && !state->cropped_from && !has_slot(tensor)) {
+        if (is_recorded(tensor) && state->sources.empty() && !has_slot(tensor)) {
             return tensor;
         }
         const auto copies = TRY(
@@ -175,7 +177,7 @@ private:
         const auto takes_it = [&](const Terminal& other) {
             return other.carried_into && id_of(other.carried_into)->contents == into->contents;
         };
-        if (into->texture() == nullptr || !into->texture()->owned || into->cropped_from ||
+        if (into->texture() == nullptr || !into->texture()->owned || !into->sources.empty() ||
             written_.contains(into->contents.get()) ||
             std::any_of(terminals_.begin(), terminals_.end(), takes_it)) {
             return invalid("a result is carried into a whole tensor from allocate or upload, which "
@@ -193,8 +195,10 @@ private:
             const auto own = TRY(own_result(carry.result));
             terminal = terminals_.insert(terminal, {"", add_holder(own), {}, true, own});
         }
-        terminal->tensor = {};
-        terminal->tensor = TRY(allocate_like(*into));
+        if (!terminal->tensor ||
+            id_of(terminal->tensor)->storage.texture() != into->storage.texture()) {
+            terminal->tensor = TRY(allocate_like(*into));
+        }
         terminal->carried_into = carry.into;
         TRY(expose(backend_, *into));
         return gl::make_renderable(backend_->device->context(), *into->texture());
@@ -226,7 +230,8 @@ private:
         }
         if (option == "origin") {
             const auto slot = slots_.find(state);
-            if (!state->cropped_from || slot == slots_.end() || !plan_.slots[slot->second].part) {
+            if (!std::holds_alternative<Cropped>(state->view) || slot == slots_.end() ||
+                !plan_.slots[slot->second].part) {
                 return invalid("'{}' needs a crop that a recorded call uses, and that has no name "
                                "among the inputs and outputs",
                                name);
@@ -255,13 +260,14 @@ private:
             }
         }
         if (plan_.outputs.empty()) {
-            return invalid("the recording has no effect: name an output, or carry a result");
+            return invalid("the recording has no effect: name an output, carry a result, or "
+                           "download to a buffer");
         }
         cull(plan_);
         std::vector<bool> is_read(plan_.slots.size());
         for (const auto& pass : plan_.passes) {
-            for (const auto slot : pass.inputs) {
-                is_read[plan_.holder_of(slot)] = true;
+            for (const auto slot : plan_.holders_read_by(pass)) {
+                is_read[slot] = true;
             }
         }
         for (auto& terminal : terminals_) {
@@ -292,8 +298,10 @@ private:
         auto fused = plan_;
         fuse(fused, backend_->cost_model);
         auto bound = bind(std::move(fused));
-        // Compiled alone, a mistaken expression gets an error that shows no other.
-        return bound || bound.error().code != ErrorCode::compile_failed ? bound : bind(plan_);
+        if (!bound && bound.error().code == ErrorCode::compile_failed) {
+            TRY(bind(plan_)); // Alone, a mistaken expression gets an error that shows no other.
+        }
+        return bound;
     }
 
     void hand_over_results() {
@@ -305,7 +313,7 @@ private:
                     result->contents = into->contents;
                 }
             } else if (terminal.stands_for) {
-                // Its crops and reshapes have these contents too.
+                // Its views and reshapes have these contents too.
                 auto& contents = id_of(terminal.stands_for)->contents;
                 *contents = std::move(*id_of(terminal.tensor)->contents);
                 id_of(terminal.tensor)->contents = contents;

@@ -12,6 +12,11 @@ Result<void> Transfer::run(const gl::Context& context) const {
     return {};
 }
 
+Result<void> Export::run(const gl::Context& context) const {
+    TRY(gl::check_buffer(context, buffer, bytes));
+    return gl::read_texels(context, *Access::state(packed)->texture(), buffer, bytes);
+}
+
 Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,
                                         const Bindings& bindings,
                                         std::optional<Settings> settings) {

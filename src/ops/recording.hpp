@@ -17,6 +17,20 @@ struct Transfer {
     Result<void> run(const gl::Context& context) const;
 };
 
+/// Host order, which a pass has packed into a tensor, on to the app's buffer.
+struct Export {
+    Tensor packed;
+    Buffer buffer;
+    std::size_t bytes;
+
+    bool overlaps(const Buffer& other, std::size_t other_bytes) const {
+        return buffer.name == other.name && buffer.offset < other.offset + other_bytes &&
+               other.offset < buffer.offset + bytes;
+    }
+    /// Needs a guard.
+    Result<void> run(const gl::Context& context) const;
+};
+
 /// A one-shot call that was planned, and not drawn.
 struct RecordedCall {
     plan::Plan plan;
@@ -33,6 +47,7 @@ struct Recording {
     /// Each fills a tensor that was made for it, so they can all come first.
     std::vector<ops::Transfer> transfers{};
     std::vector<ops::RecordedCall> calls{};
+    std::vector<ops::Export> exports{}; ///< Likewise, these can all come last.
 };
 
 } // namespace fragpool::detail

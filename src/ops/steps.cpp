@@ -13,9 +13,11 @@ namespace {
 shader::Targets targets_from(std::size_t first, const shader::Call& call, const Quirks& quirks) {
     const auto place = [&](std::size_t index) {
         const auto& [structure, geometry] = call.output(index);
-        auto uncropped = geometry.uncropped;
-        uncropped[axis::c] = 0;
-        return std::tuple(structure.cropped, structure.sampler, uncropped, geometry.origin);
+        auto stored = geometry.stored;
+        stored[axis::c] = 0;
+        // A colour mask holds for a whole draw, so a channel range is drawn alone.
+        return std::tuple(structure.is_moved, structure.sampler, stored, geometry.origin,
+                          structure.lanes ? index + 1 : 0);
     };
     constexpr std::size_t narrow_pixel_bytes = 32;
     std::size_t bytes = 0;
@@ -27,6 +29,37 @@ shader::Targets targets_from(std::size_t first, const shader::Call& call, const 
         }
     }
     return {first};
+}
+
+/// Where the lanes of a channel range that one draw can write end. They lie in one texel of the
+/// texture, and all groups or all but the last have them.
+int end_of_lanes(int first, const Structure& output) {
+    const int end =
+        first + 4 - static_cast<int>(output.lanes->channels[static_cast<std::size_t>(first)] % 4);
+    return std::min(end, first < output.last_lanes ? output.last_lanes : 4);
+}
+
+/// Calls `add` with the targets of each draw of a pass.
+void for_each_draw(const shader::Call& call, const Quirks& quirks, auto add) {
+    for (std::size_t first = 0; first < call.pass.outputs.size();) {
+        auto targets = targets_from(first, call, quirks);
+        const auto& output = call.output(first).structure;
+        do {
+            targets.end_lane = output.lanes ? end_of_lanes(targets.first_lane, output) : 4;
+            add(targets);
+            targets.first_lane = targets.end_lane;
+        } while (targets.first_lane < (output.one_group ? output.last_lanes : 4));
+        first = targets.end;
+    }
+}
+
+/// One bit for each lane of the texture that the draw writes.
+unsigned colour_mask_of(const shader::Call& call) {
+    const auto& lanes = call.target().structure.lanes;
+    const auto first = call.targets.first_lane;
+    const auto shift = lanes ? lanes->channels[static_cast<std::size_t>(first)] % 4 : 0;
+    return ((1U << static_cast<unsigned>(call.targets.end_lane - first)) - 1)
+           << static_cast<unsigned>(shift);
 }
 
 /// A complete framebuffer is not enough: a driver can report one for a format that it disowns.
@@ -50,7 +83,8 @@ Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw) {
     bool stores = std::all_of(draw.outputs.begin(), draw.outputs.end(), is_storable) &&
                   std::none_of(draw.inputs.begin(), draw.inputs.end(), is_written);
     for (std::size_t i = 0; i < call.pass.outputs.size(); ++i) {
-        stores = stores && call.output(i).structure.format.is_image_format();
+        const auto& output = call.output(i).structure;
+        stores = stores && output.format.is_image_format() && !output.lanes;
     }
     return stores ? call.pass.dispatch : Dispatch::fragment;
 }
@@ -61,34 +95,43 @@ Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw) {
 void Job::lay_out_steps(const Quirks& quirks) {
     std::size_t count = 0;
     for (std::size_t pass = 0; pass < plan_->passes.size(); ++pass) {
-        const shader::Call call{plan_->passes[pass], storages_};
-        for (std::size_t first = 0; first < call.pass.outputs.size(); ++count) {
-            const auto targets = targets_from(first, call, quirks);
+        for_each_draw({plan_->passes[pass], storages_}, quirks, [&](shader::Targets targets) {
             steps_.resize(std::max(steps_.size(), count + 1));
             if (steps_[count].pass != pass || steps_[count].targets != targets) {
                 steps_[count] = {pass, targets};
             }
-            first = targets.end;
-        }
+            ++count;
+        });
     }
     steps_.resize(count);
 }
 
+void Job::add_textures(plan::SlotId id, std::vector<gl::Texture*>& textures) const {
+    const auto& tensor = Access::state(places_[id].tensor);
+    if (const auto& part = plan_->slots[id].part) {
+        for (const auto source : part->of) {
+            add_textures(source, textures);
+        }
+    } else if (tensor && tensor->storage.structure.yuv) {
+        for (const auto& plane : tensor->planes()) {
+            textures.push_back(Access::state(plane)->texture());
+        }
+    } else {
+        textures.push_back(tensor ? tensor->texture() : places_[id].scratch);
+    }
+}
+
 void Job::find_textures(Step& step) const {
-    const auto texture_of = [&](plan::SlotId id) {
-        const auto& place = places_[plan_->holder_of(id)];
-        return place.tensor ? Access::state(place.tensor)->texture() : place.scratch;
-    };
     const auto& pass = plan_->passes[step.pass];
     step.draw.inputs.clear();
     for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
         if (pass.fusion.is_stored(i)) {
-            step.draw.inputs.push_back(texture_of(pass.inputs[i]));
+            add_textures(pass.inputs[i], step.draw.inputs);
         }
     }
     step.draw.outputs.clear();
     for (auto i = step.targets.first; i < std::min(step.targets.end, pass.outputs.size()); ++i) {
-        step.draw.outputs.push_back(texture_of(pass.outputs[i]));
+        add_textures(pass.outputs[i], step.draw.outputs);
     }
 }
 
@@ -115,6 +158,12 @@ Result<void> Job::prepare_steps(BackendState& backend) {
     lay_out_steps(backend.device->quirks());
     for (auto& step : steps_) {
         find_textures(step);
+        if (step.draw.inputs.size() > max_inputs) {
+            return fail(
+                ErrorCode::too_large,
+                "a pass reads {} textures, with the planes of its YUV views, and the limit is {}",
+                step.draw.inputs.size(), max_inputs);
+        }
         TRY(compile(backend, step));
         for (auto* output : step.draw.outputs) {
             if (step.program->key.dispatch == Dispatch::fragment) {
@@ -122,14 +171,15 @@ Result<void> Job::prepare_steps(BackendState& backend) {
             }
         }
         step.draw.program = &step.program->program;
-        step.draw.keeps_rest = call_of(step).target().structure.cropped;
+        step.draw.keeps_rest = call_of(step).target().structure.is_view();
+        step.draw.colour_mask = colour_mask_of(call_of(step));
     }
     update_uniforms();
     return {};
 }
 
 void Job::move_crop(plan::SlotId slot, const Extent& origin) {
-    plan_->slots[slot].part->origin = origin;
+    plan_->slots[slot].part->view = Cropped{origin};
     plan::place_parts(*plan_, storages_);
     update_uniforms();
 }

@@ -47,8 +47,7 @@ Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& t
     if (!state) {
         return invalid("{} is an empty handle, not a tensor", role);
     }
-    // Without locking, which could make this thread the one that destroys the other backend.
-    if (state->backend.owner_before(backend) || backend.owner_before(state->backend)) {
+    if (!is_same_backend(state->backend, backend)) {
         return fail(ErrorCode::wrong_backend, "{} of shape {} belongs to another backend", role,
                     state->shape);
     }
@@ -57,6 +56,9 @@ Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& t
 }
 
 Result<void> check_not_scratch(const TensorState& tensor, std::string_view role) {
+    for (const auto& plane : tensor.planes()) {
+        TRY(check_not_scratch(*Access::state(plane), role));
+    }
     if (const auto& recording = tensor.contents->recording; recording && recording->expired()) {
         return fail(ErrorCode::invalid_state,
                     "{} of shape {} was recorded and became scratch, so it has no elements: name "
@@ -67,6 +69,11 @@ Result<void> check_not_scratch(const TensorState& tensor, std::string_view role)
 }
 
 Result<void> check_writable(const TensorState& tensor, std::string_view role) {
+    if (!tensor.storage.structure.is_in_order()) {
+        return fail(ErrorCode::unsupported,
+                    "{} is turned, mirrored, YUV or a list of channels, which can only be read",
+                    role);
+    }
     if (tensor.storage.structure.sampler == SamplerKind::external) {
         return fail(ErrorCode::unsupported, "{} is an external texture, which cannot be written",
                     role);
@@ -82,6 +89,14 @@ Result<void> check_writable(const TensorState& tensor, std::string_view role) {
 
 namespace fragpool {
 
+std::span<const Tensor> detail::TensorState::planes() const {
+    if (!storage.structure.yuv) {
+        return {};
+    }
+    return std::holds_alternative<Decoded>(view) ? sources
+                                                 : Access::state(sources.front())->planes();
+}
+
 const Shape& Tensor::shape() const {
     static const Shape none;
     return state_ ? state_->shape : none;
@@ -92,34 +107,7 @@ DType Tensor::dtype() const {
 }
 
 std::size_t Tensor::bytes() const {
-    return static_cast<std::size_t>(shape().elements()) * size_of(dtype());
-}
-
-Result<Tensor> Tensor::crop(const std::vector<Range>& ranges) const {
-    if (!state_) {
-        return invalid("the tensor to crop is an empty handle");
-    }
-    const auto axes = spatial_axes_of(shape().layout());
-    if (ranges.size() != axes.size()) {
-        return invalid("the crop has {} ranges, but shape {} has {} spatial axes", ranges.size(),
-                       shape(), axes.size());
-    }
-    Extent start{};
-    auto extent = extent_of(shape());
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-        const auto [begin, end] = ranges[i];
-        if (begin < 0 || begin >= end || end > extent[axes[i]]) {
-            return invalid("the crop {}:{} is empty, or outside axis {} of shape {}", begin, end,
-                           axis::letter(axes[i]), shape());
-        }
-        start[axes[i]] = begin;
-        extent[axes[i]] = end - begin;
-    }
-    auto part = std::make_shared<ops::TensorState>(*state_);
-    part->storage = part->storage.crop(start, extent);
-    part->cropped_from = *this;
-    part->shape = shape_of(extent, shape().layout());
-    return ops::Access::make<Tensor>(std::move(part));
+    return TensorType{shape(), dtype()}.bytes();
 }
 
 Result<Texture> Tensor::texture() const {
@@ -151,8 +139,8 @@ Result<Texture> Tensor::stored_texture() const {
                           ? "a side is over the texture size limit, so it is folded"
                           : "it is external");
     }
-    if (structure.cropped || state_->texture()->level > 0) {
-        return refuse(structure.cropped ? "it is a crop" : "it is a mip level");
+    if (structure.is_view() || state_->texture()->level > 0) {
+        return refuse(structure.is_view() ? "it is a crop or another view" : "it is a mip level");
     }
     TRY(ops::expose(state_->backend.lock(), *state_));
     state_->texture()->shared = true;
@@ -174,10 +162,9 @@ Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
     if (shape.elements() == 0) {
         return allocate(shape, x.dtype());
     }
-    if (const auto storage = from->storage.reshaped(extent_of(shape));
-        storage && has_same_lanes(x.shape(), shape)) {
-        return ops::Access::make<Tensor>(std::make_shared<const ops::TensorState>(
-            ops::TensorState{state_, shape, *storage, from->contents}));
+    if (const auto shared = ops::make_view({x}, Reshaped{}, shape);
+        shared && has_same_lanes(x.shape(), shape)) {
+        return shared;
     }
     const auto results = TRY(ops::submit(
         state_, plan::plan_repack(from->type(), shape, state_->cost_model), {.input = x}));

@@ -4,7 +4,7 @@
 
 namespace fragpool::ops {
 
-/// The elements that a tensor, its crops and its reshapes name.
+/// The elements that a tensor, its views and its reshapes name.
 ///
 /// An identity's result has contents of its own, which share their texture until either is written.
 struct Contents {
@@ -25,10 +25,14 @@ struct TensorState {
     Storage storage;
     /// It changes only when a recorded result is carried, and so becomes the tensor that takes it.
     mutable std::shared_ptr<ops::Contents> contents;
-    Tensor cropped_from{};
+    /// What a view shows. It has the contents of the first.
+    std::vector<Tensor> sources{};
+    TensorView view{};
 
     gl::Texture* texture() const { return contents->texture.get(); }
     TensorType type() const { return {shape, storage.structure.dtype}; }
+    /// The tensors that have its textures: the planes of a YUV view, and otherwise none.
+    std::span<const Tensor> planes() const;
 };
 
 } // namespace fragpool::detail
@@ -39,6 +43,18 @@ using detail::TensorState;
 
 Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
                    Contents contents);
+
+// These two are in views.cpp.
+
+/// Empty for a reshape that would move texels.
+Tensor make_view(std::vector<Tensor> sources, const TensorView& view, const Shape& shape);
+Result<Tensor> decoded(const std::vector<Tensor>& planes, const Decoded& view);
+
+/// Without locking, which could make this thread the one that destroys a backend.
+inline bool is_same_backend(const std::weak_ptr<detail::BackendState>& a,
+                            const std::weak_ptr<detail::BackendState>& b) {
+    return !a.owner_before(b) && !b.owner_before(a);
+}
 
 /// `anything` is for a tensor that is written in full before anyone sees it.
 enum class Filled { zeros, anything };
@@ -66,7 +82,7 @@ Result<void> check_writable(const TensorState& tensor, std::string_view role);
 bool can_share_texture(const TensorState& tensor);
 
 /// Comes before a write: gives the tensor a texture that no other contents share. Its elements are
-/// copied there if they are to be `kept`, and those around a crop always.
+/// copied there if they are to be `kept`, and those around a view always.
 Result<void> unshare(const BackendPtr& backend, const TensorState& tensor, bool kept = true);
 
 /// The same for good, before writes that the library will not see.

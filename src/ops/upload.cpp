@@ -70,7 +70,7 @@ bool is_in_texel_order(const ops::TensorState& tensor, const HostData& source) {
                               source.length == geometry.columns() * lanes &&
                               source.padding % lanes == 0;
     return is_channels_last(tensor.shape) && !tensor.storage.has_spare_lanes() &&
-           !structure.cropped && (source.padding == 0 || has_its_rows);
+           !structure.is_view() && (source.padding == 0 || has_its_rows);
 }
 
 /// The recording that takes this upload. One from host memory is a constant, and is made at once.
@@ -87,7 +87,15 @@ Result<void> transfer(const BackendPtr& backend, const Tensor& into, const HostD
     if (!recording) {
         return move.run(context);
     }
-    TRY(gl::check_buffer(context, std::get<Buffer>(source.pixels), move.bytes));
+    const auto& buffer = std::get<Buffer>(source.pixels);
+    TRY(gl::check_buffer(context, buffer, move.bytes));
+    for (const auto& earlier : recording->exports) {
+        if (earlier.overlaps(buffer, move.bytes)) {
+            return invalid("buffer {} is written earlier in the recording, whose uploads all come "
+                           "first: use that tensor itself",
+                           buffer.name);
+        }
+    }
     recording->transfers.push_back(move);
     ops::Access::state(into)->contents->changes_unseen = true;
     return {};

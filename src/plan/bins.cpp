@@ -1,4 +1,5 @@
 #include "core/arithmetic.hpp"
+#include "core/conversion.hpp"
 #include "core/error.hpp"
 #include "plan/operators.hpp"
 #include "plan/placement.hpp"
@@ -31,30 +32,19 @@ using Levels = std::array<Level, 2>;
 constexpr std::array plane_axes{axis::w, axis::h};
 
 /// How many cells a bin may share with the next.
-int overlap_of(const PoolOptions& options) {
-    return options.samples > 0 ? 2 * options.samples : 3;
-}
+constexpr int overlap = 3;
 
 Level first_level(const Window& window, const PoolOptions& options) {
-    const auto shared = overlap_of(options) * window.outputs;
-    if (options.samples > 0) {
-        return {window.outputs, shared, overlap_of(options)};
-    }
+    const auto shared = overlap * window.outputs;
     const auto longest = options.boxes ? window.inputs : window.reach() + 2;
     return {window.outputs, window.inputs + shared, std::min(longest, window.inputs)};
 }
 
 const char* function_for(const PoolOptions& options) {
     if (is_bilinear(options.sampling)) {
-        return options.samples > 0 ? "samples_in" : "pixels_under";
+        return "pixels_under";
     }
     return options.sampling == Sampling::area ? "area_of" : "cells_of";
-}
-
-/// As x and y.
-Uniform box_scale_of(const Request& request) {
-    const auto& scale = std::get<PoolRequest>(request).options.box_scale;
-    return scale.empty() ? glm::vec2(1) : glm::vec2(scale[scale.size() - 1], scale[0]);
 }
 
 class BinPlanner {
@@ -128,9 +118,11 @@ private:
                            {"first_cells", glm::ivec2(across.cells, down.cells)},
                            {"last_level", static_cast<int>(levels_.size() - 1)},
                            {"chunk_bits", chunk_bits_},
-                           {"overlap", overlap_of(options)},
-                           {"samples", options.samples},
-                           {"box_scale", glm::vec2(), box_scale_of},
+                           {"overlap", overlap},
+                           {"box_scale", glm::vec2(),
+                            [](const Request& request) -> Uniform {
+                                return box_scale_of(pool_options_of(request));
+                            }},
                            {"first_box", static_cast<int>(boxes.begin)}},
             // A box is under 2^16 wide.
             .long_products = std::max(across.bins, down.bins) >= 1 << 16};
@@ -203,7 +195,7 @@ Result<Plan> plan_bins(const Problem& problem, const CostModel& model) {
     for (std::int64_t first = 0; first < boxes; first += batch) {
         const auto parts = planner.add_batch(plan, {first, std::min(first + batch, boxes)});
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            plan.slots[parts[i]].part = {results[i], Extent{first}};
+            plan.slots[parts[i]].part = {{results[i]}, Cropped{{first}}};
         }
     }
     return plan;

@@ -39,7 +39,7 @@ bool only_converts(const Plan& plan, const Pass& pass) {
 
 void turn_into_map(Plan& plan, Pass& pass) {
     const auto& output = plan.slots[pass.outputs.front()];
-    pass.inputs.insert(pass.inputs.begin(), plan.add_slot({output.shape, output.dtype}));
+    pass.inputs.insert(pass.inputs.begin(), plan.add_unstored({output.shape, output.dtype}));
     pass.fusion.maps = {
         {std::get<Reduce>(pass.kernel).reducer.conversion, {{"x", 1}}, 0, pass.request}};
     pass.kernel = Script::copy();
@@ -74,6 +74,7 @@ double cost_of_maps(const Pass& pass) {
     auto cost = static_cast<double>(count_stored(pass));
     for (const auto& map : pass.fusion.maps) {
         const auto* code = std::get_if<UserCode>(&map.function);
+        cost += std::holds_alternative<Sampler>(map.function) ? 7 : 0;
         cost += 1 + (code != nullptr ? static_cast<double>(tokens_of(code->glsl).size()) / 12 : 0);
     }
     return cost;
@@ -87,18 +88,27 @@ bool reads_in_place(const Pass& pass, SlotId slot) {
         const auto has_accessor = [&](const std::string& name) {
             return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) {
                 return token.text.starts_with(name + "_at") ||
-                       token.text.starts_with(name + "_texel");
+                       token.text.starts_with(name + "_texel") || token.text == name + "_sample";
             });
         };
         for (const auto& [name, input, broadcasts] : map.arguments) {
             // A map that is read at other texels takes its own arguments there.
             const bool depends = pass.inputs[input] == slot || !pass.fusion.is_stored(input);
-            if (depends && (broadcasts || has_accessor(name))) {
+            if (depends && (broadcasts || has_accessor(name) ||
+                            std::holds_alternative<Sampler>(map.function))) {
                 return false;
             }
         }
     }
     return true;
+}
+
+/// Stored bytes are blended unrounded, so a map there could change the last bit.
+bool is_sampled(const Pass& pass, std::size_t input) {
+    return std::any_of(pass.fusion.maps.begin(), pass.fusion.maps.end(), [&](const Map& map) {
+        return std::holds_alternative<Sampler>(map.function) &&
+               pass.inputs[map.arguments.front().input] == pass.inputs[input];
+    });
 }
 
 /// An app's own code has names that a map's might clash with.
@@ -113,8 +123,8 @@ public:
     Fuser(Plan& plan, const CostModel& model)
         : plan_(plan), model_(model), uses_(plan.slots.size()) {
         for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-            for (const auto slot : plan.passes[i].inputs) {
-                ++uses_[plan.holder_of(slot)].reads;
+            for (const auto slot : plan.holders_read_by(plan.passes[i])) {
+                ++uses_[slot].reads;
             }
             for (const auto slot : plan.passes[i].outputs) {
                 ++uses_[plan.holder_of(slot)].writes;
@@ -132,7 +142,8 @@ public:
             const auto own_inputs = pass.inputs.size();
             for (std::size_t i = 0; i < own_inputs; ++i) {
                 auto* maker = movable_maker_of(pass.inputs[i], 1);
-                if (maker != nullptr && has_only_maps(*maker) && pays_to_read(pass, *maker)) {
+                if (maker != nullptr && has_only_maps(*maker) && !is_sampled(pass, i) &&
+                    pays_to_read(pass, *maker)) {
                     pass.inputs[i] = maker->inputs.front();
                     const auto maps = adopt_maps(pass, *maker);
                     pass.fusion.maps.insert(pass.fusion.maps.begin(), maps.begin(), maps.end());
@@ -181,11 +192,12 @@ private:
         }
         auto& maker = plan_.passes[uses.last_writer];
         const auto stays = [&](SlotId input) {
-            const auto& read = uses_[plan_.holder_of(input)];
+            const auto& read = uses_[input];
             return read.writes == 0 || (read.last_writer < uses.last_writer && !read.is_output);
         };
+        const auto inputs = plan_.holders_read_by(maker);
         const bool is_movable = maker.outputs == std::vector{slot} && !maker.fusion.tail &&
-                                std::all_of(maker.inputs.begin(), maker.inputs.end(), stays);
+                                std::all_of(inputs.begin(), inputs.end(), stays);
         return is_movable ? &maker : nullptr;
     }
 
@@ -271,8 +283,8 @@ void cull(Plan& plan) {
             pass->outputs.clear();
             continue;
         }
-        for (const auto slot : pass->inputs) {
-            is_needed[plan.holder_of(slot)] = true;
+        for (const auto slot : plan.holders_read_by(*pass)) {
+            is_needed[slot] = true;
         }
     }
     drop_empty_passes(plan);
@@ -299,7 +311,9 @@ std::string describe(const Pass& pass) {
                             has_only_maps(pass) ? "map"
                             : is_behind         ? "fused into its write:"
                                                 : "fused into its read:",
-                            code != nullptr ? code->glsl : "a conversion");
+                            code != nullptr                                 ? code->glsl
+                            : std::holds_alternative<Sampler>(map.function) ? "a warp's samples"
+                                                                            : "a conversion");
     }
     return text;
 }

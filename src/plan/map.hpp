@@ -2,6 +2,7 @@
 
 #include "core/request.hpp"
 #include "core/stations.hpp"
+#include "core/warp.hpp"
 
 #include <algorithm>
 
@@ -18,7 +19,7 @@ struct Map {
         bool operator==(const Argument&) const = default;
     };
 
-    std::variant<UserCode, Conversion> function;
+    std::variant<UserCode, Conversion, Sampler> function;
     std::vector<Argument> arguments{};
     std::size_t result = 0;
     std::shared_ptr<const Request> request{}; ///< Has the values of its uniforms.

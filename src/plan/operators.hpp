@@ -13,6 +13,9 @@ Plan plan_pool(const Problem& problem, const CostModel& model);
 /// The same for bins in a table. Also takes `boxes`, if the problem has them.
 Result<Plan> plan_bins(const Problem& problem, const CostModel& model);
 
+/// Also takes the port of its placements, if it has any.
+Plan plan_warp(const Warp& warp, const CostModel& model);
+
 /// Also takes `output_gradient`.
 Plan plan_gradient(const Problem& pool, TensorType output_gradient, DType dtype,
                    const CostModel& model);

@@ -49,8 +49,11 @@ void match_targets(const Plan& plan, std::vector<SharedTexture>& textures) {
 Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilities& driver) {
     std::vector<Storage> storages;
     for (const auto& slot : plan.slots) {
-        const auto storage = TRY(choose_storage(extent_of(slot.shape), slot.dtype, driver));
-        storages.push_back(storage);
+        const auto extent = extent_of(slot.shape);
+        auto storage = slot.is_stored && !slot.part
+                           ? TRY(choose_storage(extent, slot.dtype, driver))
+                           : no_storage(extent, slot.dtype, driver);
+        storages.push_back(std::move(storage));
     }
     place_parts(plan, storages);
     return storages;
@@ -60,10 +63,11 @@ bool place_parts(const Plan& plan, std::span<Storage> storages) {
     bool are_placed = true;
     for (SlotId id = 0; id < plan.slots.size(); ++id) {
         if (const auto& part = plan.slots[id].part) {
-            const auto& whole = storages[part->of];
-            const auto extent = extent_of(plan.slots[id].shape);
-            const auto view =
-                part->origin ? whole.crop(*part->origin, extent) : whole.reshaped(extent);
+            std::array<Storage, max_planes> sources;
+            std::transform(part->of.begin(), part->of.end(), sources.begin(),
+                           [&](SlotId source) { return storages[source]; });
+            const auto view = view_of(std::span(sources).first(part->of.size()), part->view,
+                                      extent_of(plan.slots[id].shape));
             storages[id] = view.value_or(storages[id]);
             are_placed = are_placed && view;
         }
@@ -74,10 +78,11 @@ bool place_parts(const Plan& plan, std::span<Storage> storages) {
 std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages) {
     std::vector<std::size_t> last_use(plan.slots.size());
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-        for (const auto* slots : {&plan.passes[i].inputs, &plan.passes[i].outputs}) {
-            for (const auto slot : *slots) {
-                last_use[plan.holder_of(slot)] = i;
-            }
+        for (const auto slot : plan.holders_read_by(plan.passes[i])) {
+            last_use[slot] = i;
+        }
+        for (const auto slot : plan.passes[i].outputs) {
+            last_use[plan.holder_of(slot)] = i;
         }
     }
 

@@ -26,6 +26,11 @@ SlotId Plan::add_scratch(const Extent& extent, DType dtype) {
     return add_slot({shape_of(extent, Layout::ndhwc), dtype});
 }
 
+SlotId Plan::add_unstored(TensorType type) {
+    slots.push_back({std::move(type), {}, false});
+    return slots.size() - 1;
+}
+
 SlotId Plan::add_input(std::string port, TensorType type) {
     inputs.push_back({std::move(port), add_slot(std::move(type))});
     return inputs.back().slot;
@@ -47,8 +52,12 @@ Ports Plan::join(const Plan& other, const Ports& feeds) {
         here.push_back(fed[id] ? *fed[id] : add_slot(other.slots[id]));
     }
     for (SlotId id = 0; id < other.slots.size(); ++id) {
-        if (const auto& part = other.slots[id].part) {
-            slots[here[id]].part = {here[part->of], part->origin};
+        slots[here[id]].is_stored = other.slots[id].is_stored;
+        if (auto part = other.slots[id].part) {
+            for (auto& source : part->of) {
+                source = here[source];
+            }
+            slots[here[id]].part = std::move(part);
         }
     }
     for (auto pass : other.passes) {
@@ -71,6 +80,20 @@ Ports Plan::join(const Plan& other, const Ports& feeds) {
 std::optional<SlotId> Plan::slot_of(std::string_view port) const {
     const auto input = find(inputs, port);
     return input ? input : find(outputs, port);
+}
+
+std::vector<SlotId> Plan::holders_read_by(const Pass& pass) const {
+    std::vector<SlotId> holders;
+    for (auto pending = pass.inputs; !pending.empty();) {
+        const auto slot = pending.back();
+        pending.pop_back();
+        if (const auto& part = slots[slot].part) {
+            pending.insert(pending.end(), part->of.begin(), part->of.end());
+        } else {
+            holders.push_back(slot);
+        }
+    }
+    return holders;
 }
 
 const Port* Plan::port_of(SlotId slot) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/tensor_view.hpp"
 #include "plan/kernel.hpp"
 #include "plan/map.hpp"
 
@@ -13,13 +14,15 @@ using SlotId = std::size_t;
 
 /// A tensor that passes read or write. One that is no port, nor part of one, is scratch.
 struct Slot : TensorType {
-    /// A crop or a reshape of an earlier slot. That is also how a plan runs in parts.
+    /// A view of earlier slots. Only YUV has more than one.
     struct Part {
-        SlotId of;
-        std::optional<Extent> origin; ///< Unset for a reshape.
+        std::vector<SlotId> of;
+        TensorView view;
     };
 
     std::optional<Part> part{};
+    bool is_stored =
+        true; ///< Otherwise a map makes it where it is read, and it has no limit of size.
 };
 
 /// A slot that the plan's user binds, or that a larger plan connects to.
@@ -60,6 +63,7 @@ struct Plan {
 
     SlotId add_slot(TensorType type);
     SlotId add_scratch(const Extent& extent, DType dtype);
+    SlotId add_unstored(TensorType type);
     SlotId add_input(std::string port, TensorType type);
 
     /// Appends `other`, whose ports are the slots that `feeds` gives for them; any other input
@@ -74,8 +78,10 @@ struct Plan {
 
     /// The slot itself, or the one that it is a part of.
     SlotId holder_of(SlotId slot) const {
-        return slots[slot].part ? holder_of(slots[slot].part->of) : slot;
+        return slots[slot].part ? holder_of(slots[slot].part->of.front()) : slot;
     }
+    /// The same for all that the pass reads, with each plane of a YUV view.
+    std::vector<SlotId> holders_read_by(const Pass& pass) const;
 
     /// Null for scratch.
     const Port* port_of(SlotId slot) const;

@@ -15,6 +15,9 @@ struct Planner {
 
     Result<Plan> operator()(const PoolRequest& request) const {
         const auto pool = TRY(resolve(request, signature));
+        if (request.options.samples > 0) {
+            return plan_warp(roi_align(pool), model);
+        }
         return pool.has_bin_table() ? plan_bins(pool, model) : plan_pool(pool, model);
     }
 
@@ -62,6 +65,11 @@ struct Planner {
         return plan_peaks(pool, options, model);
     }
 
+    Result<Plan> operator()(const WarpRequest& request) const {
+        const auto warp = TRY(resolve(request, signature));
+        return plan_warp(warp, model);
+    }
+
     Result<Plan> operator()(const MapRequest& request) const {
         return plan_map(request, signature);
     }
@@ -98,7 +106,7 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Reque
                      std::holds_alternative<ProgramOptions>(request) ? "output" : "input"));
     auto plan = TRY(std::visit(Planner{signature, model}, request));
     for (const auto& slot : plan.slots) {
-        if (!check_tensor(slot.shape, slot.dtype, "scratch")) {
+        if (slot.is_stored && !check_tensor(slot.shape, slot.dtype, "scratch")) {
             return fail(ErrorCode::too_large,
                         "input shape {} needs a tensor of shape {} on the way, over the limit of "
                         "{} elements",

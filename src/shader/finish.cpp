@@ -129,7 +129,7 @@ void add_conversion_uniforms(Builder& builder, DType dtype) {
 
 /// The convert station, for `result`.
 std::string converted(const ReduceForm& reduce, DType dtype) {
-    const auto& [scales, starts_unscaled, clamps] = reduce.conversion;
+    const auto& [scales, starts_unscaled, clamps, unpremultiplies] = reduce.conversion;
     if (dtype == DType::i32) {
         return clamps ? "clamp(result, limits.x, limits.y)" : "result";
     }
@@ -137,6 +137,9 @@ std::string converted(const ReduceForm& reduce, DType dtype) {
         reduce.accumulator().is_exact_sum ||
         ((reduce.reduction.selects() || reduce.reduction.ranks()) && !reduce.nan_wins());
     std::string values = reduce.element == DType::i32 ? "vec4(result)" : "result";
+    if (unpremultiplies) {
+        values = "unpremultiplied(result, x_channels)";
+    }
     const auto scaled = values + " * scale + offset";
     const bool rounds_quotient = is_exact && reduce.reduction.averages() && !is_float(dtype);
     if (rounds_quotient) {

@@ -20,14 +20,25 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
                                                     : parameter.value;
             });
     }
-    builder.include(script.long_products ? "products/long.glsl" : "products/short.glsl");
-    for (const auto* file : {"host_order", "admit", "window", "bin_table", "finishing"}) {
+    for (const auto* file : {"host_order", "window", "bin_table"}) {
         builder.include(fmt::format("{}.glsl", file));
     }
     add_accessors(builder, key, script.inputs, script.outputs);
     builder.include(fmt::format("scripts/{}.glsl", script.name));
     add_main(builder, key, script.outputs, script.entry.empty() ? "kernel" : script.entry);
     return script.label();
+}
+
+bool has_long_products(const Key& key) {
+    const auto samples_far = [](const plan::Map& map) {
+        const auto* sampler = std::get_if<Sampler>(&map.function);
+        return sampler != nullptr && sampler->long_products;
+    };
+    const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
+    const auto* script = std::get_if<plan::Script>(&key.kernel);
+    return (reduce != nullptr && reduce->long_products) ||
+           (script != nullptr && script->long_products) ||
+           std::any_of(key.fusion.maps.begin(), key.fusion.maps.end(), samples_far);
 }
 
 } // namespace
@@ -44,8 +55,14 @@ Shader generate(const Key& key) {
                             ? reduce->element == DType::i32
                             : !key.inputs.empty() && key.inputs.front().dtype == DType::i32;
     builder.include(is_i32 ? "numbers/i32.glsl" : "numbers/real.glsl");
-    builder.include("half.glsl");
-    builder.include("packing.glsl");
+    builder.include(has_long_products(key) ? "products/long.glsl" : "products/short.glsl");
+    // In three parts, and as a uniform, which no compiler adds up.
+    builder.uniform("quarter_turn", [](const Call&) {
+        return glm::vec3(1.5703125, 4.837512969970703125e-4, 7.54978995489188e-8);
+    });
+    for (const auto* file : {"half", "packing", "admit", "finishing", "sampling"}) {
+        builder.include(fmt::format("{}.glsl", file));
+    }
     auto label = std::visit([&](const auto& kernel) { return add_kernel(builder, key, kernel); },
                             key.kernel);
     return std::move(builder).link(std::move(label));

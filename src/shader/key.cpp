@@ -43,7 +43,9 @@ SweepForm form_of(const plan::Sweep& sweep, Weight weight) {
 }
 
 View form_of(const Padded& view) {
-    return Padded{view.border, view.border == Border::none ? view.has_margin : PerAxis<bool>{}};
+    return Padded{view.border, view.border == Border::none || view.border == Border::constant
+                                   ? view.has_margin
+                                   : PerAxis<bool>{}};
 }
 
 View form_of(const Banded& view) {
@@ -60,8 +62,9 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
            source.views.empty() && reduce.accumulator().words.size() == 1 &&
            !reduce.reduction.ranks() && reduce.admit.admits_all() && input.one_channel &&
-           input.sampler == SamplerKind::plain && input.mip_level == 0 &&
-           input.format.family == Family::colour && in_pairs(axis::h) && in_pairs(axis::w);
+           input.sampler == SamplerKind::plain && input.mip_level == 0 && input.is_in_order() &&
+           !input.lanes && input.format.family == Family::colour && in_pairs(axis::h) &&
+           in_pairs(axis::w);
 }
 
 ReduceForm form_of(const plan::Reduce& reduce) {

@@ -15,6 +15,9 @@ namespace fragpool::shader {
 struct Targets {
     std::size_t first = 0;
     std::size_t end = max_outputs;
+    /// A channel range may straddle texels, and then takes a draw for each run of its lanes.
+    int first_lane = 0;
+    int end_lane = 4;
 
     bool has(std::size_t output) const { return output >= first && output < end; }
     bool operator==(const Targets&) const = default;
@@ -31,7 +34,7 @@ struct Call {
     /// The output whose texels the draw covers.
     const Storage& target() const { return output(targets.first); }
     const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
-    const PoolOptions& options() const { return std::get<PoolRequest>(*pass.request).options; }
+    const PoolOptions& options() const { return pool_options_of(*pass.request); }
 };
 
 struct SweepForm {
@@ -87,6 +90,8 @@ struct ReduceForm : Stations {
         const auto& across = sources.front().sweeps[axis::w];
         return across && across->taps == SweepForm::Taps::table;
     }
+    /// No later pass reads a cell that has no taps.
+    bool skips_empty_cells() const { return has_bin_table() && !finish; }
 
     bool operator==(const ReduceForm&) const = default;
 };

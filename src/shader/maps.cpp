@@ -6,6 +6,7 @@
 #include "core/user_program.hpp"
 #include "shader/accessors.hpp"
 #include "shader/finish.hpp"
+#include "shader/sampler.hpp"
 #include "shader/user_kernel.hpp"
 
 namespace fragpool::shader {
@@ -51,7 +52,10 @@ public:
             const auto dtype = key_.inputs[maps[i].result].dtype;
             const auto values = std::visit(
                 [&](const auto& function) { return call_of(function, i); }, maps[i].function);
-            add_reader(maps[i].result, as_stored(dtype, rounded_for(dtype, values)));
+            const bool is_whole =
+                dtype == DType::i32 && std::holds_alternative<Sampler>(maps[i].function);
+            const auto rounded = is_whole ? values : rounded_for(dtype, values);
+            add_reader(maps[i].result, is_written(maps[i]) ? rounded : as_stored(dtype, rounded));
         }
         if (tail) {
             add_writer(output, inputs_[tail->written]);
@@ -64,6 +68,19 @@ private:
     }
 
     static std::string name_of(std::size_t map) { return fmt::format("map{}", map + 1); }
+
+    /// Whether it goes straight to the store, which then does what `as_stored` would.
+    bool is_written(const plan::Map& map) const {
+        const auto* script = std::get_if<plan::Script>(&key_.kernel);
+        return key_.fusion.tail
+                   ? key_.fusion.tail->written == map.result
+                   : script != nullptr && *script == plan::Script::copy() && map.result == 0;
+    }
+
+    std::string call_of(const Sampler& /*sampler*/, std::size_t index) {
+        add_sampler(builder_, key_, index, name_of(index), inputs_);
+        return name_of(index) + "(at, g)";
+    }
 
     void add_reader(std::size_t input, const std::string& values) {
         const auto& x = inputs_[input];
@@ -101,7 +118,7 @@ private:
         }
         body.emplace_back("return values;");
         builder_.function("vec4", "lanes_of_" + x, "ivec4 at, int g", body);
-        offer_input(builder_, "fp_of_" + x, x, structure);
+        offer_input(builder_, key_, "fp_of_" + x, x, structure);
     }
 
     std::string call_of(const Conversion& conversion, std::size_t index) {
@@ -109,7 +126,7 @@ private:
         const auto name = name_of(index);
         const auto add_uniform = [&](const char* suffix, auto get) {
             builder_.uniform(name + suffix, [=](const Call& call) {
-                return get(std::get<PoolRequest>(request_of(call, index)).options);
+                return get(pool_options_of(request_of(call, index)));
             });
         };
         add_uniform("_scale", [](const PoolOptions& options) { return by_lane(options.scale, 1); });
@@ -120,6 +137,9 @@ private:
             return glm::vec2(lo, hi);
         });
         auto values = fmt::format("read_{}(at, g)", inputs_[map.arguments.front().input]);
+        if (conversion.unpremultiplies) {
+            values = fmt::format("unpremultiplied({}, {}_channels)", values, inputs_[map.result]);
+        }
         if (conversion.scales) {
             values = fmt::format("{0} * {1}_scale + {1}_offset", values, name);
         }

@@ -1,5 +1,6 @@
 #include "shader/reduce.hpp"
 
+#include "core/conversion.hpp"
 #include "core/text.hpp"
 #include "shader/accessors.hpp"
 #include "shader/finish.hpp"
@@ -48,10 +49,16 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     NamedNumbering{"order", false}.add_uniforms(builder, &Reducer::numbering);
     NamedNumbering{"match", false}.add_uniforms(builder, &Reducer::matching);
     add_ranking(builder, reduce);
+    const auto fill = [](const Call& call) {
+        return fill_for(call.options(), call.input(0).structure.dtype);
+    };
+    if (reduce.element == DType::i32) {
+        builder.uniform("fill", [=](const Call& call) { return glm::ivec4(fill(call)); });
+    } else {
+        builder.uniform("fill", [=](const Call& call) { return glm::vec4(fill(call)); });
+    }
 
-    builder.include(reduce.long_products ? "products/long.glsl" : "products/short.glsl");
-    for (const auto* file :
-         {"window", "borders", "bin_table", "weights", "numbering", "admit", "finishing"}) {
+    for (const auto* file : {"window", "borders", "bin_table", "weights", "numbering"}) {
         builder.include(fmt::format("{}.glsl", file));
     }
     for (std::size_t i = 0; i < reduce.members.size(); ++i) {

@@ -4,6 +4,7 @@
 #include "core/user_program.hpp"
 #include "shader/accessors.hpp"
 #include "shader/finish.hpp"
+#include "shader/sampler.hpp"
 
 namespace fragpool::shader {
 namespace {
@@ -46,9 +47,23 @@ void offer_output(Builder& builder, const std::string& name, const std::string& 
 
 } // namespace
 
-void offer_input(Builder& builder, const std::string& name, const std::string& x,
+void offer_input(Builder& builder, const Key& key, const std::string& name, const std::string& x,
                  const Structure& structure) {
     add_checked_reader(builder, x, structure);
+    add_blending(builder, key, x);
+    builder.function(
+        "vec4", "sampled_" + x, "vec2 place, int image, int g",
+        {fmt::format("bool is_there = all(bvec3(all(is_finite(place.xyxy)), uint(image) < "
+                     "uint({0}_size.w), uint(g) < uint({0}_groups)));",
+                     x),
+         fmt::format("vec4 values = blended_{}(place, is_there ? image : 0, is_there ? g : 0);", x),
+         fmt::format("return select(vec4(0.0), values, both(bvec4(is_there), lessThan(LANES, "
+                     "ivec4({}_channels - 4 * g))));",
+                     x)});
+    builder.offer(name + "_sample",
+                  fmt::format("vec4 {}_sample(vec2 fp_place, int fp_image, int fp_g) {{ return "
+                              "fp_sampled_{}(fp_place, fp_image, fp_g); }}",
+                              name, x));
     const auto texel = fmt::format("fp_checked_{}(fp_at, fp_g)", x);
     const auto offer_pair = [&](const char* suffix, const char* scalar, const char* vector,
                                 const std::string& values) {
@@ -72,10 +87,9 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::UserProgram
     auto inputs = numbered_names("x", program.inputs.size());
     inputs.resize(program.inputs.size());
     const auto outputs = numbered_names("y", program.outputs.size());
-    builder.include("finishing.glsl");
     add_accessors(builder, key, inputs, outputs);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        offer_input(builder, program.inputs[i], inputs[i], key.inputs[i]);
+        offer_input(builder, key, program.inputs[i], inputs[i], key.inputs[i]);
     }
     std::vector<std::string> body{"kernel();"};
     for (std::size_t i = 0; i < outputs.size(); ++i) {

@@ -42,7 +42,7 @@ std::string SourceViews::name_of(std::size_t view) const {
 
 void SourceViews::add(const Padded& form, const std::string& name, const auto& find) {
     // In the order of `Border`. Where nothing is, any element will do.
-    constexpr std::array fillers{"edge", "edge", "reflected", "symmetric", "wrapped"};
+    constexpr std::array fillers{"edge", "edge", "reflected", "symmetric", "wrapped", "edge"};
     builder_.uniform(name + "_before",
                      [find](const Call& call) { return spatial(find(call).before); });
     builder_.uniform(name + "_size",
@@ -57,8 +57,9 @@ void SourceViews::add(const Padded& form, const std::string& name, const auto& f
                                  tests.empty() ? "" : " && ", component(a), name);
         }
     }
-    if (form.border == Border::none) {
-        builder_.function("bvec4", inside_ = name + "_inside", "ivec4 at",
+    if (form.border == Border::none || form.border == Border::constant) {
+        inside_ = form.border == Border::none ? name + "_inside" : inside_;
+        builder_.function("bvec4", name + "_inside", "ivec4 at",
                           {fmt::format("return bvec4({});", tests)});
     }
 }
@@ -89,9 +90,14 @@ SourceViews::SourceViews(Builder& builder, const ReduceForm& reduce, std::size_t
 
 Reader SourceViews::around(Reader reader) const {
     for (std::size_t i = 0; i < views_.size(); ++i) {
-        const auto body = std::holds_alternative<Banded>(views_[i])
+        const auto* padded = std::get_if<Padded>(&views_[i]);
+        auto values = fmt::format("{}({}(at), g)", reader.function, name_of(i));
+        if (padded != nullptr && padded->border == Border::constant) {
+            values = fmt::format("choose(fill, {}, {}_inside(at))", values, name_of(i));
+        }
+        const auto body = padded == nullptr
                               ? from_bands(reader.type, reader.function, name_of(i), ", 0")
-                              : fmt::format("return {}({}(at), g);", reader.function, name_of(i));
+                              : fmt::format("return {};", values);
         reader.function += fmt::format("_view{}", i + 1);
         builder_.function(reader.type, reader.function, "ivec4 at, int g", {body});
     }

@@ -145,8 +145,8 @@ private:
         line(0, fmt::format("ivec4 {0}_bin = read_bins(ivec4({0}_column + {1}, 0, 0, cell.w), 0);",
                             name, own));
         line(0, fmt::format("ivec3 {0} = taps_of({0}_bin);", name));
-        if (!reduce_.finish) {
-            line(0, fmt::format("if ({}.z == 0) {{ LEAVE; }}", name));
+        if (reduce_.skips_empty_cells()) {
+            line(0, fmt::format("if ({}.z == 0) {{ is_skipped = true; return; }}", name));
         }
         if (sweep.form.weight == Weight::area) {
             line(0, fmt::format("ivec4 {0}_ends = ends_between(edges_of({0}_bin));", name));
@@ -197,11 +197,6 @@ private:
             step.weight = fmt::format("area_weight({}_ends, {})", sweep.name, step.coordinate);
             break;
         case Weight::summed_tent: step.weight = "summed_tent" + in_bin; break;
-        case Weight::sampled_tent:
-            step.weight = "sampled_tent" + in_bin;
-            step.coordinate =
-                fmt::format("nearest(sampled_pixel{}, {}_inputs)", in_bin, sweep.name);
-            break;
         }
         return step;
     }

@@ -17,19 +17,31 @@ import { Native } from './native.js';
 import { type Bindings, dtypeIn, Operator } from './operator.js';
 import type {
   BackendOptions,
+  BufferPlace,
   Capabilities,
   Check,
   Counters,
   DType,
   ProgramOptions,
   Quirk,
+  Rect,
   Reduction,
   Spec,
   Uniform,
+  WarpMatrices,
+  YuvFormat,
+  YuvImage,
 } from './options.js';
 import { sizeOf, writePicture } from './picture.js';
 import { Recorder } from './recorder.js';
-import type { MapOptions, PeakOptions, PoolOptions, UnpoolOptions } from './rows.js';
+import type {
+  MapOptions,
+  PeakOptions,
+  PoolOptions,
+  UnpoolOptions,
+  WarpOptions,
+  YuvOptions,
+} from './rows.js';
 import * as c from './structs.js';
 import { Tensor, tensorIf, type Texture } from './tensor.js';
 
@@ -129,6 +141,41 @@ export class Backend {
       }
       writePicture(gl, source, target);
     });
+  }
+
+  /** A camera's planes as `u8` `[height, width, 3]` RGB. */
+  uploadYuv(image: YuvImage, options: YuvOptions = {}): Tensor {
+    return this.#tensor(
+      'upload_yuv',
+      [c.yuvImage, image, 'image'],
+      [c.yuvOptions, options, 'options'],
+    );
+  }
+
+  refillYuv(tensor: Tensor, image: YuvImage): void {
+    this.#call('refill_yuv', this.#handleOf(tensor, 'tensor'), [c.yuvImage, image, 'image']);
+  }
+
+  /** A view of planes that are tensors already, as RGB. */
+  yuv(format: YuvFormat, planes: readonly Tensor[], options: YuvOptions = {}): Tensor {
+    const native = this.#native;
+    const count = listed(planes).length;
+    return native.frame(() => {
+      const handle = native.get(
+        pointer,
+        'tensor_yuv',
+        c.yuvFormat.numberOf(format, 'format'),
+        native.place(c.tensors(count), planes, 'planes'),
+        count,
+        native.place(c.yuvOptions, options, 'options'),
+      );
+      return new Tensor(native, handle);
+    });
+  }
+
+  /** Copies on the GPU, and does not wait. The buffer's other bytes stay as they are. */
+  downloadToBuffer(tensor: Tensor, place: BufferPlace): void {
+    this.#call('download_buffer', this.#handleOf(tensor, 'tensor'), [c.buffer, place, 'place']);
   }
 
   /**
@@ -236,6 +283,26 @@ export class Backend {
       'options',
     ]);
     return { values: values as Tensor, indices: indices as Tensor, points };
+  }
+
+  /** Samples a 2D input into `options.size`: resized, letterboxed, or cut out by rects. */
+  warp(x: Tensor, options: WarpOptions): Tensor {
+    return this.#tensor('warp', this.#handleOf(x, 'x'), [c.warpOptions, options, 'options']);
+  }
+
+  /** Those of a warp with that size and fit, of a rect or else of the whole input. */
+  warpMatrices(input: Spec, { size, fit = 'stretch' }: WarpOptions, rect?: Rect): WarpMatrices {
+    const native = this.#native;
+    return native.frame(() =>
+      native.get(
+        c.warpMatrices,
+        'get_warp_matrices',
+        native.place(c.shape, input, 'input'),
+        native.place(c.sizes, size, 'size'),
+        c.fit.numberOf(fit, 'fit'),
+        rect ? native.place(c.rect, rect, 'rect') : 0,
+      ),
+    );
   }
 
   /** The outputs have the shape of `spec`, and by default the first input's dtype. */

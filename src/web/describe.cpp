@@ -40,6 +40,8 @@ Type type_of() {
         return {"number", sizeof(Value) == 8 ? "double" : "float"};
     } else if constexpr (one_of<Value, Sizes, Reals>) {
         return {"Numbers", std::is_same_v<Value, Sizes> ? "sizes" : "reals"};
+    } else if constexpr (std::is_same_v<Value, Tensor>) {
+        return {"Tensor", "tensor"};
     } else if constexpr (std::is_same_v<Value, Padding>) {
         return {"Padding", "padding"};
     } else if constexpr (std::is_same_v<Value, Clamp>) {
@@ -111,11 +113,15 @@ void print_enumerations() {
 int main() {
     callers_language() = Language::javascript;
     fmt::print("// Made by describe.cpp.\n\n"
-               "import type {{ Choice, Numbers, Padding, Uniform }} from './options.js';\n\n");
+               "import type {{ Choice, Numbers, Padding, Uniform }} from './options.js';\n"
+               "import type {{ Tensor }} from './tensor.js';\n\n");
     print_options<PoolOptions, fragpool_pool_options>("Pool");
     print_options<UnpoolOptions, fragpool_unpool_options>("Unpool");
     print_options<PeakOptions, fragpool_peak_options>("Peak");
     print_options<MapOptions, fragpool_map_options>("Map");
+    print_options<WarpOptions, fragpool_warp_options>("Warp");
+    print_options<YuvOptions, fragpool_yuv_options>("Yuv");
+    enumerated<YuvFormat>();
     enumerated<Layout>();
     enumerated<Reduction>();
     print_enumerations();

@@ -7,6 +7,7 @@ export class Host {
   readonly #tables: Map<GLenum, Table>;
   readonly #names = new WeakMap<object, number>();
   readonly #lent = new Set<WebGLTexture>();
+  readonly #lentBuffers = new WeakSet<WebGLBuffer>();
   readonly #attachment = new AbortController();
   #sweepAt = 64;
   #sawLoss = false;
@@ -98,6 +99,18 @@ export class Host {
     }
     this.#lent.add(texture);
     return this.#nameOf('textures', texture);
+  }
+
+  /** Names a buffer of the page's, which the page keeps for as long as a pipeline uses it. */
+  lendBuffer(buffer: WebGLBuffer): number {
+    this.#lentBuffers.add(buffer);
+    return this.#nameOf('buffers', buffer);
+  }
+
+  packsIntoLent(): boolean {
+    return this.#lentBuffers.has(
+      this.gl.getParameter(this.gl.PIXEL_PACK_BUFFER_BINDING) as WebGLBuffer,
+    );
   }
 
   textureNamed(name: number): WebGLTexture {

@@ -4,6 +4,7 @@ export { type ErrorCode, FragpoolError } from './error.js';
 export type { Bindings, Operator } from './operator.js';
 export type {
   BackendOptions,
+  BufferPlace,
   Capabilities,
   Check,
   Counters,
@@ -12,10 +13,14 @@ export type {
   Numbers,
   ProgramOptions,
   Quirk,
+  Rect,
   Reduction,
   Spec,
   UniformType,
   UniformValue,
+  WarpMatrices,
+  YuvFormat,
+  YuvImage,
 } from './options.js';
 export { filter } from './options.js';
 export type { PipelineOptions, Recorder } from './recorder.js';
@@ -25,5 +30,7 @@ export {
   type PoolOptions,
   type UnpoolOptions,
   version,
+  type WarpOptions,
+  type YuvOptions,
 } from './rows.js';
 export type { Tensor, Texture } from './tensor.js';

@@ -39,6 +39,45 @@ export function filter(window: Numbers): PoolOptions {
   return { window, stride: 1, pad: 'same' };
 }
 
+/** In pixels, with y pointing down, and radians. A negative side mirrors. */
+export interface Rect {
+  centreX: number;
+  centreY: number;
+  width: number;
+  height: number;
+  angle?: number;
+}
+
+/** Each is two rows of three, which multiply `[x, y, 1]`. A fraction is a position in an image whose sides count as 1. */
+export interface WarpMatrices {
+  /** From a fraction of the result to a position in the input. */
+  matrix: number[];
+  inverse: number[];
+  /** The matrix of the warp that lays a result back on the input. */
+  back: number[];
+}
+
+export type YuvFormat = Choice<'YuvFormat'>;
+
+/** A frame in host memory, in the form of Android's `YUV_420_888`. Strides are in bytes. */
+export interface YuvImage {
+  width: number;
+  height: number;
+  y: ArrayBufferView;
+  u: ArrayBufferView;
+  v: ArrayBufferView;
+  yRowStride?: number;
+  uvRowStride?: number;
+  /** 2 where U and V take turns. */
+  uvPixelStride?: 1 | 2;
+}
+
+/** A buffer of the page's that holds a dense tensor, from `offset` bytes on. */
+export interface BufferPlace {
+  buffer: WebGLBuffer;
+  offset?: number;
+}
+
 export interface Uniform {
   name: string;
   type: UniformType;

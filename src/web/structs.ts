@@ -28,7 +28,15 @@ import {
 } from './ctypes.js';
 import { refuse } from './error.js';
 import * as names from './options.js';
-import { enumerations, rowsOfMap, rowsOfPeak, rowsOfPool, rowsOfUnpool } from './rows.js';
+import {
+  enumerations,
+  rowsOfMap,
+  rowsOfPeak,
+  rowsOfPool,
+  rowsOfUnpool,
+  rowsOfWarp,
+  rowsOfYuv,
+} from './rows.js';
 
 function enumerated<Name extends keyof typeof enumerations>(
   name: Name,
@@ -38,6 +46,9 @@ function enumerated<Name extends keyof typeof enumerations>(
 
 export const dtype = enumerated('DType');
 export const reduction = enumerated('Reduction');
+export const layout = enumerated('Layout');
+export const fit = enumerated('Fit');
+export const yuvFormat = enumerated('YuvFormat');
 export const uniformType = enumeration(names.uniformTypes);
 
 /** For a field that means nothing in a browser. */
@@ -65,21 +76,54 @@ function pair(element: CType): CType {
   );
 }
 
-const sizes = list(int64, 5);
+export const sizes = list(int64, 5);
 const reals = list(float, 4);
 const tensor = converted(pointer, (value, name, native) => native.handleOf(value, 'tensor', name));
 
-export const ranges = (count: number): CType => array(pair(int64), count);
+export const range = pair(int64);
+export const ranges = (count: number): CType => array(range, count);
 export const texture = struct({ name: uint32, format: uint32, width: int32, height: int32 });
 
-export const shape = converted(
-  struct({ shape: sizes, layout: enumerated('Layout') }),
-  (value, name) => {
-    if (Array.isArray(value)) return { shape: value };
-    const { shape, layout } = withKeys(['shape', 'layout', 'dtype'], value, name);
-    return shape ? { shape, layout } : refuse(name, value, 'sizes, or have a shape');
-  },
+export const buffer = struct({
+  buffer: converted(uint32, (value, name, native) =>
+    value instanceof WebGLBuffer
+      ? native.host.lendBuffer(value)
+      : refuse(name, value, 'a WebGLBuffer'),
+  ),
+  offset: uint32,
+});
+
+const bytes = converted(struct({ data: pointer, size: uint32 }), (value, name, native) =>
+  ArrayBuffer.isView(value)
+    ? { data: native.copy(value), size: value.byteLength }
+    : refuse(name, value, 'a typed array'),
 );
+export const yuvImage = struct({
+  width: int32,
+  height: int32,
+  y: bytes,
+  u: bytes,
+  v: bytes,
+  yRowStride: uint32,
+  uvRowStride: uint32,
+  uvPixelStride: nonZero(int32),
+});
+
+export const rect = struct({
+  centreX: float,
+  centreY: float,
+  width: float,
+  height: float,
+  angle: float,
+});
+const affine = array(float, 6);
+export const warpMatrices = struct({ matrix: affine, inverse: affine, back: affine });
+
+export const shape = converted(struct({ shape: sizes, layout }), (value, name) => {
+  if (Array.isArray(value)) return { shape: value };
+  const { shape, layout } = withKeys(['shape', 'layout', 'dtype'], value, name);
+  return shape ? { shape, layout } : refuse(name, value, 'sizes, or have a shape');
+});
 
 const padding = converted(
   struct({ mode: enumeration(['same', 'same_lower'], 1), before: sizes, after: sizes }),
@@ -122,6 +166,7 @@ const kinds = {
   padding,
   clamp: pair(float),
   text,
+  tensor,
   uniforms: pointerTo(uniform),
 };
 
@@ -148,7 +193,8 @@ function optionsFrom({ size, rows }: { size: number; rows: Record<string, Row> }
 export const poolOptions = optionsFrom(rowsOfPool);
 export const unpoolOptions = optionsFrom(rowsOfUnpool);
 export const peakOptions = optionsFrom(rowsOfPeak);
-
+export const warpOptions = optionsFrom(rowsOfWarp);
+export const yuvOptions = optionsFrom(rowsOfYuv);
 export const mapOptions = optionsFrom(rowsOfMap);
 
 export const programOptions = struct({

@@ -1,8 +1,8 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
-import { listed, pointer } from './ctypes.js';
+import { int32, listed, pointer } from './ctypes.js';
 import type { Native } from './native.js';
-import type { DType, Layout } from './options.js';
+import type { DType, Layout, Numbers } from './options.js';
 import * as c from './structs.js';
 
 /** A `TEXTURE_2D`, with the size of its level 0. */
@@ -33,12 +33,35 @@ export class Tensor {
 
   /** A view of one range on each spatial axis, to read or to write. */
   crop(ranges: readonly (readonly [begin: number, end: number])[]): Tensor {
-    const native = this.#native;
-    return native.frame(() => {
-      const count = listed(ranges).length;
-      const address = native.place(c.ranges(count), ranges, 'ranges');
-      return new Tensor(native, native.get(pointer, 'tensor_crop', this.#handle, address, count));
-    });
+    const count = listed(ranges).length;
+    return this.#view('crop', () => [this.#native.place(c.ranges(count), ranges, 'ranges'), count]);
+  }
+
+  /** A view of a 2D tensor, turned clockwise. */
+  turn(degrees: 0 | 90 | 180 | 270): Tensor {
+    return this.#view('turn', () => [
+      int32.read(this.#native, this.#native.place(int32, degrees, 'degrees')),
+    ]);
+  }
+
+  /** A view of a 2D tensor with left and right swapped. */
+  mirror(): Tensor {
+    return this.#view('mirror', () => []);
+  }
+
+  /** A view of one to four channels, in any order and with repeats. */
+  channels(list: Numbers): Tensor {
+    return this.#view('channels', () => [this.#native.place(c.sizes, list, 'list')]);
+  }
+
+  /** A view to read or to write. */
+  channelRange(range: readonly [begin: number, end: number]): Tensor {
+    return this.#view('channel_range', () => [this.#native.place(c.range, range, 'range')]);
+  }
+
+  /** A view with the same axes in another order, to read or to write. */
+  inLayout(layout: Layout): Tensor {
+    return this.#view('in_layout', () => [c.layout.numberOf(layout, 'layout')]);
   }
 
   /** Another handle to the same elements, which is disposed on its own. */
@@ -66,6 +89,14 @@ export class Tensor {
 
   get #handle(): number {
     return this.#native.handleOf(this, 'tensor', 'the tensor');
+  }
+
+  #view(name: string, parameters: () => number[]): Tensor {
+    const native = this.#native;
+    return native.frame(
+      () =>
+        new Tensor(native, native.get(pointer, `tensor_${name}`, this.#handle, ...parameters())),
+    );
   }
 
   #texture(getter: string): Texture {

@@ -226,8 +226,8 @@ Cases scalings() {
 
 Cases all_cases() {
     Cases cases;
-    for (const auto& group :
-         {layers(), frames(), masks(), peaks(), regions(), statistics(), users_own(), scalings()}) {
+    for (const auto& group : {layers(), frames(), masks(), peaks(), regions(), statistics(),
+                              users_own(), scalings(), recorded_cases()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;

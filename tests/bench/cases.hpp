@@ -1,5 +1,7 @@
 #pragma once
 
+#include "calls.hpp"
+
 #include <fragpool/options.hpp>
 
 #include <set>
@@ -10,10 +12,10 @@ namespace bench {
 
 struct Case {
     std::string name;
-    fragpool::Shape shape; ///< `nhwc`.
-    fragpool::DType dtype;
-    fragpool::Reduction reduction;
-    fragpool::PoolOptions options;
+    fragpool::Shape shape{}; ///< `nhwc`.
+    fragpool::DType dtype{};
+    fragpool::Reduction reduction{};
+    fragpool::PoolOptions options{};
     /// Besides `fragment` and `compute`, in this build and in the last release.
     std::set<std::string> contenders{};
     /// In place of the pool.
@@ -25,6 +27,7 @@ struct Case {
     std::string custom{};
     /// Maps that are recorded around the pool, and that cancel. Any but the last come before it.
     std::vector<std::string> maps{};
+    MakeCalls calls{}; ///< In place of all but the name and the contenders.
 };
 
 std::vector<Case> all_cases();

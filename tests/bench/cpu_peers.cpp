@@ -42,10 +42,36 @@ Filter opencv_filter(const Workload& workload) {
     }
 }
 
+/// The turn is in the matrix, which spares it a pass.
+Contender opencv_letterbox(const Workload& workload) {
+    auto bytes = workload.input.bytes();
+    const auto chroma = workload.calls->inputs[1].bytes();
+    bytes.insert(bytes.end(), chroma.begin(), chroma.end());
+    const auto nv12 = cv::Mat(1620, 1920, CV_8U, bytes.data()).clone();
+    const cv::Matx23d to_frame(0, 3, 1, -3, 0, 1498);
+    const auto images = std::make_shared<std::array<cv::Mat, 3>>();
+    const auto run = [=] {
+        auto& [rgb, square, scaled] = *images;
+        cv::cvtColor(nv12, rgb, cv::COLOR_YUV2RGB_NV12);
+        cv::warpAffine(rgb, square, to_frame, {640, 640}, cv::INTER_LINEAR | cv::WARP_INVERSE_MAP,
+                       cv::BORDER_CONSTANT, cv::Scalar::all(114));
+        square.convertTo(scaled, CV_32F, 1.0 / 255);
+    };
+    run();
+    // It takes luma below 16 as 16 before it converts, and random planes have some.
+    const auto& result = images->back();
+    workload.check(std::as_bytes(std::span(result.data, result.total() * result.elemSize())),
+                   20.0 / 255);
+    return {run};
+}
+
 } // namespace
 
 Contender opencv(const Workload& workload) {
     cv::setNumThreads(1);
+    if (workload.calls) {
+        return opencv_letterbox(workload);
+    }
     const auto& shape = workload.spec.shape;
     const auto x = cv::Mat(size_of_image(shape), CV_8UC(static_cast<int>(shape[3])),
                            workload.input.bytes().data())

@@ -111,8 +111,8 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
 void register_case(const Case& spec, const std::map<std::string, Maker>& all) {
     const auto workload = std::make_shared<std::optional<Workload>>();
     for (const auto& [name, maker] : all) {
-        if (name != "fragment" && name != "compute" && !name.starts_with("release") &&
-            !spec.contenders.contains(name)) {
+        if (name != "fragment" && name != "compute" &&
+            (!name.starts_with("release") || spec.calls) && !spec.contenders.contains(name)) {
             continue;
         }
         const auto entry = std::make_shared<Entry>([workload, spec, make = maker] {

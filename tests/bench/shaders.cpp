@@ -1,4 +1,5 @@
 #include "contenders.hpp"
+#include "core/axes.hpp"
 #include "raw_pass.hpp"
 
 #include <algorithm>
@@ -93,29 +94,30 @@ Contender tfjs(const Workload& workload, const std::filesystem::path& captures) 
 }
 
 Contender copy_floor(const Workload& workload) {
-    const auto& input = workload.input;
-    const auto groups = (input.shape[3] + 3) / 4;
-    const GLenum format = test::is_float(input.dtype) ? GL_RGBA32F
-                          : input.shape[3] == 1       ? GL_R8
-                                                      : GL_RGBA8;
-    const auto width = [&](const fragpool::Shape& shape) {
-        return static_cast<GLsizei>(shape[2] * groups);
+    using namespace fragpool;
+    const auto format_of = [](const Shape& shape, DType dtype) -> GLenum {
+        return test::is_float(dtype)            ? GL_RGBA32F
+               : extent_of(shape)[axis::c] == 1 ? GL_R8
+                                                : GL_RGBA8;
     };
-    const auto height = [](const fragpool::Shape& shape) {
-        return static_cast<GLsizei>(shape[0] * shape[1]);
-    };
-    const auto& output = workload.output;
-    const auto rows = std::max(height(input.shape), height(output));
-    auto texels = input.bytes();
-    texels.resize(texels.size() / static_cast<std::size_t>(height(input.shape)) *
-                  static_cast<std::size_t>(rows));
-    RawPass pass(R"(#version 300 es
+    const auto output = extent_of(workload.output);
+    const auto width = static_cast<GLsizei>(output[axis::w] * ((output[axis::c] + 3) / 4));
+    const auto height = static_cast<GLsizei>(output[axis::n] * output[axis::h]);
+    auto texels = workload.input.bytes();
+    const auto given = texels.size();
+    texels.resize(16 * static_cast<std::size_t>(width * height));
+    for (auto i = given; i < texels.size(); ++i) {
+        texels[i] = texels[i - given];
+    }
+    RawPass pass(
+        R"(#version 300 es
         uniform highp sampler2D x;
         out highp vec4 y;
         void main() { y = texelFetch(x, ivec2(gl_FragCoord.xy), 0); })",
-                 make_texture(format, width(output), height(output), nullptr), width(output),
-                 height(output));
-    pass.sample("x", make_texture(format, width(input.shape), rows, texels.data()));
+        make_texture(format_of(workload.output, workload.output_dtype), width, height, nullptr),
+        width, height);
+    pass.sample("x", make_texture(format_of(workload.input.shape, workload.input.dtype), width,
+                                  height, texels.data()));
     return {[pass] { pass.run(); }};
 }
 

@@ -139,6 +139,23 @@ def users_own() -> Iterator[Target]:
         yield variant(case, "own reduction", 1.25)
 
 
+def count(case: str, fact: str, bound: float) -> Target:
+    """For what does not depend on the device."""
+    path = f"{case}/fragment/{fact}"
+    return Target("gpu software", f"{case}: {fact}", bound, lambda r: figure(r, path))
+
+
+def camera() -> Iterator[Target]:
+    for case in ("NV12 to a letterbox", "16 rotated rects", "mask from 256x256"):
+        yield count(case, "passes", 1)
+        yield versus("gpu", case, "floor", 2)
+    yield versus("gpu", "NV12 to a letterbox", "opencv", 1 / 10)
+    for view in ("turned", "mirrored"):
+        yield variant("frame max 2x2", view, 1.25)
+        yield variant("mask max 3", view, 1.25)
+    yield variant("frame max 2x2", "channels", 1.25)
+
+
 def evaluate(results: Results, device: str) -> Iterator[list[str]]:
     """Rows of description, figure and verdict, for the targets whose contenders ran."""
 
@@ -147,7 +164,7 @@ def evaluate(results: Results, device: str) -> Iterator[list[str]]:
             yield versus("gpu", case, "release", 1.05)
             yield versus("gpu", case, "release+compute", 1.05, ours="compute")
 
-    for group in (layers, masks, frames, peaks, regions, statistics, users_own, no_slower):
+    for group in (layers, masks, frames, peaks, regions, statistics, users_own, camera, no_slower):
         for target in group():
             try:
                 measured = target.measure(results)

@@ -8,7 +8,7 @@ using namespace fragpool;
 struct Prepared {
     Prepared(const Workload& workload, const BackendOptions& options, Extra extra)
         : spec(workload.spec), backend(Backend::attach(options).value()),
-          host_input(workload.input.bytes()) {
+          calls(workload.calls ? &*workload.calls : nullptr), host_input(workload.input.bytes()) {
         if (extra == Extra::indices) {
             spec.options.indices = IndexKind::plane;
         }
@@ -32,12 +32,19 @@ struct Prepared {
         host_output.resize(op->output().bytes());
         backend.download(op->output(), host_output).value();
         const bool has_fractions = spec.options.sampling != Sampling::cells;
-        workload.check(host_output, !has_fractions                       ? 0
+        workload.check(host_output, calls != nullptr                     ? calls->slack
+                                    : !has_fractions                     ? 0
                                     : test::is_float(op->output_dtype()) ? 1e-4
                                                                          : 1);
     }
 
     void bind(const test::reference::Extras& extras) {
+        if (calls != nullptr) {
+            for (const auto& input : calls->inputs) {
+                inputs.push_back(backend.upload(input.shape, input.dtype, input.bytes()).value());
+            }
+            return;
+        }
         const auto& shape = spec.shape;
         bindings.input =
             spec.is_crop
@@ -68,7 +75,7 @@ struct Prepared {
 
     Operator record() {
         auto recorder = backend.record().value();
-        auto x = bindings.input;
+        auto x = calls != nullptr ? calls->make(backend, inputs) : bindings.input;
         for (const auto& expression : spec.maps) {
             if (&expression == &spec.maps.back()) {
                 x = backend.pool(spec.reduction, x, spec.options).value();
@@ -79,7 +86,7 @@ struct Prepared {
     }
 
     Operator prepare() {
-        if (!spec.maps.empty()) {
+        if (!spec.maps.empty() || calls != nullptr) {
             return record();
         }
         auto prepared = create().value();
@@ -97,6 +104,8 @@ struct Prepared {
 
     Case spec;
     Backend backend;
+    const Calls* calls;
+    std::vector<Tensor> inputs; ///< Of those.
     std::vector<std::byte> host_input;
     std::vector<std::byte> host_output;
     Bindings bindings;

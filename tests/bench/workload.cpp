@@ -10,6 +10,16 @@ namespace bench {
 Workload::Workload(Case benchmark) : spec(std::move(benchmark)) {
     using namespace test::reference;
     test::Random random(1);
+    if (spec.calls) {
+        calls = spec.calls(random);
+        input = calls->inputs.front();
+        output = calls->expected.shape;
+        output_dtype = calls->expected.dtype;
+        for (const double value : calls->expected.data) {
+            samples_.push_back({samples_.size(), value, false});
+        }
+        return;
+    }
     input = random.values(spec.shape, spec.dtype);
     if (spec.peaks) {
         const auto found = test::reference::peaks(input, *spec.peaks).values;

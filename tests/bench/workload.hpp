@@ -24,7 +24,8 @@ public:
                Edges edges = Edges::checked) const;
 
     Case spec;
-    test::Values input;
+    std::optional<Calls> calls;
+    test::Values input; ///< Or the first of several.
     test::reference::Extras extras;
     fragpool::Shape output;
     fragpool::DType output_dtype{};

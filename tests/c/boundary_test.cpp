@@ -276,6 +276,43 @@ TEST_CASE("a program store in C gets its user pointer, and spares a compile") {
     }
 }
 
+TEST_CASE_METHOD(Fixture, "a frame goes from its planes through views to a letterbox and back") {
+    const std::array<std::uint8_t, 4> luma{10, 20, 30, 40};
+    const std::uint8_t grey = 128;
+    const fragpool_yuv_image image{2, 2, {luma.data(), 4}, {&grey, 1}, {&grey, 1}, 0, 0, 0};
+    auto colours = sized<fragpool_yuv_options>();
+    colours.range = FRAGPOOL_YUV_RANGE_FULL;
+    std::array<CTensor, 6> steps;
+    const fragpool_sizes swapped{2, {2, 0}};
+    const fragpool_range second{1, 2};
+    ok(fragpool_upload_yuv(gpu, &image, &colours, steps[0].place()));
+    ok(fragpool_refill_yuv(gpu, steps[0], &image));
+    ok(fragpool_tensor_turn(steps[0], 90, steps[1].place()));
+    ok(fragpool_tensor_mirror(steps[1], steps[2].place()));
+    ok(fragpool_tensor_channels(steps[2], &swapped, steps[3].place()));
+    ok(fragpool_tensor_channel_range(steps[3], &second, steps[4].place()));
+    ok(fragpool_tensor_in_layout(steps[4], FRAGPOOL_LAYOUT_CHW, steps[5].place()));
+
+    auto options = sized<fragpool_warp_options>();
+    options.size = {2, {2, 4}};
+    options.fit = FRAGPOOL_FIT_CONTAIN;
+    options.fill = {1, {7}};
+    CTensor y;
+    ok(fragpool_warp(gpu, steps[5], &options, y.place()));
+    std::array<std::uint8_t, 8> codes{};
+    ok(fragpool_download(gpu, y, codes.data(), codes.size()));
+    CHECK(codes == std::array<std::uint8_t, 8>{7, 10, 30, 7, 7, 20, 40, 7});
+
+    const fragpool_shape frame{{2, {2, 2}}, FRAGPOOL_LAYOUT_HW};
+    fragpool_warp_matrices matrices{};
+    ok(fragpool_get_warp_matrices(&frame, &options.size, options.fit, nullptr, &matrices));
+    CHECK(std::to_array(matrices.matrix) == std::array<float, 6>{4, 0, -1, 0, 2, 0});
+    const fragpool_tensor* plane = steps[4];
+    says(fragpool_tensor_yuv(FRAGPOOL_YUV_NV12, &plane, 1, nullptr, y.place()), "2 planes");
+    const fragpool_buffer none{};
+    says(fragpool_download_buffer(gpu, plane, &none), "not a buffer");
+}
+
 TEST_CASE_METHOD(Fixture, "a null pointer is an error") {
     CTensor y;
     COperator op;

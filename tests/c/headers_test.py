@@ -54,6 +54,9 @@ ENUMS = {
     "Mode": ("PAD", 0),
     "UniformType": ("UNIFORM", 0),
     "DeviceClass": ("DEVICE", 0),
+    "YuvFormat": ("YUV", 0),
+    "YuvMatrix": ("YUV_MATRIX", 0),
+    "YuvRange": ("YUV_RANGE", 0),
 }
 METHODS = {
     "scope": "begin_scope",
@@ -100,7 +103,7 @@ class Headers(unittest.TestCase):
         self.assertEqual(list(missing_twins(CPP)), [])
 
     def test_a_missing_twin_is_noticed(self):
-        grown = CPP.replace("symmetric, wrap", "symmetric, wrap, fade")
+        grown = CPP.replace("wrap, constant", "wrap, constant, fade")
         grown = grown.replace("Result<void> trim();", "Result<void> trim(); Result<void> nap();")
         self.assertEqual(list(missing_twins(grown)), ["Border::fade", "Backend::nap"])
 

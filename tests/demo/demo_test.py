@@ -119,6 +119,17 @@ class Demo(unittest.TestCase):
         np.save("large.npy", np.ones((5, 5)))
         self.assert_refused("sum x.npy --mask large.npy --global --crop 0:2,0:2", "--mask needs")
 
+    def test_a_raw_frame_is_turned_into_a_planar_letterbox(self):
+        luma = noise((4, 6))
+        Path("frame.yuv").write_bytes(luma.tobytes() + bytes([128] * 12))
+        line = "warp frame.yuv --yuv nv21 --yuv-range full --turn 270 --mirror --channels 1:3"
+        line += " --size 6 --fit contain --fill 9 --out-layout chw -o y.npy --raw"
+        self.call(line, "4,6")
+        square = np.pad(np.rot90(luma)[:, ::-1], ((0, 0), (1, 1)), constant_values=9)
+        self.assert_same(np.load("y.npy"), np.stack([square, square]))
+        self.assert_refused(f"{line} 4,8", "36 bytes, but .* has 48")
+        self.assert_refused(f"{line} 3,8", "even height")
+
     def test_a_program_and_a_reduction_from_files(self):
         body = "// Café\r\nvoid kernel() {\r\n  y_write(x_texel(out_at, 0) * gain.y);\r\n}"
         Path("body.glsl").write_bytes(body.encode("utf-8-sig"))

@@ -1,9 +1,10 @@
+#include "support/embedded.hpp"
 #include "support/forcing.hpp"
 #include "support/trials.hpp"
 
 #include <cmath>
 
-// Seeded pools with many options at once: regions, holes, statistics, conversions and crops.
+// Seeded pools with many options at once: regions, holes, statistics, conversions and views.
 
 using namespace fragpool;
 using namespace test;
@@ -31,42 +32,6 @@ Tolerance tolerance_of(const Trial& trial, const Values& x, DType result) {
             (is_float(result) ? 0 : 1) + 3e-6 * largest * terms * position_error};
 }
 
-/// A tensor that is now and then a crop of a larger one, whose other elements must stay.
-class Embedded {
-public:
-    Embedded(Backend& backend, Random& random, const Values& part) : whole_(part) {
-        if (!random.one_in(3)) {
-            tensor = around_ = upload(backend, part);
-            return;
-        }
-        auto extent = extent_of(part.shape);
-        for (const Axis a : spatial_axes_of(part.shape.layout())) {
-            const auto begin = random.between(0, 3);
-            ranges_.push_back({begin, begin + extent[a]});
-            extent[a] += begin + random.between(0, 3);
-        }
-        whole_ = random.values(shape_of(extent, part.shape.layout()), part.dtype);
-        around_ = upload(backend, whole_);
-        tensor = must(around_.crop(ranges_));
-        must(backend.refill(tensor, part.dtype, part.bytes()));
-    }
-
-    void check(Backend& backend, const Values& expected, Tolerance tolerance = {}) {
-        auto next = expected.data.begin();
-        for (const auto element : elements_in(whole_.shape, ranges_)) {
-            whole_.data[element] = *next++;
-        }
-        check_equal(download(backend, around_), whole_, tolerance);
-    }
-
-    Tensor tensor;
-
-private:
-    Values whole_;
-    Tensor around_;
-    std::vector<Range> ranges_;
-};
-
 void check_trial(Backend& backend, Random& random, const Trial& trial) {
     const auto& options = trial.options;
     // An infinity would hide the rest of a sum, and a fraction's edge could go either way.
@@ -80,16 +45,18 @@ void check_trial(Backend& backend, Random& random, const Trial& trial) {
         value = is_held && !random.one_in(3) ? hole : value;
     }
     reference::Extras extras;
-    Bindings bindings{Embedded(backend, random, x).tensor};
+    Bindings bindings{upload_in_views(backend, random, x)};
     if (options.boxes) {
-        bindings.boxes = upload(backend, extras.boxes = any_boxes(random, trial));
+        bindings.boxes = upload_in_views(backend, random, extras.boxes = any_boxes(random, trial));
     }
     if (options.weighting == Weighting::mask || options.weighting == Weighting::weights) {
-        bindings.mask = Embedded(backend, random, extras.mask = any_mask(random, trial)).tensor;
+        bindings.mask = upload_in_views(backend, random, extras.mask = any_mask(random, trial));
     }
     const auto expected = reference::pool(trial.reduction, x, options, extras);
-    Embedded values(backend, random, random.values(expected.values.shape, expected.values.dtype));
-    Embedded indices(backend, random, random.values(expected.values.shape, DType::i32));
+    Embedded values(backend, random, random.values(expected.values.shape, expected.values.dtype),
+                    Embedded::Use::write);
+    Embedded indices(backend, random, random.values(expected.values.shape, DType::i32),
+                     Embedded::Use::write);
     bindings.output = values.tensor;
     bindings.indices = options.indices ? indices.tensor : Tensor();
 

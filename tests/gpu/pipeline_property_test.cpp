@@ -37,6 +37,7 @@ private:
         const auto* expression =
             random_.among({"x * gain + 0.3", "x.wzyx - 7.5", "abs(x) / 3.0 + y", "max(x, y) * gain",
                            "x_texel(out_at - ivec4(1, 0, 0, 0), out_group)",
+                           "x_sample(vec2(out_at.xy) * 0.75, 0, out_group)",
                            "dot(x, vec4(0.25)) + float(out_at.y)"});
         const auto y = random_.one_in(2) ? x : earlier();
         const auto gain = random_.among({0.7F, -1.3F});
@@ -87,10 +88,29 @@ private:
         }
     }
 
+    Result<Tensor> any_camera_call(const Tensor& x) {
+        switch (random_.between(0, 4)) {
+        case 0: return x.turn(random_.among({90, 180, 270}));
+        case 1: return random_.one_in(2) ? x.channels({2, 0}) : x.channel_range({1, 6});
+        case 2:
+            return backend_.warp(x, {.size = {9, 14}, .nearest = true, .out_dtype = any_dtype()});
+        default:
+            return backend_.warp(x, {.size = {12, 22},
+                                     .fit = Fit::contain,
+                                     .samples = random_.among({1, 1, 2}),
+                                     .fill = 5,
+                                     .scale = 0.5F,
+                                     .out_dtype = any_dtype()});
+        }
+    }
+
     Result<Tensor> any_call() {
         const auto x = random_.one_in(6) ? earlier() : tensors.back();
-        const auto kind = random_.between(0, 9);
-        return kind < 5 ? any_map(x) : kind < 8 ? any_pool(x) : any_other(x);
+        const auto kind = random_.between(0, 12);
+        return kind < 5    ? any_map(x)
+               : kind < 8  ? any_pool(x)
+               : kind < 10 ? any_other(x)
+                           : any_camera_call(x);
     }
 
     Backend& backend_;
@@ -109,7 +129,7 @@ TEST_CASE("a random pipeline gives the bits of the same calls made one by one") 
          {.pass = 1e9, .fragment_penalty = 1e3, .loop_batch = 1, .short_axis = 4}}};
     int fused_reads = 0;
     int fused_writes = 0;
-    for (std::size_t trial = 0; trial < 24; ++trial) {
+    for (std::size_t trial = 0; trial < 32; ++trial) {
         auto& backend = both.at(trial % 4 == 3 ? 1 : 0);
         auto model = models.at(trial % models.size());
         model.dispatch = default_options().dispatch;

@@ -156,11 +156,39 @@ std::vector<Job> region_jobs() {
     };
 }
 
+Job calling(std::string name, const Shape& shape, DType dtype, decltype(Job::calls) calls) {
+    return {std::move(name), shape, dtype, {}, {}, {}, std::move(calls)};
+}
+
+std::vector<Job> warp_jobs() {
+    return {
+        calling("NV12 to a letterbox", mask, u8,
+                [](Backend& gpu, const Tensor& y) {
+                    const auto uv = gpu.allocate({540, 960, 2}, u8).value();
+                    return gpu.warp(Tensor::yuv(YuvFormat::nv12, {y, uv})->turn(90).value(),
+                                    {.size = 640,
+                                     .fit = Fit::contain,
+                                     .fill = 114,
+                                     .scale = 1 / 255.0F,
+                                     .out_dtype = f32});
+                }),
+        calling("16 rotated rects", frame, u8,
+                [](Backend& gpu, const Tensor& x) {
+                    return gpu.warp(x, {.size = 192,
+                                        .rects = gpu.allocate({Layout::nc, {16, 5}}, f32).value()});
+                }),
+        calling("mask from 256x256", {256, 256, 1}, u8,
+                [](Backend& gpu, const Tensor& x) {
+                    return gpu.warp(x, {.size = {1080, 1920}});
+                }),
+    };
+}
+
 } // namespace
 
 std::vector<Job> all_jobs() {
     std::vector<Job> jobs;
-    for (const auto& group : {camera_jobs(), network_jobs(), region_jobs()}) {
+    for (const auto& group : {camera_jobs(), network_jobs(), region_jobs(), warp_jobs()}) {
         jobs.insert(jobs.end(), group.begin(), group.end());
     }
     return jobs;

@@ -22,6 +22,9 @@ struct Job {
     Create create;
     Setting setting = Setting::plain;
     Bind bind{};
+    /// One-shot calls on the input, in place of an operator.
+    std::function<fragpool::Result<fragpool::Tensor>(fragpool::Backend&, const fragpool::Tensor&)>
+        calls{};
 };
 
 /// The jobs of real apps, and with them every plan, accumulator and storage.

@@ -93,10 +93,17 @@ void run(Backend& backend, const phones::Job& job) {
     if (job.bind) {
         job.bind(backend, bindings);
     }
-    auto op = job.create(backend).value();
-    op.reshape(job.shape, job.dtype).value();
-    op.setup(bindings).value();
-    op.run().value();
+    if (job.calls) {
+        auto recorder = backend.record().value();
+        recorder.finish({.outputs = {{"y", job.calls(backend, bindings.input).value()}}})
+            ->run()
+            .value();
+    } else {
+        auto op = job.create(backend).value();
+        op.reshape(job.shape, job.dtype).value();
+        op.setup(bindings).value();
+        op.run().value();
+    }
     backend.finish().value();
     if (const auto error = glGetError(); error != GL_NO_ERROR) {
         throw std::runtime_error("GL error " + std::to_string(error));

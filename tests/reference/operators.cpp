@@ -123,6 +123,12 @@ double stored(double value, DType dtype) {
     return std::isnan(value) ? 0 : std::clamp(std::round(value), lowest, lowest + codes - 1);
 }
 
+Values zeros(const Shape& shape, DType dtype) {
+    return {shape, dtype, std::vector<double>(static_cast<std::size_t>(shape.elements()))};
+}
+
+} // namespace
+
 double converted(double value, DType dtype, const PoolOptions& options, std::int64_t channel) {
     const auto of_channel = [&](const Reals& reals, float fallback) {
         return reals.empty() ? fallback : reals[static_cast<std::size_t>(channel) % reals.size()];
@@ -133,12 +139,6 @@ double converted(double value, DType dtype, const PoolOptions& options, std::int
                                   : std::clamp<double>(value, std::ceil(lo), std::floor(hi)),
                   dtype);
 }
-
-Values zeros(const Shape& shape, DType dtype) {
-    return {shape, dtype, std::vector<double>(static_cast<std::size_t>(shape.elements()))};
-}
-
-} // namespace
 
 DType pooled_dtype(Reduction reduction, DType input, const PoolOptions& options) {
     const bool keeps_dtype =

@@ -19,6 +19,10 @@ struct Element {
     std::int64_t index;
 };
 
+/// Through the scale, the offset and the clamp.
+double converted(double value, fragpool::DType dtype, const fragpool::PoolOptions& options,
+                 std::int64_t channel);
+
 fragpool::DType pooled_dtype(fragpool::Reduction reduction, fragpool::DType input,
                              const fragpool::PoolOptions& options);
 /// What a pool reads besides its input, where the options say so.

@@ -61,6 +61,8 @@ std::vector<Field> samples_of() {
         return {Field{0}, Field{1}, Field{2}};
     } else if constexpr (std::is_same_v<Field, bool>) {
         return {true};
+    } else if constexpr (std::is_same_v<Field, Tensor>) {
+        return {}; // They are ports, which the tests on the GPU bind.
     } else if constexpr (std::is_same_v<Field, Padding>) {
         return {Padding(1)};
     } else if constexpr (std::is_same_v<Field, Clamp>) {
@@ -107,6 +109,7 @@ std::string ignored_options(const std::vector<Options>& bases, const Shape& shap
 std::vector<PoolOptions> bases_for(Reduction reduction) {
     std::vector<PoolOptions> bases{{.window = 3, .stride = 2, .pad = 1},
                                    {.window = 5},
+                                   {.window = 3, .pad = 1, .border = Border::constant},
                                    {},
                                    {.size = 2, .boxes = 1, .skip = 0},
                                    {.size = 5, .sampling = Sampling::bilinear},
@@ -159,6 +162,8 @@ TEST_CASE("each field has a row, and the rows name only each other") {
     check_rows<UnpoolOptions>();
     check_rows<PeakOptions>();
     check_rows<MapOptions>();
+    check_rows<WarpOptions>();
+    check_rows<YuvOptions>();
 }
 
 TEST_CASE("every operator acts on every option, or refuses it") {
@@ -180,6 +185,9 @@ TEST_CASE("every operator acts on every option, or refuses it") {
     CHECK(ignored_options<MapOptions>({with_gain}, shape, [](const auto& options) {
               return MapRequest{{"x"}, "gain * x", options};
           }).empty());
+    CHECK(ignored_options<WarpOptions>({{.size = {5, 7}, .fit = Fit::contain}}, shape,
+                                       WarpRequest::of)
+              .empty());
     const auto itself = [](const auto& options) { return Request(options); };
     CHECK(ignored_options<PeakOptions>({{.window = 3}}, shape, itself).empty());
     CHECK(ignored_options<UnpoolOptions>({{.window = 4, .size = 9}, {.window = 4, .size = 6}},

@@ -586,6 +586,49 @@ for (const hasExtensions of [true, false]) {
       assert.deepEqual(got, [[7, 9], 0, 0, false]);
     });
 
+    test('takes a frame from its planes through views and a warp to a buffer', async (t) => {
+      const got = await run(t, async () => {
+        const grey = Uint8Array.of(128);
+        const image = { width: 2, height: 2, y: new Uint8Array(4), u: grey, v: grey };
+        const frame = gpu.uploadYuv(image, { range: 'full' });
+        gpu.refillYuv(frame, { ...image, y: Uint8Array.of(10, 20, 30, 40) });
+        const view = frame.turn(90).mirror().channels([2, 0]).channelRange([1, 2]).inLayout('chw');
+        const letterbox = { size: [2, 4], fit: 'contain', fill: 7, outDtype: 'f32' };
+        const buffer = gl.createBuffer();
+        gl.bindBuffer(gl.COPY_READ_BUFFER, buffer);
+        gl.bufferData(gl.COPY_READ_BUFFER, new Float32Array(12).fill(-1), gl.DYNAMIC_COPY);
+        gpu.downloadToBuffer(gpu.warp(view, letterbox), { buffer });
+        gpu.downloadToBuffer(
+          grid().crop([
+            [0, 1],
+            [1, 2],
+          ]),
+          { buffer, offset: 36 },
+        );
+        const held = new Float32Array(12);
+        gl.getBufferSubData(gl.COPY_READ_BUFFER, 0, held);
+
+        const packed = gpu.yuv('yuyv', [gpu.upload(Uint8Array.of(16, 128, 235, 128), [1, 2, 2])]);
+        const rects = gpu.upload(Float32Array.of(2, 1, 2, 2, Math.PI), [1, 5]);
+        const pair = gpu.upload(Uint8Array.of(1, 2, 3), [1, 1, 3]);
+        gpu.refill(pair.channelRange([1, 2]), Uint8Array.of(9));
+        return {
+          held: [...held],
+          packed: await read(packed),
+          turned: await read(gpu.warp(grid(), { size: 2, rects, nearest: true })),
+          pair: await read(pair),
+          right: gpu.warpMatrices(view, letterbox).matrix[0],
+        };
+      });
+      assert.deepEqual(got, {
+        held: [7, 10, 30, 7, 7, 20, 40, 7, -1, 7, -1, -1],
+        packed: [0, 0, 0, 255, 255, 255],
+        turned: [4, 3, 3, 7],
+        pair: [1, 9, 3],
+        right: 4,
+      });
+    });
+
     test('reports a lost context, and a new backend works after the restore', async (t) => {
       const { failures, values } = await run(t, async () => {
         const event = (name) =>

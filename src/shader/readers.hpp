@@ -1,0 +1,36 @@
+#pragma once
+
+#include "shader/builder.hpp"
+
+// From a position in a tensor, through its views, to a fetch.
+
+namespace fragpool::shader {
+
+/// Finds one tensor of a call, or one of its planes.
+struct Argument {
+    const Storage& (Call::*list)(std::size_t) const;
+    std::size_t index;
+    std::optional<std::size_t> plane{};
+
+    const Geometry& geometry(const Call& call) const {
+        const auto& whole = (call.*list)(index).geometry;
+        return plane ? whole.planes[*plane] : whole;
+    }
+};
+
+/// That of `ivec4` or `uvec4`, if the format's texels are such.
+std::string_view prefix_of(const TexelFormat& format);
+/// What ends the name of a sampler's or an image's type.
+std::string_view dimensions_of(SamplerKind sampler);
+
+/// Offers `<name>_size` and the other uniforms that place a tensor.
+void add_geometry_uniforms(Builder& builder, const std::string& name, const Argument& argument);
+
+/// The uniform with the size of the tensor that fills the texture.
+std::string stored_size(const std::string& name, const Structure& structure);
+
+/// Offers the functions that read an input, which `add_accessors` describes.
+void add_readers(Builder& builder, const std::string& name, const Structure& structure,
+                 const Argument& argument, const ShaderQuirks& quirks);
+
+} // namespace fragpool::shader

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "reference/values.hpp"
+#include "support/random.hpp"
+
+#include <fragpool/backend.hpp>
+
+#include <functional>
+
+namespace bench {
+
+/// A job that is no plain pool: calls to record, with their inputs and their right result.
+struct Calls {
+    using Tensors = std::vector<fragpool::Tensor>;
+
+    std::vector<test::Values> inputs;
+    std::function<fragpool::Tensor(fragpool::Backend&, const Tensors& inputs)> make;
+    test::Values expected;
+    double slack = 0;
+};
+
+/// The reference takes its time, so it runs only for a job that is measured.
+using MakeCalls = std::function<Calls(test::Random&)>;
+
+struct Case;
+std::vector<Case> recorded_cases();
+
+} // namespace bench

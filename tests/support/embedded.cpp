@@ -1,0 +1,108 @@
+#include "support/embedded.hpp"
+
+#include "reference/views.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace test {
+
+using namespace fragpool;
+
+namespace {
+
+/// One view, on the GPU and as a copy.
+struct Viewing {
+    std::function<Tensor(const Tensor&)> view;
+    std::function<Values(const Values&)> copy;
+};
+
+// Each of these makes `extent` that of the tensor which its view shows.
+
+Viewing any_crop(Random& random, Layout layout, Extent& extent) {
+    std::vector<Range> ranges;
+    for (const Axis a : spatial_axes_of(layout)) {
+        const auto begin = random.between(0, 3);
+        ranges.push_back({begin, begin + extent[a]});
+        extent[a] += begin + random.between(0, 3);
+    }
+    return {[=](const Tensor& x) { return must(x.crop(ranges)); },
+            [=](const Values& x) { return cropped(x, ranges); }};
+}
+
+Viewing any_channels(Random& random, bool may_reorder, Extent& extent) {
+    const auto count = extent[axis::c];
+    const auto begin = random.among({0, 1, 2, 3, 4, 7});
+    extent[axis::c] += begin + random.between(0, 2);
+    std::vector<std::int64_t> list(static_cast<std::size_t>(count));
+    std::iota(list.begin(), list.end(), begin);
+    const bool reorders = may_reorder && count <= 4 && random.one_in(2);
+    if (reorders) {
+        std::reverse(list.begin(), list.end());
+        list.back() = random.between(0, begin);
+    }
+    return {[=](const Tensor& x) {
+                return must(reorders ? x.channels(list) : x.channel_range({begin, begin + count}));
+            },
+            [=](const Values& x) { return reference::with_channels(x, list); }};
+}
+
+Viewing any_orientation(Random& random, Extent& extent) {
+    const int degrees = random.among({0, 90, 180, 270});
+    if (degrees == 0) {
+        return {[](const Tensor& x) { return must(x.mirror()); }, reference::mirrored};
+    }
+    if (degrees != 180) {
+        std::swap(extent[axis::h], extent[axis::w]);
+    }
+    return {[=](const Tensor& x) { return must(x.turn(degrees)); },
+            [=](const Values& x) { return reference::turned(x, degrees); }};
+}
+
+} // namespace
+
+Embedded::Embedded(Backend& backend, Random& random, const Values& part, Use use) {
+    const auto layout = part.shape.layout();
+    auto extent = extent_of(part.shape);
+    std::vector<Viewing> viewings;
+    for (auto left = random.among({0, 0, 0, 1, 2, 4}); left > 0; --left) {
+        const auto kind = random.between(0, 2);
+        if (kind == 0 && use == Use::read && spatial_axes_of(layout).size() == 2) {
+            viewings.push_back(any_orientation(random, extent));
+        } else if (kind == 1 && name_of(layout).find('c') != std::string_view::npos) {
+            viewings.push_back(any_channels(random, use == Use::read, extent));
+        } else {
+            viewings.push_back(any_crop(random, layout, extent));
+        }
+    }
+    std::reverse(viewings.begin(), viewings.end());
+    places_ = whole_ = random.values(shape_of(extent, layout), part.dtype);
+    std::iota(places_.data.begin(), places_.data.end(), 0);
+    for (const auto& viewing : viewings) {
+        places_ = viewing.copy(places_);
+    }
+    for (std::size_t i = 0; i < part.data.size(); ++i) {
+        whole_.data[static_cast<std::size_t>(places_.data[i])] = part.data[i];
+    }
+    tensor = around_ = upload(backend, whole_);
+    for (const auto& viewing : viewings) {
+        tensor = viewing.view(tensor);
+    }
+}
+
+void Embedded::check(Backend& backend, const Values& expected, Tolerance tolerance) {
+    const auto got = download(backend, around_);
+    auto part = expected;
+    for (std::size_t i = 0; i < part.data.size(); ++i) {
+        const auto place = static_cast<std::size_t>(places_.data[i]);
+        part.data[i] = whole_.data[place] = got.data[place];
+    }
+    check_equal(part, expected, tolerance);
+    check_equal(got, whole_);
+}
+
+Tensor upload_in_views(Backend& backend, Random& random, const Values& values) {
+    return Embedded(backend, random, values, Embedded::Use::read).tensor;
+}
+
+} // namespace test
