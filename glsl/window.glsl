@@ -1,5 +1,5 @@
-bool inside(int coordinate, int size) { return uint(coordinate) < uint(size); }
-int nearest(int coordinate, int size) { return clamp(coordinate, 0, size - 1); }
+bool inside(int coordinate, int size) { return is_inner || uint(coordinate) < uint(size); }
+int nearest(int coordinate, int size) { return is_inner ? coordinate : clamp(coordinate, 0, size - 1); }
 
 // A span is (first, step, count): coordinates on one axis.
 int nth(ivec3 span, int i) { return span.x + i * span.y; }

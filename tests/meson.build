@@ -92,6 +92,13 @@ else
   xnnpack = declare_dependency()
 endif
 
+recipes = custom_target(
+  input: '../docs/recipes.md',
+  output: 'recipes.inc',
+  command: ['sed', '-n', '/^```cpp/,/^```$/{/^```/!p}', '@INPUT@'],
+  capture: true,
+)
+
 # The longest first, so that they overlap the rest.
 suites = {
   'combinations': files('gpu/combination_test.cpp', 'gpu/join_test.cpp'),
@@ -109,6 +116,8 @@ suites = {
   ),
   'camera': files(
     'gpu/buffer_test.cpp',
+    'gpu/filter_test.cpp',
+    'gpu/strip_test.cpp',
     'gpu/view_test.cpp',
     'gpu/warp_test.cpp',
     'gpu/yuv_test.cpp',
@@ -130,6 +139,7 @@ suites = {
     'unit/option_test.cpp',
     'unit/planner_test.cpp',
   ),
+  'recipes': [files('gpu/recipe_test.cpp'), recipes],
   'heap': files('gpu/heap_test.cpp', 'support/own_heap.cpp'),
 }
 if has_xnnpack

@@ -23,6 +23,7 @@ inline Notation<double> notation_of(double /*any*/) { return {parse_double, "X"}
 inline Notation<fragpool::Sizes> notation_of(const fragpool::Sizes& /*any*/) { return {parse_sizes, "N[,N...]"}; }
 inline Notation<fragpool::Reals> notation_of(const fragpool::Reals& /*any*/) { return {parse_reals, "X[,X...]"}; }
 inline Notation<fragpool::Clamp> notation_of(const fragpool::Clamp& /*any*/) { return {parse_clamp, "LO,HI"}; }
+inline Notation<std::vector<fragpool::Reals>> notation_of(const std::vector<fragpool::Reals>& /*any*/) { return {parse_taps, "X,X...[/X,X...]"}; }
 // clang-format on
 
 inline Notation<fragpool::Padding> notation_of(const fragpool::Padding& /*any*/) {

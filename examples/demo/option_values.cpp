@@ -92,6 +92,14 @@ fragpool::Reals parse_reals(const std::string& flag, const std::string& text) {
     return reals;
 }
 
+std::vector<fragpool::Reals> parse_taps(const std::string& flag, const std::string& text) {
+    std::vector<fragpool::Reals> lists;
+    for (const auto list : split(text, '/')) {
+        lists.push_back(parse_reals(flag, std::string(list)));
+    }
+    return lists;
+}
+
 std::vector<fragpool::Range> parse_ranges(const std::string& flag, const std::string& text) {
     const Reader reader{flag, text, "a range for each spatial axis, such as 0:4,2:8"};
     std::vector<fragpool::Range> ranges;

@@ -22,6 +22,9 @@ double parse_double(const std::string& flag, const std::string& text);
 /// `0.5` or `0.5,2`.
 fragpool::Reals parse_reals(const std::string& flag, const std::string& text);
 
+/// `1,2,1` or `1,2,1/-1,0,1`.
+std::vector<fragpool::Reals> parse_taps(const std::string& flag, const std::string& text);
+
 /// `0:4,2:8`.
 std::vector<fragpool::Range> parse_ranges(const std::string& flag, const std::string& text);
 

@@ -9,9 +9,8 @@ ivec4 taken = ivec4(0);
 
 void clear() { below_1 = below_2 = below_3 = taken = ivec4(0); }
 
-// Keys are in the order of their elements.
+// Keys are in the order of their elements. That of a code counts from the lowest.
 uvec4 key_of(vec4 x) {
-    if (!NAN_WINS) { return uvec4(x - lowest_code); }
     return uvec4(floatBitsToInt(x) ^ ((floatBitsToInt(x) >> 31) | ~0x7fffffff));
 }
 
@@ -29,11 +28,15 @@ void merge(ivec4 other_1, ivec4 other_2, ivec4 other_3, ivec4 other_taken, bvec4
     taken = (taken + (other_taken & 0x7fffffff)) | (other_taken & ~0x7fffffff);
 }
 
+// Codes are compared as they were read, which spares rounding and converting each.
+ivec4 is_below(vec4 element, uint digit) {
+    uvec4 bound = prefix + (digit << digit_shift);
+    return ivec4(NAN_WINS ? lessThan(key_of(element), bound)
+                          : lessThan(element, vec4(bound) + (lowest_code - 0.5)));
+}
+
 void take(vec4 element, bvec4 kept) {
-    uvec4 key = key_of(element);
-    uint digit = 1u << digit_shift;
-    merge(ivec4(lessThan(key, prefix + digit)), ivec4(lessThan(key, prefix + 2u * digit)),
-          ivec4(lessThan(key, prefix + 3u * digit)),
+    merge(is_below(element, 1u), is_below(element, 2u), is_below(element, 3u),
           NAN_WINS ? 1 | (ivec4(is_nan(element)) << 31) : ivec4(1), kept);
 }
 

@@ -15,7 +15,7 @@ int bin_samples = 0;
 // READ_BOX is one of these two. It gives (x1, y1, x2, y2), and -1 for an image that is none.
 
 vec4 full_image(inout int number) {
-    number = first_box + cell.w;
+    number = cell.w;
     return vec4(0, 0, image.xy);
 }
 
@@ -27,7 +27,7 @@ float box_number(int index) {
 
 vec4 read_box(inout int number) {
     int columns = boxes_channels > 1 ? boxes_channels : boxes_size.x;
-    int end = (first_box + cell.w + 1) * columns;
+    int end = (cell.w + 1) * columns;
     float given = columns == 5 ? box_number(end - 5) : 0.0;
     vec4 box = box_scale.xyxy * vec4(box_number(end - 4), box_number(end - 3),
                                      box_number(end - 2), box_number(end - 1));

@@ -35,8 +35,8 @@ struct BackendOptions {
     /// past 256 textures.
     std::size_t pool_budget = std::size_t{128} << 20U;
 
-    /// A cap on all texture memory that the backend owns, used and unused. Past it, calls give
-    /// `out_of_memory`.
+    /// A cap on all texture memory that the backend owns, used and unused. An operator that would
+    /// pass it runs in strips, and a call that cannot stay within it gives `out_of_memory`.
     OptionalWhole<std::size_t> memory_limit{};
 
     /// Lowers the driver's limit on a texture's side (64 at least), and its layer limit to 256.

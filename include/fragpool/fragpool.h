@@ -197,6 +197,11 @@ typedef struct fragpool_reals {
     float values[4];
 } fragpool_reals;
 
+typedef struct fragpool_weights {
+    const float* values;
+    size_t count;
+} fragpool_weights;
+
 typedef struct fragpool_shape {
     fragpool_sizes sizes;
     fragpool_layout layout;
@@ -368,6 +373,9 @@ typedef struct fragpool_pool_options {
     const fragpool_program_uniform* uniforms;
     size_t uniform_count;
     fragpool_reals fill;
+    const fragpool_weights* taps;
+    size_t taps_count;
+    fragpool_reals sigma;
 } fragpool_pool_options;
 
 typedef struct fragpool_warp_options {
@@ -655,6 +663,8 @@ fragpool_status fragpool_operator_reshape(fragpool_operator* op, const fragpool_
 fragpool_status fragpool_operator_setup(fragpool_operator* op, const fragpool_bindings* bindings);
 fragpool_status fragpool_operator_set(fragpool_operator* op, const char* uniform,
                                       fragpool_uniform_type type, const void* value, size_t bytes);
+fragpool_status fragpool_operator_set_list(fragpool_operator* op, const char* name,
+                                           const float* numbers, size_t count);
 fragpool_status fragpool_operator_run(fragpool_operator* op);
 fragpool_status fragpool_operator_output_shape(const fragpool_operator* op, fragpool_shape* shape);
 fragpool_status fragpool_operator_output_dtype(const fragpool_operator* op, fragpool_dtype* dtype);

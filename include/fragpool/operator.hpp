@@ -9,6 +9,7 @@
 
 #include <map>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -66,6 +67,9 @@ public:
     /// runs. It makes no GL call, and for a uniform allocates nothing. An option takes an `int`, a
     /// `float` or an array of them; one that is refused stays as it was.
     Result<void> set(std::string_view name, const UniformValue& value);
+
+    /// The same for an option with any count of numbers: all the weights of `taps`, end to end.
+    Result<void> set_list(std::string_view name, std::span<const float> numbers);
 
     /// Queues the draws and returns. It overwrites the last result, and neither allocates, compiles
     /// nor waits.

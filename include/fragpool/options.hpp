@@ -173,6 +173,11 @@ struct PoolOptions {
     /// channels. Defaults to 0.
     Reals fill{};
 
+    /// For `avg` and `sum`: the weights of the window's taps, as one list for all spatial axes or
+    /// one for each, such as `{{1, 2, 1}, {-1, 0, 1}}`.
+    std::vector<Reals> taps{};
+    Reals sigma{}; ///< Instead: of a Gaussian.
+
     /// A window that slides by one, so that the result has the input's size.
     static PoolOptions filter(Sizes window) {
         return {.window = std::move(window), .stride = 1, .pad = Padding::same()};

@@ -178,6 +178,13 @@ fragpool_status fragpool_operator_set(fragpool_operator* op, const char* uniform
     });
 }
 
+fragpool_status fragpool_operator_set_list(fragpool_operator* op, const char* name,
+                                           const float* numbers, size_t count) {
+    return guarded([&] {
+        must(held(op, "op").set_list(&at(name, "name"), array(numbers, count, "numbers")));
+    });
+}
+
 fragpool_status fragpool_operator_run(fragpool_operator* op) {
     return guarded([&] { must(held(op, "op").run()); });
 }

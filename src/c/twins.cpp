@@ -68,7 +68,12 @@ UniformValue value_at(std::size_t index, std::index_sequence<Index...> /*all*/) 
     return std::array{UniformValue(std::in_place_index<Index>)...}[index];
 }
 
-ProgramOptions::Uniform uniform_of(const fragpool_program_uniform& given) {
+Reals element_of(const fragpool_weights& given) {
+    const auto weights = array(given.values, given.count, "a list of weights");
+    return std::vector(weights.begin(), weights.end());
+}
+
+ProgramOptions::Uniform element_of(const fragpool_program_uniform& given) {
     ProgramOptions::Uniform uniform{text_of(given.name, "a uniform's name"),
                                     static_cast<UniformType>(given.type)};
     if (given.value != nullptr) {
@@ -120,11 +125,11 @@ void read_option(Value& value, const Struct& given, Flagged<Struct, Field> place
     }
 }
 
-template <class Struct>
-void read_option(std::vector<ProgramOptions::Uniform>& uniforms, const Struct& given,
-                 Counted<Struct, fragpool_program_uniform> place, std::string_view name) {
-    for (const auto& uniform : array(given.*place.first, given.*place.count, spell(name).c_str())) {
-        uniforms.push_back(uniform_of(uniform));
+template <class Value, class Struct, class Element>
+void read_option(Value& list, const Struct& given, Counted<Struct, Element> place,
+                 std::string_view name) {
+    for (const auto& element : array(given.*place.first, given.*place.count, spell(name).c_str())) {
+        list.push_back(element_of(element));
     }
 }
 
@@ -272,7 +277,7 @@ ProgramOptions twin(const fragpool_program_options* options) {
             {text_of(name, "an output's name"), only_if(dtype != 0, from_c<DType>(dtype))});
     }
     for (const auto& uniform : array(given.uniforms, given.uniform_count, ".uniforms")) {
-        result.uniforms.push_back(uniform_of(uniform));
+        result.uniforms.push_back(element_of(uniform));
     }
     return result;
 }

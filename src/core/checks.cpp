@@ -42,6 +42,17 @@ Result<void> check_fill(const Given& given, const PoolOptions& options) {
     return {};
 }
 
+Result<void> check_weights(const Given& given, Reduction reduction,
+                           const std::vector<Reals>& taps) {
+    const auto weigh = [](const Reals& list) {
+        return std::none_of(list.begin(), list.end(), [](float weight) { return weight < 0; }) &&
+               std::any_of(list.begin(), list.end(), [](float weight) { return weight > 0; });
+    };
+    return needs(given["taps"],
+                 reduction != Reduction::avg || std::all_of(taps.begin(), taps.end(), weigh),
+                 "weights that are not negative, nor all 0 on an axis, for avg");
+}
+
 Result<void> check_disk(const Given& given, const PoolOptions& options) {
     constexpr std::int64_t widest = 255;
     const auto& window = options.window;
@@ -98,6 +109,7 @@ Result<Given> check_pool(const PoolRequest& request) {
               fmt::format("avg, not {}", reduction.name)));
     TRY(check_clamp(given, options.clamp));
     TRY(check_fill(given, options));
+    TRY(check_weights(given, request.reduction, options.taps));
     TRY(check_custom_reduction(options));
     return given;
 }

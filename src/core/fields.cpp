@@ -15,6 +15,18 @@ struct Assigner {
         *field = std::vector<float>(numbers.begin(), numbers.end());
         return true;
     }
+    /// Each list keeps its length.
+    bool operator()(std::vector<Reals>* lists) const {
+        auto rest = std::span(numbers);
+        for (auto& list : *lists) {
+            if (rest.size() < list.size()) {
+                return false;
+            }
+            list = std::vector<float>(rest.begin(), rest.begin() + std::ssize(list));
+            rest = rest.subspan(list.size());
+        }
+        return rest.empty();
+    }
     bool operator()(Clamp* field) const {
         *field = {static_cast<float>(numbers.front()), static_cast<float>(numbers.back())};
         return numbers.size() == 2;
@@ -87,9 +99,9 @@ Result<void> Fields::check_settable(std::string_view name) const {
 
 Result<void> Fields::set(std::string_view name, const std::vector<double>& numbers) const {
     const auto* field = find(name);
-    if (!std::visit(Assigner{numbers}, field->place)) {
+    if (numbers.empty() || !std::visit(Assigner{numbers}, field->place)) {
         return invalid("{} cannot be set to {} real number{}", spell(field->name), numbers.size(),
-                       numbers.size() > 1 ? "s" : "");
+                       numbers.size() != 1 ? "s" : "");
     }
     return {};
 }

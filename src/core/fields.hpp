@@ -20,7 +20,7 @@ public:
     std::vector<NamedTensor> take_tensors() const;
 
 private:
-    using Place = std::variant<std::monostate, Tensor*, Reals*, Clamp*, float*,
+    using Place = std::variant<std::monostate, Tensor*, Reals*, std::vector<Reals>*, Clamp*, float*,
                                std::optional<float>*, std::optional<double>*>;
     struct Field {
         std::string_view name;

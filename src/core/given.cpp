@@ -15,6 +15,12 @@ Shown show(std::string_view name, const Value& value) {
         return {spell(name, value), {static_cast<double>(value)}};
     } else if constexpr (one_of<Value, Sizes, Reals>) {
         return {spell(name, value), {value.begin(), value.end()}};
+    } else if constexpr (std::is_same_v<Value, std::vector<Reals>>) {
+        Shown shown{spell(name)};
+        for (const auto& list : value) {
+            shown.numbers.insert(shown.numbers.end(), list.begin(), list.end());
+        }
+        return shown;
     } else {
         return {spell(name)};
     }

@@ -197,6 +197,20 @@ inline void describe_values(auto&& row) {
         Option{.name = "empty",
                .help = "The result where nothing takes part; defaults to skip, else 0",
                .excludes = "count_pad"});
+    row(&O::taps, Counted<C, fragpool_weights>{&C::taps, &C::taps_count},
+        Option{.name = "taps",
+               .help = "The window's weights: one list for all spatial axes, or one for each",
+               .bounds = bounds::finite,
+               .reductions = "avg sum",
+               .needs = "window",
+               .excludes = "count_pad"});
+    row(&O::sigma, &C::sigma,
+        Option{.name = "sigma",
+               .help = "Instead of taps: of a Gaussian",
+               .bounds = bounds::finite_positive,
+               .reductions = "avg sum",
+               .needs = "window",
+               .excludes = "count_pad taps"});
     row(&O::p, &C::p,
         Option{.name = "p",
                .help = "The exponent; defaults to 2",

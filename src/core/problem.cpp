@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/given.hpp"
 #include "core/region.hpp"
+#include "core/taps.hpp"
 #include "core/user_program.hpp"
 
 #include <algorithm>
@@ -48,6 +49,9 @@ DType natural_dtype(const ReductionTraits& reduction, DType input) {
 }
 
 Weight weight_for(const PoolOptions& options) {
+    if (has_taps(options)) {
+        return Weight::table;
+    }
     if (is_bilinear(options.sampling)) {
         return options.samples > 0 ? Weight::none : Weight::summed_tent;
     }
@@ -109,7 +113,7 @@ Result<void> check_limits(const Problem& problem) {
         return too_large(fmt::format("is too large for {}: an index would pass {}",
                                      spell("indices", IndexKind::window), count_limit));
     }
-    constexpr std::int64_t most_ranked = 49;
+    constexpr std::int64_t most_ranked = 256;
     if (problem.reducer.reduction.ranks() && problem.reducer.lengths &&
         product_over(problem.windows, &Window::taps) > most_ranked) {
         return too_large(fmt::format("has over {} taps, the most for a sliding {}", most_ranked,
@@ -152,6 +156,39 @@ Result<TensorType> type_of_boxes(const Signature& signature, std::int64_t count)
             shape, signature.leading.shape);
     }
     return boxes;
+}
+
+/// Whether what is real of each window's weights is a good part of them, whatever is set later.
+bool keeps_weight(const Problem& problem) {
+    return std::all_of(problem.windows.begin(), problem.windows.end(), [&](const auto& window) {
+        const auto centre = window ? (window->taps - 1) / 2 * window->dilation : 0;
+        return !window || !window->overhangs() ||
+               (!problem.options.sigma.empty() && window->before <= centre &&
+                window->last_start() + centre < window->inputs);
+    });
+}
+
+void choose_scratch(Problem& problem) {
+    constexpr std::int64_t most_halves = 1 << 14;
+    constexpr std::int64_t most_powers = 1 << 10;
+    auto& reducer = problem.reducer;
+    auto& admit = reducer.admit;
+    const auto channels = extent_of(problem.input.shape)[axis::c];
+    admit.is_alike_in_lanes = problem.mask && !admit.skips && !problem.windows[axis::c] &&
+                              channels > 1 && channels <= 4 &&
+                              extent_of(problem.mask->shape)[axis::c] == 1;
+    if (!reducer.lengths || size_of(problem.input.dtype) != 1) {
+        return;
+    }
+    const auto terms = elements_of(*reducer.lengths);
+    const auto weights = problem.mask ? problem.mask->dtype : problem.input.dtype;
+    reducer.sums_halves = reducer.reduction.averages() && size_of(problem.output.dtype) == 1 &&
+                          !reducer.conversion.scales &&
+                          (reducer.weight == Weight::table
+                               ? !admit.has_holes() && keeps_weight(problem)
+                               : admit.weighs() && weights == DType::u8 && terms <= most_halves);
+    reducer.sums_powers = reducer.reduction.kind == ReductionTraits::Kind::spreads &&
+                          !reducer.weighs() && terms <= most_powers;
 }
 
 } // namespace
@@ -209,6 +246,7 @@ Result<Problem> resolve(const PoolRequest& request, const Signature& signature) 
     const auto& [shape, dtype] = signature.leading;
     TRY(check_input(request, signature.leading));
     const auto windows = TRY(resolve_windows(shape, options));
+    TRY(has_taps(options) ? check_taps(options, shape.layout(), windows) : Result<void>());
     const auto result =
         options.out_dtype.value_or(natural_dtype(traits_of(request.reduction), dtype));
     Problem problem{.options = options,
@@ -231,6 +269,7 @@ Result<Problem> resolve(const PoolRequest& request, const Signature& signature) 
     if (options.boxes) {
         problem.boxes = TRY(type_of_boxes(signature, *options.boxes));
     }
+    choose_scratch(problem);
     return problem;
 }
 

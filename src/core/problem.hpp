@@ -22,6 +22,12 @@ struct Reducer : Stations {
     Numbering matching{};  ///< Of the cells that an element's index must name, to count there.
     /// The windows' lengths, if they slide: then the options fix them, and not the input's size.
     std::optional<Extent> lengths{};
+
+    /// Whether it finds a rank by sorting each window. Otherwise it counts.
+    bool sorts() const {
+        constexpr std::int64_t most_sorted = 49;
+        return reduction.ranks() && lengths && elements_of(*lengths) <= most_sorted;
+    }
 };
 
 /// A pool, resolved against its tensors, with every limit checked.

@@ -13,12 +13,13 @@
 
 namespace fragpool {
 
-/// In the order of `UniformType`.
+/// In the order of `UniformType`, and then an array.
 using Uniform = std::variant<int, glm::ivec2, glm::ivec3, glm::ivec4, float, glm::vec2, glm::vec3,
-                             glm::vec4, glm::mat3, glm::mat4>;
+                             glm::vec4, glm::mat3, glm::mat4, std::vector<glm::vec4>>;
 
+/// An array becomes empty.
 inline Uniform zero_like(Uniform uniform) {
-    std::visit([](auto& value) { value = std::remove_reference_t<decltype(value)>(0); }, uniform);
+    std::visit([](auto& value) { value = std::remove_reference_t<decltype(value)>(0U); }, uniform);
     return uniform;
 }
 

@@ -3,6 +3,7 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/request.hpp"
+#include "core/taps.hpp"
 
 #include <algorithm>
 
@@ -92,7 +93,8 @@ Result<Windows> sliding_windows(const Shape& input, const PoolOptions& options) 
                                           .before = before[a],
                                           .after = after[a]},
                                          a, options));
-        if (window.taps > 1 || window.stride > 1 || window.outputs > window.inputs) {
+        if (window.taps > 1 || window.stride > 1 || window.outputs > window.inputs ||
+            has_taps(options)) {
             windows[a] = window;
         }
     }

@@ -81,11 +81,11 @@ Result<void> Settings::check_settable(std::string_view option) const {
     return Fields(made).check_settable(option);
 }
 
-Result<void> Settings::set_option(std::string_view option, const UniformValue& value,
+Result<void> Settings::set_option(std::string_view option, const std::vector<double>& numbers,
                                   const TensorType* output) {
     TRY(check_settable(option));
     auto changed = *current_;
-    TRY(Fields(changed).set(option, numbers_in(value)));
+    TRY(Fields(changed).set(option, numbers));
     std::visit(
         [](auto& kind) {
             if constexpr (requires { kind.pool; }) {
@@ -98,6 +98,10 @@ Result<void> Settings::set_option(std::string_view option, const UniformValue& v
     if ((pool.p > 2) != (pool_options_of(*made_).p > 2)) {
         return invalid("{} needs another operator: those up to 2 and above 2 differ",
                        spell("p", *pool.p));
+    }
+    if (pool.sigma.size() != pool_options_of(*made_).sigma.size() && pool.sigma.size() != 1) {
+        return invalid("{} must be one number, or as many as it was made with",
+                       spell("sigma", pool.sigma));
     }
     TRY(output != nullptr ? check_conversion(pool, *output) : Result<void>());
     *current_ = std::move(changed);

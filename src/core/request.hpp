@@ -75,8 +75,8 @@ public:
 
     /// Refuses any but a real-valued option that the request was made with.
     Result<void> check_settable(std::string_view option) const;
-    /// The value must fit `output`, where that is known.
-    Result<void> set_option(std::string_view option, const UniformValue& value,
+    /// They must fit `output`, where that is known.
+    Result<void> set_option(std::string_view option, const std::vector<double>& numbers,
                             const TensorType* output);
     /// Whether the values that were set fit it, as those that it was made with do.
     Result<void> check_fits(const TensorType& output) const;

@@ -17,6 +17,9 @@ struct Admit {
     /// Only peaks do. The second tensor has their windows' maxima, or those maxima's indices.
     std::optional<Plateau> peaks{};
 
+    bool is_alike_in_lanes =
+        false; ///< Its mask has one channel for several, and nothing is skipped.
+
     bool has_holes() const { return skips || weighting != Weighting::none; }
     bool admits_all() const { return !has_holes() && !peaks; }
     bool has_mask() const {
@@ -32,6 +35,7 @@ struct Admit {
 enum class Weight {
     none,
     area,        ///< Its overlap with the bin.
+    table,       ///< As the options list it.
     summed_tent, ///< Each pixel is one tap, with its shares of all the samples near it.
 };
 
@@ -62,6 +66,11 @@ struct Stations {
     Ties ties = Ties::first;
     UserCode code{}; ///< Of a custom reduction.
     Conversion conversion{};
+
+    // The narrower ways to carry a sliding window of bytes between passes.
+    bool sums_halves =
+        false; ///< Weighted sums as `f16`, which keeps an 8-bit average within a code.
+    bool sums_powers = false; ///< For a spread, those of the elements and of their squares.
 
     /// Whether elements count in part.
     bool weighs() const { return weight != Weight::none || admit.weighs(); }

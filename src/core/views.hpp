@@ -18,6 +18,10 @@ struct Padded {
     Extent before{};
     Extent inner{};
 
+    /// Whether a read in the margin goes to the element at the edge.
+    bool takes_nearest() const { return border == Border::edge || !shows_elements(); }
+    bool shows_elements() const { return border != Border::none && border != Border::constant; }
+
     bool operator==(const Padded&) const = default;
 };
 

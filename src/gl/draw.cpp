@@ -104,6 +104,9 @@ void execute(const Context& context, const Draw& draw, bool is_probe) {
     }
     draw.program->use(context, draw.uniforms);
     computes ? compute(context, draw) : rasterise(context, draw, is_probe);
+    if (draw.flushes) {
+        context.gl.Flush();
+    }
 }
 
 } // namespace fragpool::gl

@@ -17,6 +17,7 @@ struct Draw {
     TextureArea area{};
     /// Otherwise every texel that the program does not write is left undefined.
     bool keeps_rest = false;
+    bool flushes = false;             ///< Or a tiling GPU would make one job of it and the next.
     unsigned colour_mask = all_lanes; ///< One bit for each lane that is written, red first.
 
     /// Whether it writes another level of that input.

@@ -17,6 +17,9 @@ struct Sender {
     void operator()(const glm::vec2& v) const { gl.Uniform2fv(location, 1, glm::value_ptr(v)); }
     void operator()(const glm::vec3& v) const { gl.Uniform3fv(location, 1, glm::value_ptr(v)); }
     void operator()(const glm::vec4& v) const { gl.Uniform4fv(location, 1, glm::value_ptr(v)); }
+    void operator()(const std::vector<glm::vec4>& v) const {
+        gl.Uniform4fv(location, static_cast<GLsizei>(v.size()), glm::value_ptr(v.front()));
+    }
     void operator()(const glm::mat3& v) const {
         gl.UniformMatrix3fv(location, 1, GL_FALSE, glm::value_ptr(v));
     }

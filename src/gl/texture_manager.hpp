@@ -28,6 +28,8 @@ public:
     /// Refuses `bytes` more if they would pass the limit, once `freed` of those in use are gone.
     Result<void> check_room(std::size_t bytes, std::size_t freed, std::string_view what) const;
 
+    bool has_limit() const { return memory_limit_ != SIZE_MAX; }
+
     /// Drops every unused texture. Returns whether there was one.
     bool trim();
 

@@ -3,9 +3,44 @@
 #include "plan/fusion.hpp"
 #include "shader/generator.hpp"
 
+#include <cmath>
 #include <set>
 
 namespace fragpool::ops {
+
+namespace {
+
+double bytes_in(const Structure& structure, const Geometry& geometry) {
+    auto extent = geometry.extent;
+    extent[axis::c] = groups_of(extent[axis::c]);
+    double bytes = structure.yuv ? 0
+                                 : static_cast<double>(elements_of(extent)) *
+                                       static_cast<double>(structure.format.bytes());
+    for (std::size_t i = 0; i < structure.planes.size(); ++i) {
+        bytes += bytes_in(structure.planes[i], geometry.planes[i]);
+    }
+    return bytes;
+}
+
+/// If caches let each texel be read once. A strip has its share of all.
+double bytes_moved_by(const shader::Call& call) {
+    double bytes = 0;
+    for (std::size_t i = 0; i < call.pass.inputs.size(); ++i) {
+        bytes += call.pass.fusion.is_stored(i)
+                     ? bytes_in(call.input(i).structure, call.input(i).geometry)
+                     : 0;
+    }
+    for (std::size_t i = 0; i < call.pass.outputs.size(); ++i) {
+        bytes +=
+            call.targets.has(i) ? bytes_in(call.output(i).structure, call.output(i).geometry) : 0;
+    }
+    const auto& strip = call.pass.strip;
+    return strip ? bytes * static_cast<double>(strip->cells.end - strip->cells.begin) /
+                       static_cast<double>(call.target().geometry.extent[strip->axis])
+                 : bytes;
+}
+
+} // namespace
 
 std::string Job::explain() const {
     const auto describe_slot = [&](std::string_view verb, plan::SlotId id) {
@@ -18,12 +53,13 @@ std::string Job::explain() const {
     };
     auto summary = fmt::format("plan: {}, ", name_of(plan_->kind));
     if (steps_.empty() || (is_bound_ ? only_shares() : plan_->kind == plan::Kind::identity)) {
-        return fmt::format("{}no draw\n{}", summary,
-                           describe_slot("gives", plan_->outputs.front().slot));
+        return fmt::format("{}no draw\n{}totals: 0 passes, 0 bytes of scratch, 0 bytes moved\n",
+                           summary, describe_slot("gives", plan_->outputs.front().slot));
     }
 
     summary += fmt::format("{}{}", steps_.size(), steps_.size() == 1 ? " pass\n" : " passes\n");
     std::string listings;
+    double moved = 0;
     std::set<const shader::Key*> listed; // A program that runs again is not shown again.
     for (std::size_t i = 0; i < steps_.size(); ++i) {
         const auto& pass = plan_->passes[steps_[i].pass];
@@ -41,6 +77,7 @@ std::string Job::explain() const {
         for (const auto id : pass.outputs) {
             summary += describe_slot("writes", id);
         }
+        moved += bytes_moved_by(call_of(steps_[i]));
         if (listed.insert(&key).second) {
             listings += fmt::format("\nGLSL of pass {}:\n{}", i + 1,
                                     numbered(shader::generate(key).source.text));
@@ -55,8 +92,10 @@ std::string Job::explain() const {
     for (const auto& output : plan_->outputs) {
         output_bytes += storages_[output.slot].texture().bytes();
     }
-    return fmt::format("{}memory: {} bytes of scratch in {} textures, {} bytes of outputs\n{}",
-                       summary, scratch_bytes, scratch.size(), output_bytes, listings);
+    return fmt::format("{}{}\ntotals: {} pass{}, {} bytes of scratch in {} textures, {} bytes of "
+                       "outputs, {} bytes moved\n",
+                       summary, listings, steps_.size(), steps_.size() == 1 ? "" : "es",
+                       scratch_bytes, scratch.size(), output_bytes, std::llround(moved));
 }
 
 } // namespace fragpool::ops

@@ -10,22 +10,19 @@ namespace fragpool::ops {
 Result<Job> Job::create(const BackendState& backend, plan::Plan plan, Life life) {
     Job job;
     job.life_ = life;
-    job.storages_ = TRY(plan::choose_storages(plan, backend.device->capabilities()));
-    job.places_.resize(plan.slots.size());
-    job.plan_ = std::make_shared<plan::Plan>(std::move(plan));
+    job.whole_plan_ = std::make_shared<plan::Plan>(std::move(plan));
+    TRY(job.run_in_strips(backend, axis::n, job.whole_plan_->batches));
     return job;
 }
 
 Result<void> Job::warm_up(const BackendPtr& backend, std::optional<Job>& replaced) {
     const auto guard = TRY(enter(backend));
+    TRY(fit(*backend, [&] { return replaced ? replaced->bytes_held_alone() : 0; }));
     lay_out_steps(backend->device->quirks());
     for (auto& step : steps_) {
         TRY(compile(*backend, step));
     }
-    const auto& textures = backend->device->textures();
-    if (const auto bytes = bytes_wanted(*backend); !textures.check_room(bytes, 0, "")) {
-        TRY(textures.check_room(bytes, replaced ? replaced->bytes_held_alone() : 0,
-                                "the operator"));
+    if (!backend->device->textures().check_room(bytes_wanted(*backend), 0, "")) {
         replaced.reset();
     }
     for (const auto& output : plan_->outputs) {
@@ -33,20 +30,6 @@ Result<void> Job::warm_up(const BackendPtr& backend, std::optional<Job>& replace
     }
     TRY(reserve_scratch(*backend));
     return prepare_steps(*backend);
-}
-
-/// For its outputs, and the scratch that it cannot share.
-std::size_t Job::bytes_wanted(BackendState& backend) {
-    const auto wanted = plan::share_scratch(*plan_, storages_);
-    scratch_.emplace().adopt(backend, wanted);
-    std::size_t bytes = 0;
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-        bytes += (*scratch_)[i] == nullptr ? wanted[i].spec.bytes() : 0;
-    }
-    for (const auto& output : plan_->outputs) {
-        bytes += storages_[output.slot].texture().bytes();
-    }
-    return bytes;
 }
 
 std::size_t Job::bytes_held_alone() const {
@@ -86,6 +69,7 @@ Result<void> Job::bind(const BackendPtr& backend, std::span<const Binding> bindi
         return {};
     }
     if (!scratch_) {
+        TRY(fit(*backend, [] { return 0; }));
         TRY(reserve_scratch(*backend));
     }
     TRY(prepare_steps(*backend));

@@ -4,6 +4,8 @@
 #include "ops/scratch.hpp"
 #include "ops/tensor_state.hpp"
 
+#include <functional>
+
 namespace fragpool::ops {
 
 /// A plan on its way to the GPU: first a storage for each slot, then textures, then draws.
@@ -24,12 +26,15 @@ public:
     /// Keeps the outputs that a job of the same operator supplied.
     void keep_outputs_of(const Job& earlier);
 
+    /// Of one that is not bound. `bind` reserves it again.
+    void release_scratch() { scratch_.reset(); }
+
     /// The bindings have passed `check_bindings`.
     Result<void> bind(const BackendPtr& backend, std::span<const Binding> bindings);
 
     /// After a value of a pass's request has changed. It allocates nothing.
     void update_uniforms();
-    /// Of a slot that is a crop, in its copies too. It allocates nothing.
+    /// Of a slot that is a crop, in its copies too. The uniforms must follow.
     void move_crop(plan::SlotId slot, const Extent& origin);
 
     bool is_bound() const { return is_bound_; }
@@ -44,7 +49,7 @@ public:
     /// The first of its outputs.
     Tensor output() const { return tensor(plan_->outputs.front().name); }
 
-    /// The passes, their textures, its memory and the GLSL.
+    /// The passes, their textures, the GLSL and the totals.
     std::string explain() const;
 
 private:
@@ -72,8 +77,13 @@ private:
     /// Whether a run need only point the output at the input's texture.
     bool only_shares() const;
     Result<void> reserve_scratch(BackendState& backend);
-    std::size_t bytes_wanted(BackendState& backend);
     std::size_t bytes_held_alone() const;
+
+    // These are in fitting.cpp.
+    Result<void> run_in_strips(const BackendState& backend, Axis a, std::int64_t count);
+    /// For the outputs that it lacks, and the scratch that it cannot share. It adopts the rest.
+    std::size_t bytes_wanted(BackendState& backend);
+    Result<void> fit(BackendState& backend, const std::function<std::size_t()>& bytes_to_free);
 
     // These are in steps.cpp, and need a guard.
     void lay_out_steps(const Quirks& quirks);
@@ -82,7 +92,8 @@ private:
     Result<void> compile(BackendState& backend, Step& step) const;
     Result<void> prepare_steps(BackendState& backend);
 
-    std::shared_ptr<plan::Plan> plan_;
+    std::shared_ptr<const plan::Plan> whole_plan_;
+    std::shared_ptr<plan::Plan> plan_; ///< That, or its strips.
     Life life_ = Life::once;
     // By slot.
     std::vector<Storage> storages_;

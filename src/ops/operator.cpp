@@ -33,7 +33,17 @@ Result<void> Operator::setup(const Bindings& bindings) {
 
 Result<void> Operator::set(std::string_view name, const UniformValue& value) {
     TRY(ops::check_alive(backend_of(state_)));
-    return state_->set(name, value);
+    const bool is_uniform = TRY(state_->set_uniform(name, value));
+    TRY(is_uniform ? Result<void>() : state_->set_numbers(name, numbers_in(value)));
+    state_->update_uniforms();
+    return {};
+}
+
+Result<void> Operator::set_list(std::string_view name, std::span<const float> numbers) {
+    TRY(ops::check_alive(backend_of(state_)));
+    TRY(state_->set_numbers(name, {numbers.begin(), numbers.end()}));
+    state_->update_uniforms();
+    return {};
 }
 
 Result<void> Operator::run() {

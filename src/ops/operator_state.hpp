@@ -13,10 +13,19 @@ struct OperatorState {
 
     virtual Result<void> reshape(const ops::BackendPtr& backend, const TensorType& input) = 0;
     virtual Result<void> setup(const ops::BackendPtr& backend, const Bindings& bindings) = 0;
-    virtual Result<void> set(std::string_view name, const UniformValue& value) = 0;
+    /// Says whether there is one of that name.
+    virtual Result<bool> set_uniform(std::string_view name, const UniformValue& value) = 0;
+    /// Of an option or an origin.
+    virtual Result<void> set_numbers(std::string_view name, const std::vector<double>& numbers) = 0;
     virtual Result<void> run(const ops::BackendPtr& backend) = 0;
     /// Of a job that is there.
     virtual Tensor named(std::string_view name) const { return job->tensor(name); }
+
+    void update_uniforms() {
+        if (job) {
+            job->update_uniforms();
+        }
+    }
 
     std::weak_ptr<BackendState> owner;
     std::optional<ops::Job> job;

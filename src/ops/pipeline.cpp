@@ -41,32 +41,32 @@ Result<void> Pipeline::setup(const BackendPtr& backend, const Bindings& bindings
     return {};
 }
 
-Result<void> Pipeline::set(std::string_view name, const UniformValue& value) {
-    if (const auto found = values.find(name); found != values.end()) {
-        if (const auto* origin = std::get_if<Origin>(&found->second)) {
-            return move(*origin, name, value);
-        }
-        auto& option = std::get<Option>(found->second);
-        TRY(option.settings.set_option(option.name, value, &option.output));
-    } else {
-        // Uniforms of one name are of one type, so the first refuses for all.
-        bool is_known = false;
-        for (auto& settings : with_uniforms) {
-            is_known |= TRY(settings.set_uniform(name, value));
-        }
-        if (!is_known) {
-            return invalid("'{}' is no uniform or named value of this pipeline", name);
-        }
+Result<bool> Pipeline::set_uniform(std::string_view name, const UniformValue& value) {
+    // Uniforms of one name are of one type, so the first refuses for all.
+    bool is_known = false;
+    for (auto& settings : with_uniforms) {
+        is_known |= TRY(settings.set_uniform(name, value));
     }
-    job->update_uniforms();
-    return {};
+    return is_known;
 }
 
-Result<void> Pipeline::move(Origin origin, std::string_view name, const UniformValue& value) {
+Result<void> Pipeline::set_numbers(std::string_view name, const std::vector<double>& numbers) {
+    const auto found = values.find(name);
+    if (found == values.end()) {
+        return invalid("'{}' is no uniform or named value of this pipeline", name);
+    }
+    if (const auto* origin = std::get_if<Origin>(&found->second)) {
+        return move(*origin, name, numbers);
+    }
+    auto& option = std::get<Option>(found->second);
+    return option.settings.set_option(option.name, numbers, &option.output);
+}
+
+Result<void> Pipeline::move(Origin origin, std::string_view name,
+                            const std::vector<double>& numbers) {
     const auto& crop = job->plan().slots[origin.crop];
     const auto& whole = job->plan().slots[crop.part->of.front()].shape;
     const auto axes = spatial_axes_of(crop.shape.layout());
-    const auto numbers = numbers_in(value);
     if (numbers.size() != axes.size()) {
         return invalid("'{}' has {} numbers, but the crop has {} spatial axes", name,
                        numbers.size(), axes.size());

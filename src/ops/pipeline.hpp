@@ -24,7 +24,8 @@ struct Pipeline final : detail::OperatorState {
 
     Result<void> reshape(const BackendPtr& backend, const TensorType& input) override;
     Result<void> setup(const BackendPtr& backend, const Bindings& bindings) override;
-    Result<void> set(std::string_view name, const UniformValue& value) override;
+    Result<bool> set_uniform(std::string_view name, const UniformValue& value) override;
+    Result<void> set_numbers(std::string_view name, const std::vector<double>& numbers) override;
     Result<void> run(const BackendPtr& backend) override;
     Tensor named(std::string_view name) const override;
 
@@ -36,7 +37,7 @@ struct Pipeline final : detail::OperatorState {
     std::map<std::string, std::variant<Option, Origin>, std::less<>> values;
 
 private:
-    Result<void> move(Origin origin, std::string_view name, const UniformValue& value);
+    Result<void> move(Origin origin, std::string_view name, const std::vector<double>& numbers);
 };
 
 } // namespace fragpool::ops

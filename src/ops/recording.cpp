@@ -39,13 +39,15 @@ Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& record
     const auto backend = recording->backend.lock();
     const auto named = by_port(bindings);
     TRY(check_bindings(backend, plan, named));
-    const auto storages = TRY(plan::choose_storages(plan, backend->device->capabilities()));
     std::vector<NamedTensor> outputs;
     for (const auto& [name, slot] : plan.outputs) {
         const auto* bound = bound_to(named, name);
+        const auto& type = plan.slots[slot];
+        const auto storage =
+            TRY(choose_storage(extent_of(type.shape), type.dtype, backend->device->capabilities()));
         outputs.push_back({name, bound != nullptr
                                      ? *bound
-                                     : make_tensor(backend, plan.slots[slot].shape, storages[slot],
+                                     : make_tensor(backend, type.shape, storage,
                                                    {.texture = nullptr, .recording = recording})});
     }
     auto tensors = outputs;

@@ -27,6 +27,10 @@ public:
         auto signature = ops::signature_of(settings_.made(), signature_.leading, bound);
         auto next = TRY(signature == signature_ ? *job : job_for(*backend, signature));
         next.keep_outputs_of(*job);
+        if (signature != signature_ && !job->is_bound() &&
+            backend->device->textures().has_limit()) {
+            job->release_scratch(); // It was reserved for a guess at the other inputs.
+        }
         TRY(ops::check_bindings(backend, next.plan(), bound));
         TRY(next.bind(backend, bound));
         signature_ = std::move(signature);
@@ -34,14 +38,12 @@ public:
         return {};
     }
 
-    Result<void> set(std::string_view name, const UniformValue& value) override {
-        if (const bool is_uniform = TRY(settings_.set_uniform(name, value)); !is_uniform) {
-            TRY(settings_.set_option(name, value, job ? &job->output_slot() : nullptr));
-        }
-        if (job) {
-            job->update_uniforms();
-        }
-        return {};
+    Result<bool> set_uniform(std::string_view name, const UniformValue& value) override {
+        return settings_.set_uniform(name, value);
+    }
+
+    Result<void> set_numbers(std::string_view name, const std::vector<double>& numbers) override {
+        return settings_.set_option(name, numbers, job ? &job->output_slot() : nullptr);
     }
 
     Result<void> run(const ops::BackendPtr& backend) override {

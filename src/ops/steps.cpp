@@ -171,7 +171,9 @@ Result<void> Job::prepare_steps(BackendState& backend) {
             }
         }
         step.draw.program = &step.program->program;
-        step.draw.keeps_rest = call_of(step).target().structure.is_view();
+        const auto& strip = plan_->passes[step.pass].strip;
+        step.draw.keeps_rest = call_of(step).target().structure.is_view() || strip;
+        step.draw.flushes = strip && strip->is_cut;
         step.draw.colour_mask = colour_mask_of(call_of(step));
     }
     update_uniforms();
@@ -181,12 +183,11 @@ Result<void> Job::prepare_steps(BackendState& backend) {
 void Job::move_crop(plan::SlotId slot, const Extent& origin) {
     plan_->slots[slot].part->view = Cropped{origin};
     plan::place_parts(*plan_, storages_);
-    update_uniforms();
 }
 
 void Job::update_uniforms() {
     for (auto& step : steps_) {
-        step.draw.area = call_of(step).target().area();
+        step.draw.area = call_of(step).area(step.targets.first);
         const auto& parameters = step.program->parameters;
         step.draw.uniforms.resize(parameters.size());
         std::transform(parameters.begin(), parameters.end(), step.draw.uniforms.begin(),

@@ -15,6 +15,7 @@ constexpr std::array value_and_position{Word{"total()"}, Word{"found()", true}};
 constexpr std::array largest_and_powers{Word{"largest"}, Word{"powers"}};
 constexpr std::array mean_and_spread{Word{"pivot()"}, Word{"from_pivot()"}, Word{"total()"},
                                      Word{"weighed()"}};
+constexpr std::array two_powers{Word{"first_powers()"}, Word{"second_powers()"}};
 constexpr std::array counters{Word{"below_1", true}, Word{"below_2", true}, Word{"below_3", true},
                               Word{"taken", true}};
 
@@ -39,8 +40,12 @@ const Accumulator moments{.name = "moments",
                           .knows = Knows::weight};
 const Accumulator byte_moments{
     .name = "byte_moments", .words = mean_and_spread, .knows = Knows::weight};
-const Accumulator sorted{
-    .name = "sorted", .words = total, .knows = Knows::count, .walks_each_lane = true};
+const Accumulator byte_powers{.name = "byte_powers", .words = two_powers, .needs_count = true};
+const Accumulator sorted{.name = "sorted",
+                         .words = total,
+                         .knows = Knows::count,
+                         .is_one_value = true,
+                         .walks_each_lane = true};
 const Accumulator digits{
     .name = "digits", .words = counters, .knows = Knows::count, .has_prefix = true};
 

@@ -29,6 +29,7 @@ struct Accumulator {
     bool takes_totals = false; ///< It goes on from another accumulator by taking its total.
     bool ties_go_to_newcomer = false;
     bool walks_each_lane = false; ///< The taps are walked once for each `lane`, up to `end_lane`.
+    bool needs_count = false;     ///< Its `total` takes that.
     bool has_prefix = false;      ///< The walk sets its `prefix`.
 
     bool tracks_position() const { return takes == Takes::element_and_position; }
@@ -53,6 +54,8 @@ extern const Accumulator scaled;
 extern const Accumulator moments;
 /// The same words for less work, in a first pass over bytes.
 extern const Accumulator byte_moments;
+/// Two words in place of four, for a short window of bytes.
+extern const Accumulator byte_powers;
 /// For the rank of a short window, in one pass.
 extern const Accumulator sorted;
 /// For one round of the radix search that finds any other rank.

@@ -62,7 +62,7 @@ bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
     const auto reach =
         4 * (banding.spread_extent[banding.axis] + (along ? along->window.stride : 0));
     return elements_of(banding.spread_extent) <= count_limit / 4 && reach <= count_limit / 2 &&
-           banded < narrow * cost_of_windows(chain, output, sweeps);
+           banded * chain.burden_of_scratch() < narrow * cost_of_windows(chain, output, sweeps);
 }
 
 } // namespace

@@ -62,24 +62,20 @@ public:
         }
     }
 
-    Plan begin() const {
+    Plan plan(std::int64_t boxes) const {
         auto plan = begin_pool(problem_);
         plan.uses(levels_.size() > 1 ? Kind::tree : Kind::direct);
+        auto extent = extent_of(problem_.output.shape);
+        extent[axis::n] = boxes;
+        const auto table = add_table(plan, boxes);
+        end_pool(plan, pool_region(
+                           plan, problem_, model_, shape_of(extent, problem_.output.shape.layout()),
+                           [&](Chain& chain, const Partial& x) { reduce(chain, x, table); }));
         return plan;
     }
 
-    /// Pools these boxes into new slots.
-    std::vector<SlotId> add_batch(Plan& plan, Range boxes) const {
-        auto extent = extent_of(problem_.output.shape);
-        extent[axis::n] = boxes.end - boxes.begin;
-        const auto table = add_table(plan, boxes);
-        return pool_region(plan, problem_, model_, shape_of(extent, problem_.output.shape.layout()),
-                           [&](Chain& chain, const Partial& x) { reduce(chain, x, table); });
-    }
-
     std::int64_t scratch_for_one_box() const {
-        auto plan = begin();
-        end_pool(plan, add_batch(plan, {0, 1}));
+        const auto plan = this->plan(1);
         Capabilities unlimited;
         unlimited.max_texture_size = std::numeric_limits<int>::max();
         std::size_t bytes = 0;
@@ -97,7 +93,7 @@ private:
         return level + 1 < levels_.size() ? levels_[level + 1][a].cells : levels_[level][a].bins;
     }
 
-    SlotId add_table(Plan& plan, Range boxes) const {
+    SlotId add_table(Plan& plan, std::int64_t boxes) const {
         std::int64_t columns = 1;
         for (std::size_t level = 0; level < levels_.size(); ++level) {
             columns += written(level, 0) + written(level, 1);
@@ -122,8 +118,7 @@ private:
                            {"box_scale", glm::vec2(),
                             [](const Request& request) -> Uniform {
                                 return box_scale_of(pool_options_of(request));
-                            }},
-                           {"first_box", static_cast<int>(boxes.begin)}},
+                            }}},
             // A box is under 2^16 wide.
             .long_products = std::max(across.bins, down.bins) >= 1 << 16};
         std::vector<SlotId> inputs;
@@ -131,8 +126,7 @@ private:
             script.inputs = {"boxes"};
             inputs = {*plan.slot_of(port::boxes)};
         }
-        const auto table =
-            plan.add_scratch({boxes.end - boxes.begin, 1, 1, columns, 4}, DType::i32);
+        const auto table = plan.add_scratch({boxes, 1, 1, columns, 4}, DType::i32);
         plan.passes.push_back({std::move(script), std::move(inputs), {table}});
         return table;
     }
@@ -181,23 +175,8 @@ Result<Plan> plan_bins(const Problem& problem, const CostModel& model) {
                     spell("boxes", boxes), problem.input.shape, most_batches);
     }
 
-    auto plan = planner.begin();
-    if (batches <= 1) {
-        end_pool(plan, planner.add_batch(plan, {0, boxes}));
-        return plan;
-    }
-    std::vector results{plan.add_slot(problem.output)};
-    if (problem.reducer.indexed) {
-        results.push_back(plan.add_slot({problem.output.shape, DType::i32}));
-    }
-    end_pool(plan, results);
-    const auto batch = ceil_div(boxes, batches);
-    for (std::int64_t first = 0; first < boxes; first += batch) {
-        const auto parts = planner.add_batch(plan, {first, std::min(first + batch, boxes)});
-        for (std::size_t i = 0; i < parts.size(); ++i) {
-            plan.slots[parts[i]].part = {{results[i]}, Cropped{{first}}};
-        }
-    }
+    auto plan = planner.plan(boxes);
+    plan.batches = std::max<std::int64_t>(batches, 1);
     return plan;
 }
 

@@ -45,19 +45,18 @@ void batch_innermost_loop(Sweeps& sweeps, std::int64_t batch) {
 bool is_cramped(const Stations& stations, const CostModel& model) {
     const auto& reduction = stations.reduction;
     return model.has_few_registers &&
-           (reduction.ranks() || reduction.kind == ReductionTraits::Kind::spreads ||
+           (reduction.ranks() ||
+            (reduction.kind == ReductionTraits::Kind::spreads && !stations.sums_powers) ||
             (stations.indexed && stations.admit.has_tensor()));
 }
 
-/// A sort gains only if all its taps are unrolled.
-std::int64_t unrolling_budget(const Stations& stations, const Sweeps& sweeps,
-                              const CostModel& model) {
-    constexpr std::int64_t small_sort = 9;
-    const bool cramped = is_cramped(stations, model);
-    if (!stations.reduction.ranks()) {
-        return cramped ? 1 : model.max_unrolled;
+/// A sort takes a row at a time, and gains more if all its rows are unrolled.
+std::int64_t unrolling_budget(const Reducer& reducer, const CostModel& model) {
+    constexpr std::int64_t one_row = 9;
+    if (is_cramped(reducer, model)) {
+        return reducer.sorts() ? one_row : 1;
     }
-    return taps_of(sweeps) <= (cramped ? small_sort : model.max_unrolled) ? model.max_unrolled : 1;
+    return reducer.sorts() ? 2 * model.max_unrolled : model.max_unrolled;
 }
 
 /// With the longest batches whose repeated taps keep the pass within the bound.
@@ -77,6 +76,26 @@ void batch_loops(Reduce& reduce, const CostModel& model) {
 bool is_unrolled(const Sweeps& sweeps) {
     return std::all_of(sweeps.begin(), sweeps.end(),
                        [](const auto& sweep) { return !sweep || sweep->unrolled; });
+}
+
+/// A second copy of the taps, with no tests, is for many taps in a tensor that is mostly inside.
+bool pays_to_split_edges(const Reduce& reduce, const CostModel& model) {
+    bool has_tests = false;
+    for (const auto& source : reduce.sources) {
+        if (source.views.size() > 1) {
+            return false;
+        }
+        for (const auto& sweep : source.sweeps) {
+            if (sweep && (!sweep->unrolled || sweep->disk ||
+                          sweep->window.inputs < model.inner_windows * sweep->window.extent())) {
+                return false;
+            }
+            has_tests =
+                has_tests || (sweep && (sweep->window.overhangs() || !source.views.empty()));
+        }
+    }
+    constexpr std::int64_t many = 9;
+    return has_tests && model.inner_windows > 0 && reduce.taps() >= many;
 }
 
 struct TreeLevel {
@@ -174,6 +193,13 @@ std::size_t Chain::texel_bytes(const Extent& extent) const {
     return bytes;
 }
 
+double Chain::burden_of_scratch() const {
+    if (reducer_.sums_powers) {
+        return 2; // Two words, of six times the input's size.
+    }
+    return reducer_.weight == Weight::table ? 1.5 : 1;
+}
+
 Partial Chain::reduce(std::span<const Reading> readings) {
     const auto& first = readings.front();
     Partial result{{Reads::partials},
@@ -186,14 +212,19 @@ Partial Chain::reduce(std::span<const Reading> readings) {
     }
     terms_ = most_terms(result);
     const auto limited = [&](const Sweeps& sweeps) {
-        return limit_unrolling(sweeps, unrolling_budget(reducer_, sweeps, model_));
+        return limit_unrolling(sweeps, unrolling_budget(reducer_, model_));
     };
     const bool is_first =
         readings.size() == 1 && first.partial.passes == 0 && !first.sweeps[axis::c];
     result.members = choose_members(
         reducer_, {terms_, is_first, is_unrolled(limited(first.sweeps)), digit_.has_value()});
     for (const auto dtype : word_dtypes(reducer_, result.members, terms_)) {
-        result.slots.push_back(plan_.add_scratch(result.extent, dtype));
+        auto extent = result.extent;
+        if (reducer_.admit.is_alike_in_lanes &&
+            result.slots.size() >= result.members.front().accumulator.words.size()) {
+            extent[axis::c] = 1; // It is the tally.
+        }
+        result.slots.push_back(plan_.add_scratch(extent, dtype));
     }
 
     Reduce kernel{.reducer = reducer_, .members = result.members, .digit = digit_};
@@ -208,6 +239,7 @@ Partial Chain::reduce(std::span<const Reading> readings) {
         }
     }
     batch_loops(kernel, model_);
+    kernel.splits_edges = pays_to_split_edges(kernel, model_);
     plan_.passes.push_back({std::move(kernel), std::move(inputs), result.slots});
     return result;
 }

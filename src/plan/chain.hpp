@@ -40,6 +40,9 @@ public:
     /// About what a texel of scratch takes, for a tensor with those channels.
     std::size_t texel_bytes(const Extent& extent) const;
 
+    /// How many times its fetches and stores a plan must save to be worth another texture.
+    double burden_of_scratch() const;
+
     /// Elements and what admits them, or values and indices to match.
     Partial start(std::vector<SlotId> slots, Reads reads = Reads::elements) const;
 

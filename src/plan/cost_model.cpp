@@ -24,19 +24,29 @@ CostModel costs_of(DeviceClass device, Dispatch dispatch) {
     case DeviceClass::software: return {.write = 3, .pass = 2e5, .parallel_texels = 256};
     case DeviceClass::desktop:
         if (dispatch == Dispatch::compute) {
-            return {.write = 12, .pass = 2e6, .parallel_texels = 32768, .fragment_penalty = 20};
+            return {.write = 12,
+                    .pass = 2e6,
+                    .parallel_texels = 32768,
+                    .fragment_penalty = 20,
+                    .inner_windows = 16};
         }
-        return {.write = 9, .pass = 1e5, .parallel_texels = 1024, .stores_in_parallel = true};
+        return {.write = 9,
+                .pass = 1e5,
+                .parallel_texels = 1024,
+                .stores_in_parallel = true,
+                .inner_windows = 16};
     case DeviceClass::mobile: break;
     }
     // By its compiler's statistics, a core of a Mali-G57 makes four fetches a cycle, and the rest
     // of a pass hides behind them. Two cores at 900 MHz with 13 GB/s move 1.8 bytes in the time of
-    // a fetch, so an 8-byte texel that is written and read again costs 9. A pass is taken as 30 us.
+    // a fetch, so an 8-byte texel that is written and read again costs 9. A pass is taken as 30 us,
+    // and a draw may take 50 ms, a tenth of what resets the GPU.
     return {.write = 9,
             .pass = 2e5,
             .parallel_texels = 1024,
             .stores_in_parallel = true,
-            .has_few_registers = true};
+            .has_few_registers = true,
+            .longest_draw = 3.6e8};
 }
 
 } // namespace

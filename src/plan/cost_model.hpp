@@ -4,6 +4,7 @@
 #include <fragpool/diagnostics.hpp>
 
 #include <cstdint>
+#include <limits>
 
 namespace fragpool::plan {
 
@@ -31,6 +32,11 @@ struct CostModel {
     /// A window that covers an axis of up to this length is one loop, since more programs for small
     /// inputs would cost more than the taps that they save.
     std::int64_t short_axis = 64;
+
+    /// In a tensor that is so many windows long, inner cells are spared the tests. 0 is never.
+    std::int64_t inner_windows = 0;
+    /// A pass that costs more is cut into strips.
+    double longest_draw = std::numeric_limits<double>::infinity();
 
     Dispatch dispatch = Dispatch::fragment; ///< That these are the costs of.
 

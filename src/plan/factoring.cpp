@@ -72,7 +72,7 @@ Window after(Window window, std::int64_t taps) {
 Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t bytes) {
     const auto& model = chain.model();
     Factoring best{{}, model.texel_cost(static_cast<double>(sweep.taps()), bytes)};
-    if (sweep.window.adaptive || sweep.window.outputs == 1 ||
+    if (sweep.window.adaptive || sweep.is_weighted || sweep.window.outputs == 1 ||
         (!sweep.unrolled && sweep.taps() <= model.short_axis)) {
         return best;
     }
@@ -84,7 +84,8 @@ Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t
     const bool may_add = sweep.unrolled && bytes <= 4 && may_overlap(chain, sweep.window);
     for (int passes = fewest; passes <= fewest + (may_add ? 1 : 0); ++passes) {
         const auto factoring = factor_into(chain, sweep.window, passes, bytes);
-        best = factoring && factoring->cost < best.cost ? *factoring : best;
+        best = factoring && factoring->cost * chain.burden_of_scratch() < best.cost ? *factoring
+                                                                                    : best;
     }
     return best;
 }

@@ -83,19 +83,11 @@ double cost_of_maps(const Pass& pass) {
 /// Whether the maps see that input only at their own texel, as they would a kernel's result.
 bool reads_in_place(const Pass& pass, SlotId slot) {
     for (const auto& map : pass.fusion.maps) {
-        const auto* code = std::get_if<UserCode>(&map.function);
-        const auto tokens = tokens_of(code != nullptr ? code->glsl : "");
-        const auto has_accessor = [&](const std::string& name) {
-            return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) {
-                return token.text.starts_with(name + "_at") ||
-                       token.text.starts_with(name + "_texel") || token.text == name + "_sample";
-            });
-        };
-        for (const auto& [name, input, broadcasts] : map.arguments) {
+        for (const auto& argument : map.arguments) {
             // A map that is read at other texels takes its own arguments there.
-            const bool depends = pass.inputs[input] == slot || !pass.fusion.is_stored(input);
-            if (depends && (broadcasts || has_accessor(name) ||
-                            std::holds_alternative<Sampler>(map.function))) {
+            const bool depends =
+                pass.inputs[argument.input] == slot || !pass.fusion.is_stored(argument.input);
+            if (depends && !is_in_place(map, argument)) {
                 return false;
             }
         }
@@ -103,12 +95,18 @@ bool reads_in_place(const Pass& pass, SlotId slot) {
     return true;
 }
 
-/// Stored bytes are blended unrounded, so a map there could change the last bit.
+/// Whether a map reads the input at texels of its own choice. It may do so often, and blend them,
+/// which a map there could change in the last bit.
 bool is_sampled(const Pass& pass, std::size_t input) {
-    return std::any_of(pass.fusion.maps.begin(), pass.fusion.maps.end(), [&](const Map& map) {
-        return std::holds_alternative<Sampler>(map.function) &&
-               pass.inputs[map.arguments.front().input] == pass.inputs[input];
-    });
+    for (const auto& map : pass.fusion.maps) {
+        for (auto argument : map.arguments) {
+            argument.broadcasts = false;
+            if (pass.inputs[argument.input] == pass.inputs[input] && !is_in_place(map, argument)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 /// An app's own code has names that a map's might clash with.
@@ -201,7 +199,7 @@ private:
         return is_movable ? &maker : nullptr;
     }
 
-    double cost_of(SlotId written, double fetches) const {
+    double cost_to_write(SlotId written, double fetches) const {
         const auto& slot = plan_.slots[written];
         auto extent = extent_of(slot.shape);
         const auto lanes = static_cast<std::size_t>(extent[axis::c] > 2 ? 4 : extent[axis::c]);
@@ -240,8 +238,8 @@ private:
         }
         const auto output = pass.outputs.front();
         const auto own = *reads * cost_of_maps(pass);
-        return cost_of(output, own + *reads * cost_of_maps(maps)) <
-               cost_of(output, own) + cost_of(maps.outputs.front(), cost_of_maps(maps));
+        return cost_to_write(output, own + *reads * cost_of_maps(maps)) <
+               cost_to_write(output, own) + cost_to_write(maps.outputs.front(), cost_of_maps(maps));
     }
 
     bool pays_to_write(const Pass& pass, const Pass& maps) const {
@@ -253,8 +251,8 @@ private:
             return false;
         }
         const auto taps = reduce != nullptr ? static_cast<double>(reduce->taps()) : 1;
-        return cost_of(output, taps + cost_of_maps(maps)) <
-               cost_of(between, taps) + cost_of(output, cost_of_maps(maps));
+        return cost_to_write(output, taps + cost_of_maps(maps)) <
+               cost_to_write(between, taps) + cost_to_write(output, cost_of_maps(maps));
     }
 
     static bool fits(const Pass& pass, const Pass& maps) {
@@ -271,6 +269,33 @@ void drop_empty_passes(Plan& plan) {
 }
 
 } // namespace
+
+bool is_in_place(const Map& map, const Map::Argument& argument) {
+    const auto* code = std::get_if<UserCode>(&map.function);
+    const auto tokens = tokens_of(code != nullptr ? code->glsl : "");
+    const auto is_accessor = [&name = argument.name](const Token& token) {
+        return token.text.starts_with(name + "_at") || token.text.starts_with(name + "_texel") ||
+               token.text == name + "_sample";
+    };
+    return !argument.broadcasts && !std::holds_alternative<Sampler>(map.function) &&
+           std::none_of(tokens.begin(), tokens.end(), is_accessor);
+}
+
+double cost_of(const Plan& plan, const Pass& pass, const CostModel& model) {
+    // By a Mali's statistics, a tap that is sorted in takes as long as so many fetches.
+    constexpr double sorting = 3;
+    auto extent = extent_of(plan.slots[pass.outputs.front()].shape);
+    const auto lanes = static_cast<double>(std::min<std::int64_t>(extent[axis::c], 4));
+    extent[axis::c] = groups_of(extent[axis::c]);
+    auto fetches = cost_of_maps(pass);
+    if (const auto* reduce = std::get_if<Reduce>(&pass.kernel)) {
+        fetches *= static_cast<double>(reduce->taps()) *
+                   (reduce->reducer.reduction.ranks() ? sorting * lanes : 1);
+    } else if (const auto* program = std::get_if<UserProgram>(&pass.kernel)) {
+        fetches += static_cast<double>(tokens_of(program->code.glsl).size()) / 12;
+    }
+    return model.pass_cost(static_cast<double>(elements_of(extent)), fetches, sizeof(glm::vec4));
+}
 
 void cull(Plan& plan) {
     std::vector<bool> is_needed(plan.slots.size());
@@ -304,6 +329,10 @@ void fuse(Plan& plan, const CostModel& model) {
 
 std::string describe(const Pass& pass) {
     auto text = has_only_maps(pass) ? "maps" : describe(pass.kernel);
+    if (const auto& strip = pass.strip) {
+        text += fmt::format(", strip {} {}:{}", axis::letter(strip->axis), strip->cells.begin,
+                            strip->cells.end);
+    }
     for (const auto& map : pass.fusion.maps) {
         const auto* code = std::get_if<UserCode>(&map.function);
         const bool is_behind = pass.fusion.tail && map.result > pass.fusion.tail->result;

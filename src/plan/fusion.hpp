@@ -7,6 +7,12 @@
 
 namespace fragpool::plan {
 
+/// Whether a map reads that argument only at its own texel.
+bool is_in_place(const Map& map, const Map::Argument& argument);
+
+/// Of all its cells, with its maps. An app's loops count once.
+double cost_of(const Plan& plan, const Pass& pass, const CostModel& model);
+
 /// Drops the passes that no output needs.
 void cull(Plan& plan);
 

@@ -13,6 +13,7 @@ std::string describe(Axis a, Sweep sweep) {
     auto text = fmt::format(" {}:{}", axis::letter(a), sweep.taps());
     text += window.adaptive ? " adaptive" : "";
     text += sweep.table_column ? " at most, from the table" : "";
+    text += sweep.is_weighted ? " weighted" : "";
     text += sweep.disk ? " of a disk" : "";
     text += window.stride > 1 && window.outputs > 1 ? fmt::format(" stride {}", window.stride) : "";
     text += window.dilation > 1 ? fmt::format(" dilation {}", window.dilation) : "";
@@ -76,6 +77,15 @@ std::int64_t taps_of(const Sweeps& sweeps) {
         taps = saturating_mul(taps, sweep ? sweep->taps() : 1);
     }
     return taps;
+}
+
+std::size_t count_inputs(const Operand& operand, const Admit& admit) {
+    std::size_t words = 0;
+    for (const auto& member : operand.members) {
+        words += member.accumulator.words.size();
+    }
+    const bool has_second = operand.reads == Reads::matches || admit.has_tensor();
+    return operand.reads == Reads::partials ? words : has_second ? 2 : 1;
 }
 
 std::int64_t Reduce::taps() const {

@@ -34,6 +34,7 @@ struct Sweep {
     std::optional<std::int64_t> round{};
     /// How many taps each turn of the loop reads. The last turn repeats a tap to fill up.
     std::int64_t batch = 1;
+    bool is_weighted = false; ///< By the table of its axis.
     /// The bin table has each cell's taps, from this column on. The window only bounds them.
     std::optional<std::int64_t> table_column{};
     /// Its taps are two for each of these rows: on `h`, above and below; on `w`, which has one row
@@ -76,6 +77,9 @@ struct Operand {
     bool operator==(const Operand&) const = default;
 };
 
+/// How many inputs that is.
+std::size_t count_inputs(const Operand& operand, const Admit& admit);
+
 /// A box of taps in those inputs.
 struct Source : Operand {
     Sweeps sweeps;
@@ -107,8 +111,13 @@ struct Reduce {
     std::vector<Source> sources{};
     std::optional<Digit> digit{};
     std::optional<Finish> finish{};
+    bool splits_edges = false; ///< Cells whose taps all lie inside take a branch with no tests.
 
     std::int64_t taps() const;
+    bool has_bin_table() const {
+        const auto& across = sources.front().sweeps[axis::w];
+        return across && across->table_column;
+    }
 };
 
 /// A kernel that is written out in `glsl/scripts/<name>.glsl`.

@@ -22,6 +22,9 @@ const Accumulator& accumulator_for(const Stations& stations, const Workload& pas
     case ReductionTraits::Kind::ranks:
         return pass.searches_digits ? accumulators::digits : accumulators::sorted;
     case ReductionTraits::Kind::spreads:
+        if (stations.sums_powers) {
+            return accumulators::byte_powers;
+        }
         return pass.is_first && are_bytes ? accumulators::byte_moments : accumulators::moments;
     case ReductionTraits::Kind::scales: return accumulators::scaled;
     default: return stations.nan_wins() ? accumulators::nan_aware : accumulators::plain;
@@ -49,6 +52,9 @@ double terms_to_count(const Stations& stations, double terms) {
 
 DType value_dtype(const Stations& stations, double terms) {
     const auto& reduction = stations.reduction;
+    if (stations.sums_halves) {
+        return DType::f16;
+    }
     if (infinity_means_none(stations)) {
         return size_of(stations.element) == 1 ? DType::f16 : DType::f32;
     }
@@ -87,6 +93,10 @@ std::vector<DType> word_dtypes(const Stations& stations, const Members& members,
                                : value_dtype(counting(stations), terms_to_count(stations, terms));
         for (const auto& word : accumulator.words) {
             dtypes.push_back(word.is_i32 ? DType::i32 : dtype);
+        }
+        if (accumulator == accumulators::byte_powers &&
+            128 * terms <= codes_of(DType::i16).highest) {
+            dtypes.front() = DType::i16;
         }
     }
     return dtypes;

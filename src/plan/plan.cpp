@@ -69,6 +69,7 @@ Ports Plan::join(const Plan& other, const Ports& feeds) {
         passes.push_back(std::move(pass));
     }
     uses(other.kind);
+    batches = std::max(batches, other.batches);
 
     auto results = other.outputs;
     for (auto& result : results) {
@@ -82,9 +83,9 @@ std::optional<SlotId> Plan::slot_of(std::string_view port) const {
     return input ? input : find(outputs, port);
 }
 
-std::vector<SlotId> Plan::holders_read_by(const Pass& pass) const {
+std::vector<SlotId> Plan::holders_of(std::vector<SlotId> pending) const {
     std::vector<SlotId> holders;
-    for (auto pending = pass.inputs; !pending.empty();) {
+    while (!pending.empty()) {
         const auto slot = pending.back();
         pending.pop_back();
         if (const auto& part = slots[slot].part) {

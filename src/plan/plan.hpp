@@ -21,8 +21,7 @@ struct Slot : TensorType {
     };
 
     std::optional<Part> part{};
-    bool is_stored =
-        true; ///< Otherwise a map makes it where it is read, and it has no limit of size.
+    bool is_stored = true; ///< Not if a map makes it where it is read, or strips hold it.
 };
 
 /// A slot that the plan's user binds, or that a larger plan connects to.
@@ -35,6 +34,13 @@ using Ports = std::vector<Port>;
 
 std::optional<SlotId> find(const Ports& ports, std::string_view name);
 
+/// The cells that a pass draws, if not all.
+struct Strip {
+    Axis axis;
+    Range cells;
+    bool is_cut = false; ///< For its time, and not for memory.
+};
+
 struct Pass {
     Kernel kernel;
     std::vector<SlotId> inputs;
@@ -44,12 +50,16 @@ struct Pass {
     /// The call that it is a part of, with the values that its uniforms take.
     std::shared_ptr<const Request> request{};
     Fusion fusion{};
+    std::optional<Strip> strip{};
 };
 
 /// From the simplest to the most involved. A plan that mixes them is named for the latter.
 enum class Kind { empty, identity, subsample, direct, separable, factored, tree, pipeline };
 
 std::string_view name_of(Kind kind);
+
+/// Strips stop short of this.
+inline constexpr std::int64_t most_passes = 16384;
 
 /// Passes, in the order in which they run, and the slots that link them.
 struct Plan {
@@ -60,6 +70,7 @@ struct Plan {
     std::vector<Pass> passes{};
     Ports inputs{};
     Ports outputs{};
+    std::int64_t batches = 1; ///< It runs in at least so many strips of the axis `n`.
 
     SlotId add_slot(TensorType type);
     SlotId add_scratch(const Extent& extent, DType dtype);
@@ -80,8 +91,9 @@ struct Plan {
     SlotId holder_of(SlotId slot) const {
         return slots[slot].part ? holder_of(slots[slot].part->of.front()) : slot;
     }
-    /// The same for all that the pass reads, with each plane of a YUV view.
-    std::vector<SlotId> holders_read_by(const Pass& pass) const;
+    /// The same for several, with each plane of a YUV view.
+    std::vector<SlotId> holders_of(std::vector<SlotId> pending) const;
+    std::vector<SlotId> holders_read_by(const Pass& pass) const { return holders_of(pass.inputs); }
 
     /// Null for scratch.
     const Port* port_of(SlotId slot) const;

@@ -106,7 +106,7 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Reque
                      std::holds_alternative<ProgramOptions>(request) ? "output" : "input"));
     auto plan = TRY(std::visit(Planner{signature, model}, request));
     for (const auto& slot : plan.slots) {
-        if (slot.is_stored && !check_tensor(slot.shape, slot.dtype, "scratch")) {
+        if (slot.is_stored && slot.shape.elements() / plan.batches > count_limit) {
             return fail(ErrorCode::too_large,
                         "input shape {} needs a tensor of shape {} on the way, over the limit of "
                         "{} elements",

@@ -64,7 +64,7 @@ Plan begin_pool(const Problem& problem) {
 
 std::vector<SlotId> pool_region(Plan& plan, const Problem& problem, const CostModel& model,
                                 const Shape& shape, const Region& region) {
-    if (problem.reducer.reduction.ranks() && !problem.reducer.lengths) {
+    if (problem.reducer.reduction.ranks() && !problem.reducer.sorts()) {
         return {find_by_digits(plan, problem, model, shape, region)};
     }
     Chain chain(plan, model, problem.reducer);

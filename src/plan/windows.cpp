@@ -39,7 +39,8 @@ Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps) {
         }
     }
     const Choice together{chain.model().texel_cost(static_cast<double>(taps_of(sweeps)), bytes)};
-    return overlaps && separate.cost < together.cost ? separate : together;
+    return overlaps && separate.cost * chain.burden_of_scratch() < together.cost ? separate
+                                                                                 : together;
 }
 
 } // namespace
@@ -49,9 +50,12 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
     Sweeps sweeps;
     for (const Axis a : axis::all) {
         if (const auto& window = windows[a]) {
-            sweeps[a] = problem.options.disk || (problem.reducer.lengths && unrolls(*window, model))
-                            ? Sweep{*window, true}
-                            : Sweep{window->cropped()};
+            const bool is_weighted = problem.reducer.weight == Weight::table;
+            const bool is_unrolled =
+                problem.options.disk || (problem.reducer.lengths && unrolls(*window, model));
+            sweeps[a] = {.window = is_unrolled || is_weighted ? *window : window->cropped(),
+                         .unrolled = is_unrolled,
+                         .is_weighted = is_weighted};
         }
     }
     return sweeps;

@@ -104,7 +104,7 @@ void find_picture_cell(Lines& body, const Structure& structure, const std::strin
 
 void find_folded_cell(Lines& body, const Key& key, const std::string& y) {
     body.push_back(fmt::format("uint serial = folded_serial(texel, {}_folding);", y));
-    body.push_back(key.quirks.unwritten_outputs || key.target().is_view() ||
+    body.push_back(key.quirks.unwritten_outputs || key.target().is_view() || key.is_strip ||
                            !watched_loops(key).empty()
                        ? fmt::format("serial = min(serial, uint({}_texels - 1));", y)
                        : fmt::format("if (serial >= uint({}_texels)) {{ return; }}", y));
@@ -122,9 +122,10 @@ bool enter_view(Lines& body, const Key& key, const std::string& y) {
         body.push_back(fmt::format("cell -= {}_origin;", y));
     }
     const auto before = body.size();
-    if (structure.is_moved && (structure.is_folded() || !structure.one_plane)) {
+    if ((structure.is_moved || key.is_strip) && (structure.is_folded() || !structure.one_plane)) {
         body.push_back(
-            fmt::format("is_skipped = any(greaterThanEqual(uvec4(cell), uvec4({}_size)));", y));
+            fmt::format("is_skipped = any(greaterThanEqual(uvec4(cell{}), uvec4({}_size)));",
+                        key.is_strip ? " - strip_start" : "", key.is_strip ? "strip" : y));
     }
     if (structure.lanes && !structure.lanes->from_one_group) {
         const auto lane = key.targets.first_lane;
@@ -171,10 +172,21 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
         add_writer(builder, outputs[i], key, i);
         add_geometry_uniforms(builder, outputs[i], {&Call::output, i});
         builder.uniform(outputs[i] + "_area", [i](const Call& call) {
-            const auto area = call.output(i).area();
+            const auto area = call.area(i);
             return glm::ivec4(area.size.width, area.size.height, area.x, area.y);
         });
     }
+    builder.uniform("strip_start", [](const Call& call) {
+        Extent start{};
+        start[call.pass.strip->axis] = call.pass.strip->cells.begin;
+        return as_cell(start);
+    });
+    builder.uniform("strip_size", [](const Call& call) {
+        const auto& strip = *call.pass.strip;
+        auto extent = call.target().geometry.extent;
+        extent[strip.axis] = strip.cells.end - strip.cells.begin;
+        return as_cell(extent);
+    });
     add_maps(builder, key, names, outputs.front());
     builder.declare("is_skipped", "bool is_skipped = false;");
     builder.declare("cell", "ivec4 cell = ivec4(0);");
@@ -194,7 +206,7 @@ void add_main(Builder& builder, const Key& key, std::span<const std::string> out
         body = {
             "texel = ivec3(gl_GlobalInvocationID);",
             fmt::format("if (any(greaterThanEqual(texel.xy, {}_area.xy))) {{ return; }}", output)};
-        if (structure.is_moved) {
+        if (structure.is_moved || key.is_strip) {
             body.push_back(fmt::format("texel.xy += {}_area.zw;", output));
         }
     } else {

@@ -213,6 +213,11 @@ void Builder::uniform(const std::string& name, const Uniform& like, Parameter pa
     declarations_.back().parameter = std::move(parameter);
 }
 
+void Builder::uniform_array(const std::string& name, std::int64_t length, Parameter parameter) {
+    declare(name, fmt::format("uniform vec4 {}[{}];", name, length));
+    declarations_.back().parameter = std::move(parameter);
+}
+
 void Builder::function(std::string_view type, std::string name, std::string_view parameters,
                        const Lines& body) {
     auto text = fmt::format("{} {}({}) {{", type, name, parameters);

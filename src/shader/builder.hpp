@@ -73,6 +73,9 @@ public:
         uniform(name, std::invoke_result_t<Get, const Call&>{}, get);
     }
 
+    /// Of `vec4`.
+    void uniform_array(const std::string& name, std::int64_t length, Parameter parameter);
+
     /// A function. The body's lines need no indentation for being in it.
     void function(std::string_view type, std::string name, std::string_view parameters,
                   const Lines& body);

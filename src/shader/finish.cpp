@@ -10,8 +10,20 @@
 namespace fragpool::shader {
 namespace {
 
-/// Axes whose windows are all full share one uniform.
-std::string count_in_windows(Builder& builder, const FinishForm& finish) {
+/// Of an average, the sum of the real taps' weights. Of a sum, only whether that of their sizes is
+/// 0.
+Lines weigh_real_taps(const NamedSweep& sweep, Axis a) {
+    return {fmt::format("ivec3 real = {};", sweep.span("o")),
+            fmt::format("if (real.z == {}_taps) {{ return 1.0; }}", sweep.name),
+            "float mass = 0.0;",
+            fmt::format("for (int i = 0; i < real.z; ++i) {{ mass += abs(weight_{}({})); }}",
+                        axis::letter(a), sweep.tap_at("nth(real, i)", "o")),
+            "return mass;"};
+}
+
+/// The product over the axes of how many taps are real, or of what they weigh. Those whose windows
+/// are all full share one uniform.
+std::string real_in_windows(Builder& builder, const FinishForm& finish, bool weighs) {
     const auto& counted = finish.counted;
     builder.uniform("full_count", [](const Call& call) {
         std::int64_t count = 1;
@@ -23,7 +35,7 @@ std::string count_in_windows(Builder& builder, const FinishForm& finish) {
     builder.uniform("band_length", [](const Call& call) {
         return static_cast<int>(call.reduce().finish->bands->step);
     });
-    std::string count = "ivec4(full_count)";
+    std::string product = weighs ? "vec4(full_weight)" : "ivec4(full_count)";
     for (const Axis a : axis::all) {
         if (counted[a]) {
             const NamedSweep sweep{fmt::format("count_{}", axis::letter(a)), *counted[a]};
@@ -31,16 +43,19 @@ std::string count_in_windows(Builder& builder, const FinishForm& finish) {
                 return plan::Sweep{*call.reduce().finish->counted[a]};
             });
             const auto name = fmt::format("taps_on_{}", axis::letter(a));
-            builder.function("int", name, "int o", {fmt::format("return {}.z;", sweep.span("o"))});
+            builder.function(weighs ? "float" : "int", name, "int o",
+                             weighs ? weigh_real_taps(sweep, a)
+                                    : Lines{fmt::format("return {}.z;", sweep.span("o"))});
             const auto in_band = [&](int lane) {
                 return fmt::format("{}({} + {} * band_length)", name, own_coordinate(a), lane);
             };
-            count += a == finish.band_axis ? fmt::format(" * ivec4({}, {}, {}, {})", in_band(0),
-                                                         in_band(1), in_band(2), in_band(3))
-                                           : fmt::format(" * {}({})", name, own_coordinate(a));
+            product += a == finish.band_axis
+                           ? fmt::format(" * {}({}, {}, {}, {})", weighs ? "vec4" : "ivec4",
+                                         in_band(0), in_band(1), in_band(2), in_band(3))
+                           : fmt::format(" * {}({})", name, own_coordinate(a));
         }
     }
-    return count;
+    return product;
 }
 
 /// How much took part in a cell, in GLSL.
@@ -50,7 +65,7 @@ struct Amount {
     std::string is_nothing{}; ///< A `bvec4`, if it can be.
 };
 
-Amount amount_of(Builder& builder, const ReduceForm& reduce) {
+Amount amount_of(Builder& builder, Lines& body, const ReduceForm& reduce) {
     if (reduce.reduction.counts()) {
         return {};
     }
@@ -73,6 +88,11 @@ Amount amount_of(Builder& builder, const ReduceForm& reduce) {
     if (reduce.admit.has_holes()) {
         return {.is_nothing = reduce.accumulator().tracks_position() ? "found_nothing()"
                                                                      : "not(is_finite(total()))"};
+    }
+    if (reduce.weight == Weight::table) {
+        body.push_back(
+            fmt::format("vec4 real_weight = {};", real_in_windows(builder, *reduce.finish, true)));
+        return {.weight = "real_weight", .is_nothing = "equal(real_weight, vec4(0.0))"};
     }
     const auto* no_bin = "bvec4(min(length_of(h_bin), length_of(w_bin)) <= 0.0)";
     if (reduce.weight == Weight::area && !reduce.has_bin_table()) {
@@ -97,7 +117,7 @@ Amount amount_of(Builder& builder, const ReduceForm& reduce) {
         return {.count = "ivec4(int(length_of(h_bin)) * int(length_of(w_bin)))",
                 .is_nothing = no_bin};
     }
-    return {.count = count_in_windows(builder, *reduce.finish)};
+    return {.count = real_in_windows(builder, *reduce.finish, false)};
 }
 
 void add_conversion_uniforms(Builder& builder, DType dtype) {
@@ -173,7 +193,7 @@ void add_finish(Builder& builder, Lines& body, const Key& key) {
         body.emplace_back("write_y(longer_prefix());");
         return;
     }
-    const auto amount = amount_of(builder, reduce);
+    const auto amount = amount_of(builder, body, reduce);
     std::string divisor = "vec4(1.0)";
     if (reduce.reduction.divides && !amount.count.empty()) {
         body.push_back(fmt::format("ivec4 count = {};", amount.count));
@@ -181,7 +201,8 @@ void add_finish(Builder& builder, Lines& body, const Key& key) {
     } else if (reduce.reduction.divides) {
         divisor = amount.weight;
     }
-    body.push_back(fmt::format("Values result = finish(total(), {});", divisor));
+    body.push_back(fmt::format("Values result = finish(total({}), {});",
+                               reduce.accumulator().needs_count ? "count" : "", divisor));
 
     const auto dtype = key.result().dtype;
     add_conversion_uniforms(builder, dtype);

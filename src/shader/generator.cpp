@@ -54,6 +54,8 @@ Shader generate(const Key& key) {
     const bool is_i32 = reduce != nullptr
                             ? reduce->element == DType::i32
                             : !key.inputs.empty() && key.inputs.front().dtype == DType::i32;
+    const bool splits = reduce != nullptr && reduce->splits_edges;
+    builder.declare("is_inner", splits ? "bool is_inner = false;" : "const bool is_inner = false;");
     builder.include(is_i32 ? "numbers/i32.glsl" : "numbers/real.glsl");
     builder.include(has_long_products(key) ? "products/long.glsl" : "products/short.glsl");
     // In three parts, and as a uniform, which no compiler adds up.

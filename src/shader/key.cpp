@@ -43,9 +43,7 @@ SweepForm form_of(const plan::Sweep& sweep, Weight weight) {
 }
 
 View form_of(const Padded& view) {
-    return Padded{view.border, view.border == Border::none || view.border == Border::constant
-                                   ? view.has_margin
-                                   : PerAxis<bool>{}};
+    return Padded{view.border, view.shows_elements() ? PerAxis<bool>{} : view.has_margin};
 }
 
 View form_of(const Banded& view) {
@@ -61,10 +59,10 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
     };
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
            source.views.empty() && reduce.accumulator().words.size() == 1 &&
-           !reduce.reduction.ranks() && reduce.admit.admits_all() && input.one_channel &&
-           input.sampler == SamplerKind::plain && input.mip_level == 0 && input.is_in_order() &&
-           !input.lanes && input.format.family == Family::colour && in_pairs(axis::h) &&
-           in_pairs(axis::w);
+           !reduce.reduction.ranks() && !reduce.weighs() && reduce.admit.admits_all() &&
+           input.one_channel && input.sampler == SamplerKind::plain && input.mip_level == 0 &&
+           input.is_in_order() && !input.lanes && input.format.family == Family::colour &&
+           in_pairs(axis::h) && in_pairs(axis::w);
 }
 
 ReduceForm form_of(const plan::Reduce& reduce) {
@@ -73,9 +71,14 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     if (reduce.digit) {
         form.digit = {0, reduce.digit->is_first, reduce.finish && reduce.digit->is_last};
     }
+    form.splits_edges = reduce.splits_edges;
     form.matches_within_window = reducer.matching.within.has_value();
     form.sorted_taps =
         form.accumulator().walks_each_lane ? static_cast<int>(elements_of(*reducer.lengths)) : 0;
+    if (reducer.weight == Weight::table) {
+        std::transform(reducer.lengths->begin(), reducer.lengths->end(), form.table_texels.begin(),
+                       groups_of);
+    }
     const auto note = [&](const plan::Sweep& sweep, Weight weight) {
         form.long_products |= has_long_products(sweep.window, sweep.transposed);
         return form_of(sweep, weight);
@@ -87,8 +90,10 @@ ReduceForm form_of(const plan::Reduce& reduce) {
         }
         for (const Axis a : axis::all) {
             if (const auto& sweep = source.sweeps[a]) {
-                added.sweeps[a] = note(
-                    *sweep, source.reads == plan::Reads::elements ? reducer.weight : Weight::none);
+                const bool weighs = reducer.weight == Weight::table
+                                        ? sweep->is_weighted
+                                        : source.reads == plan::Reads::elements;
+                added.sweeps[a] = note(*sweep, weighs ? reducer.weight : Weight::none);
             }
         }
     }
@@ -101,8 +106,9 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     form.finish = {{},
                    bands ? std::optional(bands->axis) : std::nullopt,
                    form.reduction.averages() && short_sums};
-    const bool counts_taps = form.reduction.divides && !form.weighs() && !form.has_bin_table() &&
-                             !form.admit.has_holes();
+    const bool counts_taps =
+        (form.weight == Weight::table || (form.reduction.divides && !form.weighs())) &&
+        !form.has_bin_table() && !form.admit.has_holes();
     for (const Axis a : axis::all) {
         if (counts_taps && counted[a] && !counted[a]->is_always_full()) {
             form.finish->counted[a] = note({*counted[a]}, Weight::none);
@@ -123,6 +129,18 @@ plan::Script form_of(plan::Script script) {
 }
 
 } // namespace
+
+TextureArea Call::area(std::size_t index) const {
+    if (!pass.strip) {
+        return output(index).area();
+    }
+    const auto& [a, cells, is_cut] = *pass.strip;
+    Cropped strip{};
+    auto extent = output(index).geometry.extent;
+    strip.origin[a] = cells.begin;
+    extent[a] = cells.end - cells.begin;
+    return view_of({&output(index), 1}, strip, extent)->area();
+}
 
 bool Key::fits(const Call& call) const {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -148,7 +166,8 @@ std::string watched_loops(const Key& key) {
 }
 
 Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
-    Key key{{}, {}, {}, dispatch, quirks, call.targets, call.pass.fusion};
+    Key key{
+        {}, {}, {}, dispatch, quirks, call.targets, call.pass.strip.has_value(), call.pass.fusion};
     for (auto& map : key.fusion.maps) {
         map.request = nullptr;
     }

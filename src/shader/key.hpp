@@ -33,6 +33,8 @@ struct Call {
     const Storage& output(std::size_t index) const { return storages[pass.outputs[index]]; }
     /// The output whose texels the draw covers.
     const Storage& target() const { return output(targets.first); }
+    /// The texels that the pass draws in an output.
+    TextureArea area(std::size_t index) const;
     const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
     const PoolOptions& options() const { return pool_options_of(*pass.request); }
 };
@@ -82,7 +84,9 @@ struct ReduceForm : Stations {
     std::optional<FinishForm> finish{};
     bool numbers_within_window = false;
     bool matches_within_window = false;
+    bool splits_edges = false;
     int sorted_taps = 0;
+    Extent table_texels{};      ///< How many `vec4` hold the weights of each axis.
     bool long_products = false; ///< Finding a window takes a product that may pass 32 bits.
 
     const plan::Accumulator& accumulator() const { return members.front().accumulator; }
@@ -105,6 +109,7 @@ struct Key {
     Dispatch dispatch;
     ShaderQuirks quirks;
     Targets targets;
+    bool is_strip = false;
     plan::Fusion fusion{}; ///< Without its requests.
 
     /// What the kernel takes its first output to be.

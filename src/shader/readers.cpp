@@ -21,10 +21,6 @@ glm::mat3 external_transform(const Geometry& geometry) {
     return {column.x, column.y, column.w, row.x, row.y, row.w, origin.x, origin.y, origin.w};
 }
 
-glm::ivec4 as_cell(const Extent& extent) {
-    return {extent[axis::w], extent[axis::h], extent[axis::d], extent[axis::n]};
-}
-
 std::string column_of(const std::string& name, const Structure& structure) {
     return structure.is_stored_in_one_group() ? "at.x"
                                               : fmt::format("at.x * {}_stored_groups + g", name);

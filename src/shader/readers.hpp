@@ -18,6 +18,10 @@ struct Argument {
     }
 };
 
+inline glm::ivec4 as_cell(const Extent& extent) {
+    return {extent[axis::w], extent[axis::h], extent[axis::d], extent[axis::n]};
+}
+
 /// That of `ivec4` or `uvec4`, if the format's texels are such.
 std::string_view prefix_of(const TexelFormat& format);
 /// What ends the name of a sampler's or an image's type.

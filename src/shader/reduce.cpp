@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "shader/accessors.hpp"
 #include "shader/finish.hpp"
+#include "shader/sorting.hpp"
 #include "shader/spans.hpp"
 #include "shader/tap.hpp"
 #include "shader/walk.hpp"
@@ -16,18 +17,7 @@ namespace {
 
 /// For the accumulators that find an element by its rank.
 void add_ranking(Builder& builder, const ReduceForm& reduce) {
-    const auto& sweeps = reduce.sources.front().sweeps;
-    builder.flag("UNROLLED", std::all_of(sweeps.begin(), sweeps.end(), [](const auto& sweep) {
-                     return !sweep || sweep->unrolled > 0;
-                 }));
-    // Any rank lies in the half of a window that is nearer to one of its ends.
-    const int kept = reduce.sorted_taps / 2 + 1;
-    std::string zeros = "0.0";
-    for (int place = 1; place < kept; ++place) {
-        zeros += ", 0.0";
-    }
-    builder.macro("KEPT", std::to_string(kept));
-    builder.macro("KEPT_ZEROS", zeros);
+    Sorter::add_macros(builder, reduce);
     builder.macro("THOUSANDTHS",
                   reduce.reduction.name == name_of(Reduction::median) ? "50000" : "thousandths");
     builder.uniform("thousandths", [](const Call& call) {
@@ -49,6 +39,7 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     NamedNumbering{"order", false}.add_uniforms(builder, &Reducer::numbering);
     NamedNumbering{"match", false}.add_uniforms(builder, &Reducer::matching);
     add_ranking(builder, reduce);
+    add_tables(builder, reduce);
     const auto fill = [](const Call& call) {
         return fill_for(call.options(), call.input(0).structure.dtype);
     };
@@ -126,17 +117,21 @@ bool may_round_late(const Key& key, std::span<const Structure> inputs) {
     const auto is_bytes = [](const Structure& input) {
         return input.format.component == Component::unorm8;
     };
-    const bool sums = reduce.accumulator().is_exact_sum || reduce.weight != Weight::none;
-    return reduce.accumulator().is_one_value && reduce.element != DType::i32 &&
+    // Whole taps must give an exact sum.
+    const bool weighs =
+        reduce.weight == Weight::table ? reduce.reduction.divides : reduce.weight != Weight::none;
+    const bool sums = reduce.accumulator().is_exact_sum || weighs || reduce.sums_halves;
+    return (reduce.accumulator().is_one_value || reduce.digit) && reduce.element != DType::i32 &&
            std::any_of(inputs.begin(), inputs.end(), is_bytes) &&
-           (sums ? !key.quirks.coarse_unorm : reduce.reduction.selects());
+           (sums ? !key.quirks.coarse_unorm
+                 : reduce.reduction.selects() || reduce.reduction.ranks());
 }
 
 /// Whether what was read unrounded must still be rounded before it is used.
 bool must_round(const Key& key, const ReduceForm& reduce) {
-    const bool store_rounds =
-        reduce.reduction.selects() && key.result().is_normalised() && !reduce.conversion.scales;
-    return !store_rounds && reduce.weight == Weight::none;
+    const bool store_rounds = (reduce.reduction.selects() || reduce.reduction.ranks()) &&
+                              key.result().is_normalised() && !reduce.conversion.scales;
+    return !store_rounds && !reduce.weighs() && !reduce.digit;
 }
 
 } // namespace
@@ -167,6 +162,9 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     }
     if (reduce.accumulator().walks_each_lane) {
         body = for_each_lane(body, key);
+    }
+    if (reduce.splits_edges) {
+        body = split_at_edges(builder, body);
     }
     if (reduce.sources.front().gathers()) {
         builder.require_es31();

@@ -1,7 +1,9 @@
 #include "shader/spans.hpp"
 
+#include "core/taps.hpp"
 #include "core/text.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace fragpool::shader {
@@ -65,6 +67,11 @@ std::string NamedSweep::start(std::string_view o) const {
     return fmt::format("{} * {}_stride - {}_before", o, name, name);
 }
 
+std::string NamedSweep::tap_at(std::string_view coordinate, std::string_view o) const {
+    return fmt::format("({} - ({})){}", coordinate, start(o),
+                       form.dilated ? fmt::format(" / {}_dilation", name) : "");
+}
+
 std::string NamedSweep::span(std::string_view destination) const {
     const auto inputs = name + "_inputs";
     const auto outputs = name + "_outputs";
@@ -83,6 +90,39 @@ std::string NamedSweep::span(std::string_view destination) const {
         fmt::format("covering_windows({}, {}_extent, {}_stride, {})", padded, name, name, outputs);
     return form.dilated ? fmt::format("in_phase({}, {}, {}_phase)", windows, padded, name)
                         : windows;
+}
+
+void add_tables(Builder& builder, const ReduceForm& reduce) {
+    for (const Axis a : {axis::d, axis::h, axis::w}) {
+        const auto table = fmt::format("table_{}", axis::letter(a));
+        const auto weights_of = [a](const Call& call) {
+            const auto& reducer = call.reduce().reducer;
+            return weights_on(a, (*reducer.lengths)[a], call.options(), reducer.reduction.divides);
+        };
+        builder.uniform_array(table, reduce.table_texels[a], [=](const Call& call) {
+            const auto weights = weights_of(call);
+            std::vector<glm::vec4> texels((weights.size() + 3) / 4, glm::vec4(0));
+            for (std::size_t i = 0; i < weights.size(); ++i) {
+                texels[i / 4][static_cast<int>(i % 4)] = weights[i];
+            }
+            return texels;
+        });
+        builder.function("float", fmt::format("weight_{}", axis::letter(a)), "int tap",
+                         {fmt::format("return lane_of({}[tap >> 2], tap);", table)});
+    }
+    builder.uniform("full_weight", [](const Call& call) {
+        const auto& reducer = call.reduce().reducer;
+        const auto is_zero = [](float weight) { return weight == 0; };
+        for (const Axis a : axis::all) {
+            const auto weights = call.reduce().finish->counted[a]
+                                     ? weights_on(a, (*reducer.lengths)[a], call.options(), false)
+                                     : std::vector{1.0F};
+            if (std::all_of(weights.begin(), weights.end(), is_zero)) {
+                return 0.0F;
+            }
+        }
+        return 1.0F;
+    });
 }
 
 void NamedNumbering::add_uniforms(Builder& builder, Numbering Reducer::*numbering) const {

@@ -20,9 +20,16 @@ struct NamedSweep {
     /// The first tap of window `o`, real or not.
     std::string start(std::string_view o) const;
 
+    /// Which of the taps of window `o` lies at that coordinate.
+    std::string tap_at(std::string_view coordinate, std::string_view o) const;
+
     /// The span that is read for the coordinate `destination`, before it is chunked.
     std::string span(std::string_view destination) const;
 };
+
+/// Offers `table_<axis>`, the weights of the taps, and `weight_<axis>(int tap)`. Also
+/// `full_weight`, which is 1, or 0 if all of some axis are.
+void add_tables(Builder& builder, const ReduceForm& reduce);
 
 /// One numbering in a program.
 struct NamedNumbering {

@@ -4,6 +4,7 @@
 #include "shader/spans.hpp"
 #include "shader/views.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -39,11 +40,13 @@ public:
 
 private:
     bool has_share() const {
-        return source_.reads == Reads::elements && reduce_.weight != Weight::none;
+        return std::any_of(source_.sweeps.begin(), source_.sweeps.end(), [](const auto& sweep) {
+            return sweep && sweep->weight != Weight::none;
+        });
     }
 
     /// A product with 0 then leaves an element out.
-    bool is_finite() const { return !is_float(structures_[0].dtype) && reduce_.admit.admits_all(); }
+    bool is_finite() const { return !is_float(reduce_.element) && reduce_.admit.admits_all(); }
 
     bool sweeps_channels(bool transposed) const {
         const auto& channels = source_.sweeps[axis::c];
@@ -58,10 +61,11 @@ private:
         }
         Reader reader{(unrounded ? "read_unrounded_" : "read_") + name,
                       structures_[input].dtype == DType::i32 ? "ivec4" : "vec4"};
-        const bool is_mask =
-            input == 1 && source_.reads == Reads::elements && reduce_.admit.has_mask();
+        const bool is_for_all_lanes = source_.reads == Reads::elements
+                                          ? input == 1 && reduce_.admit.has_mask()
+                                          : reduce_.admit.is_alike_in_lanes;
         // Where the pool reduced the channels, its one channel is read for all of them.
-        if (sweeps_channels(true) || (is_mask && structures_[input].one_channel)) {
+        if (sweeps_channels(true) || (is_for_all_lanes && structures_[input].one_channel)) {
             reader = broadcast(builder_, reader);
         }
         return views_.around(reader).function + "(at, g)";
@@ -78,6 +82,9 @@ private:
         } else if (options_.is_masked) {
             keep("bvec4(is_real)");
         }
+        if (has_share() && reduce_.weight != Weight::area && !is_finite()) {
+            keep("bvec4(share != 0.0)");
+        }
         if (!views_.inside().empty()) {
             keep(views_.inside() + "(at)");
         }
@@ -90,6 +97,11 @@ private:
         }
     }
 
+    /// A tally only tells some from none where weights may be negative, so they must not cancel.
+    std::string share_for(std::size_t member) const {
+        return member > 0 && !reduce_.reduction.divides ? "abs(share)" : "share";
+    }
+
     /// The words of an earlier pass.
     void merge() {
         std::size_t input = 0;
@@ -98,7 +110,8 @@ private:
             const auto& earlier = source_.members[i].accumulator;
             std::string words;
             for (std::size_t word = 0; word < earlier.words.size(); ++word) {
-                words += read(input++, i == 0 && options_.rounds_late) + ", ";
+                words += read(input++, i == 0 && options_.rounds_late) +
+                         (has_share() ? " * " + share_for(i) : "") + ", ";
             }
             body_.push_back(fmt::format("{}{}({}{});",
                                         own.takes_totals && earlier != own ? "take" : "merge",
@@ -153,7 +166,11 @@ private:
                             ? fmt::format("vec4 weight = vec4({});", read(1, options_.rounds_late))
                             : fmt::format("vec4 weight = alpha_weights(element, {}, {}_channels);",
                                           present, inputs_[0]));
-        keep("greaterThan(weight, vec4(0.0))");
+        if (reduce_.sums_halves) {
+            body_.emplace_back("weight *= 1.0 / 16384.0;"); // So that `f16` holds any sum.
+        } else {
+            keep("greaterThan(weight, vec4(0.0))");
+        }
         return "weight";
     }
 
@@ -161,17 +178,14 @@ private:
         using Takes = plan::Accumulator::Takes;
         const auto positions = NamedNumbering{"order", false}.positions("at", "g");
         body_.push_back(fmt::format("Values element = {};", read(0, options_.rounds_late)));
-        auto weight = admit(positions);
-        if (has_share()) {
-            weight = weight.empty() ? "share" : "(weight * share)";
-        }
-        if (has_share() && reduce_.weight != Weight::area && !is_finite()) {
-            keep("bvec4(share > 0.0)");
-        }
+        const auto own_weight = admit(positions);
         if (reduce_.members.size() > 1) {
             body_.push_back(fmt::format("bvec4 kept = {};", std::exchange(kept_, "kept")));
         }
         for (std::size_t i = 0; i < reduce_.members.size(); ++i) {
+            const auto weight = !has_share()         ? own_weight
+                                : own_weight.empty() ? share_for(i)
+                                                     : "(weight * share)";
             auto taken = fmt::format("load{}(element)", suffix_of(reduce_, i));
             switch (reduce_.members[i].accumulator.takes) {
             case Takes::weighted_element: taken += weight.empty() ? "" : " * " + weight; break;
@@ -199,15 +213,8 @@ private:
 } // namespace
 
 Lines inputs_of(const ReduceForm& reduce, std::size_t source) {
-    const auto& form = reduce.sources[source];
-    std::size_t words = 0;
-    for (const auto& member : form.members) {
-        words += member.accumulator.words.size();
-    }
-    const bool has_second = form.reads == Reads::matches || reduce.admit.has_tensor();
-    return numbered_names(source == 0 ? "x" : "rest", form.reads == Reads::partials ? words
-                                                      : has_second                  ? 2
-                                                                                    : 1);
+    return numbered_names(source == 0 ? "x" : "rest",
+                          count_inputs(reduce.sources[source], reduce.admit));
 }
 
 std::string suffix_of(const ReduceForm& reduce, std::size_t member) {

@@ -48,7 +48,8 @@ void SourceViews::add(const Padded& form, const std::string& name, const auto& f
     builder_.uniform(name + "_size",
                      [find](const Call& call) { return spatial(find(call).inner); });
     builder_.function("ivec4", name, "ivec4 at",
-                      {fmt::format("return ivec4({0}(at.xyz - {1}_before, {1}_size), at.w);",
+                      {fmt::format("return ivec4(is_inner ? at.xyz - {1}_before : {0}(at.xyz - "
+                                   "{1}_before, {1}_size), at.w);",
                                    fillers[static_cast<std::size_t>(form.border)], name)});
     std::string tests;
     for (const Axis a : {axis::w, axis::h, axis::d}) {
@@ -57,7 +58,7 @@ void SourceViews::add(const Padded& form, const std::string& name, const auto& f
                                  tests.empty() ? "" : " && ", component(a), name);
         }
     }
-    if (form.border == Border::none || form.border == Border::constant) {
+    if (!form.shows_elements()) {
         inside_ = form.border == Border::none ? name + "_inside" : inside_;
         builder_.function("bvec4", name + "_inside", "ivec4 at",
                           {fmt::format("return bvec4({});", tests)});

@@ -1,6 +1,8 @@
 #include "shader/walk.hpp"
 
+#include "core/arithmetic.hpp"
 #include "core/text.hpp"
+#include "shader/sorting.hpp"
 #include "shader/spans.hpp"
 #include "shader/tap.hpp"
 
@@ -44,7 +46,8 @@ class Walk {
 public:
     Walk(Builder& builder, Lines& body, const Key& key, std::size_t source)
         : builder_(builder), body_(body), key_(key), reduce_(key.reduce()), index_(source),
-          source_(reduce_.sources[source]), input_(inputs_of(reduce_, source)[0]) {}
+          source_(reduce_.sources[source]), input_(inputs_of(reduce_, source)[0]),
+          sorter_(builder, reduce_) {}
 
     void write(bool rounds_late) && {
         Tap result;
@@ -96,19 +99,18 @@ private:
         const std::string own(own_coordinate(a));
         if (sweep.form.unrolled > 0) {
             line(0, fmt::format("int {} = {};", sweep.name, sweep.start(own)));
-            return sweep.form.taps == Taps::disk ? disk_run(sweep.name, a)
-                                                 : unrolled_run(sweep, own);
+            return sweep.form.taps == Taps::disk ? disk_run(sweep.name, a) : unrolled_run(sweep, a);
         }
         const auto destination =
             sweep.form.taps == Taps::table ? declare_bin(sweep, own) : declare_span(sweep, own);
-        return looped_run(sweep, destination);
+        return looped_run(sweep, a, destination);
     }
 
-    Run unrolled_run(const NamedSweep& sweep, const std::string& own) const {
+    Run unrolled_run(const NamedSweep& sweep, Axis a) const {
         const auto& [start, form] = sweep;
         const bool backwards =
             reduce_.accumulator().ties_go_to_newcomer && reduce_.ties == Ties::first;
-        Run run{own};
+        Run run{std::string(own_coordinate(a))};
         for (int turn = 0; turn < form.unrolled; turn += form.per_fetch) {
             const int i = backwards ? form.unrolled - 1 - turn : turn;
             const auto coordinate =
@@ -116,8 +118,12 @@ private:
                        : fmt::format("{} + {}{}", start, i,
                                      form.dilated ? fmt::format(" * {}_dilation", start) : "");
             const auto in_input = fmt::format("({}, {}_inputs)", coordinate, start);
-            run.steps.push_back({form.overhangs ? "nearest" + in_input : coordinate,
-                                 is_masked(form) ? "inside" + in_input : ""});
+            run.steps.push_back(
+                {form.overhangs ? "nearest" + in_input : coordinate,
+                 is_masked(form) ? "inside" + in_input : "",
+                 form.weight == Weight::table
+                     ? fmt::format("table_{}[{}].{}", axis::letter(a), i / 4, "xyzw"[i % 4])
+                     : ""});
         }
         return run;
     }
@@ -174,31 +180,44 @@ private:
         return destination;
     }
 
-    Run looped_run(const NamedSweep& sweep, const std::string& destination) const {
+    Run looped_run(const NamedSweep& sweep, Axis a, const std::string& destination) const {
         const auto& [span, form] = sweep;
         const auto i = "i_" + span;
         Run run{destination,
                 fmt::format("for (int {0} = 0; {0} < {1}.z; {0} += {2})", i, span, form.batch)};
-        run.steps.push_back(weighed({fmt::format("nth({}, {})", span, i)}, sweep));
+        run.steps.push_back({fmt::format("nth({}, {})", span, i)});
         for (int turn = 1; turn < form.batch; ++turn) {
             run.steps.push_back(
-                weighed({fmt::format("nth_or_last({}, {} + {})", span, i, turn),
-                         is_masked(form) ? fmt::format("{} + {} < {}.z", i, turn, span) : ""},
-                        sweep));
+                {fmt::format("nth_or_last({}, {} + {})", span, i, turn),
+                 is_masked(form) ? fmt::format("{} + {} < {}.z", i, turn, span) : ""});
+        }
+        for (auto& step : run.steps) {
+            step.weight = weight_at(step.coordinate, sweep, a, destination);
         }
         return run;
     }
 
-    static Step weighed(Step step, const NamedSweep& sweep) {
-        const auto in_bin = fmt::format("({0}_bin, {1}, {0}_inputs)", sweep.name, step.coordinate);
+    static std::string weight_at(const std::string& coordinate, const NamedSweep& sweep, Axis a,
+                                 const std::string& destination) {
         switch (sweep.form.weight) {
+        case Weight::area: return fmt::format("area_weight({}_ends, {})", sweep.name, coordinate);
+        case Weight::table:
+            return fmt::format("weight_{}({})", axis::letter(a),
+                               sweep.tap_at(coordinate, destination));
+        case Weight::summed_tent:
+            return fmt::format("summed_tent({0}_bin, {1}, {0}_inputs)", sweep.name, coordinate);
         case Weight::none: break;
-        case Weight::area:
-            step.weight = fmt::format("area_weight({}_ends, {})", sweep.name, step.coordinate);
-            break;
-        case Weight::summed_tent: step.weight = "summed_tent" + in_bin; break;
         }
-        return step;
+        return "";
+    }
+
+    /// The last axis with several taps, or else any.
+    Axis innermost() const {
+        const auto has_several = [&](Axis a) {
+            return runs_[a].steps.size() > 1 || !runs_[a].loop.empty();
+        };
+        return *std::find_if(axis::innermost_first.begin(), axis::innermost_first.end() - 1,
+                             has_several);
     }
 
     /// Writes the runs from axis `a` inwards.
@@ -222,12 +241,21 @@ private:
             tap.coordinates[a] = coordinate;
             tap.is_real += (outer.is_real.empty() || is_real.empty() ? "" : " && ") + is_real;
             if (!weight.empty()) {
-                tap.share = fmt::format("{}_share{}", axis::letter(a), turn);
+                tap.share = fmt::format("{}_{}{}", outer.share.empty() ? "share" : outer.share,
+                                        axis::letter(a), turn);
                 line(inner_depth,
                      fmt::format("float {} = {}{};", tap.share,
                                  outer.share.empty() ? "" : outer.share + " * ", weight));
             }
+            const bool is_row = reduce_.accumulator().walks_each_lane && a == innermost();
+            const auto in_row = turn % Sorter::row_length;
+            if (is_row) {
+                line(inner_depth, fmt::format("in_row = {};", in_row));
+            }
             nest(a + 1, inner_depth, tap);
+            if (is_row && (turn + 1 == run.steps.size() || in_row + 1 == Sorter::row_length)) {
+                line(inner_depth, sorter_.end_row(in_row + 1));
+            }
         }
         if (!run.loop.empty()) {
             line(depth, "}");
@@ -241,11 +269,48 @@ private:
     std::size_t index_;
     const SourceForm& source_;
     std::string input_;
+    Sorter sorter_;
     PerAxis<Run> runs_;
     bool is_masked_ = false;
 };
 
+/// The first and the last cell whose taps all lie in the tensor, as w, h and d.
+std::array<glm::ivec3, 2> inner_cells(const plan::Reduce& reduce) {
+    std::array cells{glm::ivec3(0), glm::ivec3(count_limit)};
+    for (const auto& source : reduce.sources) {
+        const auto* padded = source.views.empty() ? nullptr : &std::get<Padded>(source.views[0]);
+        for (int lane = 0; lane < 3; ++lane) {
+            const auto a = axis::w - static_cast<Axis>(lane);
+            if (const auto& sweep = source.sweeps[a]) {
+                const auto& window = sweep->window;
+                const auto begin = window.before + (padded != nullptr ? padded->before[a] : 0);
+                const auto end = begin + (padded != nullptr ? padded->inner[a] : window.inputs);
+                cells[0][lane] =
+                    std::max(cells[0][lane], static_cast<int>(ceil_div(begin, window.stride)));
+                cells[1][lane] =
+                    std::min(cells[1][lane],
+                             static_cast<int>(floor_div(end - window.extent(), window.stride)));
+            }
+        }
+    }
+    return cells;
+}
+
 } // namespace
+
+Lines split_at_edges(Builder& builder, const Lines& walks) {
+    builder.function("void", "walk", "", walks);
+    builder.uniform("first_inner", [](const Call& call) { return inner_cells(call.reduce())[0]; });
+    builder.uniform("last_inner", [](const Call& call) { return inner_cells(call.reduce())[1]; });
+    return {"if (all(greaterThanEqual(cell.xyz, first_inner)) && all(lessThanEqual(cell.xyz, "
+            "last_inner))) {",
+            "    is_inner = true;",
+            "    walk();",
+            "} else {",
+            "    is_inner = false;",
+            "    walk();",
+            "}"};
+}
 
 void add_walk(Builder& builder, Lines& body, const Key& key, std::size_t source, bool rounds_late) {
     Walk(builder, body, key, source).write(rounds_late);

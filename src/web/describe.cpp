@@ -42,6 +42,8 @@ Type type_of() {
         return {"Numbers", std::is_same_v<Value, Sizes> ? "sizes" : "reals"};
     } else if constexpr (std::is_same_v<Value, Tensor>) {
         return {"Tensor", "tensor"};
+    } else if constexpr (std::is_same_v<Value, std::vector<Reals>>) {
+        return {"readonly (readonly number[])[]", "taps"};
     } else if constexpr (std::is_same_v<Value, Padding>) {
         return {"Padding", "padding"};
     } else if constexpr (std::is_same_v<Value, Clamp>) {

@@ -63,6 +63,20 @@ export class Operator {
   /** Changes a uniform, or a real-valued option that the operator was made with, for all later runs. */
   set(name: string, value: UniformValue): this {
     const native = this.#native;
+    const count = listed(value).length;
+    if (!this.#uniforms.has(name) && count > 4) {
+      const list = c.uniformNumbers('float', value);
+      native.frame(() =>
+        native.call(
+          'operator_set_list',
+          this.#handle,
+          native.text(name),
+          native.place(list, value, name),
+          count,
+        ),
+      );
+      return this;
+    }
     const type = this.#uniforms.get(name) ?? typeHolding(value, name);
     const numbers = c.uniformNumbers(type, value);
     native.frame(() =>

@@ -167,6 +167,11 @@ const kinds = {
   clamp: pair(float),
   text,
   tensor,
+  taps: pointerTo(
+    converted(struct({ values: pointerTo(float), count: countOf('values') }), (values) => ({
+      values,
+    })),
+  ),
   uniforms: pointerTo(uniform),
 };
 

@@ -14,8 +14,6 @@ using Tensors = Calls::Tensors;
 namespace reference = test::reference;
 
 const Shape full_frame{1, 1080, 1920, 4};
-/// What the rounding of a position near 1,000 may do to random bytes.
-constexpr double position_slack = 0.1;
 
 Case recorded(std::string name, MakeCalls calls, std::set<std::string> contenders = {}) {
     Case spec{.name = std::move(name), .contenders = std::move(contenders)};
@@ -23,6 +21,7 @@ Case recorded(std::string name, MakeCalls calls, std::set<std::string> contender
     return spec;
 }
 
+/// Of millions of codes, a few lie within rounding of a half, and may go either way.
 Calls letterbox(Random& random) {
     const std::vector planes{random.values({1080, 1920, 1}, DType::u8),
                              random.values({540, 960, 2}, DType::u8)};
@@ -37,7 +36,7 @@ Calls letterbox(Random& random) {
                 return gpu.warp(Tensor::yuv(YuvFormat::nv12, inputs)->turn(90).value(), options)
                     .value();
             },
-            reference::warp(reference::turned(rgb, 90), options), position_slack / 255};
+            reference::warp(reference::turned(rgb, 90), options), 1.01 / 255};
 }
 
 Calls rotated_rects(Random& random) {

@@ -1,5 +1,6 @@
 #include "cases.hpp"
 
+#include "core/enumerations.hpp"
 #include "core/text.hpp"
 #include "support/random.hpp"
 
@@ -178,6 +179,51 @@ Cases statistics() {
     return cases;
 }
 
+Cases filters() {
+    const auto with = [](PoolOptions options, auto change) {
+        change(options);
+        return options;
+    };
+    Cases cases{
+        {"frame avg 31, weights", frame, u8, avg,
+         with(same(31), [](auto& it) { it.weighting = Weighting::weights; })},
+        {"frame var 5", frame, u8, var, same(5)},
+        {"frame var 17", frame, u8, var, same(17)},
+        {"frame Gaussian 31",
+         frame,
+         u8,
+         avg,
+         with(same(31), [](auto& it) { it.sigma = 5; }),
+         {"opencv"}},
+        {"mask Sobel",
+         mask,
+         u8,
+         sum,
+         with(same(3),
+              [](auto& it) {
+                  it.taps = {{1, 2, 1}, {-1, 0, 1}};
+              }),
+         {"floor"}},
+    };
+    for (const auto window : {5, 7}) {
+        for (const auto border : {Border::none, Border::reflect, Border::constant}) {
+            cases.push_back({fmt::format("mask median {}, {}", window, enumeration<Border>[border]),
+                             mask,
+                             u8,
+                             median,
+                             same(window),
+                             {"floor"}});
+            cases.back().options.border = border;
+        }
+    }
+    for (const auto window : {9, 15}) {
+        cases.push_back(
+            {fmt::format("mask median {}", window), mask, u8, median, same(window), {"opencv"}});
+        cases.back().options.border = Border::edge;
+    }
+    return cases;
+}
+
 Cases users_own() {
     Cases cases(2, {"frame max 2x2", frame, u8, max, {.window = 2}});
     cases.back().name += ", three maps";
@@ -227,7 +273,7 @@ Cases scalings() {
 Cases all_cases() {
     Cases cases;
     for (const auto& group : {layers(), frames(), masks(), peaks(), regions(), statistics(),
-                              users_own(), scalings(), recorded_cases()}) {
+                              filters(), users_own(), scalings(), recorded_cases()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;

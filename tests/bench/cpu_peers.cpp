@@ -27,6 +27,11 @@ Filter opencv_filter(const Workload& workload) {
         };
     }
     const int side = static_cast<int>(options.window[0]);
+    if (!options.sigma.empty()) {
+        return [=](const cv::Mat& x, cv::Mat& y) {
+            cv::GaussianBlur(x, y, {side, side}, options.sigma[0]);
+        };
+    }
     cv::Mat taps(side, side, CV_8U);
     taps.forEach<std::uint8_t>([&](std::uint8_t& tap, const int* at) {
         const int radius = side / 2;

@@ -19,7 +19,7 @@ from targets import Results
 
 OURS = ["fragment", "compute", "fragment+indices", "compute+indices", "transfers"]
 RELEASES = ["release", "release+compute", "0.1"]
-FACTS = ["host_us", "passes", "scratch_bytes", "scratch_bytes_of_four", "input_bytes"]
+FACTS = ["host_us", "passes", "scratch_bytes", "scratch_bytes_of_four", "input_bytes", "megabytes"]
 
 
 def collect(runs: list[dict[str, Any]], results: Results, gaps: dict[str, list[str]]) -> None:

@@ -96,9 +96,9 @@ Contender tfjs(const Workload& workload, const std::filesystem::path& captures) 
 Contender copy_floor(const Workload& workload) {
     using namespace fragpool;
     const auto format_of = [](const Shape& shape, DType dtype) -> GLenum {
-        return test::is_float(dtype)            ? GL_RGBA32F
-               : extent_of(shape)[axis::c] == 1 ? GL_R8
-                                                : GL_RGBA8;
+        const bool is_narrow = extent_of(shape)[axis::c] == 1;
+        return test::is_float(dtype) ? (is_narrow ? GL_R32F : GL_RGBA32F)
+                                     : (is_narrow ? GL_R8 : GL_RGBA8);
     };
     const auto output = extent_of(workload.output);
     const auto width = static_cast<GLsizei>(output[axis::w] * ((output[axis::c] + 3) / 4));

@@ -156,6 +156,20 @@ def camera() -> Iterator[Target]:
     yield variant("frame max 2x2", "channels", 1.25)
 
 
+def filters() -> Iterator[Target]:
+    for case, megabytes in (("avg 31, weights", 90), ("var 5", 40), ("var 17", 120), ("Gaussian 31", 30)):
+        yield count(f"frame {case}", "megabytes", megabytes)
+    yield variant("frame avg 31", "weights", 2.5)
+    yield ratio("gpu", "frame Gaussian 31", "frame avg 31", 2)
+    yield count("mask Sobel", "passes", 1)
+    yield versus("gpu", "mask Sobel", "floor", 2.5)
+    for border in ("none", "reflect", "constant"):
+        yield versus("gpu", f"mask median 5, {border}", "floor", 8)
+        yield versus("gpu", f"mask median 7, {border}", "floor", 25)
+    for case in ("frame Gaussian 31", "mask median 9", "mask median 15"):
+        yield versus("gpu", case, "opencv", 1)
+
+
 def evaluate(results: Results, device: str) -> Iterator[list[str]]:
     """Rows of description, figure and verdict, for the targets whose contenders ran."""
 
@@ -164,7 +178,7 @@ def evaluate(results: Results, device: str) -> Iterator[list[str]]:
             yield versus("gpu", case, "release", 1.05)
             yield versus("gpu", case, "release+compute", 1.05, ours="compute")
 
-    for group in (layers, masks, frames, peaks, regions, statistics, users_own, camera, no_slower):
+    for group in (layers, masks, frames, peaks, regions, statistics, users_own, camera, filters, no_slower):
         for target in group():
             try:
                 measured = target.measure(results)

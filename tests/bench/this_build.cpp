@@ -26,12 +26,15 @@ struct Prepared {
                                        operators * results);
         };
         facts["scratch_bytes"] = scratch_of(1);
+        facts["megabytes"] = scratch_of(0) / 1e6;
         const std::array others{prepare(), prepare(), prepare()};
         facts["scratch_bytes_of_four"] = scratch_of(4);
 
         host_output.resize(op->output().bytes());
         backend.download(op->output(), host_output).value();
-        const bool has_fractions = spec.options.sampling != Sampling::cells;
+        const bool has_fractions = spec.options.sampling != Sampling::cells ||
+                                   !spec.options.sigma.empty() ||
+                                   spec.options.weighting == Weighting::weights;
         workload.check(host_output, calls != nullptr                     ? calls->slack
                                     : !has_fractions                     ? 0
                                     : test::is_float(op->output_dtype()) ? 1e-4

@@ -313,6 +313,18 @@ TEST_CASE_METHOD(Fixture, "a frame goes from its planes through views to a lette
     says(fragpool_download_buffer(gpu, plane, &none), "not a buffer");
 }
 
+TEST_CASE_METHOD(Fixture, "taps are lists of any length, which can be set") {
+    const std::array<float, 2> even{1, 1};
+    const fragpool_weights taps{even.data(), even.size()};
+    auto options = pairs;
+    options.taps = &taps;
+    options.taps_count = 1;
+    COperator op;
+    ok(fragpool_create_pool(gpu, FRAGPOOL_REDUCTION_AVG, &options, op.place()));
+    ok(fragpool_operator_set_list(op, "taps", even.data(), 2));
+    says(fragpool_operator_set_list(op, "taps", even.data(), 1), "1 real number");
+}
+
 TEST_CASE_METHOD(Fixture, "a null pointer is an error") {
     CTensor y;
     COperator op;

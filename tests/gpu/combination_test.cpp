@@ -1,3 +1,4 @@
+#include "core/taps.hpp"
 #include "support/embedded.hpp"
 #include "support/forcing.hpp"
 #include "support/trials.hpp"
@@ -19,8 +20,8 @@ Tolerance tolerance_of(const Trial& trial, const Values& x, DType result) {
                        reduction >= Reduction::median;
     const bool is_whole = reduction == Reduction::count ||
                           (reduction == Reduction::avg && !is_float(x.dtype) && !is_float(result));
-    const bool has_fractions =
-        options.sampling >= Sampling::area || options.weighting >= Weighting::weights;
+    const bool has_fractions = options.sampling >= Sampling::area ||
+                               options.weighting >= Weighting::weights || has_taps(options);
     if ((picks || is_whole) && !has_fractions && options.scale.empty()) {
         return {};
     }
@@ -93,7 +94,11 @@ void check_feature(Feature feature, std::size_t trials) {
 } // namespace
 
 TEST_CASE("borders agree with the reference") {
-    check_feature(Feature::border, 16);
+    check_feature(Feature::border, 24);
+}
+
+TEST_CASE("weighted taps agree with the reference") {
+    check_feature(Feature::taps, 48);
 }
 
 TEST_CASE("disks agree with the reference") {
@@ -120,6 +125,26 @@ TEST_CASE("statistics agree with the reference, in every region") {
     check_feature(Feature::statistics, 32);
 }
 
+TEST_CASE("inner cells that are spared the tests agree with the reference") {
+    auto backend = headless();
+    auto model = plan::cost_model_for(DeviceClass::desktop, default_options().dispatch);
+    model.inner_windows = 1;
+    set_cost_model(backend, model);
+    auto random = seeded(51);
+    for (int border = 0; border < 6; ++border) {
+        CAPTURE(border);
+        PoolOptions options{.window = {3, 4},
+                            .stride = {1, 1 + border % 2},
+                            .dilation = {1 + border % 3, 1},
+                            .pad = Padding::uneven({2, 3}, {2, 1})};
+        options.border = static_cast<Border>(border);
+        check_trial(backend, random, {Reduction::median, options, {1, 14, 19, 2}, DType::u8});
+        options.window = {1, 67};
+        options.pad = Padding::same();
+        check_trial(backend, random, {Reduction::avg, options, {1, 3, 150, 4}, DType::f32});
+    }
+}
+
 TEST_CASE("the plans that a phone gets for spreads, ranks and masks agree with the reference") {
     auto backend = headless();
     set_cost_model(backend, plan::cost_model_for(DeviceClass::mobile, default_options().dispatch));
@@ -134,6 +159,7 @@ TEST_CASE("the plans that a phone gets for spreads, ranks and masks agree with t
         {Reduction::var, PoolOptions::filter(15), map, DType::u8},
         {Reduction::std, {.global = true}, picture, DType::f16},
         {Reduction::median, PoolOptions::filter(5), map, DType::u16},
+        {Reduction::median, PoolOptions::filter(9), map, DType::u8},
         {Reduction::percentile, {.global = true, .percent = 90}, picture, DType::u8},
         {Reduction::percentile, {.size = 2, .boxes = 3, .skip = 0, .percent = 5}, map, DType::u16},
         {Reduction::avg, masked(PoolOptions::filter(21)), map, DType::u16},

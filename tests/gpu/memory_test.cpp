@@ -121,7 +121,7 @@ TEST_CASE("reshape needs room for one plan, and keeps the old one if it fails") 
     const auto values = Random(2).values({9, 9, 4}, DType::f32);
     must(op.reshape(values.shape, values.dtype));
     run(op, {upload(backend, values)});
-    refused(op.reshape({128, 128, 4}, DType::f32), ErrorCode::out_of_memory, ".memory_limit");
+    refused(op.reshape({256, 256, 4}, DType::f32), ErrorCode::out_of_memory, ".memory_limit");
     must(op.run());
     check_pool(backend, op.output(), Reduction::avg, values, blur);
 }

@@ -58,6 +58,7 @@ private:
                                                    PoolOptions::filter(9),
                                                    {.window = 1, .clamp = {-1, 90}, .scale = 0.37F},
                                                    {.window = 1},
+                                                   {.window = 5, .stride = 1, .pad = 2, .sigma = 1},
                                                    {.size = 5, .sampling = Sampling::area},
                                                    {.window = 2, .stride = 1, .skip = 0},
                                                    {.global = true}});

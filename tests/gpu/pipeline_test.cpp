@@ -269,7 +269,7 @@ TEST_CASE_METHOD(Recording, "three maps around a pool are one pass, on every cla
         gpu.max_pool(must(gpu.map({{"x", y}}, "x + 1.0")), {.window = 1, .out_dtype = DType::f16}));
     const auto explained = must(recorder.finish({.outputs = {{"y", y}}})).explain();
     for (const auto* words : {"pipeline, 1 pass", "its read: 0.5 * x", "its write: x + 1.0",
-                              "its write: a conversion", "memory: 0 bytes of scratch"}) {
+                              "its write: a conversion", " 0 bytes of scratch"}) {
         CAPTURE(words, explained);
         CHECK(explained.find(words) != std::string::npos);
     }

@@ -42,7 +42,7 @@ TEST_CASE("the self-test notices 16 bits in any accumulator", "[heavy]") {
         {"codes.glsl", "{ return value; }", "{ return LOSSY(value); }"},
         {"scaled.glsl", "return select(largest,", "return select(LOSSY(largest),"},
         {"moments.glsl", "(other_first - first)", "(LOSSY(other_first) - LOSSY(first))"},
-        {"sorted.glsl", "{ return chosen; }", "{ return LOSSY(chosen); }"},
+        {"sorted.glsl", "{ return value; }", "{ return LOSSY(value); }"},
         {"digits.glsl", "below_1 += other_1 & all_bits;",
          "below_1 = (below_1 + (other_1 & all_bits)) & 0xffff;"},
         {"ordered.glsl", "return pick(position,", "return pick(position & 0xffff,"},

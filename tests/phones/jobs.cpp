@@ -156,6 +156,30 @@ std::vector<Job> region_jobs() {
     };
 }
 
+std::vector<Job> filter_jobs() {
+    const auto pad = Padding::same();
+    std::vector<Job> jobs{
+        {"frame avg 31, weights",
+         frame,
+         u8,
+         pool(avg, {.window = 31, .stride = 1, .pad = pad, .weighting = Weighting::weights}),
+         {},
+         with(&Bindings::mask, mask, u8)},
+        {"frame var 5", frame, u8, pool(var, same(5))},
+        {"frame var 17", frame, u8, pool(var, same(17))},
+        {"frame Gaussian 31", frame, u8,
+         pool(avg, {.window = 31, .stride = 1, .pad = pad, .sigma = 5})},
+        {"mask Sobel", mask, u8,
+         pool(sum, {.window = 3, .stride = 1, .pad = pad, .taps = {{1, 2, 1}, {-1, 0, 1}}})},
+        {"photo median 7", {3000, 4000, 3}, u8, pool(median, same(7))},
+    };
+    for (const auto window : {5, 7, 9, 15}) {
+        jobs.push_back(
+            {"mask median " + std::to_string(window), mask, u8, pool(median, same(window))});
+    }
+    return jobs;
+}
+
 Job calling(std::string name, const Shape& shape, DType dtype, decltype(Job::calls) calls) {
     return {std::move(name), shape, dtype, {}, {}, {}, std::move(calls)};
 }
@@ -188,7 +212,8 @@ std::vector<Job> warp_jobs() {
 
 std::vector<Job> all_jobs() {
     std::vector<Job> jobs;
-    for (const auto& group : {camera_jobs(), network_jobs(), region_jobs(), warp_jobs()}) {
+    for (const auto& group :
+         {camera_jobs(), network_jobs(), region_jobs(), filter_jobs(), warp_jobs()}) {
         jobs.insert(jobs.end(), group.begin(), group.end());
     }
     return jobs;

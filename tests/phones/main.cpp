@@ -5,6 +5,7 @@
 #include <GLES3/gl31.h>
 
 #include <cstdio>
+#include <ctime>
 #include <map>
 #include <regex>
 
@@ -19,6 +20,15 @@ using phones::Setting;
 bool hides_float_targets = false;
 long fragments = 0;
 
+/// Drivers compile a part when they link, and the rest at the first draw.
+void time_compiling(GLuint program, const std::function<void()>& work) {
+    static std::map<GLuint, double> seconds;
+    const auto start = std::clock();
+    work();
+    seconds[program] += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    std::fprintf(stderr, "@compiled %f\n", seconds[program]);
+}
+
 GLuint program_in_use() {
     GLint program = 0;
     glGetIntegerv(GL_CURRENT_PROGRAM, &program);
@@ -27,7 +37,7 @@ GLuint program_in_use() {
 
 void link_program(GLuint program) {
     std::fprintf(stderr, "@program %u\n", program);
-    glLinkProgram(program);
+    time_compiling(program, [&] { glLinkProgram(program); });
 }
 
 void set_viewport(GLint x, GLint y, GLsizei width, GLsizei height) {
@@ -42,7 +52,7 @@ void set_first_viewport(GLuint /*index*/, GLfloat x, GLfloat y, GLfloat width, G
 
 void draw(GLenum mode, GLint first, GLsizei count) {
     std::fprintf(stderr, "@program %u\n@draw %ld\n", program_in_use(), fragments);
-    glDrawArrays(mode, first, count);
+    time_compiling(program_in_use(), [&] { glDrawArrays(mode, first, count); });
 }
 
 void dispatch(GLuint x, GLuint y, GLuint z) {
@@ -50,7 +60,7 @@ void dispatch(GLuint x, GLuint y, GLuint z) {
     glGetProgramiv(program_in_use(), GL_COMPUTE_WORK_GROUP_SIZE, size.data());
     std::fprintf(stderr, "@program %u\n@draw %ld\n", program_in_use(),
                  long{x} * y * z * size[0] * size[1]);
-    glDispatchCompute(x, y, z);
+    time_compiling(program_in_use(), [&] { glDispatchCompute(x, y, z); });
 }
 
 GLenum check_framebuffer(GLenum target) {

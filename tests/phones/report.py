@@ -53,6 +53,8 @@ class Program:
 class Job:
     # Each with its number of fragments.
     draws: list[tuple[Program, int]] = field(default_factory=list)
+    # The longest that linking a program and its first draw took, under emulation.
+    compile_seconds: float = 0
 
     def instructions(self) -> int:
         return max(program.instructions for program, _ in self.draws)
@@ -75,6 +77,7 @@ MALI_G57_TARGETS: list[tuple[str, Callable[[Job], float], float]] = [
     ("mask max 11", Job.cycles, 2),
     ("mask max 41", Job.cycles, 2.5),
     ("mask max 101", Job.cycles, 3.5),
+    ("NV12 to a letterbox", Job.cycles, 6),
 ]
 
 
@@ -94,6 +97,8 @@ def parse(log: str, gpu: Gpu) -> dict[str, Job]:
             job = jobs[rest] = Job()
         elif mark == "@program":
             program = programs.setdefault(rest, Program())
+        elif mark == "@compiled":
+            job.compile_seconds = max(job.compile_seconds, float(rest))
         elif mark == "@draw":
             job.draws.append((program, int(rest)))
         # The driver compiles small shaders of its own in between.
@@ -155,6 +160,13 @@ def print_costs(results: dict[str, dict[str, Job]]) -> None:
         print(f"{name:44}" + "".join(f"{cell:>16}" for cell in cells))
 
 
+def print_compile_times(results: dict[str, dict[str, Job]]) -> None:
+    for gpu, jobs in results.items():
+        times = sorted(((job.compile_seconds, name) for name, job in jobs.items()), reverse=True)
+        slowest = "; ".join(f"{name}, {seconds:.1f} s" for seconds, name in times[:3])
+        print(f"{gpu}, slowest programs to compile, under emulation: {slowest}")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path, help="the unpacked arm64 packages")
@@ -178,6 +190,7 @@ def main() -> int:
         else:
             faults.append(f"{name} stopped:\n{done.stdout[done.stdout.rfind('@job'):][-4000:]}")
     print_costs(results)
+    print_compile_times(results)
     print_targets(results.get("Mali-G57", {}))
     for fault in faults:
         print(f"FAILED: {fault}", file=sys.stderr)

@@ -70,7 +70,8 @@ Box make_box(const Shape& input, const std::vector<const Line*>& lines, const st
         if (!disk || distance_squared <= radius * radius) {
             box.taps.push_back(
                 {static_cast<std::size_t>(position(input, at, name_of(input.layout()))),
-                 letters.empty() ? in_window : position(input, at, letters), share});
+                 letters.empty() ? in_window : position(input, at, letters), share,
+                 std::count(at.begin(), at.end(), outside) > 0});
         }
     }
     return box;

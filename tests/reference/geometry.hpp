@@ -16,6 +16,7 @@ struct Tap {
     std::size_t element; ///< In the input's host order.
     std::int64_t index;  ///< Of the kind that the options ask for.
     double share = 1;    ///< Of the element in its bin.
+    bool is_fill = false;
 };
 
 struct Box {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 namespace test::reference {
 
@@ -15,8 +16,28 @@ Int filling(Int i, Int n, Border border) {
     case Border::reflect: return i < 0 ? -i : 2 * n - 2 - i;
     case Border::symmetric: return i < 0 ? -1 - i : 2 * n - 1 - i;
     case Border::wrap: return (i + n) % n;
+    case Border::constant: return outside;
     default: return i < 0 ? 0 : n - 1;
     }
+}
+
+/// Empty if the taps have none.
+std::vector<double> weights_of(const PoolOptions& options, std::size_t spatial, Int taps) {
+    if (!options.taps.empty()) {
+        const auto& list = options.taps[spatial % options.taps.size()];
+        return {list.begin(), list.end()};
+    }
+    std::vector<double> weights;
+    for (Int t = 0; t < taps && !options.sigma.empty(); ++t) {
+        const double away = static_cast<double>(2 * t + 1 - taps) / 2 /
+                            options.sigma[spatial % options.sigma.size()];
+        weights.push_back(std::exp(-away * away / 2));
+    }
+    const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (auto& weight : weights) {
+        weight /= sum;
+    }
+    return weights;
 }
 
 Line whole_pixels(Int n, Int first, Int end) {
@@ -85,6 +106,7 @@ std::vector<Line> sliding(Int n, const PoolOptions& options, std::size_t spatial
     Int count = static_cast<Int>(rounded) + 1;
     count -= rounded > steps && (count - 1) * s - a >= n ? 1 : 0;
 
+    const auto weights = weights_of(options, spatial, k);
     std::vector<Line> lines;
     for (Int o = 0; o < count; ++o) {
         Line line{{}, o * s - a, e, 0};
@@ -94,6 +116,9 @@ std::vector<Line> sliding(Int n, const PoolOptions& options, std::size_t spatial
                 line.real.push_back(i);
             } else if (options.border != Border::none) {
                 line.real.push_back(filling(i, n, options.border));
+            }
+            if (!weights.empty() && line.shares.size() < line.real.size()) {
+                line.shares.push_back(weights[static_cast<std::size_t>((i - line.start) / d)]);
             }
         }
         lines.push_back(line);

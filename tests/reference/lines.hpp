@@ -10,6 +10,9 @@ namespace test::reference {
 
 using Int = std::int64_t;
 
+/// The coordinate of a tap in a constant border.
+inline constexpr Int outside = -1;
+
 struct Line {
     std::vector<std::int64_t> real;
     std::int64_t start = 0;

@@ -65,10 +65,11 @@ double weight_of(const Values& x, std::size_t element, const PoolOptions& option
 /// The taps that take part, with their weights as their shares.
 Box admitted(Box box, const Values& x, const PoolOptions& options, const Values& mask) {
     for (auto& tap : box.taps) {
-        tap.share *=
+        const double weight =
             is_skipped(x, tap.element, options) ? 0 : weight_of(x, tap.element, options, mask);
+        tap.share = weight > 0 ? tap.share * weight : 0;
     }
-    std::erase_if(box.taps, [](const Tap& tap) { return !(tap.share > 0); });
+    std::erase_if(box.taps, [](const Tap& tap) { return tap.share == 0; });
     return box;
 }
 
@@ -123,6 +124,19 @@ double stored(double value, DType dtype) {
     return std::isnan(value) ? 0 : std::clamp(std::round(value), lowest, lowest + codes - 1);
 }
 
+/// The box's elements and fills as a tensor of their own, and the box in that.
+std::pair<Values, Box> with_fill(const Values& x, Box box, const PoolOptions& options,
+                                 std::int64_t channel) {
+    const auto& fill = options.fill;
+    const double given = fill.empty() ? 0 : fill[static_cast<std::size_t>(channel) % fill.size()];
+    Values gathered{{std::ssize(box.taps)}, x.dtype, {}};
+    for (auto& tap : box.taps) {
+        gathered.data.push_back(tap.is_fill ? stored(given, x.dtype) : x.data[tap.element]);
+        tap = {gathered.data.size() - 1, tap.index, tap.share};
+    }
+    return {gathered, box};
+}
+
 Values zeros(const Shape& shape, DType dtype) {
     return {shape, dtype, std::vector<double>(static_cast<std::size_t>(shape.elements()))};
 }
@@ -153,6 +167,10 @@ std::int64_t channel_of(const Shape& shape, std::size_t element) {
 
 Element pool_one(Reduction reduction, const Values& x, const Box& box, const PoolOptions& options,
                  const Extras& extras, std::int64_t channel) {
+    if (std::any_of(box.taps.begin(), box.taps.end(), [](const Tap& tap) { return tap.is_fill; })) {
+        const auto [gathered, own] = with_fill(x, box, options, channel);
+        return pool_one(reduction, gathered, own, options, extras, channel);
+    }
     const auto dtype = pooled_dtype(reduction, x.dtype, options);
     const auto taken = admitted(box, x, options, extras.mask);
     const bool is_empty = options.sampling >= Sampling::bilinear ? box.is_void : taken.taps.empty();

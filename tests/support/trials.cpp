@@ -15,13 +15,42 @@ float any_real(Random& random, float low, float high) {
     return low + (high - low) * static_cast<float>(random.between(0, 999'983)) / 999'983;
 }
 
+/// Zeros among them, and for a sum any sign.
+void add_weights(Random& random, Trial& trial) {
+    auto& options = trial.options;
+    if (random.one_in(3)) {
+        options.sigma = random.among({1.5F, 4.0F});
+        return;
+    }
+    for (const auto length : options.window) {
+        std::vector<float> weights;
+        while (std::ssize(weights) < length) {
+            weights.push_back(
+                static_cast<float>(random.between(trial.reduction == Reduction::sum ? -2 : 0, 3)) /
+                8);
+        }
+        options.taps.emplace_back(weights);
+    }
+}
+
 void add_region(Random& random, Feature feature, Trial& trial) {
     auto& options = trial.options;
     const Sizes size = random.window(trial.shape.rank() - 2, 5).window;
     switch (feature) {
     case Feature::border:
         options = random.window(trial.shape.rank() - 2, random.among({4, 12}));
-        options.border = static_cast<Border>(random.between(1, 4));
+        options.border = static_cast<Border>(random.between(1, 5));
+        options.fill = options.border == Border::constant
+                           ? random.among<Reals>({{}, 300, {-1.5F, 2}})
+                           : Reals{};
+        return;
+    case Feature::taps:
+        add_region(random, Feature::border, trial);
+        if (random.one_in(2)) {
+            options.border = Border::none;
+            options.fill = {};
+        }
+        add_weights(random, trial);
         return;
     case Feature::disk:
         options = {.window = 2 * random.between(1, 9) + 1,
@@ -74,7 +103,7 @@ Reduction any_reduction(Random& random, Feature feature) {
 
 /// For a feature that is no region, any region: about half of them plain.
 Feature region_for(Random& random, Feature feature) {
-    return feature < Feature::holes ? feature : static_cast<Feature>(random.between(0, 8));
+    return feature < Feature::holes ? feature : static_cast<Feature>(random.between(0, 9));
 }
 
 void add_options_of_reduction(Random& random, Reduction reduction, PoolOptions& options) {

@@ -7,8 +7,8 @@
 
 namespace test {
 
-/// What a trial is sure to have. The first five are regions.
-enum class Feature { border, disk, area, bilinear, boxes, holes, statistics };
+/// What a trial is sure to have. The first six are regions.
+enum class Feature { border, taps, disk, area, bilinear, boxes, holes, statistics };
 
 struct Trial {
     fragpool::Reduction reduction{};

@@ -63,6 +63,8 @@ std::vector<Field> samples_of() {
         return {true};
     } else if constexpr (std::is_same_v<Field, Tensor>) {
         return {}; // They are ports, which the tests on the GPU bind.
+    } else if constexpr (std::is_same_v<Field, std::vector<Reals>>) {
+        return {Field{{1, 2, 1}}};
     } else if constexpr (std::is_same_v<Field, Padding>) {
         return {Padding(1)};
     } else if constexpr (std::is_same_v<Field, Clamp>) {

@@ -629,6 +629,27 @@ for (const hasExtensions of [true, false]) {
       });
     });
 
+    test('weighs taps, and takes new weights', async (t) => {
+      const got = await run(t, async () => {
+        const x = grid();
+        const options = {
+          window: [2, 3],
+          stride: 1,
+          taps: [
+            [1, 1],
+            [-1, 0, 1],
+          ],
+        };
+        const edges = gpu.createPool('sum', options).reshape(x).setup({ input: x });
+        const first = await read(edges.run().output);
+        return [first, await read(edges.set('taps', [0, 2, 1, 0, 0]).run().output)];
+      });
+      assert.deepEqual(got, [
+        [1, 1],
+        [10, 6],
+      ]);
+    });
+
     test('reports a lost context, and a new backend works after the restore', async (t) => {
       const { failures, values } = await run(t, async () => {
         const event = (name) =>
