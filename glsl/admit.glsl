@@ -24,3 +24,9 @@ vec4 alpha_weights(vec4 element, bvec4 kept, int channels) {
     vec4 alpha = select(vec4(0.0), element, kept);
     return channels == 2 ? vec4(alpha.y, 1.0, 1.0, 1.0) : vec4(alpha.www, 1.0);
 }
+
+bvec4 is_above(Values element, float least) {
+    return both(greaterThan(vec4(element), vec4(least)), is_finite(vec4(element)));
+}
+
+bvec4 is_label(Values element, int label) { return lessThan(abs(vec4(element) - float(label)), vec4(0.5)); }

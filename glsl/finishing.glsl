@@ -36,3 +36,11 @@ ivec4 to_i32(vec4 x) {
     ivec4 held = ivec4(clamp(whole, -2147483648.0, 2147483520.0));
     return pick(held, ivec4(0x7fffffff), greaterThan(x, vec4(2147483520.0)));
 }
+
+// The sum of squared distances from the mean, of up to 256 bytes. The difference is exact in 32 bits.
+vec4 spread_of_bytes(vec4 first_sum, vec4 second_sum, vec4 count) {
+    uvec4 size = uvec4(abs(first_sum));
+    return vec4(uvec4(count) * uvec4(second_sum) - size * size) / max(count, 1.0);
+}
+
+vec4 root_of(vec4 variance) { return select(sqrt(variance), variance, is_nan(variance)); }

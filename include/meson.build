@@ -1,4 +1,5 @@
 public_headers = files(
+  'fragpool/answers.hpp',
   'fragpool/backend.hpp',
   'fragpool/backend_options.hpp',
   'fragpool/diagnostics.hpp',

@@ -2,6 +2,7 @@ subdir('glad')
 
 # From options to GLSL. These need no GL, and the fuzzers link them without it.
 planning_sources = files(
+  'core/answers.cpp',
   'core/axes.cpp',
   'core/checks.cpp',
   'core/conversion.cpp',
@@ -24,11 +25,14 @@ planning_sources = files(
   'core/warp.cpp',
   'core/window.cpp',
   'plan/accumulator.cpp',
+  'plan/answers.cpp',
   'plan/backward.cpp',
   'plan/bands.cpp',
   'plan/bins.cpp',
   'plan/chain.cpp',
   'plan/cost_model.cpp',
+  'plan/counting.cpp',
+  'plan/detect.cpp',
   'plan/disk.cpp',
   'plan/factoring.cpp',
   'plan/fusion.cpp',
@@ -43,8 +47,10 @@ planning_sources = files(
   'plan/pool.cpp',
   'plan/sampler.cpp',
   'plan/strips.cpp',
+  'plan/top_k.cpp',
   'plan/windows.cpp',
   'shader/accessors.cpp',
+  'shader/answers.cpp',
   'shader/builder.cpp',
   'shader/finish.cpp',
   'shader/generator.cpp',

@@ -27,6 +27,7 @@ internals = declare_dependency(
 reference = declare_dependency(
   link_with: static_library(
     'reference',
+    'reference/answers.cpp',
     'reference/geometry.cpp',
     'reference/lines.cpp',
     'reference/operators.cpp',
@@ -122,6 +123,7 @@ suites = {
     'gpu/warp_test.cpp',
     'gpu/yuv_test.cpp',
   ),
+  'answers': files('gpu/answer_test.cpp'),
   'pipelines': files('gpu/map_test.cpp', 'gpu/pipeline_property_test.cpp', 'gpu/pipeline_test.cpp'),
   'pools': files('gpu/pool_property_test.cpp'),
   'programs': files(

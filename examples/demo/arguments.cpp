@@ -122,7 +122,12 @@ void add_out_layout(CLI::App& app, Arguments& arguments) {
     add_flag(app, "--out-layout", arguments.out_layout, "The same axes in another order, for -o");
 }
 
-void add_filter(CLI::App& app, PoolOptions& options) {
+void add_boxes(CLI::App& app, Arguments& arguments) {
+    add_file(app, "--boxes", arguments.boxes,
+             "[K,4] as x1,y1,x2,y2, or [K,5] with the image first");
+}
+
+void add_filter(CLI::App& app, auto& options) {
     const auto assign = [&](const std::string& text) {
         const auto filter = PoolOptions::filter(parse_sizes("--filter", text));
         options.window = filter.window;
@@ -165,8 +170,7 @@ void add_pool(CLI::App& app, Arguments& arguments, Reduction reduction) {
     add_flags(sub, options);
     add_filter(sub, options);
     add_views(sub, arguments.views);
-    add_file(sub, "--boxes", arguments.boxes,
-             "[K,4] as x1,y1,x2,y2, or [K,5] with the image first");
+    add_boxes(sub, arguments);
     add_out_layout(sub, arguments);
     add_weighting(sub, arguments);
     add_file(sub, "--glsl", arguments.glsl, "The four functions of custom");
@@ -210,6 +214,34 @@ void add_warp(CLI::App& app, Arguments& arguments) {
     add_out_layout(sub, arguments);
 }
 
+template <class Options>
+CLI::App& add_answer(CLI::App& app, Arguments& arguments, Command command, const std::string& name,
+                     const std::string& help, Options& options) {
+    auto& sub = add_command(app, arguments, command, name, help);
+    add_flags(sub, options);
+    if constexpr (requires { options.mask; }) {
+        add_boxes(sub, arguments);
+        add_file(sub, "--mask", arguments.mask, "Leave out elements where this is 0");
+    }
+    add_views(sub, arguments.views);
+    return sub;
+}
+
+void add_answers(CLI::App& app, Arguments& arguments) {
+    add_filter(add_answer(app, arguments, Command::summary, "summary",
+                          "Several statistics from one read", arguments.summary),
+               arguments.summary);
+    add_answer(app, arguments, Command::histogram, "histogram",
+               "Count each channel's elements into bins", arguments.histogram);
+    add_answer(app, arguments, Command::locate, "locate",
+               "Find each channel's or label's count, centre and box", arguments.locate);
+    auto& detect = add_answer(app, arguments, Command::detect, "detect",
+                              "Keep the best boxes; the channels after the first four are scores",
+                              arguments.detect);
+    detect.get_option("--top")->required();
+    add_file(detect, "--indices", arguments.indices, "Where to write their anchors");
+}
+
 void add_program(CLI::App& app, Arguments& arguments) {
     auto& sub = add_command(app, arguments, Command::program, "program", "Run your own GLSL");
     auto& program = arguments.program;
@@ -247,6 +279,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     add_unpool(app, arguments);
     add_peaks(app, arguments);
     add_warp(app, arguments);
+    add_answers(app, arguments);
     add_program(app, arguments);
     add_command(app, arguments, Command::info, "info", "Describe and test the GPU's driver");
 
@@ -266,6 +299,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     if (arguments.command == Command::pool && !arguments.indices.empty()) {
         arguments.options.indices = arguments.options.indices.value_or(IndexKind::plane);
     }
+    arguments.palette = arguments.locate.labels ? Palette::indices : arguments.palette;
     arguments.peaks.points = !arguments.points.empty();
     return arguments;
 }

@@ -2,6 +2,7 @@
 
 #include "image.hpp"
 
+#include <fragpool/answers.hpp>
 #include <fragpool/backend_options.hpp>
 #include <fragpool/options.hpp>
 #include <fragpool/program.hpp>
@@ -16,7 +17,18 @@
 namespace demo {
 
 struct Arguments {
-    enum class Command { pool, unpool, peaks, warp, program, info };
+    enum class Command {
+        pool,
+        unpool,
+        peaks,
+        program,
+        info,
+        warp,
+        summary,
+        histogram,
+        locate,
+        detect
+    };
 
     /// Of the input, in the order in which they apply.
     struct Views {
@@ -34,7 +46,11 @@ struct Arguments {
     fragpool::PoolOptions options;
     fragpool::UnpoolOptions unpool;
     fragpool::PeakOptions peaks;
-    fragpool::WarpOptions warp;       ///< Without its tensors.
+    fragpool::WarpOptions warp;
+    fragpool::SummaryOptions summary;
+    fragpool::HistogramOptions histogram;
+    fragpool::LocateOptions locate;
+    fragpool::DetectOptions detect;
     fragpool::ProgramOptions program; ///< Without its body.
     fragpool::Sizes shape;
     fragpool::BackendOptions backend;
@@ -62,6 +78,9 @@ struct Arguments {
     bool no_alpha = false;
     int repeat = 0;
     bool explain = false;
+
+    /// Whether its operator is prepared by recording it, and in no other way.
+    bool is_recorded() const { return command >= Command::warp; }
 };
 
 /// Nothing if the arguments asked for help or the version, which has then been printed.

@@ -24,6 +24,7 @@ inline Notation<fragpool::Sizes> notation_of(const fragpool::Sizes& /*any*/) { r
 inline Notation<fragpool::Reals> notation_of(const fragpool::Reals& /*any*/) { return {parse_reals, "X[,X...]"}; }
 inline Notation<fragpool::Clamp> notation_of(const fragpool::Clamp& /*any*/) { return {parse_clamp, "LO,HI"}; }
 inline Notation<std::vector<fragpool::Reals>> notation_of(const std::vector<fragpool::Reals>& /*any*/) { return {parse_taps, "X,X...[/X,X...]"}; }
+inline Notation<std::vector<fragpool::Reduction>> notation_of(const std::vector<fragpool::Reduction>& /*any*/) { return {parse_reductions, "min,max,..."}; }
 // clang-format on
 
 inline Notation<fragpool::Padding> notation_of(const fragpool::Padding& /*any*/) {

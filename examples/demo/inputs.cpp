@@ -52,7 +52,8 @@ Tensor upload_leading(Backend& backend, const std::string& file, const Arguments
 }
 
 Holds what_the_input_holds(const Arguments& arguments) {
-    if (arguments.options.out_dtype == DType::i32 || arguments.warp.out_dtype == DType::i32) {
+    if (arguments.options.out_dtype == DType::i32 || arguments.warp.out_dtype == DType::i32 ||
+        arguments.locate.labels || arguments.command == Arguments::Command::histogram) {
         return Holds::whole_values;
     }
     const bool picks =

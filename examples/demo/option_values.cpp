@@ -1,5 +1,6 @@
 #include "option_values.hpp"
 
+#include "core/enumerations.hpp"
 #include "failure.hpp"
 
 #include <algorithm>
@@ -98,6 +99,20 @@ std::vector<fragpool::Reals> parse_taps(const std::string& flag, const std::stri
         lists.push_back(parse_reals(flag, std::string(list)));
     }
     return lists;
+}
+
+std::vector<fragpool::Reduction> parse_reductions(const std::string& flag,
+                                                  const std::string& text) {
+    const auto& names = fragpool::enumeration<fragpool::Reduction>.names;
+    std::vector<fragpool::Reduction> reductions;
+    for (const auto name : split(text, ',')) {
+        const auto* found = std::find(names.begin(), names.end(), name);
+        if (found == names.end() || name.empty()) {
+            Reader{flag, text, "a list of reductions, such as min,max"}.refuse();
+        }
+        reductions.push_back(static_cast<fragpool::Reduction>(found - names.begin()));
+    }
+    return reductions;
 }
 
 std::vector<fragpool::Range> parse_ranges(const std::string& flag, const std::string& text) {

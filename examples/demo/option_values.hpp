@@ -25,6 +25,9 @@ fragpool::Reals parse_reals(const std::string& flag, const std::string& text);
 /// `1,2,1` or `1,2,1/-1,0,1`.
 std::vector<fragpool::Reals> parse_taps(const std::string& flag, const std::string& text);
 
+/// `min,max`.
+std::vector<fragpool::Reduction> parse_reductions(const std::string& flag, const std::string& text);
+
 /// `0:4,2:8`.
 std::vector<fragpool::Range> parse_ranges(const std::string& flag, const std::string& text);
 

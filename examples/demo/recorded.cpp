@@ -32,6 +32,23 @@ std::vector<NamedTensor> by_name(const std::vector<Tensor>& results) {
     return named;
 }
 
+auto with_tensors(auto options, const Bindings& bindings) {
+    options.boxes = bindings.boxes;
+    options.mask = bindings.mask;
+    return options;
+}
+
+Result<Indexed> detect_in(Backend& backend, const Tensor& x, const DetectOptions& options) {
+    const auto channels = size_along(x.shape(), 'c');
+    if (channels < 5 || size_along(x.shape(), 'h') > 1 ||
+        !name_of(x.shape().layout()).starts_with('n')) {
+        throw BadInput("detect needs --layout nwc or ncw, with four channels for a box and at "
+                       "least one for a score");
+    }
+    return backend.detect(expect(x.channel_range({0, 4})), expect(x.channel_range({4, channels})),
+                          options);
+}
+
 /// Some of the results may be empty handles.
 std::vector<NamedTensor> call_once(Backend& backend, const Arguments& arguments,
                                    const Bindings& bindings, const Shape& shape) {
@@ -43,6 +60,12 @@ std::vector<NamedTensor> call_once(Backend& backend, const Arguments& arguments,
     case Arguments::Command::unpool:
         return named(backend.unpool(x, bindings.indices, arguments.unpool));
     case Arguments::Command::warp: return named(backend.warp(x, arguments.warp));
+    case Arguments::Command::summary:
+        return named(backend.summary(x, with_tensors(arguments.summary, bindings)));
+    case Arguments::Command::histogram:
+        return named(backend.histogram(x, with_tensors(arguments.histogram, bindings)));
+    case Arguments::Command::locate: return named(backend.locate(x, arguments.locate));
+    case Arguments::Command::detect: return named(detect_in(backend, x, arguments.detect));
     case Arguments::Command::peaks:
         return arguments.peaks.points ? named(backend.peaks_with_points(x, arguments.peaks))
                                       : named(backend.peaks(x, arguments.peaks));

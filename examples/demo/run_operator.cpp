@@ -53,7 +53,16 @@ void take_hints(const Inputs& inputs, Backend& backend, Arguments& arguments) {
 /// Reads the files that the options hold.
 void complete_options(Backend& backend, Arguments& arguments) {
     arguments.options.glsl = arguments.program.body = read_text(arguments.glsl);
-    if (arguments.command == Command::warp) {
+    // The check that some box counts looks these up as a pool's.
+    const auto lend = [&](const auto& zones) {
+        arguments.options.box_scale = zones.box_scale;
+        arguments.options.sampling = zones.sampling;
+    };
+    if (arguments.command == Command::summary) {
+        lend(arguments.summary);
+    } else if (arguments.command == Command::histogram) {
+        lend(arguments.histogram);
+    } else if (arguments.command == Command::warp) {
         arguments.warp.rects = upload_list(backend, arguments.rects, arguments);
         arguments.warp.boxes = upload_list(backend, arguments.boxes, arguments);
         arguments.warp.matrices = upload_list(backend, arguments.matrices, arguments);
@@ -138,8 +147,9 @@ void run_operator(Arguments arguments) {
     auto backend = expect(Backend::headless(arguments.backend));
     const auto scope = expect(backend.scope());
     complete_options(backend, arguments);
-    const bool is_recorded = arguments.command == Command::warp;
-    const auto boxes = is_recorded ? Tensor() : upload_boxes(backend, arguments);
+    const bool is_recorded = arguments.is_recorded();
+    const auto boxes =
+        arguments.command == Command::warp ? Tensor() : upload_boxes(backend, arguments);
     if (boxes) {
         arguments.options.boxes = boxes.shape()[0];
     }

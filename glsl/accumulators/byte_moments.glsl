@@ -1,4 +1,4 @@
-// For up to 256 bytes, these sums are exact, and so is the difference between them in 32 bits.
+// For up to 256 bytes, these sums are exact.
 vec4 sum = vec4(0.0);
 vec4 squares = vec4(0.0);
 vec4 mass = vec4(0.0);
@@ -12,11 +12,10 @@ void take(vec4 element, bvec4 kept) {
     mass += vec4(kept);
 }
 
-vec4 pivot() { return floor(sum / max(mass, 1.0)); }
-vec4 from_pivot() { return (sum - pivot() * mass) / max(mass, 1.0); }
-vec4 weighed() { return mass; }
+// With its count below it, which leaves a draw two targets for other members.
+ivec4 sum_and_mass() { return ivec4(sum) * 512 + ivec4(mass); }
+vec4 second_powers() { return squares; }
 
-vec4 total() {
-    uvec4 size = uvec4(abs(sum));
-    return vec4(uvec4(mass) * uvec4(squares) - size * size) / max(mass, 1.0);
-}
+vec4 weighed() { return mass; }
+vec4 mean() { return sum / mass; }
+vec4 total() { return spread_of_bytes(sum, squares, mass); }

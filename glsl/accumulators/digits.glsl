@@ -1,6 +1,5 @@
 // One round of a search for an element by its rank. `prefix` holds the top bits of its key, and the
 // round finds the next two by counting the keys below three bounds.
-uvec4 prefix = uvec4(0);
 ivec4 below_1 = ivec4(0);
 ivec4 below_2 = ivec4(0);
 ivec4 below_3 = ivec4(0);
@@ -8,16 +7,6 @@ ivec4 below_3 = ivec4(0);
 ivec4 taken = ivec4(0);
 
 void clear() { below_1 = below_2 = below_3 = taken = ivec4(0); }
-
-// Keys are in the order of their elements. That of a code counts from the lowest.
-uvec4 key_of(vec4 x) {
-    return uvec4(floatBitsToInt(x) ^ ((floatBitsToInt(x) >> 31) | ~0x7fffffff));
-}
-
-vec4 element_of(ivec4 key) {
-    if (!NAN_WINS) { return vec4(key) + lowest_code; }
-    return intBitsToFloat((key ^ ((~key >> 31) | ~0x7fffffff)) & (-1 << digit_shift));
-}
 
 void merge(ivec4 other_1, ivec4 other_2, ivec4 other_3, ivec4 other_taken, bvec4 kept) {
     ivec4 all_bits = -ivec4(kept);
@@ -41,13 +30,6 @@ void take(vec4 element, bvec4 kept) {
 }
 
 ivec4 counted() { return taken & 0x7fffffff; }
-
-// last * THOUSANDTHS / 100000, in parts whose products fit 32 bits.
-ivec4 rank_up_to(ivec4 last) {
-    ivec4 rest = last % 100000;
-    return last / 100000 * THOUSANDTHS +
-           (rest * (THOUSANDTHS / 1000) + rest * (THOUSANDTHS % 1000) / 1000) / 100;
-}
 
 ivec4 longer_prefix() {
     ivec4 rank = rank_up_to(max(counted() - 1, 0));

@@ -22,6 +22,15 @@ void take(vec4 element, vec4 weight, bvec4 kept) {
     merge(element, vec4(0.0), vec4(0.0), weight, kept);
 }
 
+void take_byte_moments(ivec4 sum_and_count, vec4 other_squares, bvec4 kept) {
+    vec4 other_sum = vec4(sum_and_count >> 9);
+    vec4 other_mass = vec4(sum_and_count & 511);
+    vec4 whole = floor(other_sum / max(other_mass, 1.0));
+    merge(whole, (other_sum - whole * other_mass) / max(other_mass, 1.0),
+          spread_of_bytes(other_sum, other_squares, other_mass), other_mass, kept);
+}
+
+vec4 mean() { return first + drift; }
 vec4 pivot() { return first; }
 vec4 from_pivot() { return drift; }
 vec4 weighed() { return mass; }

@@ -19,3 +19,5 @@ vec4 total() {
 }
 
 ivec4 low_word() { return low; }
+
+void take_codes(vec4 sums, bvec4 kept) { take(sums, kept); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fragpool/answers.hpp>
 #include <fragpool/backend_options.hpp>
 #include <fragpool/diagnostics.hpp>
 #include <fragpool/dtype.hpp>
@@ -208,6 +209,22 @@ public:
 
     /// Samples a 2D input into `options.size`: resized, letterboxed, or cut out by rects.
     Result<Tensor> warp(const Tensor& x, const WarpOptions& options);
+
+    /// Several statistics from one read, as `f32`. Channel `c*S + s` is number `s` of `S` for
+    /// channel `c`.
+    Result<Tensor> summary(const Tensor& x, const SummaryOptions& options);
+
+    /// Counts as `i32`. Channel `c*bins + b` is bin `b` of channel `c`.
+    Result<Tensor> histogram(const Tensor& x, const HistogramOptions& options);
+
+    /// `f32` `[N,R,7]` as count, x, y, x1, y1, x2, y2, for each channel or label of a 2D input.
+    Result<Tensor> locate(const Tensor& x, const LocateOptions& options = {});
+
+    /// From boxes `[N,A,4]` and scores `[N,A,classes]`, in layout `nwc` or `ncw`, to `f32`
+    /// `[N,top,6]` as x1, y1, x2, y2, score and class, and their anchors `[N,top]`. The rest is
+    /// filled with a score of -inf, and -1.
+    Result<Indexed> detect(const Tensor& boxes, const Tensor& scores,
+                           const DetectOptions& options = {});
 
     /// The outputs have that shape, and by default the first input's dtype, or else `f32`.
     Result<std::vector<Tensor>> run_program(const ProgramOptions& options, const Shape& shape,

@@ -145,6 +145,9 @@ enum { FRAGPOOL_PLATEAU_ALL = 0, FRAGPOOL_PLATEAU_FIRST = 1 };
 typedef int32_t fragpool_fit;
 enum { FRAGPOOL_FIT_STRETCH = 0, FRAGPOOL_FIT_CONTAIN = 1, FRAGPOOL_FIT_COVER = 2 };
 
+typedef int32_t fragpool_weigh;
+enum { FRAGPOOL_WEIGH_FLAT = 0, FRAGPOOL_WEIGH_VALUE = 1 };
+
 typedef int32_t fragpool_yuv_format;
 enum {
     FRAGPOOL_YUV_NV12 = 0,
@@ -397,6 +400,64 @@ typedef struct fragpool_warp_options {
     fragpool_dtype out_dtype;
 } fragpool_warp_options;
 
+typedef struct fragpool_summary_options {
+    size_t struct_size;
+    const fragpool_reduction* of;
+    size_t of_count;
+    fragpool_sizes window;
+    fragpool_sizes stride;
+    fragpool_sizes dilation;
+    fragpool_padding pad;
+    fragpool_rounding round;
+    fragpool_border border;
+    fragpool_reals fill;
+    int32_t global;
+    fragpool_sizes size;
+    const fragpool_tensor* boxes;
+    fragpool_reals box_scale;
+    fragpool_sampling sampling;
+    const fragpool_tensor* mask;
+    int32_t has_skip;
+    int32_t has_empty;
+    double skip;
+    double empty;
+} fragpool_summary_options;
+
+typedef struct fragpool_histogram_options {
+    size_t struct_size;
+    int32_t bins; /* 0 is 256. */
+    fragpool_reals range;
+    int32_t global;
+    fragpool_sizes size;
+    const fragpool_tensor* boxes;
+    fragpool_reals box_scale;
+    fragpool_sampling sampling;
+    const fragpool_tensor* mask;
+    int32_t has_skip;
+    double skip;
+} fragpool_histogram_options;
+
+typedef struct fragpool_locate_options {
+    size_t struct_size;
+    int32_t has_threshold;
+    float threshold;
+    fragpool_weigh weigh;
+    float softmax;  /* 0 is none. */
+    int32_t labels; /* 0 is none. */
+} fragpool_locate_options;
+
+typedef struct fragpool_detect_options {
+    size_t struct_size;
+    int32_t top; /* 0 is 100. */
+    int32_t has_threshold;
+    float threshold;
+    int32_t has_iou;
+    float iou;
+    int32_t candidates; /* 0 is 512. */
+    int32_t centred;
+    int32_t agnostic;
+} fragpool_detect_options;
+
 typedef struct fragpool_yuv_options {
     size_t struct_size;
     fragpool_yuv_matrix matrix;
@@ -624,6 +685,17 @@ fragpool_status fragpool_warp(fragpool_backend* backend, const fragpool_tensor* 
 fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fragpool_sizes* size,
                                            fragpool_fit fit, const fragpool_rect* rect,
                                            fragpool_warp_matrices* matrices);
+fragpool_status fragpool_summary(fragpool_backend* backend, const fragpool_tensor* x,
+                                 const fragpool_summary_options* options, fragpool_tensor** result);
+fragpool_status fragpool_histogram(fragpool_backend* backend, const fragpool_tensor* x,
+                                   const fragpool_histogram_options* options,
+                                   fragpool_tensor** result);
+fragpool_status fragpool_locate(fragpool_backend* backend, const fragpool_tensor* x,
+                                const fragpool_locate_options* options, fragpool_tensor** result);
+fragpool_status fragpool_detect(fragpool_backend* backend, const fragpool_tensor* boxes,
+                                const fragpool_tensor* scores,
+                                const fragpool_detect_options* options,
+                                fragpool_tensor** detections, fragpool_tensor** anchors);
 /* `count` is the program's count of outputs. */
 fragpool_status fragpool_run_program(fragpool_backend* backend,
                                      const fragpool_program_options* options,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fragpool/answers.hpp>
 #include <fragpool/backend.hpp>
 #include <fragpool/backend_options.hpp>
 #include <fragpool/diagnostics.hpp>

@@ -81,6 +81,40 @@ fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fr
     });
 }
 
+fragpool_status fragpool_summary(fragpool_backend* backend, const fragpool_tensor* x,
+                                 const fragpool_summary_options* options,
+                                 fragpool_tensor** result) {
+    return giving(result, [&] {
+        return must(held(backend, "backend").summary(held(x, "x"), twin(options)));
+    });
+}
+
+fragpool_status fragpool_histogram(fragpool_backend* backend, const fragpool_tensor* x,
+                                   const fragpool_histogram_options* options,
+                                   fragpool_tensor** result) {
+    return giving(result, [&] {
+        return must(held(backend, "backend").histogram(held(x, "x"), twin(options)));
+    });
+}
+
+fragpool_status fragpool_locate(fragpool_backend* backend, const fragpool_tensor* x,
+                                const fragpool_locate_options* options, fragpool_tensor** result) {
+    return giving(
+        result, [&] { return must(held(backend, "backend").locate(held(x, "x"), twin(options))); });
+}
+
+fragpool_status fragpool_detect(fragpool_backend* backend, const fragpool_tensor* boxes,
+                                const fragpool_tensor* scores,
+                                const fragpool_detect_options* options,
+                                fragpool_tensor** detections, fragpool_tensor** anchors) {
+    return giving_all(std::array{detections, anchors}, [&] {
+        const auto found =
+            must(held(backend, "backend")
+                     .detect(held(boxes, "boxes"), held(scores, "scores"), twin(options)));
+        return std::vector{found.values, found.indices};
+    });
+}
+
 fragpool_status fragpool_run_program(fragpool_backend* backend,
                                      const fragpool_program_options* options,
                                      const fragpool_shape* shape, const fragpool_bindings* bindings,

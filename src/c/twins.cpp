@@ -68,6 +68,10 @@ UniformValue value_at(std::size_t index, std::index_sequence<Index...> /*all*/) 
     return std::array{UniformValue(std::in_place_index<Index>)...}[index];
 }
 
+Reduction element_of(fragpool_reduction given) {
+    return from_c<Reduction>(given);
+}
+
 Reals element_of(const fragpool_weights& given) {
     const auto weights = array(given.values, given.count, "a list of weights");
     return std::vector(weights.begin(), weights.end());
@@ -258,6 +262,26 @@ PeakOptions twin(const fragpool_peak_options* options) {
 WarpOptions twin(const fragpool_warp_options* options) {
     return options_from<WarpOptions>(
         read_struct(options, FIRST_SIZE(fragpool_warp_options, out_dtype)));
+}
+
+SummaryOptions twin(const fragpool_summary_options* options) {
+    return options_from<SummaryOptions>(
+        read_struct(options, FIRST_SIZE(fragpool_summary_options, empty)));
+}
+
+HistogramOptions twin(const fragpool_histogram_options* options) {
+    return options_from<HistogramOptions>(
+        read_struct(options, FIRST_SIZE(fragpool_histogram_options, skip)));
+}
+
+LocateOptions twin(const fragpool_locate_options* options) {
+    return options_from<LocateOptions>(
+        read_struct(options, FIRST_SIZE(fragpool_locate_options, labels)));
+}
+
+DetectOptions twin(const fragpool_detect_options* options) {
+    return options_from<DetectOptions>(
+        read_struct(options, FIRST_SIZE(fragpool_detect_options, agnostic)));
 }
 
 YuvOptions twin(const fragpool_yuv_options* options) {

@@ -21,6 +21,16 @@ std::vector<Axis> spatial_axes_of(Layout layout) {
     return axes;
 }
 
+Layout with_channels(Layout layout) {
+    switch (layout) {
+    case Layout::hw: return Layout::hwc;
+    case Layout::nhw: return Layout::nhwc;
+    case Layout::w:
+    case Layout::nw: return Layout::nwc;
+    default: return layout;
+    }
+}
+
 Extent extent_of(const Shape& shape) {
     Extent extent{1, 1, 1, 1, 1};
     const auto axes = axes_of(shape.layout());

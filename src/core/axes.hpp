@@ -39,6 +39,9 @@ using Extent = PerAxis<std::int64_t>;
 std::vector<Axis> axes_of(Layout layout);
 std::vector<Axis> spatial_axes_of(Layout layout);
 
+/// Itself, or else one that has the same axes and then channels.
+Layout with_channels(Layout layout);
+
 Extent extent_of(const Shape& shape);
 Shape shape_of(const Extent& extent, Layout layout);
 

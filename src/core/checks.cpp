@@ -114,6 +114,30 @@ Result<Given> check_pool(const PoolRequest& request) {
     return given;
 }
 
+/// A summary's or a histogram's are a pool's.
+Result<void> check_zones(const Given& given, const PoolOptions& pool, std::string_view name) {
+    TRY(given.check(name));
+    if (pool.window.empty() && !pool.global && pool.size.empty()) {
+        return invalid("{} needs a region, such as {} or {}", name, spell("global"), spell("size"));
+    }
+    TRY(excludes(std::string(name), pool.sampling > Sampling::rounded ? given["sampling"] : ""));
+    TRY(check_pool({Reduction::sum, pool}));
+    return {};
+}
+
+Result<void> check_statistics(const std::vector<Reduction>& statistics) {
+    for (const auto statistic : statistics) {
+        if (!has_word("count min max sum avg rms var std", name_of(statistic))) {
+            return invalid("{} takes count, min, max, sum, avg, rms, var and std, not '{}'",
+                           spell("of"), statistic);
+        }
+        if (std::count(statistics.begin(), statistics.end(), statistic) > 1) {
+            return invalid("{} has {} twice", spell("of"), statistic);
+        }
+    }
+    return {};
+}
+
 struct Checker {
     Result<void> operator()(const PoolRequest& request) const {
         TRY(check_pool(request));
@@ -149,6 +173,30 @@ struct Checker {
         TRY(excludes("a warp, whose only border is edge",
                      options.border == Border::edge ? "" : given["border"]));
         return check_clamp(given, options.clamp);
+    }
+
+    Result<void> operator()(const SummaryRequest& request) const {
+        TRY(check_statistics(request.options.of));
+        return check_zones(Given::of(request.options), request.pool, "summary");
+    }
+
+    Result<void> operator()(const HistogramRequest& request) const {
+        const auto given = Given::of(request.options);
+        const auto& range = request.options.range;
+        TRY(check_zones(given, request.pool, "histogram"));
+        return needs(given["range"], range.size() == 2 && range[0] < range[1],
+                     "two numbers, the lower one first");
+    }
+
+    Result<void> operator()(const LocateOptions& options) const {
+        const auto given = Given::of(options);
+        TRY(given.check("locate"));
+        return needs(given["weigh"], options.threshold.value_or(0) >= 0,
+                     fmt::format("a {} that is not negative", spell("threshold")));
+    }
+
+    Result<void> operator()(const DetectOptions& options) const {
+        return Given::of(options).check("detect");
     }
 
     Result<void> operator()(const ProgramOptions& options) const { return check_program(options); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fragpool/answers.hpp>
 #include <fragpool/backend_options.hpp>
 #include <fragpool/options.hpp>
 #include <fragpool/warp.hpp>
@@ -55,6 +56,8 @@ template <> inline constexpr Enumeration enumeration<Sampling>{
     "Sampling", "SAMPLING", {"cells", "rounded", "area", "bilinear", "bilinear_legacy"}};
 template <> inline constexpr Enumeration enumeration<Ties>{
     "Ties", "TIES", {"first", "last"}};
+template <> inline constexpr Enumeration enumeration<Weigh>{
+    "Weigh", "WEIGH", {"flat", "value"}};
 template <> inline constexpr Enumeration enumeration<Weighting>{
     "Weighting", "WEIGHTING", {"none", "mask", "weights", "alpha"}};
 template <> inline constexpr Enumeration enumeration<YuvFormat>{

@@ -98,6 +98,10 @@ template Given Given::of(const UnpoolOptions&);
 template Given Given::of(const PeakOptions&);
 template Given Given::of(const WarpOptions&);
 template Given Given::of(const YuvOptions&);
+template Given Given::of(const SummaryOptions&);
+template Given Given::of(const HistogramOptions&);
+template Given Given::of(const LocateOptions&);
+template Given Given::of(const DetectOptions&);
 
 Result<void> Given::check(std::string_view operator_name) const {
     for (const auto& [option, value] : items_) {

@@ -288,6 +288,101 @@ inline void describe_warp(auto&& row) {
     describe_conversion<O, C>(row);
 }
 
+/// The regions and the missing data that a summary and a histogram share.
+template <class O, class C>
+void describe_zones(auto&& row) {
+    row(&O::global, &C::global, Option{.name = "global", .help = "Over all of every spatial axis"});
+    row(&O::size, &C::size,
+        Option{.name = "size",
+               .help = "Instead: in so many zones, of the input or of each box",
+               .bounds = bounds::from_1});
+    row(&O::boxes, &C::boxes,
+        Option{.name = "boxes",
+               .help = "[K,4] as x1, y1, x2, y2, or [K,5] with the image first",
+               .has_own_flag = true});
+    row(&O::box_scale, &C::box_scale,
+        Option{.name = "box_scale", .help = "Multiplies the boxes: one number, or y and x"});
+    row(&O::sampling, &C::sampling,
+        Option{.name = "sampling", .help = "cells, or for boxes rounded"});
+    row(&O::skip, Flagged<C, double>{&C::has_skip, &C::skip},
+        Option{.name = "skip", .help = "Leave out elements equal to this"});
+    row(&O::mask, &C::mask,
+        Option{.name = "mask", .help = "Leave out elements where this is 0", .has_own_flag = true});
+}
+
+inline void describe_summary(auto&& row) {
+    using O = SummaryOptions;
+    using C = fragpool_summary_options;
+    row(&O::of, Counted<C, fragpool_reduction>{&C::of, &C::of_count},
+        Option{.name = "of",
+               .help = "Some of count, min, max, sum, avg, rms, var and std",
+               .is_required = true});
+    describe_window<O, C>(row, false);
+    row(&O::border, &C::border,
+        Option{.name = "border", .help = "Fill the pads, as numpy.pad does"});
+    row(&O::fill, &C::fill, Option{.name = "fill", .help = "Of a constant border"});
+    describe_zones<O, C>(row);
+    row(&O::empty, Flagged<C, double>{&C::has_empty, &C::empty},
+        Option{.name = "empty",
+               .help = "All but the count where nothing takes part; defaults to skip, else 0"});
+}
+
+inline void describe_histogram(auto&& row) {
+    using O = HistogramOptions;
+    using C = fragpool_histogram_options;
+    row(&O::bins, &C::bins, Option{.name = "bins", .help = "Defaults to 256", .bounds = {1, 1024}});
+    row(&O::range, &C::range,
+        Option{.name = "range",
+               .help = "Its two ends; defaults to all the codes of a small integer",
+               .bounds = bounds::finite});
+    describe_zones<O, C>(row);
+}
+
+inline void describe_locate(auto&& row) {
+    using O = LocateOptions;
+    using C = fragpool_locate_options;
+    row(&O::threshold, Flagged<C, float>{&C::has_threshold, &C::threshold},
+        Option{.name = "threshold",
+               .help =
+                   "Elements strictly above it take part; defaults to 0, or for a softmax to -inf",
+               .bounds = bounds::number});
+    row(&O::weigh, &C::weigh,
+        Option{.name = "weigh", .help = "What an element weighs in the mean position"});
+    row(&O::softmax, &C::softmax,
+        Option{.name = "softmax",
+               .help = "Instead: an element x weighs exp(x times this)",
+               .bounds = bounds::finite_positive,
+               .excludes = "weigh"});
+    row(&O::labels, &C::labels,
+        Option{.name = "labels",
+               .help = "Instead: a row for each integer from 0 up to this",
+               .bounds = {1, 256},
+               .excludes = "threshold weigh softmax"});
+}
+
+inline void describe_detect(auto&& row) {
+    using O = DetectOptions;
+    using C = fragpool_detect_options;
+    row(&O::top, &C::top,
+        Option{.name = "top", .help = "How many to keep for each image", .bounds = {1, 1024}});
+    row(&O::threshold, Flagged<C, float>{&C::has_threshold, &C::threshold},
+        Option{.name = "threshold",
+               .help = "A score is strictly above this",
+               .bounds = bounds::number});
+    row(&O::iou, Flagged<C, float>{&C::has_iou, &C::iou},
+        Option{.name = "iou",
+               .help = "A box that overlaps a better one by more is dropped; defaults to 0.5",
+               .bounds = {0, 1}});
+    row(&O::candidates, &C::candidates,
+        Option{.name = "candidates",
+               .help = "How many of the best are compared; defaults to 512",
+               .bounds = {1, 1024}});
+    row(&O::centred, &C::centred,
+        Option{.name = "centred", .help = "Boxes are centre x, centre y, width and height"});
+    row(&O::agnostic, &C::agnostic,
+        Option{.name = "agnostic", .help = "Boxes of different classes drop each other too"});
+}
+
 /// Calls `row` with each option's field in C++, its field in C, and its `Option`.
 template <class Options>
 void for_each_option(auto&& row) {
@@ -307,6 +402,14 @@ void for_each_option(auto&& row) {
             Option{.name = "indices", .help = "How they count", .has_own_flag = true});
     } else if constexpr (std::is_same_v<O, WarpOptions>) {
         describe_warp(row);
+    } else if constexpr (std::is_same_v<O, SummaryOptions>) {
+        describe_summary(row);
+    } else if constexpr (std::is_same_v<O, HistogramOptions>) {
+        describe_histogram(row);
+    } else if constexpr (std::is_same_v<O, LocateOptions>) {
+        describe_locate(row);
+    } else if constexpr (std::is_same_v<O, DetectOptions>) {
+        describe_detect(row);
     } else if constexpr (std::is_same_v<O, YuvOptions>) {
         using C = fragpool_yuv_options;
         row(&O::matrix, &C::matrix, Option{.name = "matrix", .help = "Defaults to bt601"});

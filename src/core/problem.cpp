@@ -173,7 +173,7 @@ void choose_scratch(Problem& problem) {
     constexpr std::int64_t most_powers = 1 << 10;
     auto& reducer = problem.reducer;
     auto& admit = reducer.admit;
-    const auto channels = extent_of(problem.input.shape)[axis::c];
+    const auto channels = reducer.channels;
     admit.is_alike_in_lanes = problem.mask && !admit.skips && !problem.windows[axis::c] &&
                               channels > 1 && channels <= 4 &&
                               extent_of(problem.mask->shape)[axis::c] == 1;
@@ -253,7 +253,8 @@ Result<Problem> resolve(const PoolRequest& request, const Signature& signature) 
                     .reducer = {stations_for(request, dtype, result),
                                 resolve_numbering(shape, windows, options),
                                 {},
-                                sliding_lengths(windows, options)},
+                                sliding_lengths(windows, options),
+                                extent_of(shape)[axis::c]},
                     .input = signature.leading,
                     .output = {pooled_shape(shape, windows, options.boxes), result},
                     .windows = windows,

@@ -22,6 +22,8 @@ struct Reducer : Stations {
     Numbering matching{};  ///< Of the cells that an element's index must name, to count there.
     /// The windows' lengths, if they slide: then the options fix them, and not the input's size.
     std::optional<Extent> lengths{};
+    std::int64_t channels = 1; ///< Of the input.
+    std::int64_t rows = 1;     ///< For each of them: its bins, or its labels.
 
     /// Whether it finds a rank by sorting each window. Otherwise it counts.
     bool sorts() const {

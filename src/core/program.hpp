@@ -30,6 +30,8 @@ inline constexpr std::size_t max_outputs = 4;
 /// A compute program's work group, in texels. ES 3.1 promises 128 invocations.
 inline constexpr int group_width = 32;
 inline constexpr int group_height = 4;
+/// A work group that shares the work of one cell.
+inline constexpr std::int64_t team_size = std::int64_t{group_width} * group_height;
 
 /// The `int` uniform that says which layer a fragment program is drawing.
 inline constexpr const char* layer_uniform = "fp_layer";
@@ -40,6 +42,7 @@ inline constexpr const char* probe_uniform = "fp_probing";
 struct ProgramSource {
     std::string label; ///< For a frame capture.
     Dispatch dispatch = Dispatch::fragment;
+    glm::ivec2 texels_per_group{group_width, group_height};
     std::string text{};
     std::vector<std::string> samplers{}; ///< In texture unit order.
     std::vector<std::string> uniforms{}; ///< In the order in which a draw gives their values.

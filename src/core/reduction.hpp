@@ -41,6 +41,12 @@ ReductionTraits traits_of(Reduction reduction);
 inline constexpr ReductionTraits large_lp{.name = "large_lp",
                                           .kind = ReductionTraits::Kind::scales};
 
+/// These two stand for a list of members.
+inline constexpr ReductionTraits summary{
+    .name = "summary", .kind = ReductionTraits::Kind::transforms, .divides = true};
+inline constexpr ReductionTraits position{.name = "position",
+                                          .kind = ReductionTraits::Kind::transforms};
+
 /// Unpooling's reduction: all values tie, so the order of arrival decides.
 inline constexpr ReductionTraits overwrite{
     .name = "overwrite", .kind = ReductionTraits::Kind::selects, .ranks_values = false};

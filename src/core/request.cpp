@@ -5,6 +5,8 @@
 #include "core/fields.hpp"
 #include "core/user_program.hpp"
 
+#include <utility>
+
 namespace fragpool {
 namespace {
 
@@ -27,6 +29,31 @@ PoolOptions as_pool(const WarpOptions& options) {
             .scale = options.scale,
             .offset = options.offset,
             .fill = options.fill};
+}
+
+PoolOptions as_pool(const SummaryOptions& options) {
+    return {.window = options.window,
+            .stride = options.stride,
+            .dilation = options.dilation,
+            .pad = options.pad,
+            .round = options.round,
+            .global = options.global,
+            .size = options.size,
+            .out_dtype = DType::f32,
+            .border = options.border,
+            .box_scale = options.box_scale,
+            .sampling = options.sampling,
+            .skip = options.skip,
+            .empty = options.empty,
+            .fill = options.fill};
+}
+
+PoolOptions as_pool(const HistogramOptions& options) {
+    return {.global = options.global,
+            .size = options.size,
+            .box_scale = options.box_scale,
+            .sampling = options.sampling,
+            .skip = options.skip};
 }
 
 std::vector<NamedTensor> take_tensors(Request& request) {
@@ -89,7 +116,9 @@ Result<void> Settings::set_option(std::string_view option, const std::vector<dou
     std::visit(
         [](auto& kind) {
             if constexpr (requires { kind.pool; }) {
-                kind.pool = as_pool(kind.options);
+                const auto before = std::exchange(kind.pool, as_pool(kind.options));
+                kind.pool.boxes = before.boxes;
+                kind.pool.weighting = before.weighting;
             }
         },
         changed);

@@ -2,6 +2,7 @@
 
 #include "core/shape.hpp"
 
+#include <fragpool/answers.hpp>
 #include <fragpool/options.hpp>
 #include <fragpool/result.hpp>
 #include <fragpool/warp.hpp>
@@ -27,6 +28,9 @@ struct MapRequest {
 };
 
 PoolOptions as_pool(const WarpOptions& options);
+// These two lack what follows from their tensors.
+PoolOptions as_pool(const SummaryOptions& options);
+PoolOptions as_pool(const HistogramOptions& options);
 
 /// An operator whose kernels are a pool's, and look their values up as a pool's do.
 template <class Options>
@@ -38,10 +42,13 @@ struct PoolLike {
 };
 
 using WarpRequest = PoolLike<WarpOptions>;
+using SummaryRequest = PoolLike<SummaryOptions>;
+using HistogramRequest = PoolLike<HistogramOptions>;
 
 /// An operator before its input is known. Its values stay here, where each draw looks them up.
 using Request = std::variant<PoolRequest, GradientRequest, UnpoolOptions, PeakOptions,
-                             ProgramOptions, MapRequest, WarpRequest>;
+                             ProgramOptions, MapRequest, WarpRequest, SummaryRequest,
+                             HistogramRequest, LocateOptions, DetectOptions>;
 
 /// Refuses what can be refused by looking at the options alone.
 Result<void> check(const Request& request);

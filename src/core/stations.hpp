@@ -57,6 +57,25 @@ struct Conversion {
     bool operator==(const Conversion&) const = default;
 };
 
+/// Counting each channel's elements into bins.
+struct Counting {
+    enum class Bins {
+        range,
+        bytes,  ///< Over all the codes of a byte.
+        digits, ///< Of the keys by which a rank is found.
+    };
+
+    Bins bins;
+    int counter_bits = 8; ///< In the first pass. 32 is a team's.
+
+    /// How many one cell of that pass counts.
+    std::int64_t bins_in_block() const { return counter_bits == 32 ? 256 : 512 / counter_bits; }
+
+    bool operator==(const Counting&) const = default;
+};
+
+enum class Locating { flat, value, softmax, labels };
+
 struct Stations {
     Admit admit{};
     Weight weight = Weight::none;
@@ -67,6 +86,11 @@ struct Stations {
     UserCode code{}; ///< Of a custom reduction.
     Conversion conversion{};
 
+    // At most one of these three.
+    std::vector<Reduction> statistics{};
+    std::optional<Counting> counting{};
+    std::optional<Locating> locating{};
+
     // The narrower ways to carry a sliding window of bytes between passes.
     bool sums_halves =
         false; ///< Weighted sums as `f16`, which keeps an 8-bit average within a code.
@@ -74,6 +98,8 @@ struct Stations {
 
     /// Whether elements count in part.
     bool weighs() const { return weight != Weight::none || admit.weighs(); }
+    /// Whether a texel is for one channel, and has several numbers of it in its lanes.
+    bool has_rows() const { return counting || locating; }
     bool nan_wins() const {
         return (reduction.selects() || reduction.ranks()) && reduction.ranks_values &&
                is_float(element);

@@ -67,8 +67,9 @@ void compute(const Context& context, const Draw& draw) {
     if (!context.state.is_behind_barrier()) {
         gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
     }
-    gl.DispatchCompute(static_cast<GLuint>(ceil_div(draw.area.size.width, group_width)),
-                       static_cast<GLuint>(ceil_div(draw.area.size.height, group_height)),
+    const auto group = draw.program->texels_per_group();
+    gl.DispatchCompute(static_cast<GLuint>(ceil_div(draw.area.size.width, group.x)),
+                       static_cast<GLuint>(ceil_div(draw.area.size.height, group.y)),
                        static_cast<GLuint>(draw.area.size.layers));
     // Every way in which the next pass, or the app, may touch a texture.
     gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |

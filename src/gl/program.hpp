@@ -15,6 +15,7 @@ public:
     Program(const Context& context, Object linked, const ProgramSource& source);
 
     Dispatch dispatch() const { return dispatch_; }
+    glm::ivec2 texels_per_group() const { return texels_per_group_; }
     const std::string& watched_loops() const { return watched_loops_; }
 
     /// `values` are in the order of the source's uniforms.
@@ -37,6 +38,7 @@ private:
 
     Object object_;
     Dispatch dispatch_;
+    glm::ivec2 texels_per_group_;
     std::vector<Variable> uniforms_;
     Variable layer_;
     Variable probing_;

@@ -33,7 +33,10 @@ Result<void> check_options(const BackendOptions& options) {
 
 Result<Backend> create_backend(gl::PlatformPtr platform, const BackendOptions& options) {
     auto device = TRY(gl::Device::create(std::move(platform), options, shader::vertex_source()));
-    const auto model = plan::cost_model_for(device->capabilities().device_class, options.dispatch);
+    auto model = plan::cost_model_for(device->capabilities().device_class, options.dispatch);
+    // A team's counts are never folded.
+    model.has_teams = model.has_teams && device->capabilities().max_texture_size >= 16384 &&
+                      device->capabilities().f32_targets;
     return ops::Access::make<Backend>(
         std::make_shared<ops::BackendState>(ops::BackendState{std::move(device), model}));
 }

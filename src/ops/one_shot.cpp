@@ -42,6 +42,21 @@ Result<Indexed> indexed(Result<Outputs> done) {
     return Indexed{output_named(outputs, port::output), output_named(outputs, port::indices)};
 }
 
+std::int64_t count_of(const Tensor& boxes) {
+    const auto& shape = boxes.shape();
+    return shape.elements() / std::max<std::int64_t>(shape[shape.rank() - 1], 1);
+}
+
+template <class Options>
+PoolLike<Options> over_zones(const Options& options) {
+    auto request = PoolLike<Options>::of(options);
+    if (options.boxes) {
+        request.pool.boxes = count_of(options.boxes);
+    }
+    request.pool.weighting = options.mask ? Weighting::mask : Weighting::none;
+    return request;
+}
+
 } // namespace
 
 Result<Tensor> Backend::pool(Reduction reduction, const Tensor& x, const PoolOptions& options) {
@@ -63,9 +78,7 @@ Result<Indexed> Backend::pool_with(Reduction reduction, const Bindings& bindings
                                    const PoolOptions& options) {
     PoolRequest request{reduction, options};
     if (bindings.boxes && !options.boxes) {
-        const auto& shape = bindings.boxes.shape();
-        request.options.boxes =
-            shape.elements() / std::max<std::int64_t>(shape[shape.rank() - 1], 1);
+        request.options.boxes = count_of(bindings.boxes);
     }
     if (bindings.mask && options.weighting == Weighting::none) {
         request.options.weighting = Weighting::mask;
@@ -101,6 +114,26 @@ Result<Keypoints> Backend::peaks_with_points(const Tensor& x, const PeakOptions&
 
 Result<Tensor> Backend::warp(const Tensor& x, const WarpOptions& options) {
     return values_of(run_request(state_, WarpRequest::of(options), {.input = x}));
+}
+
+Result<Tensor> Backend::summary(const Tensor& x, const SummaryOptions& options) {
+    return values_of(run_request(state_, over_zones(options), {.input = x}));
+}
+
+Result<Tensor> Backend::histogram(const Tensor& x, const HistogramOptions& options) {
+    return values_of(run_request(state_, over_zones(options), {.input = x}));
+}
+
+Result<Tensor> Backend::locate(const Tensor& x, const LocateOptions& options) {
+    return values_of(run_request(state_, options, {.input = x}));
+}
+
+Result<Indexed> Backend::detect(const Tensor& boxes, const Tensor& scores,
+                                const DetectOptions& options) {
+    TRY(ops::own_tensor(state_, boxes, "boxes"));
+    TRY(ops::own_tensor(state_, scores, "scores"));
+    return indexed(
+        run_request(state_, options, {.input = boxes, .named = {{port::scores, scores}}}));
 }
 
 Result<std::vector<Tensor>> Backend::run_program(const ProgramOptions& options, const Shape& shape,

@@ -221,6 +221,13 @@ Result<bool> skips_and_ranks(Backend& backend) {
                                      {.window = {1, 3}}, {100'002}));
 }
 
+/// Several channels are ranked without a histogram.
+Result<bool> ranks_in_lanes(Backend& backend) {
+    const auto x = TRY(backend.upload({1, long_row, 2}, ramp(2 * long_row)));
+    const auto y = TRY(backend.pool(Reduction::percentile, x, {.global = true, .percent = 100}));
+    return holds(backend, y, ramp(2, 2 * long_row - 2));
+}
+
 /// Both elements lie two from its mean.
 Result<bool> finds_spread(Backend& backend) {
     const auto x = TRY(rows_of(backend, ramp(2, 1 << 22, 4)));
@@ -263,6 +270,7 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"precision of peaks", finds_peaks},
         Item{"precision of boxes", finds_boxes},
         Item{"precision of percentiles", skips_and_ranks},
+        Item{"precision of percentiles of several channels", ranks_in_lanes},
         Item{"precision of a variance", finds_spread},
     };
     TRY(ops::check_not_recording(state_, "the self-test"));

@@ -14,7 +14,7 @@ shader::Targets targets_from(std::size_t first, const shader::Call& call, const 
     const auto place = [&](std::size_t index) {
         const auto& [structure, geometry] = call.output(index);
         auto stored = geometry.stored;
-        stored[axis::c] = 0;
+        stored[axis::c] = geometry.groups();
         // A colour mask holds for a whole draw, so a channel range is drawn alone.
         return std::tuple(structure.is_moved, structure.sampler, stored, geometry.origin,
                           structure.lanes ? index + 1 : 0);
@@ -24,11 +24,12 @@ shader::Targets targets_from(std::size_t first, const shader::Call& call, const 
     for (auto end = first; end < call.pass.outputs.size(); ++end) {
         // A tile's memory gives even a narrower texel four bytes.
         bytes += std::max<std::size_t>(call.output(end).structure.format.bytes(), 4);
-        if (place(end) != place(first) || (quirks.narrow_targets && bytes > narrow_pixel_bytes)) {
+        if (place(end) != place(first) || end - first == max_outputs ||
+            (quirks.narrow_targets && bytes > narrow_pixel_bytes)) {
             return {first, end};
         }
     }
-    return {first};
+    return {first, std::max(call.pass.outputs.size(), max_outputs)};
 }
 
 /// Where the lanes of a channel range that one draw can write end. They lie in one texel of the

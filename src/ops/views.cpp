@@ -36,12 +36,7 @@ Tensor picked(const Tensor& tensor, std::int64_t count, auto channel_at) {
         changes = changes || channel_at(channel) != channel;
     }
     extent[axis::c] = count;
-    auto layout = tensor.shape().layout();
-    if (name_of(layout).find('c') == std::string_view::npos) {
-        layout = layout == Layout::hw    ? Layout::hwc
-                 : layout == Layout::nhw ? Layout::nhwc
-                                         : Layout::nwc;
-    }
+    const auto layout = with_channels(tensor.shape().layout());
     return changes ? ops::make_view({tensor}, view, shape_of(extent, layout)) : tensor;
 }
 

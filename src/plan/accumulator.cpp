@@ -16,8 +16,13 @@ constexpr std::array largest_and_powers{Word{"largest"}, Word{"powers"}};
 constexpr std::array mean_and_spread{Word{"pivot()"}, Word{"from_pivot()"}, Word{"total()"},
                                      Word{"weighed()"}};
 constexpr std::array two_powers{Word{"first_powers()"}, Word{"second_powers()"}};
-constexpr std::array counters{Word{"below_1", true}, Word{"below_2", true}, Word{"below_3", true},
-                              Word{"taken", true}};
+constexpr std::array powers_and_mass{Word{"sum_and_mass()", true}, Word{"second_powers()"}};
+constexpr std::array packed{Word{"counters_1", true}, Word{"counters_2", true},
+                            Word{"counters_3", true}, Word{"counters_4", true}};
+constexpr std::array whole_total{Word{"total()", true}};
+constexpr std::array total_and_greatest{Word{"total()"}, Word{"greatest_element()"}};
+constexpr std::array below{Word{"below_1", true}, Word{"below_2", true}, Word{"below_3", true},
+                           Word{"taken", true}};
 
 } // namespace
 
@@ -25,8 +30,7 @@ const Accumulator plain{.name = "plain", .words = total, .is_one_value = true};
 const Accumulator nan_aware{.name = "nan_aware", .words = total};
 const Accumulator codes{
     .name = "codes", .words = total, .is_exact_sum = true, .is_one_value = true};
-const Accumulator wide{
-    .name = "wide", .words = low_and_high, .is_exact_sum = true, .takes_totals = true};
+const Accumulator wide{.name = "wide", .words = low_and_high, .is_exact_sum = true};
 const Accumulator scaled{.name = "scaled", .words = largest_and_powers};
 const Accumulator indexed{
     .name = "indexed", .words = value_and_position, .takes = Takes::element_and_position};
@@ -39,7 +43,7 @@ const Accumulator moments{.name = "moments",
                           .takes = Takes::element_and_weight,
                           .knows = Knows::weight};
 const Accumulator byte_moments{
-    .name = "byte_moments", .words = mean_and_spread, .knows = Knows::weight};
+    .name = "byte_moments", .words = powers_and_mass, .knows = Knows::weight};
 const Accumulator byte_powers{.name = "byte_powers", .words = two_powers, .needs_count = true};
 const Accumulator sorted{.name = "sorted",
                          .words = total,
@@ -47,6 +51,26 @@ const Accumulator sorted{.name = "sorted",
                          .is_one_value = true,
                          .walks_each_lane = true};
 const Accumulator digits{
-    .name = "digits", .words = counters, .knows = Knows::count, .has_prefix = true};
+    .name = "digits", .words = below, .knows = Knows::count, .has_prefix = true};
+const Accumulator counters{
+    .name = "counters", .words = packed, .needs_no_reduction = true, .has_prefix = true};
+const Accumulator team_counters{
+    .name = "team_counters", .words = whole_total, .needs_no_reduction = true, .has_prefix = true};
+const Accumulator counts{.name = "counts", .words = whole_total, .needs_no_reduction = true};
+const Accumulator digit_choice{.name = "digit_choice",
+                               .words = total,
+                               .knows = Knows::count,
+                               .walks_twice = true,
+                               .has_prefix = true};
+const Accumulator centroid{.name = "centroid",
+                           .words = total,
+                           .takes = Takes::element_and_cell,
+                           .needs_no_reduction = true};
+const Accumulator soft_centroid{.name = "soft_centroid",
+                                .words = total_and_greatest,
+                                .takes = Takes::element_and_cell,
+                                .needs_no_reduction = true};
+const Accumulator bounds{
+    .name = "bounds", .words = total, .takes = Takes::element_and_cell, .needs_no_reduction = true};
 
 } // namespace fragpool::plan::accumulators

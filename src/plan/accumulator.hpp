@@ -8,7 +8,8 @@ namespace fragpool::plan {
 /// What a reduction carries from tap to tap, and from pass to pass.
 ///
 /// Its file, `glsl/accumulators/<name>.glsl`, keeps the state in globals, and defines `clear`,
-/// `take` for an element, `merge` for the words of an earlier pass, and `total`.
+/// `take` for an element, `merge` for the words of an earlier pass, and `total`. If that pass had
+/// another accumulator with other words, `take_<its name>` takes them.
 struct Accumulator {
     /// One texture between passes.
     struct Word {
@@ -16,7 +17,12 @@ struct Accumulator {
         bool is_i32 = false; ///< Otherwise of the narrowest dtype that holds every partial result.
     };
     /// What `take` gets before the lanes that are kept.
-    enum class Takes { weighted_element, element_and_weight, element_and_position };
+    enum class Takes {
+        weighted_element,
+        element_and_weight,
+        element_and_position,
+        element_and_cell
+    };
     /// Whether it knows how much took part: as `ivec4 counted()`, or as `vec4 weighed()`.
     enum class Knows { nothing, count, weight };
 
@@ -26,9 +32,11 @@ struct Accumulator {
     Knows knows = Knows::nothing;
     bool is_exact_sum = false; ///< Of integers, and `low_word()` has its low bits.
     bool is_one_value = false; ///< Its state is the global `value`, which can be rounded late.
-    bool takes_totals = false; ///< It goes on from another accumulator by taking its total.
+    bool needs_no_reduction =
+        false; ///< It neither loads nor combines by a file of `glsl/reductions`.
     bool ties_go_to_newcomer = false;
     bool walks_each_lane = false; ///< The taps are walked once for each `lane`, up to `end_lane`.
+    bool walks_twice = false;     ///< With `end_walk` in between.
     bool needs_count = false;     ///< Its `total` takes that.
     bool has_prefix = false;      ///< The walk sets its `prefix`.
 
@@ -52,7 +60,7 @@ extern const Accumulator ordered;
 extern const Accumulator scaled;
 /// For a variance.
 extern const Accumulator moments;
-/// The same words for less work, in a first pass over bytes.
+/// Less work and fewer words, in a first pass over bytes.
 extern const Accumulator byte_moments;
 /// Two words in place of four, for a short window of bytes.
 extern const Accumulator byte_powers;
@@ -60,6 +68,16 @@ extern const Accumulator byte_powers;
 extern const Accumulator sorted;
 /// For one round of the radix search that finds any other rank.
 extern const Accumulator digits;
+/// For a histogram: its first pass alone or in teams, and its later ones.
+extern const Accumulator counters;
+extern const Accumulator team_counters;
+extern const Accumulator counts;
+/// For the digit of a rank, from a histogram.
+extern const Accumulator digit_choice;
+/// For positions.
+extern const Accumulator centroid;
+extern const Accumulator soft_centroid;
+extern const Accumulator bounds;
 
 } // namespace accumulators
 

@@ -4,6 +4,7 @@
 #include "core/storage.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -45,7 +46,7 @@ void batch_innermost_loop(Sweeps& sweeps, std::int64_t batch) {
 bool is_cramped(const Stations& stations, const CostModel& model) {
     const auto& reduction = stations.reduction;
     return model.has_few_registers &&
-           (reduction.ranks() ||
+           (reduction.ranks() || stations.counting || !stations.statistics.empty() ||
             (reduction.kind == ReductionTraits::Kind::spreads && !stations.sums_powers) ||
             (stations.indexed && stations.admit.has_tensor()));
 }
@@ -60,14 +61,14 @@ std::int64_t unrolling_budget(const Reducer& reducer, const CostModel& model) {
 }
 
 /// With the longest batches whose repeated taps keep the pass within the bound.
-void batch_loops(Reduce& reduce, const CostModel& model) {
+void batch_loops(Reduce& reduce, const CostModel& model, std::int64_t most_taps) {
     const bool one_by_one =
         is_cramped(reduce.reducer, model) || reduce.members.front().accumulator.walks_each_lane;
     for (auto batch = one_by_one ? 1 : model.loop_batch; batch >= 1; batch /= 2) {
         for (auto& source : reduce.sources) {
             batch_innermost_loop(source.sweeps, batch);
         }
-        if (reduce.taps() <= model.max_taps) {
+        if (reduce.taps() <= most_taps) {
             return;
         }
     }
@@ -154,15 +155,6 @@ Partial Chain::start(std::vector<SlotId> slots, Reads reads) const {
     return {{reads}, std::move(slots), extent};
 }
 
-/// A bound on the elements that a cell sums. It is loose on purpose: were it to move with the
-/// input's size, so would the dtypes, and with them the programs.
-double Chain::most_terms(const Partial& partial) const {
-    if (!reducer_.lengths) {
-        return std::pow(static_cast<double>(model_.max_taps), partial.passes);
-    }
-    return static_cast<double>(elements_of(partial.terms));
-}
-
 Extent Chain::terms_of(std::span<const Reading> readings) const {
     auto terms = readings.front().partial.terms;
     for (const Axis a : axis::all) {
@@ -187,8 +179,8 @@ std::size_t Chain::texel_bytes(const Extent& extent) const {
     std::size_t bytes = 0;
     const auto members =
         choose_members(reducer_, {.terms = typical_terms, .searches_digits = digit_.has_value()});
-    for (const auto dtype : word_dtypes(reducer_, members, typical_terms)) {
-        bytes += lanes * size_of(dtype);
+    for (const auto& word : words_of(reducer_, members, typical_terms)) {
+        bytes += lanes * size_of(word.dtype);
     }
     return bytes;
 }
@@ -200,65 +192,125 @@ double Chain::burden_of_scratch() const {
     return reducer_.weight == Weight::table ? 1.5 : 1;
 }
 
-Partial Chain::reduce(std::span<const Reading> readings) {
+/// A team stores to image formats, of which none is narrow.
+std::vector<SlotId> Chain::add_words(const Partial& partial, bool for_teams) {
+    std::vector<SlotId> slots;
+    for (auto [dtype, is_tally] : words_of(reducer_, partial.members, partial.most_terms)) {
+        auto extent = partial.extent;
+        extent[axis::c] = is_tally && reducer_.admit.is_alike_in_lanes ? 1 : extent[axis::c];
+        if (for_teams) {
+            extent[axis::c] = extent[axis::c] == 2 ? 3 : extent[axis::c];
+            dtype = dtype == DType::i32 ? dtype : DType::f32;
+        }
+        slots.push_back(plan_.add_scratch(extent, dtype));
+    }
+    return slots;
+}
+
+Partial Chain::reduce(std::span<const Reading> readings, bool has_teams) {
     const auto& first = readings.front();
     Partial result{{Reads::partials},
                    {},
                    extent_after(first.partial.extent, first.sweeps),
                    terms_of(readings),
                    first.partial.passes + 1};
-    if (first.table) {
-        result.extent[axis::n] = plan_.slots[*first.table].shape[0];
+    auto most_taps = model_.max_taps;
+    if (has_teams || first.table) {
+        most_taps = std::max<std::int64_t>(
+            most_taps, std::bit_ceil(static_cast<std::uint32_t>(taps_of(first.sweeps))));
+        result.extent[axis::n] =
+            first.table ? plan_.slots[*first.table].shape[0] : result.extent[axis::n];
     }
-    terms_ = most_terms(result);
+    result.most_terms = reducer_.lengths
+                            ? static_cast<double>(elements_of(result.terms))
+                            : first.partial.most_terms * static_cast<double>(most_taps);
     const auto limited = [&](const Sweeps& sweeps) {
         return limit_unrolling(sweeps, unrolling_budget(reducer_, model_));
     };
-    const bool is_first =
-        readings.size() == 1 && first.partial.passes == 0 && !first.sweeps[axis::c];
+    const bool reads_elements = first.partial.reads != Reads::partials;
     result.members = choose_members(
-        reducer_, {terms_, is_first, is_unrolled(limited(first.sweeps)), digit_.has_value()});
-    for (const auto dtype : word_dtypes(reducer_, result.members, terms_)) {
-        auto extent = result.extent;
-        if (reducer_.admit.is_alike_in_lanes &&
-            result.slots.size() >= result.members.front().accumulator.words.size()) {
-            extent[axis::c] = 1; // It is the tally.
-        }
-        result.slots.push_back(plan_.add_scratch(extent, dtype));
+        reducer_, {.terms = result.most_terms,
+                   .is_first = readings.size() == 1 && reads_elements && !first.sweeps[axis::c] &&
+                               (!has_teams || reducer_.counting),
+                   .is_unrolled = is_unrolled(limited(first.sweeps)),
+                   .searches_digits = digit_.has_value(),
+                   .reads_counts = !reads_elements && first.partial.members.front().accumulator ==
+                                                          accumulators::counts});
+    if (reducer_.has_rows()) {
+        result.extent[axis::c] = 4 * reducer_.channels *
+                                 groups_per_channel(reducer_, result.members.front().accumulator);
     }
+    result.slots = add_words(result, has_teams);
 
-    Reduce kernel{.reducer = reducer_, .members = result.members, .digit = digit_};
+    Reduce kernel{.reducer = reducer_, .members = result.members, .has_teams = has_teams};
+    kernel.digit = result.members.front().accumulator.has_prefix ? digit_ : std::nullopt;
     std::vector<SlotId> inputs;
     for (const auto& [partial, sweeps, table] : readings) {
         kernel.sources.push_back({partial, limited(sweeps)});
         inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
     }
-    for (const auto& extra : {first.table, prefix_}) {
+    for (const auto& extra : {first.table, kernel.digit ? prefix_ : std::nullopt}) {
         if (extra) {
             inputs.push_back(*extra);
         }
     }
-    batch_loops(kernel, model_);
+    batch_loops(kernel, model_, most_taps);
     kernel.splits_edges = pays_to_split_edges(kernel, model_);
     plan_.passes.push_back({std::move(kernel), std::move(inputs), result.slots});
-    return result;
+    return latest_ = result;
+}
+
+std::int64_t Chain::taps_for_teams(const Partial& partial, const Sweeps& sweeps,
+                                   double texels) const {
+    constexpr double few_cells = 4096;
+    constexpr std::int64_t enough_teams = 512;
+    const auto taps = taps_of(sweeps);
+    const bool counts = reducer_.counting && partial.passes == 0;
+    const auto is_plain_loop = [](const auto& sweep) {
+        return !sweep || !(sweep->transposed || sweep->unrolled);
+    };
+    const bool may_share = model_.has_teams && texels <= few_cells && taps >= team_size &&
+                           !sweeps[axis::c] && reducer_.element != DType::i32 &&
+                           !reducer_.reduction.is_users && reducer_.statistics.empty() &&
+                           std::all_of(sweeps.begin(), sweeps.end(), is_plain_loop);
+    if (counts ? reducer_.counting->counter_bits < 32 : !may_share) {
+        return 0;
+    }
+    // A last pass may have to run without teams, so it keeps to one fragment's taps.
+    if (taps <= model_.max_taps && !counts) {
+        return taps;
+    }
+    const std::int64_t even = taps * std::llround(texels) / enough_teams;
+    const auto least = std::max(8 * team_size, ceil_div(taps, model_.max_taps / 2));
+    return std::min(std::max(counts ? 0 : even, least),
+                    counts ? count_limit : model_.max_taps * team_size);
 }
 
 Partial Chain::tree(Partial partial, Sweeps sweeps) {
     auto final_extent = extent_after(partial.extent, sweeps);
-    final_extent[axis::c] = groups_of(final_extent[axis::c]);
+    final_extent[axis::c] =
+        reducer_.has_rows() ? reducer_.channels * ceil_div(reducer_.rows, reducer_.counting ? 4 : 1)
+                            : groups_of(final_extent[axis::c]);
     const auto texels = static_cast<double>(elements_of(final_extent));
 
     for (;;) {
         batch_innermost_loop(sweeps, model_.loop_batch);
         const auto taps = taps_of(sweeps);
-        const auto level = cheapest_level(model_, texels, taps, texel_bytes(partial.extent));
-        if (level.taps == taps) {
-            return reduce(std::array{Reading{partial, sweeps}});
+        const auto for_teams = taps_for_teams(partial, sweeps, texels);
+        const bool counts = reducer_.counting && partial.passes == 0;
+        auto width = for_teams > 0
+                         ? for_teams
+                         : cheapest_level(model_, texels, taps, texel_bytes(partial.extent)).taps;
+        if (counts && for_teams == 0) {
+            width = std::min(
+                {taps, model_.max_taps, (std::int64_t{1} << reducer_.counting->counter_bits) - 1});
+        }
+        if (width == taps && (for_teams == 0 || taps <= model_.max_taps)) {
+            return reduce(std::array{Reading{partial, sweeps}}, for_teams > 0);
         }
         plan_.uses(Kind::tree);
-        sweeps = chunked(sweeps, level.taps, model_.loop_batch);
-        partial = reduce(std::array{Reading{partial, sweeps}});
+        sweeps = chunked(sweeps, width, model_.loop_batch);
+        partial = reduce(std::array{Reading{partial, sweeps}}, for_teams > 0);
         for (auto& sweep : sweeps) {
             if (sweep) {
                 sweep = Sweep{Window::tiling(sweep->destinations(), *sweep->chunks)};
@@ -300,7 +352,11 @@ Partial Chain::rounds(const Partial& partial, Sweeps sweeps) {
 
 SlotId Chain::finish(Finish finish, TensorType result) {
     constexpr double largest_short_sum = 1 << 19;
-    finish.short_sums = reducer_.adds_codes() && largest_sum(reducer_, terms_) <= largest_short_sum;
+    finish.short_sums =
+        reducer_.adds_codes() && largest_sum(reducer_, latest_.most_terms) <= largest_short_sum;
+    if (reducer_.counting && latest_.members.front().accumulator != accumulators::counts) {
+        reduce(std::array{Reading{latest_, {}}}); // Counters are not yet counts.
+    }
     auto& pass = plan_.passes.back();
     plan_.slots.resize(pass.outputs.front());
     pass.outputs = {plan_.add_slot(std::move(result))};
@@ -308,9 +364,9 @@ SlotId Chain::finish(Finish finish, TensorType result) {
     return pass.outputs.front();
 }
 
-SlotId Chain::add_indices() {
+SlotId Chain::add_result(DType dtype) {
     auto& outputs = plan_.passes.back().outputs;
-    outputs.push_back(plan_.add_slot({plan_.slots[outputs.front()].shape, DType::i32}));
+    outputs.push_back(plan_.add_slot({plan_.slots[outputs.front()].shape, dtype}));
     return outputs.back();
 }
 

@@ -14,6 +14,9 @@ struct Partial : Operand {
     /// A bound on the elements that a cell holds along each axis, if the options fix the windows.
     Extent terms{1, 1, 1, 1, 1};
     int passes = 0;
+    /// A bound on all that a cell holds. It is loose on purpose: were it to move with the input's
+    /// size, so would the dtypes, and with them the programs.
+    double most_terms = 1;
 };
 
 struct Reading {
@@ -47,7 +50,7 @@ public:
     Partial start(std::vector<SlotId> slots, Reads reads = Reads::elements) const;
 
     /// One pass. The first reading gives its extent.
-    Partial reduce(std::span<const Reading> readings);
+    Partial reduce(std::span<const Reading> readings, bool has_teams = false);
 
     /// As many passes as the taps call for.
     Partial tree(Partial partial, Sweeps sweeps);
@@ -58,19 +61,21 @@ public:
     /// Makes the latest pass the last one. Returns the slot of its values.
     SlotId finish(Finish finish, TensorType result);
 
-    /// After `finish`: makes the last pass write its positions too, and returns their slot.
-    SlotId add_indices();
+    /// After `finish`: makes the last pass write its positions too, or its next statistic.
+    SlotId add_result(DType dtype);
 
 private:
     Extent terms_of(std::span<const Reading> readings) const;
-    double most_terms(const Partial& partial) const;
+    std::vector<SlotId> add_words(const Partial& partial, bool for_teams);
+    /// The first level of a tree whose cells have teams. 0 taps if it has none.
+    std::int64_t taps_for_teams(const Partial& partial, const Sweeps& sweeps, double texels) const;
 
     Plan& plan_;
     const CostModel& model_;
     Reducer reducer_;
     std::optional<Digit> digit_;
     std::optional<SlotId> prefix_;
-    double terms_ = 1; ///< Of the latest pass.
+    Partial latest_{};
 };
 
 } // namespace fragpool::plan

@@ -28,7 +28,8 @@ CostModel costs_of(DeviceClass device, Dispatch dispatch) {
                     .pass = 2e6,
                     .parallel_texels = 32768,
                     .fragment_penalty = 20,
-                    .inner_windows = 16};
+                    .inner_windows = 16,
+                    .has_teams = true};
         }
         return {.write = 9,
                 .pass = 1e5,

@@ -35,6 +35,10 @@ struct CostModel {
 
     /// In a tensor that is so many windows long, inner cells are spared the tests. 0 is never.
     std::int64_t inner_windows = 0;
+    /// Whether work groups share the taps of a cell, through shared memory.
+    bool has_teams = false;
+    /// Boxes may have so many bytes of scratch, however small their tensors.
+    std::int64_t least_room = 16 << 20;
     /// A pass that costs more is cut into strips.
     double longest_draw = std::numeric_limits<double>::infinity();
 

@@ -72,8 +72,8 @@ Window after(Window window, std::int64_t taps) {
 Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t bytes) {
     const auto& model = chain.model();
     Factoring best{{}, model.texel_cost(static_cast<double>(sweep.taps()), bytes)};
-    if (sweep.window.adaptive || sweep.is_weighted || sweep.window.outputs == 1 ||
-        (!sweep.unrolled && sweep.taps() <= model.short_axis)) {
+    if (sweep.window.adaptive || sweep.is_weighted || !chain.reducer().statistics.empty() ||
+        sweep.window.outputs == 1 || (!sweep.unrolled && sweep.taps() <= model.short_axis)) {
         return best;
     }
     // More passes than the bound on taps calls for pay only for narrow texels, and only where no

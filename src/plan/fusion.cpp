@@ -31,7 +31,7 @@ bool only_converts(const Plan& plan, const Pass& pass) {
     };
     return (reducer.reduction.selects() || reducer.reduction.is_linear()) &&
            reducer.admit.admits_all() && !reducer.weighs() && reducer.element != DType::i32 &&
-           source.reads == Reads::elements && source.views.empty() &&
+           !reduce->has_teams && source.reads == Reads::elements && source.views.empty() &&
            std::all_of(source.sweeps.begin(), source.sweeps.end(), is_trivial) &&
            extent_of(plan.slots[pass.inputs[0]].shape) ==
                extent_of(plan.slots[pass.outputs[0]].shape);
@@ -220,7 +220,8 @@ private:
         // compiler rounds a sum of products as the code around it suggests.
         const auto& reducer = reduce->reducer;
         const auto& reduction = reducer.reduction;
-        const bool is_exact = reduction.selects() || reduction.ranks() || reducer.adds_codes();
+        const bool is_exact =
+            reduction.selects() || reduction.ranks() || reducer.adds_codes() || reducer.counting;
         const bool may_gather = extent_of(plan_.slots[pass.inputs.front()].shape)[axis::c] == 1;
         if (!is_exact && (reducer.weighs() || !reduction.is_linear() || may_gather)) {
             return std::nullopt;

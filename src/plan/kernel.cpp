@@ -109,7 +109,7 @@ std::string describe(const Kernel& kernel) {
     for (std::size_t i = 0; i < reduce->sources.size(); ++i) {
         text += (i == 0 ? "taps" : " plus") + describe(reduce->sources[i]);
     }
-    return text + (reduce->finish ? ", finish" : "");
+    return text + (reduce->has_teams ? ", in teams" : "") + (reduce->finish ? ", finish" : "");
 }
 
 } // namespace fragpool::plan

@@ -85,7 +85,7 @@ struct Source : Operand {
     Sweeps sweeps;
 };
 
-/// One round of a radix search, which finds two bits of an element.
+/// One round of a radix search, which finds some bits of an element.
 struct Digit {
     int shift;
     bool is_first; ///< Otherwise the pass's last input has the bits above them.
@@ -111,6 +111,7 @@ struct Reduce {
     std::vector<Source> sources{};
     std::optional<Digit> digit{};
     std::optional<Finish> finish{};
+    bool has_teams = false;    ///< With compute dispatch, a work group shares each cell's taps.
     bool splits_edges = false; ///< Cells whose taps all lie inside take a branch with no tests.
 
     std::int64_t taps() const;
@@ -152,6 +153,7 @@ struct Script {
     std::vector<std::string> outputs{};
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
+    bool has_teams = false;     ///< With compute dispatch, a work group runs for each cell.
     bool long_products = false; ///< Its `mul_div` may pass 32 bits.
 
     const std::string& label() const { return entry.empty() ? name : entry; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stations.hpp"
+#include "core/problem.hpp"
 #include "plan/accumulator.hpp"
 
 // The cheapest exact way for one pass to carry its partial results.
@@ -15,8 +15,8 @@ struct Member {
     bool operator==(const Member&) const = default;
 };
 
-/// The pool's own reduction, and then a count of what took part, if there are holes and the first
-/// cannot tell. Their words go to the pass's outputs in that order.
+/// The pool's own reduction, or several, and then a count of what took part, if there are holes and
+/// the first cannot tell. Their words go to the pass's outputs in that order.
 using Members = std::vector<Member>;
 
 struct Workload {
@@ -24,12 +24,23 @@ struct Workload {
     bool is_first = false; ///< It reads nothing but elements, and keeps their lanes apart.
     bool is_unrolled = false;
     bool searches_digits = false;
+    bool reads_counts = false; ///< Of a histogram.
 };
 
 Members choose_members(const Stations& stations, const Workload& pass);
 
-/// Of all their words.
-std::vector<DType> word_dtypes(const Stations& stations, const Members& members, double terms);
+/// The reduction of the member that a summary takes a statistic from. A count has none of its own.
+ReductionTraits source_of(Reduction statistic, const Stations& summary);
+
+/// How many texels one channel's rows take.
+std::int64_t groups_per_channel(const Reducer& reducer, const Accumulator& accumulator);
+
+struct StoredWord {
+    DType dtype;
+    bool is_tally;
+};
+
+std::vector<StoredWord> words_of(const Stations& stations, const Members& members, double terms);
 
 /// A bound on a sum of so many elements, which are codes.
 double largest_sum(const Stations& stations, double terms);

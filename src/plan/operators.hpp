@@ -11,7 +11,17 @@ namespace fragpool::plan {
 Plan plan_pool(const Problem& problem, const CostModel& model);
 
 /// The same for bins in a table. Also takes `boxes`, if the problem has them.
-Result<Plan> plan_bins(const Problem& problem, const CostModel& model);
+Result<Plan> plan_pool_in_bins(const Problem& problem, const CostModel& model);
+
+// These two also take `boxes` and `mask`, if the problem has them.
+Result<Plan> plan_summary(const Problem& problem, const CostModel& model);
+Result<Plan> plan_histogram(const Problem& problem, const CostModel& model);
+
+Plan plan_locate(const Problem& problem, const CostModel& model);
+
+/// Its input is the boxes. Also takes `scores`, and gives `indices`.
+Result<Plan> plan_detect(const DetectOptions& options, const Signature& signature,
+                         const CostModel& model);
 
 /// Also takes the port of its placements, if it has any.
 Plan plan_warp(const Warp& warp, const CostModel& model);

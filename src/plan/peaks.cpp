@@ -1,11 +1,10 @@
 #include "core/arithmetic.hpp"
 #include "plan/chain.hpp"
 #include "plan/operators.hpp"
+#include "plan/top_k.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <limits>
 
 // The best K peaks lie in the K tiles with the best peaks. So a max pool says what is a peak, a
 // second finds each tile's best, and the rest sorts first the tiles and then what is in the best K.
@@ -25,44 +24,6 @@ Extent tile_of(const Extent& list, double area) {
     return tile;
 }
 
-/// Sorted runs of entries.
-struct Runs {
-    std::int64_t count;
-    std::int64_t length = 1;
-
-    int probes() const { return static_cast<int>(std::bit_width(static_cast<unsigned>(length))); }
-    Runs merged(std::int64_t fan_in, std::int64_t top) const {
-        return {ceil_div(count, fan_in), std::min(std::min(count, fan_in) * length, top)};
-    }
-};
-
-/// How many runs each step of a sort merges, from the last step to the first.
-struct Schedule {
-    std::vector<std::int64_t> fan_ins;
-    double cost = 0;
-};
-
-/// `busy` is about the share of the entries that are not empty.
-Schedule cheapest_schedule(const Runs& runs, std::int64_t top, double busy,
-                           const CostModel& model) {
-    Schedule best{{}, std::numeric_limits<double>::infinity()};
-    for (const std::int64_t fan_in : {8, 16, 32}) {
-        const auto taps = fan_in * runs.probes();
-        if (fan_in > 8 && (taps + 5 > model.max_taps || fan_in >= 2 * runs.count)) {
-            break;
-        }
-        const auto next = runs.merged(fan_in, top);
-        auto schedule = next.count > 1 ? cheapest_schedule(next, top, busy, model) : Schedule{};
-        schedule.fan_ins.push_back(fan_in);
-        for (const auto& written : {runs, next}) {
-            schedule.cost += model.pass_cost(static_cast<double>(written.count * written.length),
-                                             static_cast<double>(taps) * busy, sizeof(glm::ivec4));
-        }
-        best = schedule.cost < best.cost ? schedule : best;
-    }
-    return best;
-}
-
 class PeakPlanner {
 public:
     PeakPlanner(const Problem& pool, const PeakOptions& options, const CostModel& model)
@@ -77,7 +38,9 @@ public:
         list[axis::n] = 1;
         list[axis::c] /= lists_;
         if (options_.top == 1) {
-            add({.entry = "take_best", .inputs = {"best", "best_at"}}, best_in(list, true), {});
+            auto inputs = best_in(list, true);
+            auto script = giving("give_best", {"best", "best_at"}, inputs);
+            plan_.passes.push_back({std::move(script), std::move(inputs), add_results()});
         } else {
             find_by_tiles(list);
         }
@@ -91,18 +54,25 @@ private:
             tile_of(list, std::sqrt(3 * static_cast<double>(elements_of(list)) / options_.top));
         Extent tiles{};
         std::transform(list.begin(), list.end(), tile.begin(), tiles.begin(), ceil_div);
-        const auto leaders = sort({.entry = "list_tiles", .inputs = {"x"}}, best_in(tile, false),
-                                  elements_of(tiles), false);
+        const auto images = extent_[axis::n];
         const auto opened = std::min<std::int64_t>(elements_of(tiles), options_.top);
+        TopK best_tiles(plan_, model_, {images, lists_, elements_of(tiles)}, opened);
+        best_tiles.list(script_for("list_tiles", {"x"}), best_in(tile, false));
+        const auto leaders = best_tiles.finish();
+
         using namespace axis;
-        sort({.entry = "open_tiles",
-              .inputs = {"x", "maxima", "entries"},
-              .constants = {{"IS_PEAK", pool_.reducer.indexed ? "is_first" : "is_highest"}},
-              .parameters = {{"tile", glm::ivec4(tile[w], tile[h], tile[d], tile[c])},
-                             {"tiles", glm::ivec3(tiles[w], tiles[h], tiles[d])},
-                             {"opened", static_cast<int>(opened)},
-                             {"top", options_.top}}},
-             {x_, maxima_, leaders}, opened * elements_of(tile), true);
+        auto open = script_for("open_tiles", {"x", "maxima", "leaders"});
+        open.constants = {{"IS_PEAK", pool_.reducer.indexed ? "is_first" : "is_highest"}};
+        open.parameters.insert(open.parameters.end(),
+                               {{"tile", glm::ivec4(tile[w], tile[h], tile[d], tile[c])},
+                                {"tiles", glm::ivec3(tiles[w], tiles[h], tiles[d])},
+                                {"top", options_.top}});
+        TopK best(plan_, model_, {images, lists_, opened * elements_of(tile), 1.0 / 3},
+                  options_.top);
+        best.list(std::move(open), {x_, maxima_, leaders});
+        std::vector<SlotId> inputs;
+        auto give = giving("give_in_order", {}, inputs);
+        best.finish(std::move(give), std::move(inputs), add_results());
     }
 
     /// The best peak of each tile, or -inf, and with `indexed` its index.
@@ -124,76 +94,45 @@ private:
                      pool_.reducer.numbering});
         chain.tree(chain.start({x_, maxima_}), looping_over(windows));
         const auto best = chain.finish({}, {shape_of(tiles, Layout::ndhwc), DType::f32});
-        return indexed ? std::vector{best, chain.add_indices()} : std::vector{best};
+        return indexed ? std::vector{best, chain.add_result(DType::i32)} : std::vector{best};
     }
 
-    /// Of the `count` entries that `source` writes, keeps the best `top`.
-    SlotId sort(Script source, std::vector<SlotId> inputs, std::int64_t count, bool last) {
-        Runs runs{count};
-        auto fan_ins = cheapest_schedule(runs, options_.top, last ? 0.1 : 0.6, model_).fan_ins;
-        Runs rows{ceil_div(count, fan_ins.back()), fan_ins.back()};
-        source.parameters.push_back({"row_length", static_cast<int>(rows.length)});
-        auto entries = add(std::move(source), std::move(inputs), rows);
-        for (bool first = true; !fan_ins.empty(); first = false) {
-            const auto fan_in = static_cast<int>(fan_ins.back());
-            fan_ins.pop_back();
-            auto next = runs.merged(fan_in, options_.top);
-            const auto step = [&](const char* entry, const char* precedes) {
-                return Script{.entry = entry,
-                              .inputs = {"entries"},
-                              .constants = {{"PRECEDES", precedes},
-                                            {"COUNT", first ? "count_in_row" : "count_in_rows"}},
-                              .parameters = {{"run_length", static_cast<int>(rows.length)},
-                                             {"first_stride", 1 << (runs.probes() - 1)},
-                                             {"fan_in", fan_in},
-                                             {"merged_rows", first ? 1 : fan_in},
-                                             {"kept", static_cast<int>(next.length)}}};
-            };
-            entries = add(step("rank_entries", "ranks_before_sought"), {entries}, rows);
-            entries = add(step("place_entries", "has_lower_rank"), {entries},
-                          last && fan_ins.empty() ? std::nullopt : std::optional(next));
-            rows = runs = next;
+    static Script script_for(const char* entry, std::vector<std::string> inputs) {
+        return {.name = "peaks",
+                .entry = entry,
+                .inputs = std::move(inputs),
+                .parameters = {{"threshold", 0.0F, [](const Request& request) -> Uniform {
+                                    return std::get<PeakOptions>(request).threshold;
+                                }}}};
+    }
+
+    /// The script of the last pass. Points need the input too, which is then added to `slots`.
+    Script giving(const char* entry, std::vector<std::string> inputs,
+                  std::vector<SlotId>& slots) const {
+        auto script = script_for(entry, std::move(inputs));
+        script.outputs = {"y", "indices"};
+        script.constants = {{"GIVE", options_.points ? "give_peak_and_point" : "give_peak"}};
+        if (options_.points) {
+            script.outputs.emplace_back("points");
+            script.inputs.emplace_back("x");
+            slots.push_back(x_);
         }
-        return entries;
+        return script;
     }
 
-    /// A pass of `glsl/scripts/peaks.glsl` that writes rows of entries, or else the results.
-    SlotId add(Script script, std::vector<SlotId> inputs, std::optional<Runs> rows) {
-        script.name = "peaks";
-        script.outputs = {"y"};
-        script.parameters.push_back({"threshold", 0.0F, [](const Request& request) -> Uniform {
-                                         return std::get<PeakOptions>(request).threshold;
-                                     }});
-        script.constants.push_back(Script::flag("LAST", !rows));
-        script.constants.push_back({"WRITE", rows              ? "write_entry"
-                                             : options_.points ? "write_results_and_point"
-                                                               : "write_results"});
-        Pass pass{{}, std::move(inputs), {}};
-        if (rows) {
-            pass.outputs = {plan_.add_scratch(
-                {extent_[axis::n], lists_, rows->count, rows->length + 1, 4}, DType::i32)};
-        } else {
-            add_results(script, pass);
-        }
-        pass.kernel = std::move(script);
-        return plan_.passes.emplace_back(std::move(pass)).outputs.front();
-    }
-
-    void add_results(Script& script, Pass& pass) {
+    std::vector<SlotId> add_results() {
+        std::vector<SlotId> results;
         const auto give = [&](const char* name, Layout layout, DType dtype) {
             const Extent extent{extent_[axis::n], 1, lists_, options_.top, 2};
-            pass.outputs.push_back(plan_.add_slot({shape_of(extent, layout), dtype}));
-            plan_.outputs.push_back({name, pass.outputs.back()});
+            results.push_back(plan_.add_slot({shape_of(extent, layout), dtype}));
+            plan_.outputs.push_back({name, results.back()});
         };
         give(port::output, options_.per_channel ? Layout::nhw : Layout::nw, DType::f32);
         give(port::indices, options_.per_channel ? Layout::nhw : Layout::nw, DType::i32);
-        script.outputs.emplace_back("indices");
         if (options_.points) {
             give(port::points, options_.per_channel ? Layout::nhwc : Layout::nwc, DType::f32);
-            script.outputs.emplace_back("points");
-            script.inputs.insert(script.inputs.begin(), "x");
-            pass.inputs.insert(pass.inputs.begin(), x_);
         }
+        return results;
     }
 
     const Problem& pool_;

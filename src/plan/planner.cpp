@@ -1,5 +1,6 @@
 #include "plan/planner.hpp"
 
+#include "core/answers.hpp"
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/region.hpp"
@@ -18,7 +19,7 @@ struct Planner {
         if (request.options.samples > 0) {
             return plan_warp(roi_align(pool), model);
         }
-        return pool.has_bin_table() ? plan_bins(pool, model) : plan_pool(pool, model);
+        return pool.has_bin_table() ? plan_pool_in_bins(pool, model) : plan_pool(pool, model);
     }
 
     Result<Plan> operator()(const GradientRequest& request) const {
@@ -70,6 +71,22 @@ struct Planner {
         return plan_warp(warp, model);
     }
 
+    Result<Plan> operator()(const SummaryRequest& request) const {
+        return plan_summary(TRY(resolve(request, signature)), model);
+    }
+
+    Result<Plan> operator()(const HistogramRequest& request) const {
+        return plan_histogram(TRY(resolve(request, signature)), model);
+    }
+
+    Result<Plan> operator()(const LocateOptions& options) const {
+        return plan_locate(TRY(resolve(options, signature)), model);
+    }
+
+    Result<Plan> operator()(const DetectOptions& options) const {
+        return plan_detect(options, signature, model);
+    }
+
     Result<Plan> operator()(const MapRequest& request) const {
         return plan_map(request, signature);
     }
@@ -119,7 +136,7 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Reque
     }
     for (auto& pass : plan.passes) {
         pass.dispatch = model.dispatch;
-        pass.request = values;
+        pass.request = pass.request ? pass.request : values;
         for (auto& map : pass.fusion.maps) {
             map.request = values;
         }

@@ -3,6 +3,7 @@
 #include "core/dtype.hpp"
 #include "core/text.hpp"
 #include "plan/bands.hpp"
+#include "plan/counting.hpp"
 #include "plan/operators.hpp"
 #include "plan/windows.hpp"
 
@@ -18,6 +19,30 @@ bool only_subsamples(const Windows& windows) {
            std::none_of(windows.begin(), windows.end(), wide);
 }
 
+Region windows_of(const Problem& problem, const CostModel& model) {
+    return [&](Chain& chain, const Partial& elements) {
+        reduce_windows(chain, problem, elements, sweeps_over(problem, model));
+    };
+}
+
+std::string name_for(const Problem& problem) {
+    return fmt::format("{} pool", problem.reducer.reduction.name);
+}
+
+} // namespace
+
+Plan begin_pool(const Problem& problem, const std::string& name) {
+    Plan plan{name};
+    plan.add_input(port::input, problem.input);
+    if (problem.mask) {
+        plan.add_input(port::mask, *problem.mask);
+    }
+    if (problem.boxes) {
+        plan.add_input(port::boxes, *problem.boxes);
+    }
+    return plan;
+}
+
 Partial elements_for(Chain& chain, const Problem& problem) {
     std::vector slots{*chain.plan().slot_of(port::input)};
     if (problem.mask) {
@@ -31,46 +56,21 @@ Partial elements_for(Chain& chain, const Problem& problem) {
     return elements;
 }
 
-/// Finds an element two bits at a time, by counting.
-SlotId find_by_digits(Plan& plan, const Problem& problem, const CostModel& model,
-                      const Shape& shape, const Region& region) {
-    constexpr int bits_that_f16_lacks = 12; // Of the 32 that it has as an f32, in whole digits.
-    const auto dtype = problem.input.dtype;
-    const int last = dtype == DType::f16 ? bits_that_f16_lacks : 0;
-    std::optional<SlotId> found;
-    for (int shift = 8 * static_cast<int>(is_float(dtype) ? 4 : size_of(dtype)) - 2; shift >= last;
-         shift -= 2) {
-        Chain chain(plan, model, problem.reducer);
-        chain.search({shift, !found, shift == last}, found);
-        region(chain, elements_for(chain, problem));
-        found = chain.finish({}, {shape, shift == last ? problem.output.dtype : DType::i32});
-    }
-    return *found;
-}
-
-} // namespace
-
-Plan begin_pool(const Problem& problem) {
-    Plan plan{fmt::format("{} pool", problem.reducer.reduction.name)};
-    plan.add_input(port::input, problem.input);
-    if (problem.mask) {
-        plan.add_input(port::mask, *problem.mask);
-    }
-    if (problem.boxes) {
-        plan.add_input(port::boxes, *problem.boxes);
-    }
-    return plan;
-}
-
 std::vector<SlotId> pool_region(Plan& plan, const Problem& problem, const CostModel& model,
                                 const Shape& shape, const Region& region) {
     if (problem.reducer.reduction.ranks() && !problem.reducer.sorts()) {
-        return {find_by_digits(plan, problem, model, shape, region)};
+        return {find_by_rank(plan, problem, model, shape, region)};
     }
     Chain chain(plan, model, problem.reducer);
     region(chain, elements_for(chain, problem));
-    const auto y = chain.finish({problem.counted}, {shape, problem.output.dtype});
-    return problem.reducer.indexed ? std::vector{y, chain.add_indices()} : std::vector{y};
+    std::vector results{chain.finish({problem.counted}, {shape, problem.output.dtype})};
+    if (problem.reducer.indexed) {
+        results.push_back(chain.add_result(DType::i32));
+    }
+    while (results.size() < problem.reducer.statistics.size()) {
+        results.push_back(chain.add_result(DType::f32));
+    }
+    return results;
 }
 
 void end_pool(Plan& plan, std::span<const SlotId> results) {
@@ -79,15 +79,30 @@ void end_pool(Plan& plan, std::span<const SlotId> results) {
     }
 }
 
+Result<Plan> plan_over_region(const Problem& problem, const CostModel& model,
+                              const std::string& name, const Pooling& pooling) {
+    if (problem.has_bin_table()) {
+        return plan_bins(problem, model, name, pooling);
+    }
+    auto plan = begin_pool(problem, name);
+    end_pool(plan, pooling(plan, problem.output.shape, windows_of(problem, model)));
+    return plan;
+}
+
+Result<Plan> plan_pool_in_bins(const Problem& problem, const CostModel& model) {
+    return plan_bins(problem, model, name_for(problem),
+                     [&](Plan& plan, const Shape& shape, const Region& region) {
+                         return pool_region(plan, problem, model, shape, region);
+                     });
+}
+
 Plan plan_pool(const Problem& problem, const CostModel& model) {
-    auto plan = begin_pool(problem);
-    const auto windows = [&](Chain& chain, const Partial& elements) {
-        reduce_windows(chain, problem, elements, sweeps_over(problem, model));
-    };
+    auto plan = begin_pool(problem, name_for(problem));
     Chain banded(plan, model, problem.reducer);
     const auto y = pool_in_bands(banded, problem, elements_for(banded, problem));
     end_pool(plan, y ? std::vector{*y}
-                     : pool_region(plan, problem, model, problem.output.shape, windows));
+                     : pool_region(plan, problem, model, problem.output.shape,
+                                   windows_of(problem, model)));
 
     if (problem.is_identity()) {
         plan.kind = Kind::identity;

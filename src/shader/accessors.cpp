@@ -56,6 +56,12 @@ std::string fill_spare_lanes(const std::string& name, const Structure& structure
                                : fmt::format("if (group == {}_groups - 1) {{ {} }}", name, fill);
 }
 
+/// One, but for the counts of a block of bins.
+int texels_of_team(const Key& key) {
+    const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
+    return reduce != nullptr && reduce->accumulator() == plan::accumulators::team_counters ? 64 : 1;
+}
+
 void add_writer(Builder& builder, const std::string& name, const Key& key, std::size_t index) {
     const auto& structure = key.outputs[index];
     const auto prefix = prefix_of(structure.format);
@@ -79,9 +85,10 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
             name,
             fmt::format("layout(binding = {}, {}) uniform writeonly highp {}image{} {};", location,
                         structure.format.name(), prefix, dimensions_of(structure.sampler), name));
-        body.push_back(fmt::format("imageStore({}{}(texel), {});", name,
-                                   structure.is_folded() ? ", ivec3" : ", ivec2",
-                                   encode(structure, key.quirks)));
+        body.push_back(fmt::format(
+            "{}imageStore({}{}(texel), {});",
+            key.has_teams ? fmt::format("if (member() < {}) ", texels_of_team(key)) : "", name,
+            structure.is_folded() ? ", ivec3" : ", ivec2", encode(structure, key.quirks)));
     } else {
         builder.declare(
             name, fmt::format("layout(location = {}) out {}vec4 {};", location, prefix, name));
@@ -206,6 +213,12 @@ void add_main(Builder& builder, const Key& key, std::span<const std::string> out
         body = {
             "texel = ivec3(gl_GlobalInvocationID);",
             fmt::format("if (any(greaterThanEqual(texel.xy, {}_area.xy))) {{ return; }}", output)};
+        if (key.has_teams) {
+            builder.use_teams(texels_of_team(key));
+            body = {fmt::format(
+                "texel = ivec3(gl_WorkGroupID) * ivec3({0}, 1, 1) + ivec3(member() % {0}, 0, 0);",
+                texels_of_team(key))};
+        }
         if (structure.is_moved || key.is_strip) {
             body.push_back(fmt::format("texel.xy += {}_area.zw;", output));
         }

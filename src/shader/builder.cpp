@@ -281,7 +281,7 @@ Shader Builder::link(std::string label) && {
             reach_offered(token.text);
         }
     }
-    Shader shader{{std::move(label), dispatch_}};
+    Shader shader{{std::move(label), dispatch_, texels_per_group_}};
     shader.source.watched_loops = std::move(watched_loops_);
     auto& source = shader.source;
     source.text = fmt::format("{}{}precision highp float;\nprecision highp int;\n\n",

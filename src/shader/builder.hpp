@@ -46,6 +46,9 @@ public:
     explicit Builder(Dispatch dispatch)
         : dispatch_(dispatch), needs_es31_(dispatch == Dispatch::compute) {}
 
+    /// A work group then runs for each run of so many texels.
+    void use_teams(int texels) { texels_per_group_ = {texels, 1}; }
+
     void require_es31() { needs_es31_ = true; }
 
     void extension(std::string_view name, std::string_view behaviour);
@@ -108,6 +111,7 @@ private:
     std::string with_prefixes(std::string_view code) const;
 
     Dispatch dispatch_;
+    glm::ivec2 texels_per_group_{group_width, group_height};
     bool needs_es31_;
     std::string extensions_;
     std::vector<Definition> declarations_;

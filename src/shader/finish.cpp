@@ -3,6 +3,7 @@
 #include "core/arithmetic.hpp"
 #include "core/conversion.hpp"
 #include "core/text.hpp"
+#include "shader/answers.hpp"
 #include "shader/spans.hpp"
 
 #include <algorithm>
@@ -69,14 +70,16 @@ Amount amount_of(Builder& builder, Lines& body, const ReduceForm& reduce) {
     if (reduce.reduction.counts()) {
         return {};
     }
-    if (reduce.members.size() > 1) {
+    if (reduce.members.size() > 1 && reduce.members.back().reduction.counts()) {
         const auto* none = "equal(total_count(), vec4(0.0))";
         return reduce.members.back().accumulator.is_exact_sum
                    ? Amount{.count = "low_word_count()", .is_nothing = none}
                    : Amount{.weight = "total_count()", .is_nothing = none};
     }
-    const bool may_be_empty = reduce.admit.has_holes() || reduce.has_bin_table();
-    switch (reduce.accumulator().knows) {
+    const bool may_be_empty =
+        reduce.admit.has_holes() || reduce.has_bin_table() || reduce.accumulator().walks_twice;
+    switch (reduce.statistics.empty() ? reduce.accumulator().knows
+                                      : plan::Accumulator::Knows::nothing) {
     case plan::Accumulator::Knows::count:
         return {.count = "counted()",
                 .is_nothing = may_be_empty ? "equal(counted(), ivec4(0))" : ""};
@@ -189,6 +192,10 @@ std::string rounded_for(DType dtype, const std::string& values) {
 
 void add_finish(Builder& builder, Lines& body, const Key& key) {
     const auto& reduce = key.reduce();
+    if (reduce.counting) {
+        body.emplace_back("write_y(total());");
+        return;
+    }
     if (reduce.digit && !reduce.digit->is_last) {
         body.emplace_back("write_y(longer_prefix());");
         return;
@@ -201,11 +208,15 @@ void add_finish(Builder& builder, Lines& body, const Key& key) {
     } else if (reduce.reduction.divides) {
         divisor = amount.weight;
     }
+    const auto dtype = key.result().dtype;
+    add_conversion_uniforms(builder, dtype);
+    if (!reduce.statistics.empty()) {
+        write_statistics(body, reduce, amount.is_nothing);
+        return;
+    }
     body.push_back(fmt::format("Values result = finish(total({}), {});",
                                reduce.accumulator().needs_count ? "count" : "", divisor));
 
-    const auto dtype = key.result().dtype;
-    add_conversion_uniforms(builder, dtype);
     auto values = converted(reduce, dtype);
     auto indices = NamedNumbering{"order", reduce.numbers_within_window}.indices("found()", "cell");
     if (!amount.is_nothing.empty()) {

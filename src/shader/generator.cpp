@@ -20,10 +20,11 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
                                                     : parameter.value;
             });
     }
-    for (const auto* file : {"host_order", "window", "bin_table"}) {
+    for (const auto* file : {"host_order", "window", "bin_table", "boxes"}) {
         builder.include(fmt::format("{}.glsl", file));
     }
     add_accessors(builder, key, script.inputs, script.outputs);
+    builder.include("top_k.glsl");
     builder.include(fmt::format("scripts/{}.glsl", script.name));
     add_main(builder, key, script.outputs, script.entry.empty() ? "kernel" : script.entry);
     return script.label();
@@ -50,6 +51,7 @@ Shader generate(const Key& key) {
     builder.macro("select", key.quirks.interpolated_mix ? "select_by_branch" : "mix");
     builder.macro("select_one", key.quirks.interpolated_mix ? "select_one_by_branch" : "mix");
     builder.include("common.glsl");
+    builder.include(key.has_teams ? "team.glsl" : "alone.glsl");
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
     const bool is_i32 = reduce != nullptr
                             ? reduce->element == DType::i32

@@ -166,8 +166,15 @@ std::string watched_loops(const Key& key) {
 }
 
 Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
-    Key key{
-        {}, {}, {}, dispatch, quirks, call.targets, call.pass.strip.has_value(), call.pass.fusion};
+    Key key{{},
+            {},
+            {},
+            dispatch,
+            quirks,
+            call.targets,
+            call.pass.strip.has_value(),
+            false,
+            call.pass.fusion};
     for (auto& map : key.fusion.maps) {
         map.request = nullptr;
     }
@@ -178,6 +185,10 @@ Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool
     for (const auto slot : call.pass.outputs) {
         key.outputs.push_back(call.storages[slot].structure);
     }
+    const auto* planned = std::get_if<plan::Reduce>(&call.pass.kernel);
+    const auto* script = std::get_if<plan::Script>(&call.pass.kernel);
+    key.has_teams = dispatch == Dispatch::compute && ((planned != nullptr && planned->has_teams) ||
+                                                      (script != nullptr && script->has_teams));
     if (!watched_loops(key).empty()) {
         key.dispatch = Dispatch::fragment; // Only fragments can be counted by a query.
     }

@@ -110,6 +110,7 @@ struct Key {
     ShaderQuirks quirks;
     Targets targets;
     bool is_strip = false;
+    bool has_teams = false;
     plan::Fusion fusion{}; ///< Without its requests.
 
     /// What the kernel takes its first output to be.

@@ -3,6 +3,7 @@
 #include "core/conversion.hpp"
 #include "core/text.hpp"
 #include "shader/accessors.hpp"
+#include "shader/answers.hpp"
 #include "shader/finish.hpp"
 #include "shader/sorting.hpp"
 #include "shader/spans.hpp"
@@ -31,6 +32,8 @@ void add_ranking(Builder& builder, const ReduceForm& reduce) {
 
 void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     builder.flag("NAN_WINS", reduce.nan_wins());
+    builder.flag("FLOATS", is_float(reduce.element));
+    builder.flag("IS_FIRST_DIGIT", reduce.digit && reduce.digit->is_first);
     builder.flag("TIES_LAST", reduce.ties == Ties::last);
     builder.uniform("p", [](const Call& call) {
         const float p = call.options().p.value_or(2);
@@ -40,6 +43,7 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     NamedNumbering{"match", false}.add_uniforms(builder, &Reducer::matching);
     add_ranking(builder, reduce);
     add_tables(builder, reduce);
+    add_rows(builder, reduce);
     const auto fill = [](const Call& call) {
         return fill_for(call.options(), call.input(0).structure.dtype);
     };
@@ -49,7 +53,8 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
         builder.uniform("fill", [=](const Call& call) { return glm::vec4(fill(call)); });
     }
 
-    for (const auto* file : {"window", "borders", "bin_table", "weights", "numbering"}) {
+    for (const auto* file :
+         {"window", "borders", "bin_table", "weights", "numbering", "counting"}) {
         builder.include(fmt::format("{}.glsl", file));
     }
     for (std::size_t i = 0; i < reduce.members.size(); ++i) {
@@ -59,7 +64,7 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
             builder.user_code(reduce.code,
                               "vec4 neutral();\nvec4 load(vec4 x);\nvec4 combine(vec4 a, vec4 b);\n"
                               "vec4 finish(vec4 combined, vec4 count);\n");
-        } else {
+        } else if (!accumulator.needs_no_reduction) {
             files.insert(files.begin(), fmt::format("reductions/{}.glsl",
                                                     reduction.ranks() ? "rank" : reduction.name));
         }
@@ -91,6 +96,32 @@ void merge_lanes(Lines& body, const ReduceForm& reduce) {
     }
 }
 
+/// Leaves the reduction of all a team's members in each.
+void merge_team(Builder& builder, Lines& body, const ReduceForm& reduce) {
+    Lines offers;
+    Lines merges;
+    for (std::size_t i = 0; i < reduce.members.size(); ++i) {
+        const auto words = words_of(reduce, i);
+        std::string others;
+        for (std::size_t word = 0; word < words.size(); ++word) {
+            const auto name = fmt::format("team_word{}", offers.size() + 1);
+            builder.declare(name,
+                            fmt::format("shared {}vec4 {}[{}];",
+                                        reduce.members[i].accumulator.words[word].is_i32 ? "i" : "",
+                                        name, team_size));
+            offers.push_back(fmt::format("    {}[member()] = {};", name, words[word]));
+            others += fmt::format("{}[member() ^ apart], ", name);
+        }
+        merges.push_back(fmt::format("    merge{}({}ALL);", suffix_of(reduce, i), others));
+    }
+    body.emplace_back("for (int apart = TEAM / 2; apart > 0; apart >>= 1) {");
+    for (const auto* lines : {&offers, &merges}) {
+        body.insert(body.end(), lines->begin(), lines->end());
+        body.emplace_back("    meet();");
+    }
+    body.emplace_back("}");
+}
+
 Lines for_each_lane(const Lines& walk, const Key& key) {
     Lines body{
         fmt::format("for (lane = 0; lane < {}; ++lane) {{",
@@ -117,6 +148,11 @@ bool may_round_late(const Key& key, std::span<const Structure> inputs) {
     const auto is_bytes = [](const Structure& input) {
         return input.format.component == Component::unorm8;
     };
+    if (reduce.has_rows() || !reduce.statistics.empty()) {
+        return reduce.sources.front().reads == plan::Reads::elements && !key.quirks.coarse_unorm &&
+               (reduce.counting ? reduce.counting->bins != Counting::Bins::range
+                                : reduce.locating && reduce.locating != Locating::softmax);
+    }
     // Whole taps must give an exact sum.
     const bool weighs =
         reduce.weight == Weight::table ? reduce.reduction.divides : reduce.weight != Weight::none;
@@ -131,7 +167,7 @@ bool may_round_late(const Key& key, std::span<const Structure> inputs) {
 bool must_round(const Key& key, const ReduceForm& reduce) {
     const bool store_rounds = (reduce.reduction.selects() || reduce.reduction.ranks()) &&
                               key.result().is_normalised() && !reduce.conversion.scales;
-    return !store_rounds && !reduce.weighs() && !reduce.digit;
+    return !store_rounds && !reduce.weighs() && !reduce.digit && !reduce.has_rows();
 }
 
 } // namespace
@@ -163,6 +199,10 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     if (reduce.accumulator().walks_each_lane) {
         body = for_each_lane(body, key);
     }
+    if (reduce.accumulator().walks_twice) {
+        builder.function("void", "walk", "", body);
+        body = {"walk();", "end_walk();", "walk();"};
+    }
     if (reduce.splits_edges) {
         body = split_at_edges(builder, body);
     }
@@ -173,9 +213,12 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     if (rounds_late && must_round(key, reduce)) {
         body.emplace_back("value = roundEven(value);");
     }
+    if (key.has_teams && reduce.accumulator() != plan::accumulators::team_counters) {
+        merge_team(builder, body, reduce);
+    }
     if (reduce.finish) {
         if (const auto& channels = reduce.sources.front().sweeps[axis::c];
-            channels && !channels->transposed) {
+            channels && !channels->transposed && !reduce.accumulator().walks_twice) {
             merge_lanes(body, reduce);
         }
         add_finish(builder, body, key);

@@ -67,6 +67,9 @@ private:
         // Where the pool reduced the channels, its one channel is read for all of them.
         if (sweeps_channels(true) || (is_for_all_lanes && structures_[input].one_channel)) {
             reader = broadcast(builder_, reader);
+        } else if (reduce_.has_rows() && source_.reads == Reads::elements) {
+            reader = structures_[input].one_channel ? broadcast(builder_, reader)
+                                                    : own_channel_of(builder_, reader);
         }
         return views_.around(reader).function + "(at, g)";
     }
@@ -114,7 +117,9 @@ private:
                          (has_share() ? " * " + share_for(i) : "") + ", ";
             }
             body_.push_back(fmt::format("{}{}({}{});",
-                                        own.takes_totals && earlier != own ? "take" : "merge",
+                                        own.words.data() == earlier.words.data()
+                                            ? "merge"
+                                            : fmt::format("take_{}", earlier.name),
                                         suffix_of(reduce_, i), words, kept_));
         }
     }
@@ -151,6 +156,10 @@ private:
         if (admit.skips) {
             keep(present);
         }
+        if (reduce_.locating) {
+            keep(reduce_.locating == Locating::labels ? "is_label(element, own_block)"
+                                                      : "is_above(element, threshold)");
+        }
         if (admit.peaks) {
             keep(fmt::format("{}(element, {}, {})",
                              admit.peaks == Plateau::first ? "is_first" : "is_highest",
@@ -186,12 +195,15 @@ private:
             const auto weight = !has_share()         ? own_weight
                                 : own_weight.empty() ? share_for(i)
                                                      : "(weight * share)";
-            auto taken = fmt::format("load{}(element)", suffix_of(reduce_, i));
+            auto taken = reduce_.members[i].accumulator.needs_no_reduction
+                             ? "element"
+                             : fmt::format("load{}(element)", suffix_of(reduce_, i));
             switch (reduce_.members[i].accumulator.takes) {
             case Takes::weighted_element: taken += weight.empty() ? "" : " * " + weight; break;
             case Takes::element_and_weight:
                 taken += ", " + (weight.empty() ? "vec4(1.0)" : weight);
                 break;
+            case Takes::element_and_cell: taken += ", at"; break;
             case Takes::element_and_position: taken += ", " + positions; break;
             }
             body_.push_back(fmt::format("take{}({}, {});", suffix_of(reduce_, i), taken, kept_));

@@ -36,6 +36,17 @@ Reader broadcast(Builder& builder, const Reader& reader) {
     return {name, reader.type};
 }
 
+Reader own_channel_of(Builder& builder, const Reader& reader) {
+    const auto name = reader.function + "_channel";
+    const auto* choose = reader.type == "ivec4" ? "pick" : "select";
+    builder.function(
+        reader.type, name, "ivec4 at, int g",
+        {fmt::format("{} texel = {}(at, g);", reader.type, reader.function),
+         fmt::format("texel = {}(texel.xyxy, texel.zwzw, bvec4((own_channel & 2) != 0));", choose),
+         fmt::format("return {}(texel.xxxx, texel.yyyy, bvec4((own_channel & 1) != 0));", choose)});
+    return {name, reader.type};
+}
+
 std::string SourceViews::name_of(std::size_t view) const {
     return fmt::format("{}_view{}", stem_, view + 1);
 }

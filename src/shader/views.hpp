@@ -13,6 +13,9 @@ struct Reader {
 /// Gives every lane the first channel.
 Reader broadcast(Builder& builder, const Reader& reader);
 
+/// Gives every lane the channel `own_channel`.
+Reader own_channel_of(Builder& builder, const Reader& reader);
+
 /// The views of one source, which all its inputs are read through.
 class SourceViews {
 public:

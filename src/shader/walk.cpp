@@ -63,15 +63,17 @@ public:
             line(0, fmt::format("own = {};",
                                 matching.positions(result.cell(), result.coordinates[axis::c])));
         }
-        if (reduce_.accumulator().has_prefix) {
-            const auto read = fmt::format("read_prefixes({}{}", result.cell(),
-                                          source_.sweeps[axis::c] ? ", 0).x" : ", group)");
+        if (reduce_.digit) {
+            const auto read =
+                fmt::format("read_prefixes({}{}", result.cell(),
+                            source_.sweeps[axis::c] || reduce_.counting ? ", 0).x" : ", group)");
             line(0, fmt::format("prefix = uvec4({});", reduce_.digit->is_first ? "0" : read));
         }
         if (reduce_.has_bin_table() && source_.reads == plan::Reads::elements) {
             line(0, "int image = read_bins(ivec4(0, 0, 0, cell.w), 0).x;");
             runs_[axis::n].steps = {{"image"}};
         }
+        find_row();
         add_tap(builder_, key_, index_, {rounds_late, is_masked_});
         nest(axis::n, 0, {});
     }
@@ -79,6 +81,34 @@ public:
 private:
     void line(std::size_t depth, std::string_view text) {
         body_.push_back(std::string(4 * depth, ' ').append(text));
+    }
+
+    /// Where a texel is for one channel, which group of the source has its numbers.
+    void find_row() {
+        if (reduce_.has_rows() && source_.reads == plan::Reads::elements) {
+            line(0, "own_channel = group / groups_per_channel;");
+            line(0, "own_block = group - own_channel * groups_per_channel;");
+            runs_[axis::c].steps = {{"own_channel >> 2"}};
+        } else if (reduce_.counting &&
+                   source_.members.front().accumulator == plan::accumulators::counters) {
+            runs_[axis::c].steps = {
+                {fmt::format("group / {}", reduce_.counting->bins_in_block() / 4)}};
+        }
+    }
+
+    /// The member's number on an axis, and how many there are. The two innermost axes have them.
+    std::pair<std::string, std::int64_t> members_on(Axis a) const {
+        const auto is_swept = [](const auto& sweep) { return sweep.has_value(); };
+        const auto inner =
+            std::count_if(source_.sweeps.begin() + a + 1, source_.sweeps.end(), is_swept);
+        if (!key_.has_teams || inner > 1) {
+            return {"0", 1};
+        }
+        if (std::count_if(source_.sweeps.begin(), source_.sweeps.end(), is_swept) == 1) {
+            return {"member()", team_size};
+        }
+        return inner == 0 ? std::pair{fmt::format("member() % {}", group_width), group_width}
+                          : std::pair{fmt::format("member() / {}", group_width), group_height};
     }
 
     /// A tap that is clamped to the edge of an undilated window, or that fills a batch, repeats one
@@ -102,7 +132,7 @@ private:
             return sweep.form.taps == Taps::disk ? disk_run(sweep.name, a) : unrolled_run(sweep, a);
         }
         const auto destination =
-            sweep.form.taps == Taps::table ? declare_bin(sweep, own) : declare_span(sweep, own);
+            sweep.form.taps == Taps::table ? declare_bin(sweep, own) : declare_span(sweep, a, own);
         return looped_run(sweep, a, destination);
     }
 
@@ -160,7 +190,7 @@ private:
         return fmt::format("bin_of({}_bin)", name);
     }
 
-    std::string declare_span(const NamedSweep& sweep, const std::string& own) {
+    std::string declare_span(const NamedSweep& sweep, Axis a, const std::string& own) {
         const auto& [name, form] = sweep;
         auto destination = own;
         auto chunk = name + "_round";
@@ -170,7 +200,11 @@ private:
             line(0, fmt::format("int {} = {} / {}_chunks;", destination, own, name));
         }
         line(0, fmt::format("ivec3 {} = {};", name, sweep.span(destination)));
-        if (form.chunked) {
+        if (const auto [member, members] = members_on(a); members > 1) {
+            line(0, fmt::format("{0} = chunk_of({0}, ({1}) * {2} + {3}, {4} * {2});", name,
+                                form.chunked ? chunk : "0", members, member,
+                                form.chunked ? name + "_chunks" : "1"));
+        } else if (form.chunked) {
             line(0, fmt::format("{0} = chunk_of({0}, {1}, {0}_chunks);", name, chunk));
         }
         if (form.weight == Weight::area) {

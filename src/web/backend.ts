@@ -35,9 +35,13 @@ import type {
 import { sizeOf, writePicture } from './picture.js';
 import { Recorder } from './recorder.js';
 import type {
+  DetectOptions,
+  HistogramOptions,
+  LocateOptions,
   MapOptions,
   PeakOptions,
   PoolOptions,
+  SummaryOptions,
   UnpoolOptions,
   WarpOptions,
   YuvOptions,
@@ -303,6 +307,41 @@ export class Backend {
         rect ? native.place(c.rect, rect, 'rect') : 0,
       ),
     );
+  }
+
+  /** Several statistics from one read. Channel `c*S + s` is number `s` of `S` for channel `c`. */
+  summary(x: Tensor, options: SummaryOptions): Tensor {
+    return this.#tensor('summary', this.#handleOf(x, 'x'), [c.summaryOptions, options, 'options']);
+  }
+
+  /** Counts as `i32`. Channel `c*bins + b` is bin `b` of channel `c`. */
+  histogram(x: Tensor, options: HistogramOptions): Tensor {
+    return this.#tensor('histogram', this.#handleOf(x, 'x'), [
+      c.histogramOptions,
+      options,
+      'options',
+    ]);
+  }
+
+  /** `[N,R,7]` as count, x, y, x1, y1, x2, y2, for each channel or label. */
+  locate(x: Tensor, options: LocateOptions = {}): Tensor {
+    return this.#tensor('locate', this.#handleOf(x, 'x'), [c.locateOptions, options, 'options']);
+  }
+
+  /** `[N,top,6]` as x1, y1, x2, y2, score and class, and their anchors. */
+  detect(
+    boxes: Tensor,
+    scores: Tensor,
+    options: DetectOptions = {},
+  ): { values: Tensor; indices: Tensor } {
+    const [values, indices] = this.#tensors(
+      2,
+      'detect',
+      this.#handleOf(boxes, 'boxes'),
+      this.#handleOf(scores, 'scores'),
+      [c.detectOptions, options, 'options'],
+    );
+    return { values: values as Tensor, indices: indices as Tensor };
   }
 
   /** The outputs have the shape of `spec`, and by default the first input's dtype. */

@@ -44,6 +44,8 @@ Type type_of() {
         return {"Tensor", "tensor"};
     } else if constexpr (std::is_same_v<Value, std::vector<Reals>>) {
         return {"readonly (readonly number[])[]", "taps"};
+    } else if constexpr (std::is_same_v<Value, std::vector<Reduction>>) {
+        return {"readonly Choice<'Reduction'>[]", "reductions"};
     } else if constexpr (std::is_same_v<Value, Padding>) {
         return {"Padding", "padding"};
     } else if constexpr (std::is_same_v<Value, Clamp>) {
@@ -122,6 +124,10 @@ int main() {
     print_options<PeakOptions, fragpool_peak_options>("Peak");
     print_options<MapOptions, fragpool_map_options>("Map");
     print_options<WarpOptions, fragpool_warp_options>("Warp");
+    print_options<SummaryOptions, fragpool_summary_options>("Summary");
+    print_options<HistogramOptions, fragpool_histogram_options>("Histogram");
+    print_options<LocateOptions, fragpool_locate_options>("Locate");
+    print_options<DetectOptions, fragpool_detect_options>("Detect");
     print_options<YuvOptions, fragpool_yuv_options>("Yuv");
     enumerated<YuvFormat>();
     enumerated<Layout>();

@@ -25,9 +25,13 @@ export type {
 export { filter } from './options.js';
 export type { PipelineOptions, Recorder } from './recorder.js';
 export {
+  type DetectOptions,
+  type HistogramOptions,
+  type LocateOptions,
   type MapOptions,
   type PeakOptions,
   type PoolOptions,
+  type SummaryOptions,
   type UnpoolOptions,
   version,
   type WarpOptions,

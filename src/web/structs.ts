@@ -30,6 +30,10 @@ import { refuse } from './error.js';
 import * as names from './options.js';
 import {
   enumerations,
+  rowsOfDetect,
+  rowsOfHistogram,
+  rowsOfLocate,
+  rowsOfSummary,
   rowsOfMap,
   rowsOfPeak,
   rowsOfPool,
@@ -173,6 +177,7 @@ const kinds = {
     })),
   ),
   uniforms: pointerTo(uniform),
+  reductions: pointerTo(reduction),
 };
 
 interface Row {
@@ -199,6 +204,10 @@ export const poolOptions = optionsFrom(rowsOfPool);
 export const unpoolOptions = optionsFrom(rowsOfUnpool);
 export const peakOptions = optionsFrom(rowsOfPeak);
 export const warpOptions = optionsFrom(rowsOfWarp);
+export const summaryOptions = optionsFrom(rowsOfSummary);
+export const histogramOptions = optionsFrom(rowsOfHistogram);
+export const locateOptions = optionsFrom(rowsOfLocate);
+export const detectOptions = optionsFrom(rowsOfDetect);
 export const yuvOptions = optionsFrom(rowsOfYuv);
 export const mapOptions = optionsFrom(rowsOfMap);
 

@@ -1,7 +1,7 @@
 #include "calls.hpp"
 
 #include "cases.hpp"
-#include "reference/operators.hpp"
+#include "reference/answers.hpp"
 #include "reference/views.hpp"
 #include "reference/warp.hpp"
 
@@ -95,13 +95,72 @@ std::vector<Case> viewed_pools() {
                      viewed_pool(1, grow, &Tensor::mirror, reference::mirrored))};
 }
 
+Calls zones(Random& random) {
+    using enum Reduction;
+    const auto x = random.values(full_frame, DType::u8);
+    const SummaryOptions options{.of = {min, max, avg, std}, .size = {6, 8}};
+    return {{x},
+            [=](Backend& gpu, const Tensors& inputs) {
+                return gpu.summary(inputs[0], options).value();
+            },
+            reference::summary(x, options.of, {.size = options.size})};
+}
+
+MakeCalls histogram(std::int64_t rows) {
+    return [=](Random& random) -> Calls {
+        const auto x = random.values({1, rows, 1920, 1}, DType::u8);
+        return {{x},
+                [](Backend& gpu, const Tensors& inputs) {
+                    return gpu.histogram(inputs[0], {.global = true}).value();
+                },
+                reference::histogram(x, 256, 0, 256, {.global = true})};
+    };
+}
+
+Calls located(Random& random) {
+    const auto x = random.values({1, 1080, 1920, 1}, DType::u8);
+    const LocateOptions options{.threshold = 127};
+    return {
+        {x},
+        [=](Backend& gpu, const Tensors& inputs) { return gpu.locate(inputs[0], options).value(); },
+        reference::locate(x, options)};
+}
+
+/// As tests/bench/pytorch.py makes them: sides of 20 to 200, anywhere in 640 pixels.
+MakeCalls detections(std::int64_t anchors) {
+    return [=](Random& random) -> Calls {
+        const auto x = reference::tabulated(
+            {Layout::ncw, {1, 84, anchors}}, DType::f32, [&](const Extent& at) {
+                return at[axis::c] < 2 ? static_cast<double>(random.between(0, 640))
+                       : at[axis::c] < 4
+                           ? static_cast<double>(random.between(20, 200))
+                           : static_cast<double>(random.between(0, 1 << 24)) / (1 << 24);
+            });
+        const DetectOptions options{.centred = true};
+        return {{x},
+                [=](Backend& gpu, const Tensors& inputs) {
+                    return gpu
+                        .detect(inputs[0].channel_range({0, 4}).value(),
+                                inputs[0].channel_range({4, 84}).value(), options)
+                        ->values;
+                },
+                reference::detect(x, options).values};
+    };
+}
+
 } // namespace
 
 std::vector<Case> recorded_cases() {
     auto cases = viewed_pools();
-    cases.insert(cases.end(), {recorded("NV12 to a letterbox", letterbox, {"floor", "opencv"}),
-                               recorded("16 rotated rects", rotated_rects, {"floor"}),
-                               recorded("mask from 256x256", enlarged_mask, {"floor"})});
+    cases.insert(cases.end(),
+                 {recorded("NV12 to a letterbox", letterbox, {"floor", "opencv"}),
+                  recorded("16 rotated rects", rotated_rects, {"floor"}),
+                  recorded("mask from 256x256", enlarged_mask, {"floor"}),
+                  recorded("frame 6x8 summary", zones), recorded("histogram x1", histogram(108)),
+                  recorded("histogram x10", histogram(1080), {"pytorch"}),
+                  recorded("mask locate", located),
+                  recorded("detect x1", detections(8400), {"pytorch"}),
+                  recorded("detect x10", detections(84'000))});
     return cases;
 }
 

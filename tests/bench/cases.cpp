@@ -179,6 +179,28 @@ Cases statistics() {
     return cases;
 }
 
+Cases zones() {
+    Cases cases{
+        {"frame 6x8 std", frame, u8, Reduction::std, {.size = {6, 8}}},
+        {"160x120 percentile", {1, 120, 160, 1}, u16, percentile, {.global = true, .percent = 95}}};
+    const auto add_boxes = [&](std::string name, const Shape& shape, DType dtype,
+                               Reduction reduction, std::int64_t count) {
+        auto& spec = cases.emplace_back(
+            Case{std::move(name), shape, dtype, reduction, {.size = 1, .boxes = count}});
+        test::Random random(4);
+        while (std::ssize(spec.boxes) < 4 * count) {
+            const auto x = static_cast<float>(random.between(0, shape[2] - 64));
+            const auto y = static_cast<float>(random.between(0, shape[1] - 64));
+            spec.boxes.insert(spec.boxes.end(), {x, y, x + 64, y + 64});
+        }
+    };
+    add_boxes("100 boxes on 256x256", {1, 256, 256, 4}, u8, avg, 100);
+    add_boxes("100 boxes on 4K", {1, 2160, 3840, 4}, u8, avg, 100);
+    add_boxes("depth medians x1", {1, 480, 640, 1}, f32, median, 100);
+    add_boxes("depth medians x10", {1, 480, 640, 1}, f32, median, 1000);
+    return cases;
+}
+
 Cases filters() {
     const auto with = [](PoolOptions options, auto change) {
         change(options);
@@ -273,7 +295,7 @@ Cases scalings() {
 Cases all_cases() {
     Cases cases;
     for (const auto& group : {layers(), frames(), masks(), peaks(), regions(), statistics(),
-                              filters(), users_own(), scalings(), recorded_cases()}) {
+                              filters(), zones(), users_own(), scalings(), recorded_cases()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;

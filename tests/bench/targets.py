@@ -170,6 +170,22 @@ def filters() -> Iterator[Target]:
         yield versus("gpu", case, "opencv", 1)
 
 
+def answers() -> Iterator[Target]:
+    yield ratio("gpu", "frame 6x8 summary", "frame 6x8 std", 1.5)
+    yield ratio("gpu", "histogram x10", "mask max 3/floor", 6)
+    yield versus("gpu", "histogram x10", "pytorch", 1, ours="compute")
+    yield count("mask global percentile", "passes", 6)
+    yield count("160x120 percentile", "passes", 12)
+    yield ratio("gpu", "mask locate", "mask global avg", 2)
+    yield count("detect x1", "passes", 12)
+    for ours in ("fragment", "compute"):
+        yield versus("gpu", "detect x1", "pytorch", 1, ours=ours)
+    yield ratio("gpu software", "100 boxes on 4K", "100 boxes on 256x256", 3)
+    yield count("depth medians x10", "passes", 40)
+    for case in ("detect", "depth medians", "histogram"):
+        yield from scales_linearly("software", case)
+
+
 def evaluate(results: Results, device: str) -> Iterator[list[str]]:
     """Rows of description, figure and verdict, for the targets whose contenders ran."""
 
@@ -178,7 +194,7 @@ def evaluate(results: Results, device: str) -> Iterator[list[str]]:
             yield versus("gpu", case, "release", 1.05)
             yield versus("gpu", case, "release+compute", 1.05, ours="compute")
 
-    for group in (layers, masks, frames, peaks, regions, statistics, users_own, camera, filters, no_slower):
+    for group in (layers, masks, frames, peaks, regions, statistics, users_own, camera, filters, answers, no_slower):
         for target in group():
             try:
                 measured = target.measure(results)

@@ -325,6 +325,48 @@ TEST_CASE_METHOD(Fixture, "taps are lists of any length, which can be set") {
     says(fragpool_operator_set_list(op, "taps", even.data(), 1), "1 real number");
 }
 
+TEST_CASE_METHOD(Fixture, "a summary, a histogram, a position and a detection") {
+    const std::array<float, 4> numbers{0, 0, 2, 3};
+    const fragpool_shape square{{2, {2, 2}}, FRAGPOOL_LAYOUT_HW};
+    const fragpool_shape list{{3, {1, 1, 4}}, FRAGPOOL_LAYOUT_NWC};
+    CTensor image;
+    CTensor boxes;
+    ok(fragpool_upload(gpu, &square, FRAGPOOL_DTYPE_F32, numbers.data(), sizeof numbers, 0,
+                       image.place()));
+    ok(fragpool_reshape(gpu, image, &list, boxes.place()));
+    std::array<CTensor, 4> results;
+    const auto holds = [&](const CTensor& y, const auto& expected) {
+        auto got = expected;
+        ok(fragpool_download(gpu, y, got.data(), sizeof got));
+        return got == expected;
+    };
+
+    const std::array<fragpool_reduction, 2> of{FRAGPOOL_REDUCTION_MAX, FRAGPOOL_REDUCTION_COUNT};
+    auto summary = sized<fragpool_summary_options>();
+    summary.of = of.data();
+    summary.of_count = of.size();
+    summary.global = 1;
+    summary.mask = image;
+    ok(fragpool_summary(gpu, image, &summary, results[0].place()));
+    CHECK(holds(results[0], std::array<float, 2>{3, 2}));
+
+    auto histogram = sized<fragpool_histogram_options>();
+    histogram.bins = 3;
+    histogram.range = {2, {0, 3}};
+    histogram.global = 1;
+    ok(fragpool_histogram(gpu, image, &histogram, results[1].place()));
+    CHECK(holds(results[1], std::array{2, 0, 2}));
+
+    const auto locate = sized<fragpool_locate_options>();
+    ok(fragpool_locate(gpu, image, &locate, results[2].place()));
+    CHECK(holds(results[2], std::array<float, 7>{2, 0.5F, 1, 0, 1, 2, 2}));
+
+    auto detect = sized<fragpool_detect_options>();
+    detect.top = 1;
+    ok(fragpool_detect(gpu, boxes, boxes, &detect, results[3].place(), nullptr));
+    CHECK(holds(results[3], std::array<float, 6>{0, 0, 2, 3, 3, 3}));
+}
+
 TEST_CASE_METHOD(Fixture, "a null pointer is an error") {
     CTensor y;
     COperator op;

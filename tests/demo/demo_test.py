@@ -130,6 +130,20 @@ class Demo(unittest.TestCase):
         self.assert_refused(f"{line} 4,8", "36 bytes, but .* has 48")
         self.assert_refused(f"{line} 3,8", "even height")
 
+    def test_answers_from_files(self):
+        labels = Image.fromarray(np.uint8([[0, 2, 2], [0, 0, 2]]), "P")
+        labels.putpalette([9, 9, 9] * 3)
+        labels.save("labels.png")
+        self.call("locate labels.png --labels 3 -o y.npy")
+        self.assertEqual(np.load("y.npy")[0, :, 0].tolist(), [3, 0, 3])
+        np.save("stamps.npy", np.int64([[2**24 - 1, 2**24, 2**24 + 1]]))
+        self.call("histogram stamps.npy --global --bins 2 --range 16777214,16777216 -o y.npy")
+        self.assert_same(np.load("y.npy"), np.int32([[[0, 2]]]))
+        np.save("boxes.npy", [[0, 0, 2, 1]])
+        self.call("summary x.npy --of max,sum --boxes boxes.npy --box-scale 2 --size 1 -o y.npy")
+        self.assertEqual(np.load("y.npy").ravel().tolist(), [7, 28])
+        self.assert_refused("detect x.npy --top 1", "--layout nwc or ncw")
+
     def test_a_program_and_a_reduction_from_files(self):
         body = "// Café\r\nvoid kernel() {\r\n  y_write(x_texel(out_at, 0) * gain.y);\r\n}"
         Path("body.glsl").write_bytes(body.encode("utf-8-sig"))

@@ -167,7 +167,9 @@ void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
             require(std::abs(window.before) <= count_limit);
         }
     }
-    require(reduce.taps() >= 1 && reduce.taps() <= model.max_taps);
+    require(reduce.taps() >= 1 && reduce.taps() <= model.max_taps * (reduce.has_teams ? team_size
+                                                                     : reduce.has_bin_table() ? 16
+                                                                                              : 1));
 }
 
 /// Whatever the sizes. Compilers are slowest on loops, which they also copy to each call.

@@ -90,7 +90,16 @@ private:
     }
 
     Result<Tensor> any_camera_call(const Tensor& x) {
-        switch (random_.between(0, 4)) {
+        switch (random_.between(0, 8)) {
+        case 5: return backend_.summary(x, {.of = {Reduction::max, Reduction::avg}, .size = 3});
+        case 6: return backend_.histogram(x, {.bins = 6, .range = {-2, 90}, .size = 2});
+        case 7: return backend_.locate(x);
+        case 8:
+            return backend_.reshape(x, {Layout::nwc, {1, x.shape().elements() / 4, 4}})
+                .and_then([&](const Tensor& list) {
+                    return backend_.detect(list, list, {.top = 5, .candidates = 20})
+                        .transform(&Indexed::values);
+                });
         case 0: return x.turn(random_.among({90, 180, 270}));
         case 1: return random_.one_in(2) ? x.channels({2, 0}) : x.channel_range({1, 6});
         case 2:
@@ -107,7 +116,7 @@ private:
 
     Result<Tensor> any_call() {
         const auto x = random_.one_in(6) ? earlier() : tensors.back();
-        const auto kind = random_.between(0, 12);
+        const auto kind = random_.between(0, 14);
         return kind < 5    ? any_map(x)
                : kind < 8  ? any_pool(x)
                : kind < 10 ? any_other(x)

@@ -177,7 +177,7 @@ TEST_CASE_METHOD(Faulty, "each fault of a target shows without its quirk, and no
     SECTION("narrow-targets") {
         faults::lose_draws_over_256_bits(spy);
         const auto reduction = GENERATE(Reduction::std, Reduction::median);
-        check("narrow-targets", new_values({30, 30, 4}, DType::u8), reduction, {.global = true});
+        check("narrow-targets", new_values({30, 30, 4}, DType::u16), reduction, {.global = true});
     }
     SECTION("stale-attachments") {
         faults::lose_target_at_status_check(spy);

@@ -59,6 +59,7 @@ TEST_CASE("a crop can be cropped, reshaped and searched for peaks") {
 
 TEST_CASE("boxes go in batches whose scratch is within the output and the input as f32") {
     auto backend = headless();
+    set_cost_model(backend, {.least_room = 0});
     auto random = seeded(52);
     const auto x = random.values({150, 140}, DType::u8);
     const auto boxes = boxes_over(random, 200, 150);
@@ -78,6 +79,21 @@ TEST_CASE("boxes go in batches whose scratch is within the output and the input 
     if (options.indices) {
         check_equal(download(backend, op.indices()), expected.indices);
     }
+}
+
+TEST_CASE("many boxes take long chunks, and any of them may still cover the image") {
+    auto backend = headless();
+    auto random = seeded(53);
+    const auto x = random.values({300, 270}, DType::u16);
+    auto boxes = boxes_over(random, 1200, 20);
+    std::copy_n(std::array{-5.0, -5.0, 400.0, 400.0, 30.0, 0.0, 160.0, 299.0}.begin(), 8,
+                boxes.data.begin());
+    const auto reduction = GENERATE(Reduction::avg, Reduction::median);
+    const PoolOptions options{.size = {1, 2}, .boxes = 1200};
+    const auto y = must(backend.pool_with(
+        reduction, {.input = upload(backend, x), .boxes = upload(backend, boxes)}, options));
+    check_equal(download(backend, y.values),
+                reference::pool(reduction, x, options, {boxes}).values);
 }
 
 TEST_CASE("boxes come from any tensor that ends in their coordinates, and may be none") {

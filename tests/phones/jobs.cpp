@@ -208,12 +208,43 @@ std::vector<Job> warp_jobs() {
     };
 }
 
+std::vector<Job> answer_jobs() {
+    const auto detecting = [](int candidates) {
+        return [=](Backend& gpu, const Tensor& x) {
+            return gpu
+                .detect(x.channel_range({0, 4}).value(), x.channel_range({4, 84}).value(),
+                        {.candidates = candidates, .centred = true})
+                .transform(&Indexed::values);
+        };
+    };
+    const Shape predictions(Layout::ncw, {1, 84, 8400});
+    return {
+        calling("frame 6x8 summary", frame, u8,
+                [](Backend& gpu, const Tensor& x) {
+                    return gpu.summary(x, {.of = {min, max, avg, Reduction::std}, .size = {6, 8}});
+                }),
+        calling("mask histogram", mask, u8,
+                [](Backend& gpu, const Tensor& x) { return gpu.histogram(x, {.global = true}); }),
+        calling("mask locate", mask, u8,
+                [](Backend& gpu, const Tensor& x) { return gpu.locate(x); }),
+        calling("detect", predictions, f32, detecting(512)),
+        calling("detect among 1,024", predictions, f32, detecting(1024)),
+        {"mask global percentile", mask, u8, pool(percentile, {.global = true, .percent = 95})},
+        {"f32 depth median in boxes",
+         {480, 640, 1},
+         f32,
+         pool(median, {.size = 1, .boxes = 1000}),
+         {},
+         with(&Bindings::boxes, {1000, 4}, f32)},
+    };
+}
+
 } // namespace
 
 std::vector<Job> all_jobs() {
     std::vector<Job> jobs;
-    for (const auto& group :
-         {camera_jobs(), network_jobs(), region_jobs(), filter_jobs(), warp_jobs()}) {
+    for (const auto& group : {camera_jobs(), network_jobs(), region_jobs(), filter_jobs(),
+                              warp_jobs(), answer_jobs()}) {
         jobs.insert(jobs.end(), group.begin(), group.end());
     }
     return jobs;

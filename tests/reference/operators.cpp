@@ -62,17 +62,6 @@ double weight_of(const Values& x, std::size_t element, const PoolOptions& option
     return options.weighting == Weighting::weights ? value : value != 0 ? 1 : 0;
 }
 
-/// The taps that take part, with their weights as their shares.
-Box admitted(Box box, const Values& x, const PoolOptions& options, const Values& mask) {
-    for (auto& tap : box.taps) {
-        const double weight =
-            is_skipped(x, tap.element, options) ? 0 : weight_of(x, tap.element, options, mask);
-        tap.share = weight > 0 ? tap.share * weight : 0;
-    }
-    std::erase_if(box.taps, [](const Tap& tap) { return tap.share == 0; });
-    return box;
-}
-
 double ranked(const Values& x, const Box& box, double percent) {
     std::vector<double> values;
     for (const auto& tap : box.taps) {
@@ -152,6 +141,16 @@ double converted(double value, DType dtype, const PoolOptions& options, std::int
     return stored(is_float(dtype) ? std::clamp<double>(value, lo, hi)
                                   : std::clamp<double>(value, std::ceil(lo), std::floor(hi)),
                   dtype);
+}
+
+Box admitted(Box box, const Values& x, const PoolOptions& options, const Values& mask) {
+    for (auto& tap : box.taps) {
+        const double weight =
+            is_skipped(x, tap.element, options) ? 0 : weight_of(x, tap.element, options, mask);
+        tap.share = weight > 0 ? tap.share * weight : 0;
+    }
+    std::erase_if(box.taps, [](const Tap& tap) { return tap.share == 0; });
+    return box;
 }
 
 DType pooled_dtype(Reduction reduction, DType input, const PoolOptions& options) {

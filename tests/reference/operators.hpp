@@ -31,6 +31,9 @@ struct Extras {
     Values mask{};
 };
 
+/// The taps that take part, with their weights as their shares.
+Box admitted(Box box, const Values& x, const fragpool::PoolOptions& options, const Values& mask);
+
 Element pool_one(fragpool::Reduction reduction, const Values& x, const Box& box,
                  const fragpool::PoolOptions& options, const Extras& extras, std::int64_t channel);
 Pooled pool(fragpool::Reduction reduction, const Values& x, const fragpool::PoolOptions& options,

@@ -33,7 +33,7 @@ TEST_CASE("options that conflict or pass a limit are refused by name") {
         {max, {.global = true, .boxes = 1}, ".boxes 1 needs .size"},
         {max, {.size = 1, .boxes = -1}, ".boxes -1"},
         {max, {.size = 1, .boxes = 1}, "at most 32767", {1, 32768}},
-        {max, {.size = 1, .boxes = 1 << 30}, "4096 batches", {3000, 3000}},
+        {max, {.size = 1, .boxes = 1 << 30}, "4096 batches", {32000, 32000}},
         {max, {.size = 1, .indices = IndexKind::image, .boxes = 1}, "IndexKind::plane"},
         {max, {.size = 1, .box_scale = 2}, ".box_scale 2 needs .boxes"},
         {max, {.size = 1, .sampling = Sampling::rounded}, "rounded needs .boxes"},
@@ -77,6 +77,26 @@ TEST_CASE("options that conflict or pass a limit are refused by name") {
         refused(check(GradientRequest{avg, options}), ErrorCode::invalid_argument,
                 "conflicts with a gradient");
     }
+}
+
+TEST_CASE("an answer that cannot be given is refused by name") {
+    using enum Reduction;
+    const auto refuses = [](const Request& request, const TensorType& input, const char* words) {
+        refused(check(request).and_then([&] { return plan::make_plan(request, {input}, {}); }),
+                ErrorCode::invalid_argument, words);
+    };
+    const TensorType floats{{6, 6, 2}, DType::f32};
+    refuses(SummaryRequest::of({.global = true}), floats, "needs .of");
+    refuses(SummaryRequest::of({.of = {min, min}, .global = true}), floats, "min twice");
+    refuses(SummaryRequest::of({.of = {median}, .global = true}), floats, "not 'median'");
+    refuses(SummaryRequest::of({.of = {avg}, .size = 2, .sampling = Sampling::area}), floats,
+            "conflicts with summary");
+    refuses(HistogramRequest::of({}), floats, "needs a region");
+    refuses(HistogramRequest::of({.global = true}), floats, "needs a .range");
+    refuses(HistogramRequest::of({.range = {1, 1}, .global = true}), floats, "the lower one first");
+    refuses(LocateOptions{.labels = 3}, floats, "one channel of integers");
+    refuses(LocateOptions{.threshold = -1, .weigh = Weigh::value}, floats, "not negative");
+    refuses(DetectOptions{}, floats, "boxes [N,A,4]");
 }
 
 TEST_CASE("a scale is refused on an i32 result, which is a copy of bits") {

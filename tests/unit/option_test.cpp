@@ -65,6 +65,8 @@ std::vector<Field> samples_of() {
         return {}; // They are ports, which the tests on the GPU bind.
     } else if constexpr (std::is_same_v<Field, std::vector<Reals>>) {
         return {Field{{1, 2, 1}}};
+    } else if constexpr (std::is_same_v<Field, std::vector<Reduction>>) {
+        return {Field{Reduction::rms, Reduction::count}};
     } else if constexpr (std::is_same_v<Field, Padding>) {
         return {Padding(1)};
     } else if constexpr (std::is_same_v<Field, Clamp>) {
@@ -166,6 +168,10 @@ TEST_CASE("each field has a row, and the rows name only each other") {
     check_rows<MapOptions>();
     check_rows<WarpOptions>();
     check_rows<YuvOptions>();
+    check_rows<SummaryOptions>();
+    check_rows<HistogramOptions>();
+    check_rows<LocateOptions>();
+    check_rows<DetectOptions>();
 }
 
 TEST_CASE("every operator acts on every option, or refuses it") {
@@ -190,7 +196,19 @@ TEST_CASE("every operator acts on every option, or refuses it") {
     CHECK(ignored_options<WarpOptions>({{.size = {5, 7}, .fit = Fit::contain}}, shape,
                                        WarpRequest::of)
               .empty());
+    const std::vector of{Reduction::min, Reduction::avg};
+    CHECK(ignored_options<SummaryOptions>(
+              {{.of = of, .window = 3, .stride = 2, .pad = 1},
+               {.of = of, .window = 5, .skip = 0},
+               {.of = of, .window = 3, .pad = 1, .border = Border::constant},
+               {.of = of}},
+              shape, SummaryRequest::of)
+              .empty());
+    CHECK(
+        ignored_options<HistogramOptions>({{.size = 2}, {}}, shape, HistogramRequest::of).empty());
     const auto itself = [](const auto& options) { return Request(options); };
+    CHECK(ignored_options<LocateOptions>({{}}, shape, itself).empty());
+    CHECK(ignored_options<DetectOptions>({{}}, {Layout::nwc, {1, 20, 4}}, itself).empty());
     CHECK(ignored_options<PeakOptions>({{.window = 3}}, shape, itself).empty());
     CHECK(ignored_options<UnpoolOptions>({{.window = 4, .size = 9}, {.window = 4, .size = 6}},
                                          {1, 2, 2, 4}, itself)

@@ -650,6 +650,26 @@ for (const hasExtensions of [true, false]) {
       ]);
     });
 
+    test('gives summaries, histograms, positions and detections', async (t) => {
+      const got = await run(t, async () => {
+        const x = grid();
+        const list = gpu.reshape(x, { shape: [1, 2, 4], layout: 'nwc' });
+        const results = [
+          gpu.summary(x, { of: ['min', 'max', 'sum'], global: true }),
+          gpu.histogram(x, { bins: 2, range: [0, 10], global: true, skip: 9 }),
+          gpu.locate(x, { threshold: 6 }),
+          gpu.detect(list, list, { top: 3, iou: 0 }).indices,
+        ];
+        return Promise.all(results.map((y) => read(y)));
+      });
+      assert.deepEqual(got, [
+        [1, 9, 34],
+        [5, 2],
+        [2, 2, 0.5, 1, 0, 4, 2],
+        [1, 0, -1],
+      ]);
+    });
+
     test('reports a lost context, and a new backend works after the restore', async (t) => {
       const { failures, values } = await run(t, async () => {
         const event = (name) =>

@@ -1,0 +1,57 @@
+// Which bin an element counts in, or -1, and the keys by which an element of some rank is found.
+
+// The top bits of that element's key, as far as earlier rounds have found them.
+uvec4 prefix = uvec4(0);
+
+// Keys are in the order of their elements. That of a code counts from the lowest.
+uvec4 key_of(vec4 x) {
+    if (!FLOATS) { return uvec4(x + (0.5 - lowest_code)); }
+    return uvec4(floatBitsToInt(x) ^ ((floatBitsToInt(x) >> 31) | ~0x7fffffff));
+}
+
+vec4 element_of(ivec4 key) {
+    if (!FLOATS) { return vec4(key) + lowest_code; }
+    return intBitsToFloat((key ^ ((~key >> 31) | ~0x7fffffff)) & (-1 << digit_shift));
+}
+
+// last * THOUSANDTHS / 100000, in parts whose products fit 32 bits.
+ivec4 rank_up_to(ivec4 last) {
+    ivec4 rest = last % 100000;
+    return last / 100000 * THOUSANDTHS +
+           (rest * (THOUSANDTHS / 1000) + rest * (THOUSANDTHS % 1000) / 1000) / 100;
+}
+
+// BIN_OF is one of the rest.
+
+// Keys below the prefix count in the first bin and those above it in the last, so ranks stay true.
+int bin_of_digit(float x) {
+    uint key = key_of(vec4(x)).x;
+    key = FLOATS && is_nan(vec4(x)).x ? 0xffffffffu : key;
+    uint last_bin = uint(bin_count - 1);
+    uint digit_of_key = min((max(key, prefix.x) - prefix.x) >> digit_shift, last_bin);
+    return int(FLOATS && key == 0xffffffffu ? last_bin : digit_of_key);
+}
+
+// Over all 256 codes. The half step holds what is read unrounded.
+int bin_of_byte(float x) { return int(((x - lowest_code) * float(bin_count) + 0.5) * (1.0 / 256.0)); }
+
+// `range_scale` is a power of two that brings the range near 1. Then its start, its length, and bins
+// for each unit of that. An estimate is one off at most, which products of small whole numbers tell.
+int bin_of_real(float x) {
+    float from_start = x * range_scale.x - range_scale.y;
+    float bin = floor(from_start * range_scale.w);
+    float rest = from_start * float(bin_count) - bin * range_scale.z;
+    bin = clamp(bin + float(rest >= range_scale.z) - float(rest < 0.0), 0.0, float(bin_count - 1));
+    return all(bvec3(is_finite(vec4(x)).x, x >= bin_range.x, x <= bin_range.y)) ? int(bin) : -1;
+}
+
+// `whole_range` is both ends, or empty if they are not whole. The remainder is small, so it may wrap.
+int bin_of_code(Value code) {
+    int from_start = int(code) - whole_range.x;
+    int codes = whole_range.y - whole_range.x;
+    int bin = int(float(from_start) * range_scale.x * range_scale.w);
+    int rest = from_start * bin_count - bin * codes;
+    bin = min(bin + int(rest >= codes) - int(rest < 0), bin_count - 1);
+    bin = uint(from_start) <= uint(codes) ? bin : -1;
+    return codes > 0 ? bin : bin_of_real(float(code));
+}
