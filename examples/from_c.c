@@ -60,10 +60,12 @@ int main(void) {
     const float limit = 1000;
     uint16_t depths[2];
     uint8_t alarms[2];
+    const fragpool_backend_options options = {.struct_size = sizeof options,
+                                              .dispatch = FRAGPOOL_DISPATCH_AUTOMATIC};
     fragpool_backend* backend;
     fragpool_tensor* output;
 
-    must(fragpool_headless(NULL, &backend));
+    must(fragpool_headless(&options, &backend));
     fragpool_tensor* nearest = find_nearest(backend);
     must(fragpool_download(backend, nearest, depths, sizeof depths));
 

@@ -2,12 +2,16 @@ subdir('demo')
 
 # An app's side of a shared context, for the examples and the tests.
 gles = dependency('glesv2', required: false)
-app_context = declare_dependency(include_directories: 'app', dependencies: [egl, gles])
+app_context = declare_dependency(include_directories: ['app', 'frame'], dependencies: [egl, gles])
 
 examples = {}
 example_names = [
   'depth_pyramid',
   'exposure_meter',
+  'frame/background_blur',
+  'frame/detector',
+  'frame/segmentation',
+  'frame/statistics',
   'keypoints',
   'laser_scan',
   'network_input',
@@ -15,16 +19,40 @@ example_names = [
   'own_programs',
   'render_loop_filter',
 ]
-foreach name : gles.found() ? example_names : []
+as_example = {
+  'cpp_args': project_warnings,
+  'override_options': ['optimization=0'], # Their time is spent in the driver.
+}
+foreach path : gles.found() ? example_names : []
+  name = path.split('/')[-1]
   examples += {
     name: executable(
-      name, name + '.cpp',
+      name, path + '.cpp',
       dependencies: [fragpool_static, app_context],
-      cpp_args: project_warnings,
-      override_options: ['optimization=0'], # Their time is spent in the driver.
+      kwargs: as_example,
     ),
   }
 endforeach
+
+# Not by its own pkg-config files, which ask for a libunwind that Debian's libc++ displaces.
+gobject = dependency('gobject-2.0', required: false, disabler: true, include_type: 'system')
+gstreamer = [gobject]
+foreach name : ['gstreamer', 'gstapp', 'gstgl', 'gstvideo']
+  gstreamer += cpp.find_library(name + '-1.0', required: false, disabler: true)
+endforeach
+gstreamer += declare_dependency(
+  compile_args: [
+    '-isystem' + gobject.get_variable('includedir') / 'gstreamer-1.0',
+    '-isystem' + gobject.get_variable('libdir') / 'gstreamer-1.0/include',
+  ],
+)
+# Sanitizers would report what GLib never frees.
+gstreamer_example = get_option('b_sanitize') != 'none' ? disabler() : executable(
+  'gstreamer', 'frame/gstreamer.cpp',
+  dependencies: [fragpool_static, gstreamer],
+  kwargs: as_example,
+)
+
 examples += {
   'from_c': executable(
     'from_c', 'from_c.c',

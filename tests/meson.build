@@ -131,6 +131,7 @@ suites = {
     'gpu/quirk_test.cpp',
     'gpu/self_test_test.cpp',
     'gpu/set_test.cpp',
+    'gpu/tuning_test.cpp',
     'gpu/user_test.cpp',
   ),
   'family': files('gpu/family_property_test.cpp', 'gpu/peaks_test.cpp', 'gpu/region_test.cpp'),
@@ -164,6 +165,10 @@ foreach name, test_sources : suites
 endforeach
 
 expected_output = {
+  'background_blur': 'right\n',
+  'detector': 'right\n',
+  'segmentation': 'right\n',
+  'statistics': 'right\n',
   'depth_pyramid': 'farthest: 60000\n',
   'exposure_meter': '21 40 59 77\n46 65 84 102\n71 90 109 128\n',
   'from_c': 'nearest 900 and 3500, alarms 1 and 0\n',
@@ -185,6 +190,14 @@ foreach name, example : examples
     timeout: 300,
   )
 endforeach
+
+test(
+  'gstreamer', find_program('prints.py'),
+  args: ['300 frames are right, and memory is flat\n', gstreamer_example],
+  env: ['GST_GL_PLATFORM=egl', 'GST_GL_API=gles2', 'GST_GL_WINDOW=egl-device'],
+  suite: 'gstreamer',
+  timeout: 300,
+)
 
 if get_option('demo').allowed()
   # Meson's own interpreter, which has the distribution's packages.

@@ -2,6 +2,7 @@
 
 #include "failure.hpp"
 #include "flags.hpp"
+#include "help.hpp"
 #include "print.hpp"
 
 #include <fragpool/diagnostics.hpp>
@@ -13,17 +14,6 @@ namespace {
 
 using namespace fragpool;
 using Command = Arguments::Command;
-
-constexpr const char* examples = R"(Examples:
-  fragpool avg photo.jpg --window 8 -o small.png
-  fragpool max mask.png --filter 11 -o grown.png
-  fragpool max x.npy --layout nchw --window 3 --stride 2 --pad 1 -o y.npy --indices i.npy
-  fragpool unpool y.npy --at i.npy --size 56,56 --layout nchw --window 3 --stride 2 --pad 1 -o z.npy
-  fragpool avg x.npy --global --explain --repeat 100
-  fragpool peaks heat.npy --window 3 --top 10 --threshold 0.5
-  fragpool warp frame.yuv --yuv nv12 --raw 1080,1920 --turn 90 --size 640 --fit contain -o in.png
-
-'fragpool max --help' lists a command's options.)";
 
 void add_repeated(CLI::App& app, const std::string& flag, const std::string& notation,
                   const std::string& help, const std::function<void(std::string)>& take) {
@@ -81,11 +71,15 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
         sub.add_option("--repeat", "Time this many runs and print the median")
             ->each([&](const std::string& text) { arguments.repeat = parse_repeat(text); })
             ->type_name("N");
+        add_flag(sub, "--tune", arguments.tune, "First time a few plans, and take the fastest");
         add_flag(sub, "--explain", arguments.explain, "Print the plan, its textures and its GLSL");
     }
     add_flag(sub, "--max-texture-size", arguments.backend.max_texture_size,
              "Lower the driver's limit (64 at least)");
-    add_flag(sub, "--dispatch", arguments.backend.dispatch, "compute needs OpenGL ES 3.1");
+    add_choice(
+        sub, "--dispatch", {"Dispatch", "", {"fragment", "compute", "auto"}},
+        [&](int number) { arguments.backend.dispatch = static_cast<Dispatch>(number); },
+        "Defaults to auto; compute needs OpenGL ES 3.1");
     add_repeated(sub, "--quirk", "NAME=on|off", "Force a driver workaround; may be repeated",
                  [&](const std::string& text) {
                      const auto [quirk, in_force] = parse_switch("--quirk", text);
@@ -272,7 +266,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     Arguments arguments;
     CLI::App app("Pools tensors and images on an OpenGL ES 3.0 GPU.", "fragpool");
     app.set_version_flag("--version", "fragpool " + std::string(version()));
-    app.footer(examples)->require_subcommand(1);
+    app.require_subcommand(1);
     for (int number = 0; !enumeration<Reduction>[number].empty(); ++number) {
         add_pool(app, arguments, static_cast<Reduction>(number));
     }
@@ -282,6 +276,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     add_answers(app, arguments);
     add_program(app, arguments);
     add_command(app, arguments, Command::info, "info", "Describe and test the GPU's driver");
+    arrange_help(app);
 
     try {
         app.parse(argc, argv);

@@ -77,6 +77,7 @@ struct Arguments {
     bool narrow = false;
     bool no_alpha = false;
     int repeat = 0;
+    bool tune = false;
     bool explain = false;
 
     /// Whether its operator is prepared by recording it, and in no other way.

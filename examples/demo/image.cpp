@@ -75,7 +75,8 @@ void check_claim(std::int64_t height, std::int64_t width, std::int64_t channels)
 Picture read_image(std::string_view file, Palette palette) {
     const bool is_png = file.starts_with("\x89PNG");
     if (!is_png && !file.starts_with("\xff\xd8")) {
-        throw BadInput("it is not a PNG or a JPEG, nor a .npy file");
+        throw BadInput("it is not a PNG or a JPEG, nor a .npy file: save a picture as one of the "
+                       "first two, and one array with numpy.save");
     }
     auto [picture, exif] = is_png ? decode_png(file, palette) : decode_jpeg(file);
     return {upright(std::move(picture.pixels), orientation_in(exif)), std::move(picture.colour)};

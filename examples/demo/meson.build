@@ -17,6 +17,7 @@ if get_option('demo').allowed()
       'boxes.cpp',
       'colour.cpp',
       'files.cpp',
+      'help.cpp',
       'image.cpp',
       'info.cpp',
       'input_file.cpp',

@@ -76,7 +76,7 @@ bool is_npy(std::string_view file) {
 
 NpyHeader read_npy_header(std::string_view& file) {
     if (!is_npy(take(file, magic.size()))) {
-        throw BadInput("it is not a .npy file");
+        throw BadInput("it is not a .npy file, as numpy.save writes them");
     }
     const int version = static_cast<unsigned char>(take(file, 2)[0]);
     if (version < 1 || version > 3) {

@@ -163,14 +163,18 @@ void run_operator(Arguments arguments) {
                           : prepare(backend, inputs.bindings, arguments);
     check_some_box_counts(backend, inputs.bindings, arguments);
     const auto destinations = destinations_of(arguments, op);
+    const std::chrono::seconds budget(arguments.tune ? 5 : 0);
+    if (arguments.tune) {
+        expect(op.tune(budget));
+    }
     if (arguments.explain) {
         print("renderer: " + backend.info().renderer + '\n' + op.explain());
     }
     expect(op.run());
     if (arguments.repeat > 0) {
-        print_median_time(backend,
-                          record_call(backend, arguments, inputs.bindings, op.output_shape()),
-                          arguments.repeat);
+        auto timed = record_call(backend, arguments, inputs.bindings, op.output_shape());
+        expect(timed.tune(budget));
+        print_median_time(backend, std::move(timed), arguments.repeat);
     }
 
     std::vector<Output> outputs;

@@ -11,7 +11,7 @@ void list_anchors() {
 }
 
 void gather_candidates() {
-    ivec4 entry = entry_of_rank(cell.x, ivec3(0, 0, cell.w));
+    ivec4 entry = best_entry(cell.x, 0);
     ivec4 at = in_image(max(entry.y, 0));
     vec4 box = read_boxes(at, 0);
     write_y(CENTRED ? vec4(box.xy - 0.5 * box.zw, box.xy + 0.5 * box.zw) : box);

@@ -62,7 +62,7 @@ void give_peak_and_point(ivec4 entry) {
     write_points(entry.y < 0 ? vec4(-1.0) : point.xyxy);
 }
 
-void give_in_order() { GIVE(entry_of_rank(cell.x, ivec3(0, cell.y, cell.w))); }
+void give_in_order() { GIVE(best_entry(cell.x, cell.y)); }
 
 // With a top of one, a pool has found it.
 void give_best() {

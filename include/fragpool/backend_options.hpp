@@ -16,11 +16,14 @@ namespace fragpool {
 enum class Dispatch {
     fragment, ///< Does everything, on any ES 3.0 driver.
     compute,  ///< Needs ES 3.1. A pass whose output is no image format stays a fragment pass.
+    /// Either, for each pass. It is compute only on NVIDIA's desktop GPUs, where that was measured
+    /// to win, or where `Operator::tune` has found it faster; and never without `restore_state`.
+    automatic,
 };
 
-/// Keeps compiled programs between launches. Either callback may be empty. They run on the calling
-/// thread inside a backend call, and must not call GL or the backend, or throw. The backend keeps
-/// copies of them, so what they capture must outlive it.
+/// Keeps compiled programs and tunings between launches. Either callback may be empty. They run on
+/// the calling thread inside a backend call, and must not call GL or the backend, or throw. The
+/// backend keeps copies of them, so what they capture must outlive it.
 struct ProgramStore {
     /// Returns what `store` was given for `key`, or nothing. A stale or damaged blob is harmless.
     std::function<std::vector<std::byte>(std::string_view key)> load{};
@@ -29,7 +32,7 @@ struct ProgramStore {
 };
 
 struct BackendOptions {
-    Dispatch dispatch = Dispatch::fragment;
+    Dispatch dispatch = Dispatch::automatic;
 
     /// Bytes of unused textures kept for reuse. The least recently used go first, as they do
     /// past 256 textures.
@@ -58,6 +61,9 @@ struct BackendOptions {
     /// False is for an engine that tracks GL state itself: a run then queries and restores nothing.
     /// docs/embedding.md lists what it may change, and what the engine must see to.
     bool restore_state = true;
+    /// Where the driver can compile on threads of its own, preparing an operator does not wait for
+    /// that. `Operator::ready` then tells when it is done, and gives any `compile_failed`.
+    bool compile_in_background = false;
 };
 
 } // namespace fragpool

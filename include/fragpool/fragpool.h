@@ -183,7 +183,11 @@ enum {
 };
 
 typedef int32_t fragpool_dispatch;
-enum { FRAGPOOL_DISPATCH_FRAGMENT = 0, FRAGPOOL_DISPATCH_COMPUTE = 1 };
+enum {
+    FRAGPOOL_DISPATCH_FRAGMENT = 0,
+    FRAGPOOL_DISPATCH_COMPUTE = 1,
+    FRAGPOOL_DISPATCH_AUTOMATIC = 2
+};
 
 typedef int32_t fragpool_device_class;
 enum { FRAGPOOL_DEVICE_SOFTWARE = 0, FRAGPOOL_DEVICE_DESKTOP = 1, FRAGPOOL_DEVICE_MOBILE = 2 };
@@ -336,6 +340,7 @@ typedef struct fragpool_backend_options {
     void (*store)(void* user, const char* key, const void* blob, size_t bytes);
     void* (*loader)(void* user, const char* name);
     int32_t (*is_current)(void* user);
+    int32_t compile_in_background;
 } fragpool_backend_options;
 
 typedef struct fragpool_pool_options {
@@ -737,6 +742,8 @@ fragpool_status fragpool_operator_set(fragpool_operator* op, const char* uniform
                                       fragpool_uniform_type type, const void* value, size_t bytes);
 fragpool_status fragpool_operator_set_list(fragpool_operator* op, const char* name,
                                            const float* numbers, size_t count);
+fragpool_status fragpool_operator_tune(fragpool_operator* op, int32_t milliseconds);
+fragpool_status fragpool_operator_ready(fragpool_operator* op, int32_t* ready);
 fragpool_status fragpool_operator_run(fragpool_operator* op);
 fragpool_status fragpool_operator_output_shape(const fragpool_operator* op, fragpool_shape* shape);
 fragpool_status fragpool_operator_output_dtype(const fragpool_operator* op, fragpool_dtype* dtype);

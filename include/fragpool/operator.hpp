@@ -7,6 +7,7 @@
 #include <fragpool/shape.hpp>
 #include <fragpool/tensor.hpp>
 
+#include <chrono>
 #include <map>
 #include <memory>
 #include <span>
@@ -71,8 +72,19 @@ public:
     /// The same for an option with any count of numbers: all the weights of `taps`, end to end.
     Result<void> set_list(std::string_view name, std::span<const float> numbers);
 
-    /// Queues the draws and returns. It overwrites the last result, and neither allocates, compiles
-    /// nor waits.
+    /// Times a few plans on this device, with the bound inputs, and keeps the fastest. No tensor
+    /// changes. It compiles and waits, and starts no further plan once the budget is spent.
+    ///
+    /// The choice holds for every operator like this one, also in later launches that have the
+    /// `ProgramStore`. Where it is known, this takes no time.
+    Result<void> tune(std::chrono::milliseconds budget);
+
+    /// Whether `run` would not have to wait for the compiler. It does not wait itself. Without
+    /// `BackendOptions::compile_in_background`, it is true from `reshape` on.
+    Result<bool> ready();
+
+    /// Queues the draws and returns. It overwrites the last result, and once it is `ready` neither
+    /// allocates, compiles nor waits.
     Result<void> run();
 
     /// Known after `reshape`. The reference is good until the next one.

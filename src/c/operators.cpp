@@ -219,6 +219,17 @@ fragpool_status fragpool_operator_set_list(fragpool_operator* op, const char* na
     });
 }
 
+fragpool_status fragpool_operator_tune(fragpool_operator* op, int32_t milliseconds) {
+    return guarded([&] { must(held(op, "op").tune(std::chrono::milliseconds(milliseconds))); });
+}
+
+fragpool_status fragpool_operator_ready(fragpool_operator* op, int32_t* ready) {
+    return guarded([&] {
+        auto& answer = at(ready, "ready");
+        answer = must(held(op, "op").ready()) ? 1 : 0;
+    });
+}
+
 fragpool_status fragpool_operator_run(fragpool_operator* op) {
     return guarded([&] { must(held(op, "op").run()); });
 }

@@ -221,14 +221,15 @@ std::vector<Tensor> twin(const fragpool_tensor* const* first, std::size_t count,
 
 BackendOptions twin(const fragpool_backend_options* options) {
     if (options == nullptr) {
-        return {};
+        return {.dispatch = Dispatch::fragment}; // As for zeros.
     }
     const auto given = read_struct(options, FIRST_SIZE(fragpool_backend_options, is_current));
     BackendOptions result{.dispatch = static_cast<Dispatch>(given.dispatch),
                           .memory_limit = only_if(given.memory_limit != 0, given.memory_limit),
                           .max_texture_size =
                               only_if(given.max_texture_size != 0, given.max_texture_size),
-                          .restore_state = given.skip_restore_state == 0};
+                          .restore_state = given.skip_restore_state == 0,
+                          .compile_in_background = given.compile_in_background != 0};
     result.pool_budget = given.has_pool_budget != 0 ? given.pool_budget : result.pool_budget;
     for (const auto& [name, in_force] : array(given.quirks, given.quirk_count, ".quirks")) {
         result.quirks[text_of(name, "a quirk's name")] = in_force != 0;

@@ -33,7 +33,7 @@ inline constexpr Enumeration enumeration{};
 template <> inline constexpr Enumeration enumeration<Border>{
     "Border", "BORDER", {"none", "edge", "reflect", "symmetric", "wrap", "constant"}};
 template <> inline constexpr Enumeration enumeration<Dispatch>{
-    "Dispatch", "DISPATCH", {"fragment", "compute"}};
+    "Dispatch", "DISPATCH", {"fragment", "compute", "automatic"}};
 template <> inline constexpr Enumeration enumeration<DType>{
     "DType", "DTYPE", {"f32", "f16", "u8", "i8", "u16", "i16", "i32"}, 1};
 template <> inline constexpr Enumeration enumeration<Fit>{

@@ -30,11 +30,8 @@ struct TexelFormat {
     /// As a GLSL layout qualifier spells it: `rgba16f`.
     std::string name() const;
 
-    /// Whether an ES 3.1 compute shader can store to it.
-    bool is_image_format() const {
-        return component != Component::unorm16 && (lanes == 4 || (lanes == 1 && bytes() == 4));
-    }
-
+    /// Whether a compute shader can store to it only with `GL_NV_image_formats`.
+    bool is_narrow() const { return lanes != 4 && !(lanes == 1 && bytes() == 4); }
     bool operator==(const TexelFormat&) const = default;
 };
 

@@ -20,28 +20,38 @@ Error compile_failure(const Context& context, PFNGLGETSHADERINFOLOGPROC get_log,
                              : fail(ErrorCode::compile_failed, "{}", info_log(get_log, object));
 }
 
-} // namespace
-
-Result<Object> compile_shader(const Context& context, GLenum type, std::string_view source) {
-    const auto& gl = context.gl;
+Result<Object> start_compiling(const Context& context, GLenum type, std::string_view source) {
     auto shader = context.create_shader(type);
     if (!shader) {
         return context.allocation_failure("a shader");
     }
     const char* text = source.data();
     const auto length = static_cast<GLint>(source.size());
-    gl.ShaderSource(shader.name(), 1, &text, &length);
-    gl.CompileShader(shader.name());
-    GLint compiled = GL_FALSE;
-    gl.GetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
-    if (compiled == GL_FALSE) {
-        return compile_failure(context, gl.GetShaderInfoLog, shader.name());
-    }
+    context.gl.ShaderSource(shader.name(), 1, &text, &length);
+    context.gl.CompileShader(shader.name());
     return shader;
 }
 
-Result<void> compile_into(const Context& context, GLuint program, const ProgramSource& source,
-                          std::string_view vertex_source) {
+Result<void> check_compiled(const Context& context, const Object& shader) {
+    GLint compiled = GL_FALSE;
+    context.gl.GetShaderiv(shader.name(), GL_COMPILE_STATUS, &compiled);
+    if (compiled == GL_FALSE) {
+        return compile_failure(context, context.gl.GetShaderInfoLog, shader.name());
+    }
+    return {};
+}
+
+} // namespace
+
+Result<Object> compile_shader(const Context& context, GLenum type, std::string_view source) {
+    auto shader = TRY(start_compiling(context, type, source));
+    TRY(check_compiled(context, shader));
+    return shader;
+}
+
+Result<std::vector<Object>> start_linking(const Context& context, GLuint program,
+                                          const ProgramSource& source,
+                                          std::string_view vertex_source) {
     using Texts = std::vector<std::pair<GLenum, std::string_view>>;
     // The stages of a program must be of one version, which is their first line.
     const auto vertex = fmt::format("{}{}", source.text.substr(0, source.text.find('\n')),
@@ -49,23 +59,34 @@ Result<void> compile_into(const Context& context, GLuint program, const ProgramS
     const auto texts = source.dispatch == Dispatch::compute
                            ? Texts{{GL_COMPUTE_SHADER, source.text}}
                            : Texts{{GL_VERTEX_SHADER, vertex}, {GL_FRAGMENT_SHADER, source.text}};
-
-    const auto& gl = context.gl;
     std::vector<Object> shaders;
     for (const auto& [type, text] : texts) {
-        auto shader = TRY(compile_shader(context, type, text));
+        auto shader = TRY(start_compiling(context, type, text));
         context.label(shader, source.label);
-        gl.AttachShader(program, shader.name());
+        context.gl.AttachShader(program, shader.name());
         shaders.push_back(std::move(shader));
     }
-    gl.LinkProgram(program);
+    context.gl.LinkProgram(program);
+    return shaders;
+}
+
+bool has_finished_linking(const Api& gl, GLuint program) {
+    GLint is_done = GL_TRUE;
+    if (gl.KHR_parallel_shader_compile != 0) {
+        gl.GetProgramiv(program, GL_COMPLETION_STATUS_KHR, &is_done);
+    }
+    return is_done != GL_FALSE;
+}
+
+Result<void> finish_linking(const Context& context, GLuint program,
+                            std::span<const Object> shaders) {
+    const bool has_linked = is_linked(context.gl, program);
     for (const auto& shader : shaders) {
-        gl.DetachShader(program, shader.name());
+        context.gl.DetachShader(program, shader.name());
+        TRY(has_linked ? Result<void>() : check_compiled(context, shader));
     }
-    if (!is_linked(gl, program)) {
-        return compile_failure(context, gl.GetProgramInfoLog, program);
-    }
-    return {};
+    return has_linked ? Result<void>()
+                      : compile_failure(context, context.gl.GetProgramInfoLog, program);
 }
 
 bool is_linked(const Api& gl, GLuint program) {

@@ -74,6 +74,7 @@ Result<void> Device::initialise(const Driver& driver, const BackendOptions& opti
     const auto guard = TRY(enter());
     TRY(make_fixed_objects());
     capabilities_ = TRY(query_capabilities(context_, driver, options.max_texture_size));
+    prefers_compute_ = driver.prefers_compute();
     programs_.emplace(std::move(vertex_source), options.programs, capabilities_);
     return {};
 }

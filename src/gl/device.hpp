@@ -53,6 +53,7 @@ public:
 
     const Capabilities& capabilities() const { return capabilities_; }
     const Quirks& quirks() const { return context_.quirks; }
+    bool prefers_compute() const { return prefers_compute_; }
     Counters counters() const;
 
     /// Enough for looking at the device's own objects.
@@ -83,9 +84,7 @@ public:
         return result;
     }
     const TextureManager& textures() const { return *textures_; }
-    Result<Program> load_program(const ProgramSource& source) {
-        return programs_->load(context_, source);
-    }
+    ProgramLoader& programs() { return *programs_; }
     Result<void> run(const Draw& draw);
     /// After a wait: whether the draws that are done went wrong.
     Result<void> check_finished() { return loops_.verdict(gl()); }
@@ -110,6 +109,7 @@ private:
     PlatformPtr platform_;
     Context context_;
     Capabilities capabilities_;
+    bool prefers_compute_ = false;
     std::shared_ptr<TextureManager> textures_;
     std::optional<ProgramLoader> programs_;
     GLint mark_;

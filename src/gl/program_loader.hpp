@@ -13,9 +13,16 @@ public:
     /// `vertex_source` is linked with every fragment shader.
     ProgramLoader(std::string vertex_source, ProgramStore store, const Capabilities& driver);
 
-    /// The message of a `compile_failed` is the driver's log alone.
-    Result<Program> load(const Context& context, const ProgramSource& source);
+    /// A program that the driver may still be at work on.
+    struct Started {
+        Object program;
+        std::string key;
+        std::vector<Object> shaders{}; ///< None, if it came from the store.
+    };
 
+    Result<Started> start(const Context& context, const ProgramSource& source);
+    /// Waits. The message of a `compile_failed` is the driver's log alone.
+    Result<Program> finish(const Context& context, Started started, const ProgramSource& source);
     void report(Counters& counters) const;
 
 private:

@@ -180,6 +180,10 @@ DeviceClass Driver::device_class() const {
     return desktop ? DeviceClass::desktop : DeviceClass::mobile;
 }
 
+bool Driver::prefers_compute() const {
+    return device_class() == DeviceClass::desktop && vendor.starts_with("NVIDIA");
+}
+
 Result<void> check_quirk_names(const BackendOptions& options) {
     for (const auto& forced : options.quirks) {
         const auto is_it = [&](const Workaround& row) { return row.name == forced.first; };

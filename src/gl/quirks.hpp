@@ -22,6 +22,8 @@ struct Driver {
     static Driver of(const Api& gl);
 
     DeviceClass device_class() const;
+    /// Whether compute dispatch was measured to win on its kind.
+    bool prefers_compute() const;
 };
 
 /// Refuses a name that is not in the table.

@@ -222,8 +222,9 @@ Result<PlatformPtr> current_platform() {
     if (host_was_lost()) {
         return lost_context();
     }
-    for (const char* name : {"GL_EXT_color_buffer_float", "GL_EXT_color_buffer_half_float",
-                             "GL_EXT_texture_norm16", "GL_OES_draw_buffers_indexed"}) {
+    for (const char* name :
+         {"GL_EXT_color_buffer_float", "GL_EXT_color_buffer_half_float", "GL_EXT_texture_norm16",
+          "GL_KHR_parallel_shader_compile", "GL_OES_draw_buffers_indexed"}) {
         if (enable(name + std::strlen("GL_"))) {
             extensions.push_back(name);
         }

@@ -11,6 +11,8 @@ glad_extensions = [
   'GL_EXT_texture_sRGB_decode',
   'GL_EXT_window_rectangles',
   'GL_KHR_debug',
+  'GL_KHR_parallel_shader_compile',
+  'GL_NV_image_formats',
   'GL_NV_polygon_mode',
   'GL_NV_shading_rate_image',
   'GL_OES_EGL_image_external',

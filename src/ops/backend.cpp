@@ -31,14 +31,45 @@ Result<void> check_options(const BackendOptions& options) {
     return gl::check_quirk_names(options);
 }
 
+/// The dispatch to use untuned, and then the others that a tuning may take.
+std::vector<Dispatch> dispatches_for(const BackendOptions& options, const gl::Device& device) {
+    using enum Dispatch;
+    if (options.dispatch != automatic) {
+        return {options.dispatch};
+    }
+    // An engine that tracks GL state itself would not know of the image units.
+    if (!device.capabilities().compute || !options.restore_state) {
+        return {fragment};
+    }
+    return device.prefers_compute() ? std::vector{automatic, fragment, compute}
+                                    : std::vector{fragment, compute};
+}
+
+plan::CostModel model_of(const gl::Device& device, Dispatch dispatch) {
+    const auto& driver = device.capabilities();
+    auto model = plan::cost_model_for(driver.device_class, dispatch);
+    // A team's counts are never folded.
+    model.has_teams = model.has_teams && driver.max_texture_size >= 16384 && driver.f32_targets;
+    model.fragment_penalty = device.gl().NV_image_formats != 0 ? 1 : model.fragment_penalty;
+    return model;
+}
+
 Result<Backend> create_backend(gl::PlatformPtr platform, const BackendOptions& options) {
     auto device = TRY(gl::Device::create(std::move(platform), options, shader::vertex_source()));
-    auto model = plan::cost_model_for(device->capabilities().device_class, options.dispatch);
-    // A team's counts are never folded.
-    model.has_teams = model.has_teams && device->capabilities().max_texture_size >= 16384 &&
-                      device->capabilities().f32_targets;
-    return ops::Access::make<Backend>(
-        std::make_shared<ops::BackendState>(ops::BackendState{std::move(device), model}));
+    const auto& driver = device->capabilities();
+    const auto dispatches = dispatches_for(options, *device);
+    const auto model = model_of(*device, dispatches.front());
+    std::vector<plan::CostModel> rivals;
+    for (const auto dispatch : std::span(dispatches).subspan(1)) {
+        rivals.push_back(model_of(*device, dispatch));
+    }
+    ops::Tunings tunings(options.programs,
+                         fmt::format("{}\n{}\n{}\n{}\n{} rivals\n", driver.vendor, driver.renderer,
+                                     driver.version, version(), rivals.size()));
+    const bool in_background =
+        options.compile_in_background && device->gl().KHR_parallel_shader_compile != 0;
+    return ops::Access::make<Backend>(std::make_shared<ops::BackendState>(ops::BackendState{
+        std::move(device), model, std::move(rivals), std::move(tunings), in_background}));
 }
 
 } // namespace

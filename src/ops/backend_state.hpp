@@ -2,6 +2,7 @@
 
 #include "gl/device.hpp"
 #include "ops/program_cache.hpp"
+#include "ops/tunings.hpp"
 #include "plan/cost_model.hpp"
 
 #include <fragpool/backend.hpp>
@@ -11,6 +12,9 @@ namespace fragpool::detail {
 struct BackendState {
     std::unique_ptr<gl::Device> device;
     plan::CostModel cost_model;
+    std::vector<plan::CostModel> rival_models; ///< Of the other dispatches that a tuning may take.
+    ops::Tunings tunings;
+    bool compiles_in_background;
     ops::ProgramCache programs{};
     /// The scratch textures of all jobs. None outlasts a run, so jobs share them.
     std::vector<std::weak_ptr<gl::Texture>> scratch{};

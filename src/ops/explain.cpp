@@ -1,3 +1,4 @@
+#include "core/enumerations.hpp"
 #include "core/text.hpp"
 #include "ops/job.hpp"
 #include "plan/fusion.hpp"
@@ -42,6 +43,25 @@ double bytes_moved_by(const shader::Call& call) {
 
 } // namespace
 
+std::string Job::outline() const {
+    std::string text;
+    for (const auto& pass : whole_plan_->passes) {
+        const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel);
+        const auto* program = std::get_if<plan::UserProgram>(&pass.kernel);
+        text += fmt::format("\n{}: {} {}", enumeration<Dispatch>[pass.dispatch], describe(pass),
+                            reduce != nullptr    ? reduce->reducer.code.glsl
+                            : program != nullptr ? program->code.glsl
+                                                 : "");
+        for (const auto* slots : {&pass.inputs, &pass.outputs}) {
+            for (const auto id : *slots) {
+                text += fmt::format(", {} {}", whole_plan_->slots[id].dtype,
+                                    whole_plan_->slots[id].shape);
+            }
+        }
+    }
+    return text;
+}
+
 std::string Job::explain() const {
     const auto describe_slot = [&](std::string_view verb, plan::SlotId id) {
         const auto* port = plan_->port_of(id);
@@ -63,7 +83,7 @@ std::string Job::explain() const {
     std::set<const shader::Key*> listed; // A program that runs again is not shown again.
     for (std::size_t i = 0; i < steps_.size(); ++i) {
         const auto& pass = plan_->passes[steps_[i].pass];
-        const auto& key = steps_[i].program->key;
+        const auto& key = steps_[i].program->key();
         summary += fmt::format("pass {}, {}{}: {}\n", i + 1,
                                key.dispatch == Dispatch::compute ? "compute" : "fragment",
                                key.dispatch != pass.dispatch && shader::watched_loops(key).empty()

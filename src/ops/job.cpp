@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "gl/framebuffer.hpp"
+#include "plan/dispatch.hpp"
 
 #include <algorithm>
 
@@ -10,6 +11,7 @@ namespace fragpool::ops {
 Result<Job> Job::create(const BackendState& backend, plan::Plan plan, Life life) {
     Job job;
     job.life_ = life;
+    choose_dispatches(plan);
     job.whole_plan_ = std::make_shared<plan::Plan>(std::move(plan));
     TRY(job.run_in_strips(backend, axis::n, job.whole_plan_->batches));
     return job;
@@ -22,6 +24,7 @@ Result<void> Job::warm_up(const BackendPtr& backend, std::optional<Job>& replace
     for (auto& step : steps_) {
         TRY(compile(*backend, step));
     }
+    TRY(link_unless_in_background(*backend));
     if (!backend->device->textures().check_room(bytes_wanted(*backend), 0, "")) {
         replaced.reset();
     }
@@ -148,6 +151,7 @@ Result<void> Job::run(const BackendPtr& backend) {
         TRY(expose_outputs(backend));
         TRY(gl::make_renderable(backend->device->context(), *Access::state(output())->texture()));
     }
+    TRY(is_linked_ ? Result<void>() : link(*backend->device));
     const gl::DebugGroup group(backend->device->gl(), plan_->name);
     for (auto& step : steps_) {
         find_textures(step); // A tensor that shared its texture has another once it is written.
@@ -159,6 +163,16 @@ Result<void> Job::run(const BackendPtr& backend) {
 Tensor Job::tensor(std::string_view port) const {
     const auto id = plan_->slot_of(port);
     return id && is_bound() ? places_[*id].tensor : Tensor{};
+}
+
+std::vector<Binding> Job::bindings_of(const plan::Ports& ports) const {
+    std::vector<Binding> bindings;
+    for (const auto& [name, slot] : ports) {
+        if (!places_[slot].supplied) {
+            bindings.push_back({name, places_[slot].tensor});
+        }
+    }
+    return bindings;
 }
 
 Result<Job> run_once(const BackendPtr& backend, plan::Plan plan, const Bindings& bindings) {

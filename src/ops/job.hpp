@@ -38,6 +38,7 @@ public:
     void move_crop(plan::SlotId slot, const Extent& origin);
 
     bool is_bound() const { return is_bound_; }
+    Result<bool> ready(const BackendPtr& backend);
     Result<void> run(const BackendPtr& backend);
 
     const plan::Plan& plan() const { return *plan_; }
@@ -49,6 +50,10 @@ public:
     /// The first of its outputs.
     Tensor output() const { return tensor(plan_->outputs.front().name); }
 
+    /// What the caller has bound to some of its plan's ports.
+    std::vector<Binding> bindings_of(const plan::Ports& ports) const;
+    /// Tells its plan from any other that would take another time.
+    std::string outline() const;
     /// The passes, their textures, the GLSL and the totals.
     std::string explain() const;
 
@@ -91,6 +96,9 @@ private:
     void find_textures(Step& step) const;
     Result<void> compile(BackendState& backend, Step& step) const;
     Result<void> prepare_steps(BackendState& backend);
+    bool is_linking(const gl::Api& gl) const;
+    Result<void> link(gl::Device& device);
+    Result<void> link_unless_in_background(BackendState& backend);
 
     std::shared_ptr<const plan::Plan> whole_plan_;
     std::shared_ptr<plan::Plan> plan_; ///< That, or its strips.
@@ -100,6 +108,7 @@ private:
     std::vector<Place> places_;
 
     bool is_bound_ = false;
+    bool is_linked_ = false;
     std::optional<Scratch> scratch_;
     std::vector<Step> steps_;
 };

@@ -16,9 +16,9 @@ Result<Outputs> run_request(const ops::BackendPtr& backend, Request request, Bin
     }
     const auto signature = ops::signature_of(request, std::move(leading), ops::by_port(bindings));
     const Settings settings(std::move(request));
-    auto plan =
-        TRY(plan::make_plan(settings.made(), settings.current(), signature, backend->cost_model));
-    return ops::submit(backend, std::move(plan), bindings, settings);
+    const ops::OperatorCall call{settings, plan::planning_of(settings, signature)};
+    auto plan = TRY(call.planning(backend->cost_model));
+    return ops::submit(backend, std::move(plan), bindings, call);
 }
 
 Result<Outputs> run_request(const ops::BackendPtr& backend, Request request,

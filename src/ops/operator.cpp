@@ -1,5 +1,6 @@
 #include "core/error.hpp"
 #include "ops/operator_state.hpp"
+#include "ops/tuning.hpp"
 
 namespace fragpool {
 namespace {
@@ -49,7 +50,29 @@ Result<void> Operator::set_list(std::string_view name, std::span<const float> nu
 Result<void> Operator::run() {
     const auto backend = backend_of(state_);
     TRY(ops::check_not_recording(backend, "an operator's run"));
+    TRY(state_->check_complete("run"));
     return state_->run(backend);
+}
+
+Result<void> Operator::tune(std::chrono::milliseconds budget) {
+    const auto backend = backend_of(state_);
+    TRY(ops::check_not_recording(backend, "tuning"));
+    if (budget.count() < 0) {
+        return invalid("the budget of {} ms is negative", budget.count());
+    }
+    TRY(state_->check_complete("tune"));
+    auto fastest = TRY(ops::tuned(backend, *state_->job, state_->planning(), budget));
+    state_->job = std::move(fastest);
+    return {};
+}
+
+Result<bool> Operator::ready() {
+    const auto backend = backend_of(state_);
+    TRY(ops::check_alive(backend));
+    if (!state_->job) {
+        return fail(ErrorCode::invalid_state, "ready was called before reshape");
+    }
+    return state_->job->ready(backend);
 }
 
 const Shape& Operator::output_shape() const {

@@ -17,7 +17,11 @@ struct OperatorState {
     virtual Result<bool> set_uniform(std::string_view name, const UniformValue& value) = 0;
     /// Of an option or an origin.
     virtual Result<void> set_numbers(std::string_view name, const std::vector<double>& numbers) = 0;
-    virtual Result<void> run(const ops::BackendPtr& backend) = 0;
+    /// Refuses `call` of one that lacks its tensors, or a uniform's value.
+    virtual Result<void> check_complete(std::string_view call) const = 0;
+    // Of one that is complete.
+    virtual Result<void> run(const ops::BackendPtr& backend) { return job->run(backend); }
+    virtual plan::Planning planning() const = 0;
     /// Of a job that is there.
     virtual Tensor named(std::string_view name) const { return job->tensor(name); }
 

@@ -1,6 +1,7 @@
 #include "ops/pipeline.hpp"
 
 #include "core/error.hpp"
+#include "plan/fusion.hpp"
 
 #include <cmath>
 
@@ -81,14 +82,41 @@ Result<void> Pipeline::move(Origin origin, std::string_view name,
         }
         start[axes[i]] = static_cast<std::int64_t>(numbers[i]);
     }
+    frame.slots[origin.crop].part->view = Cropped{start};
     job->move_crop(origin.crop, start);
     return {};
 }
 
-Result<void> Pipeline::run(const BackendPtr& backend) {
+Result<plan::Plan> Pipeline::joined(const plan::CostModel& model) const {
+    auto whole = frame;
+    for (const auto& call : calls) {
+        if (call.planning && model != recorded_costs) {
+            const auto plan = TRY(call.planning(model));
+            whole.join(plan, call.feeds);
+        } else {
+            whole.join(call.plan, call.feeds);
+        }
+    }
+    cull(whole);
+    return whole;
+}
+
+plan::Planning Pipeline::planning() const {
+    return [this](const plan::CostModel& model) -> Result<plan::Plan> {
+        auto whole = TRY(joined(model));
+        fuse(whole, model);
+        return whole;
+    };
+}
+
+Result<void> Pipeline::check_complete(std::string_view /*call*/) const {
     for (const auto& settings : with_uniforms) {
         TRY(settings.check_complete());
     }
+    return {};
+}
+
+Result<void> Pipeline::run(const BackendPtr& backend) {
     const auto guard = TRY(enter(backend));
     for (const auto& transfer : transfers) {
         TRY(transfer.run(backend->device->context()));

@@ -22,13 +22,29 @@ struct Pipeline final : detail::OperatorState {
         plan::SlotId crop;
     };
 
+    /// A recorded call, on the slots of `frame`.
+    struct Call {
+        plan::Plan plan;         ///< For `recorded_costs`.
+        plan::Planning planning; ///< Empty for a copy.
+        plan::Ports feeds;
+    };
+
     Result<void> reshape(const BackendPtr& backend, const TensorType& input) override;
     Result<void> setup(const BackendPtr& backend, const Bindings& bindings) override;
     Result<bool> set_uniform(std::string_view name, const UniformValue& value) override;
     Result<void> set_numbers(std::string_view name, const std::vector<double>& numbers) override;
+    Result<void> check_complete(std::string_view call) const override;
     Result<void> run(const BackendPtr& backend) override;
+    plan::Planning planning() const override;
     Tensor named(std::string_view name) const override;
 
+    /// The calls that are needed, not yet fused.
+    Result<plan::Plan> joined(const plan::CostModel& model) const;
+
+    /// The ports, and a slot for each tensor that the calls name. It has no passes.
+    plan::Plan frame{"pipeline", plan::Kind::pipeline};
+    std::vector<Call> calls;
+    plan::CostModel recorded_costs;
     std::vector<NamedTensor> bound; ///< For every port.
     std::vector<Transfer> transfers;
     std::vector<Export> exports;

@@ -1,6 +1,7 @@
 #include "core/error.hpp"
 #include "gl/framebuffer.hpp"
 #include "ops/pipeline.hpp"
+#include "ops/tuning.hpp"
 #include "plan/fusion.hpp"
 #include "plan/host_order.hpp"
 
@@ -26,7 +27,9 @@ bool is_recorded(const Tensor& tensor) {
 class Assembler {
 public:
     explicit Assembler(std::shared_ptr<Recording> recording)
-        : recording_(std::move(recording)), backend_(recording_->backend.lock()) {}
+        : recording_(std::move(recording)), backend_(recording_->backend.lock()) {
+        pipeline_->recorded_costs = backend_->cost_model;
+    }
 
     Result<Operator> finish(const PipelineOptions& options) && {
         const auto guard = TRY(enter(backend_));
@@ -43,7 +46,7 @@ public:
             TRY(add_carry(carry));
         }
         for (const auto& call : recording_->calls) {
-            TRY(join(call));
+            TRY(add_call(call));
         }
         for (const auto& value : options.values) {
             TRY(add_value(value));
@@ -204,17 +207,18 @@ private:
         return gl::make_renderable(backend_->device->context(), *into->texture());
     }
 
-    Result<void> join(const RecordedCall& call) {
+    Result<void> add_call(const RecordedCall& call) {
         plan::Ports feeds;
         for (const auto& [port, tensor] : call.tensors) {
             feeds.push_back({port, slot_of(tensor)});
         }
-        plan_.join(call.plan, feeds);
-        if (!call.settings || uniforms_of(call.settings->made()).empty()) {
+        pipeline_->calls.push_back(
+            {call.plan, call.origin ? call.origin->planning : nullptr, std::move(feeds)});
+        if (!call.origin || uniforms_of(call.origin->settings.made()).empty()) {
             return {};
         }
-        pipeline_->with_uniforms.push_back(*call.settings);
-        for (const auto& [name, type, value] : uniforms_of(call.settings->made())) {
+        pipeline_->with_uniforms.push_back(call.origin->settings);
+        for (const auto& [name, type, value] : uniforms_of(call.origin->settings.made())) {
             if (uniform_types_.emplace(name, type).first->second != type) {
                 return invalid("uniform '{}' has two types in the recording", name);
             }
@@ -242,17 +246,17 @@ private:
         const auto maker = makers_.find(state);
         const auto* call =
             maker != makers_.end() ? recording_->calls.data() + maker->second : nullptr;
-        if (call == nullptr || !call->settings) {
+        if (call == nullptr || !call->origin) {
             return invalid("'{}' needs the result of a recorded operator", name);
         }
-        TRY(call->settings->check_settable(option));
-        pipeline_->values.emplace(
-            name,
-            Pipeline::Option{*call->settings, option, id_of(call->tensors.front().tensor)->type()});
+        TRY(call->origin->settings.check_settable(option));
+        pipeline_->values.emplace(name,
+                                  Pipeline::Option{call->origin->settings, option,
+                                                   id_of(call->tensors.front().tensor)->type()});
         return {};
     }
 
-    /// Also culls. A tensor with no name that no pass is left to read is let go.
+    /// A tensor with no name that no pass is left to read is let go.
     Result<void> list_ports() {
         for (auto& terminal : terminals_) {
             if (terminal.is_written) {
@@ -263,10 +267,10 @@ private:
             return invalid("the recording has no effect: name an output, carry a result, or "
                            "download to a buffer");
         }
-        cull(plan_);
-        std::vector<bool> is_read(plan_.slots.size());
-        for (const auto& pass : plan_.passes) {
-            for (const auto slot : plan_.holders_read_by(pass)) {
+        const auto needed = TRY(pipeline_->joined(backend_->cost_model));
+        std::vector<bool> is_read(needed.slots.size());
+        for (const auto& pass : needed.passes) {
+            for (const auto slot : needed.holders_read_by(pass)) {
                 is_read[slot] = true;
             }
         }
@@ -289,17 +293,16 @@ private:
         }
     }
 
-    Result<void> bind(plan::Plan plan) {
-        pipeline_->job = TRY(Job::create(*backend_, std::move(plan), Job::Life::repeated));
+    Result<void> bind(const plan::Planning& planning) {
+        pipeline_->job = TRY(best_known_job(*backend_, planning));
         return pipeline_->setup(backend_, {});
     }
 
     Result<void> prepare() {
-        auto fused = plan_;
-        fuse(fused, backend_->cost_model);
-        auto bound = bind(std::move(fused));
+        auto bound = bind(pipeline_->planning());
         if (!bound && bound.error().code == ErrorCode::compile_failed) {
-            TRY(bind(plan_)); // Alone, a mistaken expression gets an error that shows no other.
+            // Unfused, a mistaken expression gets an error that shows no other.
+            TRY(bind([&](const plan::CostModel& model) { return pipeline_->joined(model); }));
         }
         return bound;
     }
@@ -324,7 +327,7 @@ private:
     std::shared_ptr<Recording> recording_;
     BackendPtr backend_;
     std::unique_ptr<Pipeline> pipeline_ = std::make_unique<Pipeline>();
-    plan::Plan plan_{"pipeline", plan::Kind::pipeline};
+    plan::Plan& plan_ = pipeline_->frame;
     std::vector<Terminal> terminals_;
     std::set<std::string> names_;
     std::map<std::string, UniformType> uniform_types_;

@@ -19,12 +19,12 @@ Result<void> Export::run(const gl::Context& context) const {
 
 Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,
                                         const Bindings& bindings,
-                                        std::optional<Settings> settings) {
+                                        std::optional<OperatorCall> origin) {
     const auto recording = backend->recording.lock();
     if (recording && !plan.passes.empty()) {
-        return record(recording, std::move(plan), bindings, std::move(settings));
+        return record(recording, std::move(plan), bindings, std::move(origin));
     }
-    TRY(settings && !recording ? settings->check_complete() : Result<void>());
+    TRY(origin && !recording ? origin->settings.check_complete() : Result<void>());
     const auto job = TRY(run_once(backend, std::move(plan), bindings));
     std::vector<NamedTensor> outputs;
     for (const auto& output : job.plan().outputs) {
@@ -35,7 +35,7 @@ Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan pl
 
 Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& recording,
                                         plan::Plan plan, const Bindings& bindings,
-                                        std::optional<Settings> settings) {
+                                        std::optional<OperatorCall> origin) {
     const auto backend = recording->backend.lock();
     const auto named = by_port(bindings);
     TRY(check_bindings(backend, plan, named));
@@ -54,7 +54,7 @@ Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& record
     for (const auto& input : plan.inputs) {
         tensors.push_back({input.name, *bound_to(named, input.name)});
     }
-    recording->calls.push_back({std::move(plan), std::move(tensors), std::move(settings)});
+    recording->calls.push_back({std::move(plan), std::move(tensors), std::move(origin)});
     return outputs;
 }
 

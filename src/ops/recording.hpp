@@ -31,11 +31,17 @@ struct Export {
     Result<void> run(const gl::Context& context) const;
 };
 
+/// What a plan is made from, unless it is a mere copy.
+struct OperatorCall {
+    Settings settings;
+    plan::Planning planning;
+};
+
 /// A one-shot call that was planned, and not drawn.
 struct RecordedCall {
     plan::Plan plan;
     std::vector<NamedTensor> tensors; ///< For each of its ports.
-    std::optional<Settings> settings;
+    std::optional<OperatorCall> origin;
 };
 
 } // namespace fragpool::ops
@@ -59,11 +65,11 @@ using detail::Recording;
 /// Runs the plan, or records it if the backend is recording. Gives its outputs.
 Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,
                                         const Bindings& bindings,
-                                        std::optional<Settings> settings = {});
+                                        std::optional<OperatorCall> origin = {});
 
 /// The same, into that recording. An output that is not bound gets a tensor with no texture.
 Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& recording,
                                         plan::Plan plan, const Bindings& bindings,
-                                        std::optional<Settings> settings = {});
+                                        std::optional<OperatorCall> origin = {});
 
 } // namespace fragpool::ops

@@ -1,5 +1,6 @@
 #include "core/error.hpp"
 #include "ops/operator_state.hpp"
+#include "ops/tuning.hpp"
 #include "plan/planner.hpp"
 
 namespace fragpool {
@@ -46,20 +47,19 @@ public:
         return settings_.set_option(name, numbers, job ? &job->output_slot() : nullptr);
     }
 
-    Result<void> run(const ops::BackendPtr& backend) override {
+    Result<void> check_complete(std::string_view call) const override {
         if (!job || !job->is_bound()) {
-            return fail(ErrorCode::invalid_state, "run was called before {}",
+            return fail(ErrorCode::invalid_state, "{} was called before {}", call,
                         job ? "setup" : "reshape and setup");
         }
-        TRY(settings_.check_complete());
-        return job->run(backend);
+        return settings_.check_complete();
     }
 
+    plan::Planning planning() const override { return plan::planning_of(settings_, signature_); }
+
 private:
-    Result<ops::Job> job_for(const ops::BackendState& backend, const Signature& signature) const {
-        auto plan = TRY(
-            plan::make_plan(settings_.made(), settings_.current(), signature, backend.cost_model));
-        auto made = TRY(ops::Job::create(backend, std::move(plan), ops::Job::Life::repeated));
+    Result<ops::Job> job_for(ops::BackendState& backend, const Signature& signature) const {
+        auto made = TRY(ops::best_known_job(backend, plan::planning_of(settings_, signature)));
         TRY(settings_.check_fits(made.output_slot()));
         return made;
     }

@@ -76,7 +76,7 @@ Result<void> make_target(gl::Device& device, gl::Texture& texture) {
 
 /// The pass's own, unless compute cannot store to all its outputs. A tensor with no texture yet
 /// will get one of the backend's own.
-Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw) {
+Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw, const gl::Api& gl) {
     const auto is_storable = [](const gl::Texture* output) { return output->is_storable; };
     const auto is_written = [&](const gl::Texture* input) {
         return input != nullptr && draw.writes_beside(*input);
@@ -85,7 +85,8 @@ Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw) {
                   std::none_of(draw.inputs.begin(), draw.inputs.end(), is_written);
     for (std::size_t i = 0; i < call.pass.outputs.size(); ++i) {
         const auto& output = call.output(i).structure;
-        stores = stores && output.format.is_image_format() && !output.lanes;
+        stores = stores && !output.lanes && output.format.component != Component::unorm16 &&
+                 (!output.format.is_narrow() || gl.NV_image_formats != 0);
     }
     return stores ? call.pass.dispatch : Dispatch::fragment;
 }
@@ -141,8 +142,9 @@ void Job::find_textures(Step& step) const {
 Result<void> Job::compile(BackendState& backend, Step& step) const {
     auto& device = *backend.device;
     const auto call = call_of(step);
-    const auto dispatch = dispatch_for(call, step.draw);
-    if (!step.program || step.program->key.dispatch != dispatch || !step.program->key.fits(call)) {
+    const auto dispatch = dispatch_for(call, step.draw, device.gl());
+    if (!step.program || step.program->key().dispatch != dispatch ||
+        !step.program->key().fits(call)) {
         step.program =
             TRY(backend.programs.get(device, shader::key_of(call, dispatch, device.quirks(),
                                                             device.capabilities().compute)));
@@ -167,18 +169,46 @@ Result<void> Job::prepare_steps(BackendState& backend) {
         }
         TRY(compile(backend, step));
         for (auto* output : step.draw.outputs) {
-            if (step.program->key.dispatch == Dispatch::fragment) {
+            if (step.program->key().dispatch == Dispatch::fragment) {
                 TRY(make_target(*backend.device, *output));
             }
         }
-        step.draw.program = &step.program->program;
+
         const auto& strip = plan_->passes[step.pass].strip;
         step.draw.keeps_rest = call_of(step).target().structure.is_view() || strip;
         step.draw.flushes = strip && strip->is_cut;
         step.draw.colour_mask = colour_mask_of(call_of(step));
     }
     update_uniforms();
+    return link_unless_in_background(backend);
+}
+
+/// Only once all its programs are started, so that the driver can compile them side by side.
+Result<void> Job::link(gl::Device& device) {
+    for (auto& step : steps_) {
+        step.draw.program = TRY(step.program->linked(device));
+    }
+    is_linked_ = true;
     return {};
+}
+
+Result<void> Job::link_unless_in_background(BackendState& backend) {
+    is_linked_ = false;
+    const bool waits = !backend.compiles_in_background || life_ == Life::once;
+    return waits || !is_linking(backend.device->gl()) ? link(*backend.device) : Result<void>();
+}
+
+bool Job::is_linking(const gl::Api& gl) const {
+    return std::any_of(steps_.begin(), steps_.end(),
+                       [&](const Step& step) { return step.program->is_linking(gl); });
+}
+
+Result<bool> Job::ready(const BackendPtr& backend) {
+    if (!is_linked_) {
+        const auto guard = TRY(enter(backend));
+        TRY(link_unless_in_background(*backend));
+    }
+    return is_linked_;
 }
 
 void Job::move_crop(plan::SlotId slot, const Extent& origin) {
@@ -189,7 +219,7 @@ void Job::move_crop(plan::SlotId slot, const Extent& origin) {
 void Job::update_uniforms() {
     for (auto& step : steps_) {
         step.draw.area = call_of(step).area(step.targets.first);
-        const auto& parameters = step.program->parameters;
+        const auto& parameters = step.program->parameters();
         step.draw.uniforms.resize(parameters.size());
         std::transform(parameters.begin(), parameters.end(), step.draw.uniforms.begin(),
                        [&](const auto& parameter) { return parameter(call_of(step)); });

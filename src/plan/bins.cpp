@@ -120,7 +120,8 @@ private:
                                 return box_scale_of(pool_options_of(request));
                             }}},
             // A box is under 2^16 wide.
-            .long_products = std::max(across.bins, down.bins) >= 1 << 16};
+            .long_products = std::max(across.bins, down.bins) >= 1 << 16,
+            .loops = true};
         std::vector<SlotId> inputs;
         if (options.boxes) {
             script.inputs = {"boxes"};

@@ -271,7 +271,7 @@ std::int64_t Chain::taps_for_teams(const Partial& partial, const Sweeps& sweeps,
     };
     const bool may_share = model_.has_teams && texels <= few_cells && taps >= team_size &&
                            !sweeps[axis::c] && reducer_.element != DType::i32 &&
-                           !reducer_.reduction.is_users && reducer_.statistics.empty() &&
+                           !reducer_.reduction.is_users &&
                            std::all_of(sweeps.begin(), sweeps.end(), is_plain_loop);
     if (counts ? reducer_.counting->counter_bits < 32 : !may_share) {
         return 0;
@@ -281,7 +281,7 @@ std::int64_t Chain::taps_for_teams(const Partial& partial, const Sweeps& sweeps,
         return taps;
     }
     const std::int64_t even = taps * std::llround(texels) / enough_teams;
-    const auto least = std::max(8 * team_size, ceil_div(taps, model_.max_taps / 2));
+    const auto least = std::max(8 * team_size, ceil_div(taps, model_.max_taps * 7 / 8));
     return std::min(std::max(counts ? 0 : even, least),
                     counts ? count_limit : model_.max_taps * team_size);
 }

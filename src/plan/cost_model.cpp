@@ -1,6 +1,7 @@
 #include "plan/cost_model.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace fragpool::plan {
 
@@ -23,7 +24,7 @@ CostModel costs_of(DeviceClass device, Dispatch dispatch) {
     switch (device) {
     case DeviceClass::software: return {.write = 3, .pass = 2e5, .parallel_texels = 256};
     case DeviceClass::desktop:
-        if (dispatch == Dispatch::compute) {
+        if (dispatch != Dispatch::fragment) {
             return {.write = 12,
                     .pass = 2e6,
                     .parallel_texels = 32768,
@@ -32,7 +33,7 @@ CostModel costs_of(DeviceClass device, Dispatch dispatch) {
                     .has_teams = true};
         }
         return {.write = 9,
-                .pass = 1e5,
+                .pass = 2e5,
                 .parallel_texels = 1024,
                 .stores_in_parallel = true,
                 .inner_windows = 16};
@@ -55,6 +56,16 @@ CostModel costs_of(DeviceClass device, Dispatch dispatch) {
 CostModel cost_model_for(DeviceClass device, Dispatch dispatch) {
     auto model = costs_of(device, dispatch);
     model.dispatch = dispatch;
+    return model;
+}
+
+CostModel biased(CostModel model, std::size_t bias) {
+    constexpr std::array<double, biases> dearer_passes{1, 4, 0.25, 1};
+    model.write *= dearer_passes[bias];
+    model.pass *= dearer_passes[bias];
+    if (bias == biases - 1) {
+        model.inner_windows = model.inner_windows > 0 ? 0 : 16;
+    }
     return model;
 }
 

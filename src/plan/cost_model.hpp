@@ -42,14 +42,22 @@ struct CostModel {
     /// A pass that costs more is cut into strips.
     double longest_draw = std::numeric_limits<double>::infinity();
 
-    Dispatch dispatch = Dispatch::fragment; ///< That these are the costs of.
+    /// That these are the costs of. Under `automatic` they are compute's, but for the shortest
+    /// passes.
+    Dispatch dispatch = Dispatch::fragment;
 
     /// Of one texel of that many bytes, in a pass that fills the device.
     double texel_cost(double taps, std::size_t bytes) const;
     /// Of a whole pass.
     double pass_cost(double texels, double taps, std::size_t bytes) const;
+
+    bool operator==(const CostModel&) const = default;
 };
 
 CostModel cost_model_for(DeviceClass device, Dispatch dispatch);
+
+inline constexpr std::size_t biases = 4;
+/// The model itself for 0, and otherwise one of the ways in which it may well be wrong.
+CostModel biased(CostModel model, std::size_t bias);
 
 } // namespace fragpool::plan

@@ -73,7 +73,7 @@ Result<Plan> plan_detect(const DetectOptions& options, const Signature& signatur
     const auto boxes = plan.add_input(port::input, signature.leading);
     const auto best = TRY(add_best_classes(plan, scores, model));
 
-    TopK top(plan, model, {images, 1, anchors}, count);
+    TopK top(plan, model, {images, 1, anchors, 0.6, 3}, count);
     top.list(detecting("list_anchors", {"boxes", "scores", "classes"}, {}, options),
              {boxes, best[0], best[1]});
     const auto corners = plan.add_scratch({images, 1, 1, count, 4}, DType::f32);
@@ -83,13 +83,14 @@ Result<Plan> plan_detect(const DetectOptions& options, const Signature& signatur
 
     const auto texels = ceil_div(count, bits_in_texel);
     const auto overlaps = plan.add_scratch({images, 1, count, texels, 4}, DType::i32);
-    plan.passes.push_back({detecting("find_overlaps", {"corners", "candidates"}, {"y"}, options),
-                           {corners, candidates},
-                           {overlaps}});
+    auto compare = detecting("find_overlaps", {"corners", "candidates"}, {"y"}, options);
+    compare.loops = true;
+    plan.passes.push_back({std::move(compare), {corners, candidates}, {overlaps}});
 
     const auto chosen = plan.add_scratch({images, 1, 1, options.top, 1}, DType::i32);
     const auto indices = plan.add_slot({{Layout::nw, {images, options.top}}, DType::i32});
     auto keep = detecting("keep_best", {"overlaps", "candidates"}, {"y", "y2"}, options);
+    keep.loops = true;
     keep.constants.push_back({"BIT_TEXELS", std::to_string(texels)});
     keep.constants.push_back(
         {"NO_BITS", fmt::format("{}", fmt::join(std::vector<std::string>(

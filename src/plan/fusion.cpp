@@ -116,6 +116,36 @@ bool takes_maps(const Pass& pass) {
                              : std::holds_alternative<Script>(pass.kernel);
 }
 
+/// A warp's sample has fetches enough to overlap, and is too dear to repeat to fill a batch.
+Pass fit_to_read(Pass pass, const Pass& maps) {
+    const auto samples = [](const Map& map) {
+        return std::holds_alternative<Sampler>(map.function);
+    };
+    auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    if (reduce != nullptr &&
+        std::any_of(maps.fusion.maps.begin(), maps.fusion.maps.end(), samples)) {
+        for (auto& sweep : reduce->sources.front().sweeps) {
+            if (sweep) {
+                sweep->batch = 1;
+            }
+        }
+    }
+    return pass;
+}
+
+/// Of all its loops, whose bodies are in the program only once.
+double turns_of(const Pass& pass) {
+    std::int64_t turns = 1;
+    if (const auto* reduce = std::get_if<Reduce>(&pass.kernel)) {
+        for (const auto& sweep : reduce->sources.front().sweeps) {
+            turns *= sweep && !sweep->unrolled
+                         ? std::max<std::int64_t>(sweep->taps() / sweep->batch, 1)
+                         : 1;
+        }
+    }
+    return static_cast<double>(turns);
+}
+
 class Fuser {
 public:
     Fuser(Plan& plan, const CostModel& model)
@@ -141,7 +171,8 @@ public:
             for (std::size_t i = 0; i < own_inputs; ++i) {
                 auto* maker = movable_maker_of(pass.inputs[i], 1);
                 if (maker != nullptr && has_only_maps(*maker) && !is_sampled(pass, i) &&
-                    pays_to_read(pass, *maker)) {
+                    pays_to_read(fit_to_read(pass, *maker), *maker)) {
+                    pass = fit_to_read(std::move(pass), *maker);
                     pass.inputs[i] = maker->inputs.front();
                     const auto maps = adopt_maps(pass, *maker);
                     pass.fusion.maps.insert(pass.fusion.maps.begin(), maps.begin(), maps.end());
@@ -191,7 +222,7 @@ private:
         auto& maker = plan_.passes[uses.last_writer];
         const auto stays = [&](SlotId input) {
             const auto& read = uses_[input];
-            return read.writes == 0 || (read.last_writer < uses.last_writer && !read.is_output);
+            return read.writes == 0 || read.last_writer < uses.last_writer;
         };
         const auto inputs = plan_.holders_read_by(maker);
         const bool is_movable = maker.outputs == std::vector{slot} && !maker.fusion.tail &&
@@ -234,7 +265,7 @@ private:
     bool pays_to_read(const Pass& pass, const Pass& maps) const {
         const auto reads = reads_of(pass);
         const auto count = static_cast<double>(pass.fusion.maps.size() + maps.fusion.maps.size());
-        if (!reads || !fits(pass, maps) || *reads * count > max_map_copies) {
+        if (!reads || !fits(pass, maps) || *reads / turns_of(pass) * count > max_map_copies) {
             return false;
         }
         const auto output = pass.outputs.front();
@@ -264,6 +295,16 @@ private:
     const CostModel& model_;
     std::vector<Uses> uses_;
 };
+
+/// Of a pool with indices, where only its values or only those are needed.
+void drop_unread_result(Pass& pass, const std::vector<bool>& is_needed, const Plan& plan) {
+    auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    if (reduce != nullptr && reduce->finish && reduce->reducer.indexed) {
+        const auto is_unread = [&](SlotId slot) { return !is_needed[plan.holder_of(slot)]; };
+        reduce->finish->gives_only_indices |= is_unread(pass.outputs.front());
+        std::erase_if(pass.outputs, is_unread);
+    }
+}
 
 void drop_empty_passes(Plan& plan) {
     std::erase_if(plan.passes, [](const Pass& pass) { return pass.outputs.empty(); });
@@ -309,6 +350,7 @@ void cull(Plan& plan) {
             pass->outputs.clear();
             continue;
         }
+        drop_unread_result(*pass, is_needed, plan);
         for (const auto slot : plan.holders_read_by(*pass)) {
             is_needed[slot] = true;
         }

@@ -13,7 +13,7 @@ bool is_in_place(const Map& map, const Map::Argument& argument);
 /// Of all its cells, with its maps. An app's loops count once.
 double cost_of(const Plan& plan, const Pass& pass, const CostModel& model);
 
-/// Drops the passes that no output needs.
+/// Drops the passes that no output needs, and a pool's values or indices that nothing reads.
 void cull(Plan& plan);
 
 /// Moves each map and conversion into a neighbour's read or write, where that costs less.

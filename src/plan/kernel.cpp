@@ -109,6 +109,7 @@ std::string describe(const Kernel& kernel) {
     for (std::size_t i = 0; i < reduce->sources.size(); ++i) {
         text += (i == 0 ? "taps" : " plus") + describe(reduce->sources[i]);
     }
+    text += reduce->splits_edges ? ", edges apart" : "";
     return text + (reduce->has_teams ? ", in teams" : "") + (reduce->finish ? ", finish" : "");
 }
 

@@ -101,6 +101,7 @@ struct Finish {
     std::optional<Banded> bands{};
     /// The sums of codes are so small that an `f32` quotient tells how to round.
     bool short_sums = false;
+    bool gives_only_indices = false; ///< Nothing reads the values, so they are not written.
 };
 
 /// The one kernel family: each output cell reduces a box of taps from each source. After those of
@@ -153,8 +154,9 @@ struct Script {
     std::vector<std::string> outputs{};
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
-    bool has_teams = false;     ///< With compute dispatch, a work group runs for each cell.
+    bool has_teams = false; ///< It needs compute dispatch, and a work group writes a run of cells.
     bool long_products = false; ///< Its `mul_div` may pass 32 bits.
+    bool loops = false;         ///< So it costs more than its inputs tell.
 
     const std::string& label() const { return entry.empty() ? name : entry; }
 

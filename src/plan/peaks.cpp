@@ -56,7 +56,7 @@ private:
         std::transform(list.begin(), list.end(), tile.begin(), tiles.begin(), ceil_div);
         const auto images = extent_[axis::n];
         const auto opened = std::min<std::int64_t>(elements_of(tiles), options_.top);
-        TopK best_tiles(plan_, model_, {images, lists_, elements_of(tiles)}, opened);
+        TopK best_tiles(plan_, model_, {images, lists_, elements_of(tiles), 0.6}, opened);
         best_tiles.list(script_for("list_tiles", {"x"}), best_in(tile, false));
         const auto leaders = best_tiles.finish();
 
@@ -67,8 +67,7 @@ private:
                                {{"tile", glm::ivec4(tile[w], tile[h], tile[d], tile[c])},
                                 {"tiles", glm::ivec3(tiles[w], tiles[h], tiles[d])},
                                 {"top", options_.top}});
-        TopK best(plan_, model_, {images, lists_, opened * elements_of(tile), 1.0 / 3},
-                  options_.top);
+        TopK best(plan_, model_, {images, lists_, opened * elements_of(tile), 0.1}, options_.top);
         best.list(std::move(open), {x_, maxima_, leaders});
         std::vector<SlotId> inputs;
         auto give = giving("give_in_order", {}, inputs);

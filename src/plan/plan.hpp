@@ -4,6 +4,7 @@
 #include "plan/kernel.hpp"
 #include "plan/map.hpp"
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -98,5 +99,9 @@ struct Plan {
     /// Null for scratch.
     const Port* port_of(SlotId slot) const;
 };
+
+struct CostModel;
+/// Makes one operator's plan, for any costs.
+using Planning = std::function<Result<Plan>(const CostModel&)>;
 
 } // namespace fragpool::plan

@@ -149,4 +149,10 @@ Result<Plan> make_plan(const Request& request, const Signature& signature, const
     return make_plan(request, std::make_shared<const Request>(request), signature, model);
 }
 
+Planning planning_of(const Settings& settings, const Signature& signature) {
+    return [=](const CostModel& model) {
+        return make_plan(settings.made(), settings.current(), signature, model);
+    };
+}
+
 } // namespace fragpool::plan

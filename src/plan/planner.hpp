@@ -13,4 +13,7 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Reque
 /// The same where nothing will change.
 Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model);
 
+/// Its passes follow the values that are set later.
+Planning planning_of(const Settings& settings, const Signature& signature);
+
 } // namespace fragpool::plan

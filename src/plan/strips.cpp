@@ -141,6 +141,11 @@ private:
         std::map<SlotId, bool> is_written_whole;
         for (auto i = first; i < whole_.passes.size(); ++i) {
             const auto& pass = whole_.passes[i];
+            // A strip could end within the cells of a script's team.
+            if (const auto* script = std::get_if<Script>(&pass.kernel);
+                script != nullptr && script->has_teams && axis_ == axis::w) {
+                return std::max(i, first + 1);
+            }
             const auto reaches = all_reaches_of(pass, axis_, all_of(pass.outputs.front()));
             for (std::size_t input = 0; input < pass.inputs.size(); ++input) {
                 const auto slot = pass.inputs[input];

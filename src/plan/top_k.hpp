@@ -13,7 +13,8 @@ public:
         std::int64_t images;
         std::int64_t in_image;
         std::int64_t length;
-        double busy = 1; ///< About the share of their entries that are not empty.
+        double busy = 1;    ///< About the share of their entries that are not empty.
+        int most_steps = 6; ///< Of two passes each, unless the lists are too long for that.
     };
 
     TopK(Plan& plan, const CostModel& model, const Lists& lists, std::int64_t top);
@@ -21,33 +22,41 @@ public:
     /// The script writes the entry of `listed_number()`.
     void list(Script script, std::vector<SlotId> inputs);
 
-    /// The script asks `entry_of_rank` for what it writes. Its last input is added here.
+    /// The script asks `best_entry` for what it writes. Its last input is added here.
     void finish(Script script, std::vector<SlotId> inputs, std::vector<SlotId> outputs);
 
-    /// Or gives the best entries themselves, as `[images, lists, 1, top]`.
+    /// Or gives the best entries themselves, as `[images, lists, 1, top]`, perhaps with empty ones
+    /// behind.
     SlotId finish();
 
 private:
-    /// Each row of a tensor of entries is `fan_in` sorted runs, which one step merges.
+    /// Merges each bundle of `fan_in` sorted runs into one.
     struct Step {
-        std::int64_t rows;
+        std::int64_t bundles;
         std::int64_t fan_in;
         std::int64_t run_length;
 
         int probes() const;
     };
+    struct Schedule {
+        std::vector<Step> steps;
+        double cost = 0;
+    };
 
-    std::vector<Step> steps_of(int count) const;
-    double cost_of(const std::vector<Step>& steps) const;
+    /// It has no steps if so many are too few.
+    Schedule cheapest_schedule(std::int64_t runs, std::int64_t run_length, int most_steps) const;
+    SlotId add_entries(std::int64_t rows, std::int64_t columns);
     SlotId add_entries(const Step& step);
-    void add_pass(Script script, const Step& step, std::vector<SlotId> inputs,
-                  std::vector<SlotId> outputs);
+    /// One of the latest step.
+    void add_pass(Script script, std::vector<SlotId> inputs, std::vector<SlotId> outputs);
+    void sort_in_teams();
 
     Plan& plan_;
     const CostModel& model_;
     Lists lists_;
     std::int64_t top_;
-    std::vector<Step> steps_;
+    bool has_teams_;
+    Step step_{};
     SlotId entries_ = 0;
 };
 

@@ -56,10 +56,13 @@ std::string fill_spare_lanes(const std::string& name, const Structure& structure
                                : fmt::format("if (group == {}_groups - 1) {{ {} }}", name, fill);
 }
 
-/// One, but for the counts of a block of bins.
+/// One, but for the counts of a block of bins, and for a script, whose members write one each.
 int texels_of_team(const Key& key) {
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
-    return reduce != nullptr && reduce->accumulator() == plan::accumulators::team_counters ? 64 : 1;
+    if (reduce == nullptr) {
+        return team_size;
+    }
+    return reduce->accumulator() == plan::accumulators::team_counters ? 64 : 1;
 }
 
 void add_writer(Builder& builder, const std::string& name, const Key& key, std::size_t index) {
@@ -164,6 +167,11 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
             builder.extension("GL_OES_EGL_image_external", "enable");
         }
         builder.extension("GL_OES_EGL_image_external_essl3", "enable");
+    }
+    const auto is_narrow = [](const Structure& output) { return output.format.is_narrow(); };
+    if (key.dispatch == Dispatch::compute &&
+        std::any_of(key.outputs.begin(), key.outputs.end(), is_narrow)) {
+        builder.extension("GL_NV_image_formats", "require");
     }
     Lines names(inputs.begin(), inputs.end());
     for (std::size_t i = 0; i < key.inputs.size(); ++i) {

@@ -11,12 +11,11 @@
 namespace fragpool::shader {
 namespace {
 
-/// One definition of a file, as `glsl/embed.py` writes it.
+/// A file as `glsl/embed.py` writes it. Each definition is its line's number, its name and its
+/// text, with a space after the first two and `@` after the last.
 struct Embedded {
     std::string_view file;
-    int line;
-    std::string_view name;
-    std::string_view text;
+    std::string_view definitions;
 };
 
 // NOLINTNEXTLINE(modernize-avoid-c-arrays): the build decides the length.
@@ -165,14 +164,21 @@ void Builder::extension(std::string_view name, std::string_view behaviour) {
 }
 
 void Builder::include(std::string_view path) {
-    const auto before = code_.size();
-    for (const auto& [file, line, name, text] : embedded) {
-        if (file == path) {
-            code_.push_back({std::string(name), std::string(text), file, line});
-        }
-    }
-    if (code_.size() == before) {
+    const auto* found = std::find_if(std::begin(embedded), std::end(embedded),
+                                     [&](const Embedded& it) { return it.file == path; });
+    if (found == std::end(embedded)) {
         declare("main", fmt::format("#error glsl/{} is missing", path));
+        return;
+    }
+    auto rest = found->definitions;
+    const auto up_to = [&](char end) {
+        const auto field = rest.substr(0, rest.find(end));
+        rest.remove_prefix(field.size() + 1);
+        return std::string(field);
+    };
+    while (!rest.empty()) {
+        const int line = std::stoi(up_to(' '));
+        code_.push_back({up_to(' '), up_to('@'), found->file, line});
     }
 }
 

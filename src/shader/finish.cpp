@@ -225,7 +225,8 @@ void add_finish(Builder& builder, Lines& body, const Key& key) {
                              values);
         indices = fmt::format("pick({}, ivec4(-1), is_empty)", indices);
     }
-    body.push_back(fmt::format("write_y({});", values));
+    body.push_back(
+        fmt::format("write_y({});", reduce.finish->gives_only_indices ? indices : values));
     if (key.outputs.size() > 1) {
         body.push_back(fmt::format("write_y2({});", indices));
     }

@@ -51,7 +51,7 @@ Shader generate(const Key& key) {
     builder.macro("select", key.quirks.interpolated_mix ? "select_by_branch" : "mix");
     builder.macro("select_one", key.quirks.interpolated_mix ? "select_one_by_branch" : "mix");
     builder.include("common.glsl");
-    builder.include(key.has_teams ? "team.glsl" : "alone.glsl");
+    builder.include("team.glsl");
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
     const bool is_i32 = reduce != nullptr
                             ? reduce->element == DType::i32

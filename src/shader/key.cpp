@@ -101,11 +101,12 @@ ReduceForm form_of(const plan::Reduce& reduce) {
         form.conversion = {};
         return form;
     }
-    const auto& [counted, bands, short_sums] = *reduce.finish;
+    const auto& [counted, bands, short_sums, gives_only_indices] = *reduce.finish;
     form.numbers_within_window = reducer.numbering.within.has_value();
     form.finish = {{},
                    bands ? std::optional(bands->axis) : std::nullopt,
-                   form.reduction.averages() && short_sums};
+                   form.reduction.averages() && short_sums,
+                   gives_only_indices};
     const bool counts_taps =
         (form.weight == Weight::table || (form.reduction.divides && !form.weighs())) &&
         !form.has_bin_table() && !form.admit.has_holes();

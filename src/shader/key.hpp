@@ -73,6 +73,7 @@ struct FinishForm {
     SweepForms counted{};
     std::optional<Axis> band_axis{};
     bool short_sums = false;
+    bool gives_only_indices = false;
 
     bool operator==(const FinishForm&) const = default;
 };

@@ -1,4 +1,4 @@
-import { listed, pointer, text } from './ctypes.js';
+import { flag, listed, pointer, text } from './ctypes.js';
 import { refuse } from './error.js';
 import type { Native } from './native.js';
 import type { DType, Layout, ProgramOptions, Spec, UniformType, UniformValue } from './options.js';
@@ -89,6 +89,24 @@ export class Operator {
         numbers.size,
       ),
     );
+    return this;
+  }
+
+  /**
+   * Times a few plans with the bound inputs, and keeps the fastest while the backend lives. It
+   * blocks, and starts no further plan once the budget is spent.
+   */
+  tune(milliseconds: number): this {
+    if (!(milliseconds >= 0)) refuse('milliseconds', milliseconds, 'a number from 0 up');
+    this.#native.call('operator_tune', this.#handle, Math.min(milliseconds, 2 ** 30));
+    return this;
+  }
+
+  /** Resolves once `run` would not have to wait for the compiler. */
+  async ready(): Promise<this> {
+    while (!this.#native.get(flag, 'operator_ready', this.#handle)) {
+      await new Promise((resolve) => setTimeout(resolve));
+    }
     return this;
   }
 

@@ -102,6 +102,8 @@ export interface BackendOptions {
   restoreState?: boolean;
   /** Forces workarounds on or off, by the names in `Backend.quirks`. */
   quirks?: Readonly<Record<string, boolean>>;
+  /** Preparing an operator does not wait for the compiler, where the browser allows. Await its `ready`. */
+  compileInBackground?: boolean;
   /** The address of `fragpool.wasm`, or that file compiled, where it is not beside the module. */
   wasm?: string | URL | WebAssembly.Module;
 }

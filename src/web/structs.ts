@@ -280,6 +280,7 @@ export const backendOptions = struct({
   quirks,
   quirkCount,
   callbacks: unused(array(pointer, 5)),
+  compileInBackground: flag,
   wasm: converted(array(pointer, 0), () => []), // It is not for C.
 });
 

@@ -152,6 +152,8 @@ MakeCalls detections(std::int64_t anchors) {
 
 std::vector<Case> recorded_cases() {
     auto cases = viewed_pools();
+    const auto apps = app_cases();
+    cases.insert(cases.end(), apps.begin(), apps.end());
     cases.insert(cases.end(),
                  {recorded("NV12 to a letterbox", letterbox, {"floor", "opencv"}),
                   recorded("16 rotated rects", rotated_rects, {"floor"}),

@@ -36,6 +36,7 @@ Cases layers() {
             layer.contenders.insert({"fragment+indices", "compute+indices"});
         }
     }
+    cases.push_back({"8x56x56x128 global avg", {8, 56, 56, 128}, f32, avg, global, {"pytorch"}});
     return cases;
 }
 
@@ -57,6 +58,9 @@ Cases masks() {
         cases.back().contenders = {"floor", "0.1", "opencv", "transfers"};
         if (reduction != min) {
             cases.back().contenders.insert("tfjs");
+        }
+        if (reduction == max) {
+            cases.back().contenders.insert("cupy");
         }
     };
     for (const auto window : {3, 5, 7, 11, 21, 41, 101}) {
@@ -134,6 +138,12 @@ Cases regions() {
          {},
          boxes_in(frame, 64, 64, 1)},
     };
+    auto& crops = cases.emplace_back(
+        Case{"frame, 100 boxes to 64x64", frame, u8, avg, {.size = 64, .boxes = 100}});
+    crops.boxes = boxes_in({1, 1080, 1080, 4}, 32, 360, 1);
+    for (std::size_t x = 0; x < crops.boxes.size(); x += 2) {
+        crops.boxes[x] = std::round(crops.boxes[x] * 16 / 9); // Up to 640 wide.
+    }
     auto bordered = same(11);
     bordered.border = Border::reflect;
     cases.push_back({"mask max 11, reflect", mask, u8, max, bordered});

@@ -10,6 +10,8 @@
 
 namespace bench {
 
+struct Contender;
+
 struct Case {
     std::string name;
     fragpool::Shape shape{}; ///< `nhwc`.
@@ -28,8 +30,11 @@ struct Case {
     /// Maps that are recorded around the pool, and that cancel. Any but the last come before it.
     std::vector<std::string> maps{};
     MakeCalls calls{}; ///< In place of all but the name and the contenders.
+    /// In place of the pool, for this build.
+    Contender (*app)(const fragpool::BackendOptions&) = nullptr;
 };
 
+std::vector<Case> app_cases();
 std::vector<Case> all_cases();
 
 /// For the contenders that run in other languages.

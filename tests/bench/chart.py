@@ -4,8 +4,8 @@ import math
 
 from targets import Results
 
-PEERS = ["tfjs", "pytorch", "opencv", "xnnpack"]
-COLOURS = {"fragment": "#3b78b5", "compute": "#a9c6e3"}
+PEERS = ["tfjs", "pytorch", "cupy", "opencv", "xnnpack"]
+COLOURS = {"automatic": "#3b78b5", "fragment": "#a9c6e3"}
 PARITY, DECADE, ROW = 430, 130, 26
 
 
@@ -36,7 +36,7 @@ def chart(results: Results, title: str) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{height}" '
             'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="white"/>',
             f'<text x="8" y="18" font-weight="bold">Times as fast as the best peer, {title}</text>',
-            '<text x="8" y="36">Log scale. Dark: the default. Light: compute dispatch.</text>',
+            '<text x="8" y="36">Log scale. Dark: the default. Light: fragment dispatch.</text>',
             f'<path d="M{PARITY} 44V{height - 4}" stroke="#666"/>',
             *parts,
             "</svg>\n",

@@ -11,11 +11,13 @@
 namespace bench {
 
 enum class Extra { none, indices, transfers };
+/// Changes an operator before its result is checked.
+using Adjust = void (*)(fragpool::Operator&);
 
 /// A prepared operator on a resident input, in a backend of its own. With `transfers`, an upload
 /// comes before each run and a download after it.
 Contender this_build(const Workload& workload, const fragpool::BackendOptions& options,
-                     Extra extra = Extra::none);
+                     Extra extra = Extra::none, Adjust adjust = nullptr);
 
 /// Records that many maps and filters of the input, and finishes them. It runs nothing.
 Contender finishing(const Workload& workload, int calls);

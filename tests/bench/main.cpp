@@ -79,6 +79,13 @@ private:
 
 using Maker = std::function<Contender(const Workload&)>;
 
+Contender tuned(const Workload& workload) {
+    return this_build(workload, {}, Extra::none, [](Operator& op) {
+        op.tune(std::chrono::seconds(10)).value();
+        op.run().value();
+    });
+}
+
 std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
     const auto ours = [](Dispatch dispatch, Extra extra) {
         return
@@ -92,6 +99,8 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
     return {
         {"fragment", ours(Dispatch::fragment, Extra::none)},
         {"compute", ours(Dispatch::compute, Extra::none)},
+        {"automatic", ours(Dispatch::automatic, Extra::none)},
+        {"tuned", tuned},
         {"fragment+indices", ours(Dispatch::fragment, Extra::indices)},
         {"compute+indices", ours(Dispatch::compute, Extra::indices)},
         {"transfers", ours(Dispatch::fragment, Extra::transfers)},
@@ -111,8 +120,10 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
 void register_case(const Case& spec, const std::map<std::string, Maker>& all) {
     const auto workload = std::make_shared<std::optional<Workload>>();
     for (const auto& [name, maker] : all) {
-        if (name != "fragment" && name != "compute" &&
-            (!name.starts_with("release") || spec.calls) && !spec.contenders.contains(name)) {
+        const bool is_ours = name == "fragment" || name == "compute" || name == "automatic" ||
+                             (name == "tuned" && spec.app == nullptr);
+        const bool was_released = name.starts_with("release") && !spec.calls && spec.app == nullptr;
+        if (!is_ours && !was_released && !spec.contenders.contains(name)) {
             continue;
         }
         const auto entry = std::make_shared<Entry>([workload, spec, make = maker] {

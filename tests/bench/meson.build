@@ -7,6 +7,7 @@ opencv = [
 if google_benchmark.found() and opencv[1].found()
   executable(
     'bench',
+    'apps.cpp',
     'calls.cpp',
     'cases.cpp',
     'cpu_peers.cpp',

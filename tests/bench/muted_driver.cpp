@@ -46,7 +46,8 @@ void* load(const char* name) {
 } // namespace
 
 Contender muted(const Workload& workload) {
-    auto contender = this_build(workload, {.loader = load});
+    auto contender =
+        this_build(workload, {.dispatch = fragpool::Dispatch::fragment, .loader = load});
     contender.run = [run = contender.run] {
         is_muted = true;
         run();

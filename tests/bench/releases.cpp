@@ -23,7 +23,7 @@ Contender last_release(const Workload& workload, const std::filesystem::path& mo
     release::Ready ready;
     reinterpret_cast<decltype(&release::prepare_last)>(find_in(module, "prepare_last"))(
         workload.spec.name.c_str(), dispatch == fragpool::Dispatch::compute, ready);
-    return {ready.run, ready.enter};
+    return {ready.run, ready.enter, {{"first_ms", ready.first_ms}}};
 }
 
 Contender first_release(const Workload& workload, const std::filesystem::path& module) {

@@ -4,6 +4,7 @@
 import argparse
 import json
 import math
+import os
 import re
 import statistics
 import subprocess
@@ -12,14 +13,20 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+import cupy_filters
 import pytorch
 import targets
 from chart import PEERS, chart
 from targets import Results
 
-OURS = ["fragment", "compute", "fragment+indices", "compute+indices", "transfers"]
+OURS = ["automatic", "tuned", "fragment", "compute"]
+OURS += ["fragment+indices", "compute+indices", "transfers"]
 RELEASES = ["release", "release+compute", "0.1"]
-FACTS = ["host_us", "passes", "scratch_bytes", "scratch_bytes_of_four", "input_bytes", "megabytes"]
+FACTS = ["host_us", "first_ms", "passes"]
+FACTS += ["scratch_bytes", "scratch_bytes_of_four", "input_bytes", "megabytes"]
+CUDA_PEERS = {"pytorch": pytorch.measure, "cupy": cupy_filters.measure}
+# So that a first run compiles.
+NO_SHADER_CACHE = {"__GL_SHADER_DISK_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
 
 
 def collect(runs: list[dict[str, Any]], results: Results, gaps: dict[str, list[str]]) -> None:
@@ -80,7 +87,7 @@ def main() -> int:
     flags = ["format=json", "enable_random_interleaving=true"]
     flags += [f"filter={options.only}", f"repetitions={options.rounds}"]
     command = [options.bench, options.folder.resolve(), *(f"--benchmark_{flag}" for flag in flags)]
-    output = subprocess.check_output(command)
+    output = subprocess.check_output(command, env=os.environ | NO_SHADER_CACHE)
     if not output:
         parser.error(f"--only {options.only} matches no case/contender")
     raw = json.loads(output)
@@ -88,17 +95,18 @@ def main() -> int:
     gaps: dict[str, list[str]] = defaultdict(list)
     collect(raw["benchmarks"], results, gaps)
 
-    for_torch = [
-        case
-        for case in cases
-        if "pytorch" in case["contenders"] and re.search(options.only, f"{case['name']}/pytorch")
-    ]
-    torch_times = pytorch.measure(for_torch, options.rounds)
-    for name in (case["name"] for case in for_torch):
-        if name in torch_times:
-            results[name]["pytorch"] = {"ms": torch_times[name]}
-        else:
-            gaps["pytorch, missing: there is no PyTorch, or torchvision, with CUDA"].append(name)
+    for peer, measure in CUDA_PEERS.items():
+        wanted = [
+            case
+            for case in cases
+            if peer in case["contenders"] and re.search(options.only, f"{case['name']}/{peer}")
+        ]
+        times = measure(wanted, options.rounds)
+        for name in (case["name"] for case in wanted):
+            if name in times:
+                results[name][peer] = {"ms": times[name]}
+            else:
+                gaps[f"{peer}, missing: it, or a part of it, is not here with CUDA"].append(name)
 
     renderer = raw["context"]["renderer"]
     verdicts = list(targets.evaluate(results, raw["context"]["device"]))

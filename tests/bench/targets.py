@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from statistics import geometric_mean
 
 # By case, contender and fact.
@@ -16,6 +17,7 @@ SIX = [
     "20x20x256 max 13x13 s1",
     "128x128x80 max 3x3 s1",
 ]
+CENTRES = "128x128x80 peaks 3 top 100"
 LARGE_WINDOWS = [11, 41, 101]
 MASKS = [f"mask max {window}" for window in (3, 5, 7, 21)] + [
     f"mask {kind} {window}" for kind in ("max", "min", "avg") for window in LARGE_WINDOWS
@@ -62,6 +64,7 @@ def layers() -> Iterator[Target]:
         return geometric_mean(figure(results, c) / figure(results, f"{c}/tfjs") for c in SIX)
 
     yield Target("gpu software", "the six over tfjs, geometric mean", 0.4, over_tfjs)
+    yield Target("gpu", "the six over tfjs, geometric mean", 1 / 3, over_tfjs)
     for case in SIX:
         yield versus("gpu", case, "0.1", 1.05)
     for case in (SIX[1], SIX[2], SIX[5]):
@@ -89,13 +92,13 @@ def frames() -> Iterator[Target]:
 
 
 def peaks() -> Iterator[Target]:
-    centres = "128x128x80 peaks 3 top 100"
-    yield ratio("gpu software", centres, "128x128x80 max 3x3 s1", 3)
-    yield versus("gpu", centres, "pytorch", 1, ours="compute")
+    yield count(CENTRES, "passes", 10)
+    yield ratio("gpu software", CENTRES, "128x128x80 max 3x3 s1", 3)
+    yield versus("gpu", CENTRES, "pytorch", 1, ours="compute")
     yield ratio("gpu", "480x640 peaks 9 top 1024", "480x640 peaks 9 top 256/0.1", 1 / 3)
     yield ratio("gpu", "64x48x17 joints", "64x48x17 global max/fragment+indices", 2)
     yield ratio(
-        "software", f"{centres}/fragment/scratch_bytes", f"{centres}/fragment/input_bytes", 1.5
+        "software", f"{CENTRES}/fragment/scratch_bytes", f"{CENTRES}/fragment/input_bytes", 1.5
     )
     yield from scales_linearly("software", "peaks")
 
@@ -112,6 +115,7 @@ def regions() -> Iterator[Target]:
     yield variant("frame avg 2x2", "scaled", 1.25)
     yield ratio("gpu", "frame to 224x224x3, area, f16", "frame to 224x224", 1.5)
     yield ratio("gpu", "frame, 100 boxes of 64x64", "frame global avg", 2)
+    yield ratio("gpu", "frame, 100 boxes to 64x64", "frame avg 31/floor", 5)
     for samples in (0, 2):
         yield versus("gpu", f"50x68x256 RoIAlign, samples {samples}", "pytorch", 1, ours="compute")
     yield versus("gpu", "mask disk 31", "opencv", 1 / 5)
@@ -186,20 +190,61 @@ def answers() -> Iterator[Target]:
         yield from scales_linearly("software", case)
 
 
+def apps() -> Iterator[Target]:
+    yield count("background blur", "passes", 12)
+    yield count("background blur", "megabytes", 30)
+    yield versus("gpu", "background blur", "floor", 8)
+    yield ratio("gpu", "background blur/automatic", "frame, own program/automatic", 8)
+    yield count("segmentation", "megabytes", 12)
+
+
+def by_default() -> Iterator[Target]:
+    def over_pytorch(results: Results) -> float:
+        return geometric_mean(
+            figure(results, f"{case}/automatic") / figure(results, f"{case}/pytorch")
+            for case in SIX
+        )
+
+    yield Target("gpu", "the six over pytorch, geometric mean", 1 / 3, over_pytorch)
+    for case in (*SIX, "8x56x56x128 global avg", "50x68x256 RoIAlign, samples 0"):
+        yield versus("gpu", case, "pytorch", 1, ours="automatic")
+    for window in (3, *LARGE_WINDOWS):
+        yield versus("gpu", f"mask max {window}", "cupy", 0.5, ours="automatic")
+    yield versus("gpu", CENTRES, "pytorch", 1 / 1.5, ours="automatic")
+    for ours in ("fragment", "automatic"):
+        yield ratio("gpu", f"{CENTRES}/{ours}/first_ms", f"{CENTRES}/release/first_ms", 0.5)
+    yield ratio("gpu", f"{CENTRES}/automatic", f"{SIX[5]}/automatic", 3)
+    path = f"{CENTRES}/automatic/passes"
+    yield Target("gpu", path, 10, lambda results: figure(results, path))
+
+
+def over_best(case: str, ours: str, rivals: list[str], bound: float) -> Target:
+    def measure(results: Results) -> float:
+        best = min(figure(results, f"{case}/{rival}") for rival in rivals)
+        return figure(results, f"{case}/{ours}") / best
+
+    return Target("gpu", f"{case}: {ours} over the best of {', '.join(rivals)}", bound, measure)
+
+
+def on_every_job(results: Results) -> Iterator[Target]:
+    for case in results:
+        yield over_best(case, "automatic", ["fragment", "compute"], 1.1)
+        yield over_best(case, "tuned", ["automatic", "fragment", "compute"], 1.05)
+        yield versus("gpu", case, "release", 1.05)
+        yield versus("gpu", case, "release+compute", 1.05, ours="compute")
+
+
+GROUPS = [layers, masks, frames, peaks, regions, statistics, users_own]
+GROUPS += [camera, filters, answers, apps, by_default]
+
+
 def evaluate(results: Results, device: str) -> Iterator[list[str]]:
     """Rows of description, figure and verdict, for the targets whose contenders ran."""
-
-    def no_slower() -> Iterator[Target]:
-        for case in results:
-            yield versus("gpu", case, "release", 1.05)
-            yield versus("gpu", case, "release+compute", 1.05, ours="compute")
-
-    for group in (layers, masks, frames, peaks, regions, statistics, users_own, camera, filters, answers, no_slower):
-        for target in group():
-            try:
-                measured = target.measure(results)
-            except KeyError:
-                continue
-            if device in target.devices.split():
-                verdict = "met" if measured <= target.bound else "MISSED"
-                yield [f"{target.description} <= {target.bound:.3g}", f"{measured:.3g}", verdict]
+    for target in chain(*(group() for group in GROUPS), on_every_job(results)):
+        try:
+            measured = target.measure(results)
+        except KeyError:
+            continue
+        if device in target.devices.split():
+            verdict = "met" if measured <= target.bound else "MISSED"
+            yield [f"{target.description} <= {target.bound:.3g}", f"{measured:.3g}", verdict]

@@ -1,12 +1,15 @@
 #include "contenders.hpp"
 
+#include <chrono>
+
 namespace bench {
 namespace {
 
 using namespace fragpool;
 
 struct Prepared {
-    Prepared(const Workload& workload, const BackendOptions& options, Extra extra)
+    Prepared(const Workload& workload, const BackendOptions& options, Extra extra,
+             Adjust adjust = nullptr)
         : spec(workload.spec), backend(Backend::attach(options).value()),
           calls(workload.calls ? &*workload.calls : nullptr), host_input(workload.input.bytes()) {
         if (extra == Extra::indices) {
@@ -14,9 +17,15 @@ struct Prepared {
         }
         bind(workload.extras);
         const auto before = backend.counters();
+        backend.finish().value();
+        const auto start = std::chrono::steady_clock::now();
         op = prepare();
         op->run().value();
-        facts = {{"passes", static_cast<double>(backend.counters().passes - before.passes)},
+        backend.finish().value();
+        const std::chrono::duration<double, std::milli> first =
+            std::chrono::steady_clock::now() - start;
+        facts = {{"first_ms", first.count()},
+                 {"passes", static_cast<double>(backend.counters().passes - before.passes)},
                  {"input_bytes", static_cast<double>(host_input.size())},
                  {"input_elements", static_cast<double>(spec.shape.elements())}};
         const auto scratch_of = [&](std::size_t operators) {
@@ -30,6 +39,9 @@ struct Prepared {
         const std::array others{prepare(), prepare(), prepare()};
         facts["scratch_bytes_of_four"] = scratch_of(4);
 
+        if (adjust != nullptr) {
+            adjust(*op);
+        }
         host_output.resize(op->output().bytes());
         backend.download(op->output(), host_output).value();
         const bool has_fractions = spec.options.sampling != Sampling::cells ||
@@ -119,7 +131,8 @@ struct Prepared {
 } // namespace
 
 Contender finishing(const Workload& workload, int calls) {
-    const auto prepared = std::make_shared<Prepared>(workload, BackendOptions{}, Extra::none);
+    const auto prepared =
+        std::make_shared<Prepared>(workload, BackendOptions{Dispatch::fragment}, Extra::none);
     const auto record = [prepared, calls] {
         auto& backend = prepared->backend;
         auto recorder = backend.record().value();
@@ -133,8 +146,12 @@ Contender finishing(const Workload& workload, int calls) {
     return {record};
 }
 
-Contender this_build(const Workload& workload, const BackendOptions& options, Extra extra) {
-    const auto prepared = std::make_shared<Prepared>(workload, options, extra);
+Contender this_build(const Workload& workload, const BackendOptions& options, Extra extra,
+                     Adjust adjust) {
+    if (workload.spec.app != nullptr) {
+        return workload.spec.app(options);
+    }
+    const auto prepared = std::make_shared<Prepared>(workload, options, extra, adjust);
     prepared->backend.trim().value();
     const auto run = [prepared, extra] {
         extra == Extra::transfers ? prepared->run_with_transfers() : prepared->op->run().value();

@@ -180,6 +180,11 @@ TEST_CASE_METHOD(Fixture, "a filter is made, and its options and uniforms are se
     ok(fragpool_operator_reshape(op, &row_shape, FRAGPOOL_DTYPE_F32));
     ok(fragpool_operator_setup(op, &bindings));
     ok(fragpool_operator_set(op, "scale", FRAGPOOL_UNIFORM_FLOAT1, &three, sizeof three));
+    std::int32_t is_ready = 0;
+    ok(fragpool_operator_ready(op, &is_ready));
+    CHECK(is_ready == 1);
+    says(fragpool_operator_tune(op, -1), "-1 ms");
+    ok(fragpool_operator_tune(op, 1000));
     ok(fragpool_operator_run(op));
     CTensor y;
     ok(fragpool_operator_output(op, y.place()));

@@ -179,6 +179,43 @@ class Demo(unittest.TestCase):
         ]:
             self.assertIn("median of 2 runs", self.call(line + " --repeat 2").stdout)
 
+    def test_each_command_groups_its_help_and_has_an_example_that_runs(self):
+        Image.fromarray(noise((24, 32, 3))).save("photo.jpg")
+        Path("mask.png").write_bytes(png(noise((24, 32, 1))))
+        Path("depth.png").write_bytes(png(noise((24, 32, 1), np.uint16)))
+        Path("frame.yuv").write_bytes(bytes(720 * 640))
+        for name, shape in {"sound": 960, "heat": (56, 56), "yolo": (1, 6, 20)}.items():
+            np.save(name, RANDOM.random(shape, np.float32))
+        self.call("max heat.npy --window 2 -o values.npy --indices indices.npy")
+        Path("invert.glsl").write_text("void kernel() { y_write(255.0 - x_texel(out_at, 0)); }")
+        Path("product.glsl").write_text(
+            "vec4 neutral() { return vec4(1); } vec4 load(vec4 x) { return x; }"
+            "vec4 combine(vec4 a, vec4 b) { return a * b; }"
+            "vec4 finish(vec4 all, vec4 count) { return all; }"
+        )
+        lines = self.call("--help").stdout.split("Examples:")[1].split("\n\n")[0]
+        examples = [line.removeprefix("  fragpool ") for line in lines.splitlines()[1:]]
+        self.assertEqual(len(examples), 21)
+        for example in examples:
+            own_help = self.call(example.split()[0] + " --help").stdout
+            self.assertIn(example, own_help)
+            self.assertIn("The GPU:", own_help)
+            if not example.startswith("info"):
+                self.call(example)
+
+    def test_another_format_is_refused_with_those_that_would_do(self):
+        np.savez("a.npz", x=np.zeros(3))
+        for name in "a.webp", "a.tiff":
+            Image.fromarray(noise((4, 4, 3))).save(name)
+        for name in "a.npz", "a.webp", "a.tiff":
+            message = self.call(f"max {name} --window 2", status=2).stderr
+            self.assertRegex(message, "PNG.*JPEG.*npy")
+
+    def test_a_tuned_call_gives_the_same_result(self):
+        for line in ["max x.npy --filter 3", "histogram x.npy --global --range=0,16 --bins 4"]:
+            plain = self.call(line + " --dispatch fragment").stdout
+            self.assertEqual(self.call(line + " --dispatch auto --tune").stdout, plain)
+
     def test_a_filter_is_three_options(self):
         long = self.call("avg x.npy --window 3,1 --stride 1 --pad same").stdout
         self.assertEqual(self.call("avg x.npy --filter 3,1").stdout, long)

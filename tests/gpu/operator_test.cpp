@@ -157,6 +157,9 @@ TEST_CASE("compute dispatch is refused on ES 3.0, and says which passes it leave
     auto op = must(backend->create_pool(Reduction::max, {.window = 2}));
     must(op.reshape({8, 8, 4}, DType::u8));
     CHECK(op.explain().find("pass 1, compute") != std::string::npos);
-    must(op.reshape({8, 8, 1}, DType::u8));
+    const auto wider = must(backend->allocate({4, 4, 4}, DType::u8));
+    must(op.reshape({8, 8, 3}, DType::u8));
+    must(op.setup({.input = must(backend->allocate({8, 8, 3}, DType::u8)),
+                   .output = must(wider.channel_range({1, 4}))}));
     CHECK(op.explain().find("fragment (compute cannot store") != std::string::npos);
 }

@@ -25,7 +25,11 @@ TEST_CASE("peaks agree with the reference") {
         CAPTURE(trial);
         auto& backend = both.at(trial % 2);
         const auto scope = must(backend.scope());
-        set_cost_model(backend, forcings.at(1 + trial / 2 % 4).model);
+        auto model = forcings.at(1 + trial / 2 % 4).model;
+        model.dispatch = default_options().dispatch;
+        model.has_teams =
+            trial % 4 == 0 && model.dispatch == Dispatch::compute && backend.info().f32_targets;
+        set_cost_model(backend, model);
         const auto shape = any_shape(random, 7);
         const auto dtype = dtypes.at(trial % 7 % 6);
         PeakOptions options{.window = random.between(1, 4),
@@ -71,4 +75,15 @@ TEST_CASE("peaks refuse what they cannot give") {
     refused(backend.create_peaks({.window = 3, .plateau = Plateau{2}}), bad, ".plateau");
     refused(backend.peaks_with_points(signal, {.window = 3}), bad, ".points needs a 2D");
     refused(backend.peaks(signal, {.window = 3, .points = true}), bad, "peaks_with_points");
+}
+
+TEST_CASE("teams sort lists that are longer than their shared memory", "[heavy]") {
+    auto backend = headless();
+    SKIP_UNLESS(default_options().dispatch == Dispatch::compute && backend.info().f32_targets,
+                "teams");
+    set_cost_model(backend, plan::cost_model_for(DeviceClass::desktop, Dispatch::compute));
+    auto random = seeded(5);
+    const auto top = GENERATE(100, 1024, 1025);
+    check_peaks(backend, random.values({2, 150, 160, 2}, GENERATE(DType::u8, DType::f32)),
+                {.window = 1, .top = top});
 }

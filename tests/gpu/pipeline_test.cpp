@@ -303,3 +303,26 @@ TEST_CASE_METHOD(Recording, "ten passes make a third of the GL calls of ten oper
     const auto readback = calls_of([&] { must(gpu.download_async({x, x, pipeline.output()})); });
     CHECK(std::count(readback.begin(), readback.end(), "glFenceSync") == 1);
 }
+
+TEST_CASE("a warp fuses into a choice among channels, whose unread result is not written") {
+    auto gpu = headless();
+    auto model = plan::cost_model_for(
+        GENERATE(DeviceClass::software, DeviceClass::desktop, DeviceClass::mobile),
+        default_options().dispatch);
+    model.fragment_penalty = 1;
+    set_cost_model(gpu, model);
+    const auto logits = upload(gpu, Random(5).values({5, 5, GENERATE(21, 150)}, DType::f32));
+    const bool wants_values = GENERATE(false, true);
+    const auto call = [&] {
+        const auto large = must(gpu.warp(logits, {.size = {30, 40}}));
+        const auto best = must(gpu.pool_with_indices(Reduction::max, large, {.axes = 2}));
+        return wants_values ? best.values
+                            : must(gpu.map({{"x", best.indices}}, "x", {.out_dtype = DType::u8}));
+    };
+    const auto expected = download(gpu, call());
+    auto recorder = must(gpu.record());
+    auto op = must(recorder.finish({.outputs = {{"y", call()}}}));
+    must(op.run());
+    check_equal(download(gpu, op.output()), expected);
+    CHECK(op.explain().find("totals: 1 pass, 0 bytes of scratch") != std::string::npos);
+}

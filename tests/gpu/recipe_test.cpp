@@ -1,6 +1,7 @@
 #include "recipes.inc" // The code of docs/recipes.md.
 #include "reference/views.hpp"
 #include "support/gpu.hpp"
+#include "support/random.hpp"
 
 #include <algorithm>
 
@@ -76,4 +77,58 @@ TEST_CASE("cleaned depth loses its specks and keeps its holes") {
     auto depth = clean;
     depth.data[5 * 40 + 19] = 60000;
     check_equal(download(gpu, must(clean_depth(gpu, upload(gpu, depth)))), clean);
+}
+
+TEST_CASE("a thermal picture's gain spans its two percentiles, whatever the outliers") {
+    auto gpu = headless();
+    // 7000 to 8000, but for a dead pixel and a flame.
+    auto raw = tabulated({7, 143}, DType::u16,
+                         [](const Extent& at) { return 7000 + 143 * at[axis::h] + at[axis::w]; });
+    raw.data.front() = 0;
+    raw.data.back() = 60'000;
+    const auto expected = tabulated(raw.shape, DType::u8, [](const Extent& at) {
+        return std::clamp(
+            std::round(static_cast<double>(143 * at[axis::h] + at[axis::w] - 20) * 255 / 960), 0.0,
+            255.0);
+    });
+    check_equal(download(gpu, must(auto_gain(gpu, upload(gpu, raw)))), expected, {0, 1});
+
+    const auto flat =
+        download(gpu, must(auto_gain(gpu, upload(gpu, halves(1, DType::u16, 7000, 7000)))));
+    CHECK(flat.data == std::vector<double>(480));
+}
+
+TEST_CASE("a quantised average is that of the real values, with zeros in its padding") {
+    auto gpu = headless();
+    const Quantisation in{0.05F, -20};
+    const Quantisation out{0.02F, 11};
+    const auto x = Random(1).values({6, 7, 3}, DType::i8);
+    auto real = x;
+    real.dtype = DType::f32;
+    for (auto& value : real.data) {
+        value = (value - in.zero_point) * in.scale;
+    }
+    auto expected = reference::pool(Reduction::avg, real,
+                                    {.window = 3, .stride = 1, .pad = 1, .count_pad = true})
+                        .values;
+    expected.dtype = DType::i8;
+    for (auto& value : expected.data) {
+        value = std::clamp(value / out.scale + out.zero_point, -128.0, 127.0);
+    }
+    check_equal(download(gpu, must(quantised_average(gpu, upload(gpu, x), in, out))), expected,
+                {0, 0.501});
+}
+
+TEST_CASE("with aligned corners, a ramp keeps both its ends") {
+    auto gpu = headless();
+    const auto ramp = [](const Shape& shape, double rows, double columns) {
+        return tabulated(shape, DType::f32, [=](const Extent& at) {
+            return 100 * static_cast<double>(at[axis::h]) / (rows - 1) +
+                   static_cast<double>(at[axis::w]) / (columns - 1);
+        });
+    };
+    const auto [rows, columns] = GENERATE(std::pair(13, 4), std::pair(2, 30));
+    check_equal(
+        download(gpu, must(resize_aligned(gpu, upload(gpu, ramp({5, 9, 1}, 5, 9)), rows, columns))),
+        ramp({1, rows, columns, 1}, rows, columns), {0, 1e-4});
 }

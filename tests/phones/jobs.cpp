@@ -1,5 +1,10 @@
 #include "jobs.hpp"
 
+#include "background_blur.hpp"
+#include "detector.hpp"
+#include "segmentation.hpp"
+#include "statistics_demo.hpp"
+
 namespace phones {
 namespace {
 
@@ -239,12 +244,24 @@ std::vector<Job> answer_jobs() {
     };
 }
 
+template <class Demo>
+Job app(std::string name) {
+    Job job{std::move(name), {1}, u8, {}};
+    job.app = [](Backend& gpu) { Demo(gpu).next_frame(); };
+    return job;
+}
+
+std::vector<Job> app_jobs() {
+    return {app<background_blur::Demo>("background blur"), app<detector::Demo>("detector"),
+            app<segmentation::Demo>("segmentation"), app<statistics::Demo>("camera statistics")};
+}
+
 } // namespace
 
 std::vector<Job> all_jobs() {
     std::vector<Job> jobs;
     for (const auto& group : {camera_jobs(), network_jobs(), region_jobs(), filter_jobs(),
-                              warp_jobs(), answer_jobs()}) {
+                              warp_jobs(), answer_jobs(), app_jobs()}) {
         jobs.insert(jobs.end(), group.begin(), group.end());
     }
     return jobs;

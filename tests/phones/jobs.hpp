@@ -25,6 +25,8 @@ struct Job {
     /// One-shot calls on the input, in place of an operator.
     std::function<fragpool::Result<fragpool::Tensor>(fragpool::Backend&, const fragpool::Tensor&)>
         calls{};
+    /// One frame of a whole example, in place of all that.
+    void (*app)(fragpool::Backend&) = nullptr;
 };
 
 /// The jobs of real apps, and with them every plan, accumulator and storage.

@@ -103,7 +103,9 @@ void run(Backend& backend, const phones::Job& job) {
     if (job.bind) {
         job.bind(backend, bindings);
     }
-    if (job.calls) {
+    if (job.app != nullptr) {
+        job.app(backend);
+    } else if (job.calls) {
         auto recorder = backend.record().value();
         recorder.finish({.outputs = {{"y", job.calls(backend, bindings.input).value()}}})
             ->run()

@@ -670,6 +670,27 @@ for (const hasExtensions of [true, false]) {
       ]);
     });
 
+    test('awaits an operator that compiles in the background, and tunes it', async (t) => {
+      const { values, timed, again, refusal } = await run(t, async () => {
+        const quick = await attach(gl, { compileInBackground: true });
+        const x = grid(quick);
+        const pool = quick.createPool('max', { window: 2 }).reshape(x).setup({ input: x });
+        const passesOfTuning = () => {
+          const before = quick.counters().passes;
+          pool.tune(5000);
+          return quick.counters().passes - before;
+        };
+        await pool.ready();
+        const [timed, again] = [passesOfTuning(), passesOfTuning()];
+        const refusal = await failure(() => pool.tune(NaN));
+        return { values: await read(pool.run().output, quick), timed, again, refusal };
+      });
+      assert.deepEqual(values, [7, 9]);
+      assert.ok(timed > 2);
+      assert.equal(again, 0);
+      assert.match(refusal, /milliseconds/);
+    });
+
     test('reports a lost context, and a new backend works after the restore', async (t) => {
       const { failures, values } = await run(t, async () => {
         const event = (name) =>

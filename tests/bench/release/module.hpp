@@ -26,6 +26,7 @@ struct Ready {
     std::function<void()> run;
     std::function<std::shared_ptr<void>()> enter;
     std::vector<std::byte> output;
+    double first_ms = 0; ///< Of peaks: their first run, with the compiling.
 };
 
 extern "C" void prepare_first(const Job& job, Ready& ready);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace demo {
+
+/// Sorts the commands and their flags into groups, and gives each command an example.
+void arrange_help(CLI::App& app);
+
+} // namespace demo

@@ -1,0 +1,105 @@
+#pragma once
+
+// A video call's background blur, from the camera's planes to the picture that is sent.
+
+#include "scene.hpp"
+
+#include <cmath>
+
+namespace background_blur {
+
+using namespace fragpool;
+
+inline Operator record_model_input(Backend& gpu, const Tensor& frame, Buffer input) {
+    auto recorder = gpu.record().value();
+    const auto square =
+        gpu.warp(frame, {.size = 256, .scale = 1 / 255.0F, .out_dtype = DType::f32});
+    gpu.download(*square, input).value();
+    return recorder.finish({.inputs = {{"frame", frame}}}).value();
+}
+
+inline Operator record_blur(Backend& gpu, const Tensor& frame, Buffer output) {
+    const Sizes full{1080, 1920};
+    const Sizes quarter{270, 480};
+    const auto last = gpu.allocate({256, 256, 1}, DType::u8).value();
+    auto gaussian = PoolOptions::filter(3);
+    gaussian.sigma = 1;
+
+    auto recorder = gpu.record().value();
+    const auto logits = gpu.upload(last.shape(), DType::f32, output).value();
+    const auto steady =
+        gpu.map({{"was", last}, {"x", logits}}, "mix(was, 255.0 / (1.0 + exp(-x)), 0.6)");
+    const auto grown = gpu.max_pool(*steady, PoolOptions::filter(5)).value();
+    const auto person = gpu.avg_pool(grown, gaussian).value();
+
+    // A blur needs no detail. The person weighs nothing in it, and so leaves no halo.
+    const auto small = gpu.warp(frame, {.size = quarter, .samples = 2}).value();
+    const auto behind = gpu.map({{"x", *gpu.warp(person, {.size = quarter})}}, "255.0 - x");
+    gaussian.window = 13;
+    gaussian.sigma = 3;
+    gaussian.weighting = Weighting::weights;
+    const auto soft = gpu.pool_with(Reduction::avg, {.input = small, .mask = *behind}, gaussian);
+
+    const auto picture = gpu.map({{"sharp", frame},
+                                  {"soft", *gpu.warp(soft->values, {.size = full})},
+                                  {"person", *gpu.warp(person, {.size = full})}},
+                                 "mix(soft, sharp, person / 255.0)");
+    return recorder.finish({{{"frame", frame}}, {{"picture", *picture}}, {{*steady, last}}})
+        .value();
+}
+
+/// A white person, in front of dark stripes that are 8 pixels wide.
+class Demo {
+public:
+    explicit Demo(Backend& gpu) : gpu_(gpu) {}
+
+    void next_frame() {
+        before_.setup({.named = {{"frame", frame_}}}).value();
+        before_.run().value();
+        model_.run();
+        after_.setup({.named = {{"frame", frame_}}}).value();
+        after_.run().value();
+    }
+
+    bool is_right() {
+        for (int frame = 0; frame < 8; ++frame) {
+            next_frame();
+        }
+        const auto row =
+            gpu_.download<std::uint8_t>(*after_.output().crop({{540, 541}, {0, 1920}})).value();
+        bool is_right = std::abs(model_.input.floats()[3 * (128 * 256 + 128)] - 1) < 0.01F;
+        for (int x = 32; x < 1920 - 32; ++x) {
+            const int red = row[3 * static_cast<std::size_t>(x)];
+            const int away = std::abs(x - 960) - 300;
+            // The stripes are 0 and 100, so anything brighter beside the person is a halo.
+            is_right &= away < 0    ? red == 255
+                        : away < 50 ? red <= 100 || away == 0
+                                    : std::abs(red - 50) <= 6;
+        }
+        return is_right;
+    }
+
+private:
+    static bool is_person(double x, double y) { return std::hypot(x - 960, y - 540) < 300; }
+
+    static std::vector<float> logits() {
+        std::vector<float> all;
+        for (int y = 0; y < 256; ++y) {
+            for (int x = 0; x < 256; ++x) {
+                all.push_back(is_person((x + 0.5) * 1920 / 256, (y + 0.5) * 1080 / 256) ? 9 : -9);
+            }
+        }
+        return all;
+    }
+
+    Backend& gpu_;
+    GreyFrame camera_{gpu_, 1920, 1080, [](int x, int y) {
+                          return is_person(x, y) ? 235 : x % 16 < 8 ? 16 : 102;
+                      }};
+    Tensor frame_ = camera_.rgb();
+    Model model_{std::size_t{256} * 256 * 3, logits()};
+    Operator before_ = record_model_input(gpu_, frame_, {model_.input.name()});
+    Operator after_ = record_blur(gpu_, frame_, {model_.output.name()});
+};
+
+} // namespace background_blur

@@ -1,0 +1,5 @@
+#include "detector.hpp"
+
+int main() {
+    return run_demo<detector::Demo>();
+}

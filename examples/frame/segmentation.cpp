@@ -1,0 +1,5 @@
+#include "segmentation.hpp"
+
+int main() {
+    return run_demo<segmentation::Demo>();
+}

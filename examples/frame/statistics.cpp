@@ -1,0 +1,5 @@
+#include "statistics_demo.hpp"
+
+int main() {
+    return run_demo<statistics::Demo>();
+}

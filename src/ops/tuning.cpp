@@ -1,0 +1,158 @@
+#include "ops/tuning.hpp"
+
+#include "core/error.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace fragpool::ops {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+// A candidate is numbered by its dispatch, and then by its bias. Number 0 is the backend's own.
+
+std::size_t count_candidates(const BackendState& backend) {
+    return (1 + backend.rival_models.size()) * plan::biases;
+}
+
+Result<Job> job_of(const BackendState& backend, const plan::Planning& planning,
+                   std::size_t candidate) {
+    const auto rival = candidate / plan::biases;
+    const auto model = biased(rival == 0 ? backend.cost_model : backend.rival_models[rival - 1],
+                              candidate % plan::biases);
+    auto plan = TRY(planning(model));
+    return Job::create(backend, std::move(plan), Job::Life::repeated);
+}
+
+/// Times candidates on an operator's inputs, with outputs of their own.
+class Race {
+public:
+    Race(const BackendPtr& backend, const Job& current, const plan::Planning& planning,
+         Clock::time_point deadline)
+        : backend_(backend), planning_(planning), deadline_(deadline),
+          inputs_(current.bindings_of(current.plan().inputs)) {}
+
+    /// Each dispatch, and then each bias of the best. Nothing, if there was no time to compare.
+    Result<std::optional<std::size_t>> winner() && {
+        for (std::size_t first = 0; first < count_candidates(*backend_); first += plan::biases) {
+            TRY(enter_race(first));
+        }
+        const auto unbiased = fastest_;
+        for (std::size_t bias = 1; bias < plan::biases; ++bias) {
+            TRY(enter_race(unbiased + bias));
+        }
+        return timed_ > 1 || (timed_ == 1 && !is_late()) ? std::optional(fastest_) : std::nullopt;
+    }
+
+private:
+    bool is_late() const { return Clock::now() >= deadline_; }
+
+    Result<void> enter_race(std::size_t candidate) {
+        if (is_late()) {
+            return {};
+        }
+        auto job = job_of(*backend_, planning_, candidate);
+        if (job && !outlines_.insert(job->outline()).second) {
+            return {};
+        }
+        const auto time = job ? time_of(*job) : job.error();
+        if (!time) {
+            // A rival that this device cannot hold or compile just loses.
+            const bool is_fatal = candidate == 0 || time.error().code == ErrorCode::context_lost;
+            return is_fatal ? Result<void>(time.error()) : Result<void>();
+        }
+        constexpr double beyond_noise = 0.97;
+        if (timed_++ == 0 || *time < beyond_noise * least_) {
+            fastest_ = candidate;
+            least_ = *time;
+        }
+        return {};
+    }
+
+    /// Of one run, by the best of a few batches.
+    Result<Seconds> time_of(Job& job) const {
+        constexpr Seconds long_enough{0.003};
+        constexpr double most_runs = 64;
+        constexpr int batches = 3;
+        TRY(job.bind(backend_, inputs_));
+        TRY(time_batch(job, 1)); // Drivers put off some compiling until the first draw.
+        auto least = TRY(time_batch(job, 1));
+        const auto runs = least * most_runs < long_enough ? most_runs : long_enough / least;
+        for (int batch = 0; batch < batches && !is_late(); ++batch) {
+            const auto time = TRY(time_batch(job, 1 + static_cast<int>(runs)));
+            least = std::min(least, time);
+        }
+        return least;
+    }
+
+    Result<Seconds> time_batch(Job& job, int runs) const {
+        auto gpu = Access::make<Backend>(backend_);
+        const auto output = job.output();
+        const std::vector first(spatial_axes_of(output.shape().layout()).size(), Range{0, 1});
+        const auto corner = output.crop(first).value_or(output);
+        std::vector<std::byte> bytes(corner.bytes());
+
+        const auto start = Clock::now();
+        for (int run = 0; run < runs; ++run) {
+            TRY(job.run(backend_));
+        }
+        TRY(gpu.finish());
+        TRY(gpu.download(corner, bytes)); // In a browser only a read waits.
+        return Seconds(Clock::now() - start) / runs;
+    }
+
+    const BackendPtr& backend_;
+    const plan::Planning& planning_;
+    Clock::time_point deadline_;
+    std::vector<Binding> inputs_;
+    std::set<std::string> outlines_;
+    int timed_ = 0;
+    std::size_t fastest_ = 0;
+    Seconds least_{};
+};
+
+} // namespace
+
+Result<Job> best_known_job(BackendState& backend, const plan::Planning& planning) {
+    auto job = TRY(job_of(backend, planning, 0));
+    if (!backend.tunings.may_know_any()) {
+        return job;
+    }
+    const auto choice =
+        backend.tunings.recall(job.outline(), count_candidates(backend)).value_or(0);
+    return choice > 0 ? job_of(backend, planning, choice) : std::move(job);
+}
+
+Result<Job> tuned(const BackendPtr& backend, const Job& current, const plan::Planning& planning,
+                  std::chrono::milliseconds budget) {
+    const auto deadline =
+        Clock::now() + std::min<std::chrono::milliseconds>(budget, std::chrono::hours(1));
+    if (current.plan().kind == plan::Kind::identity || current.plan().passes.empty()) {
+        return current;
+    }
+    const auto guard = TRY(enter(backend));
+    const auto outline = TRY(job_of(*backend, planning, 0)).outline();
+    auto choice = backend->tunings.recall(outline, count_candidates(*backend));
+    if (!choice) {
+        choice = TRY(Race(backend, current, planning, deadline).winner());
+        if (!choice) {
+            return current;
+        }
+        backend->tunings.keep(outline, *choice);
+    }
+    auto job = TRY(job_of(*backend, planning, *choice));
+    if (job.outline() == current.outline()) {
+        return current;
+    }
+    job.keep_outputs_of(current);
+    auto bindings = current.bindings_of(current.plan().inputs);
+    for (auto& output : current.bindings_of(current.plan().outputs)) {
+        bindings.push_back(std::move(output));
+    }
+    TRY(job.bind(backend, bindings));
+    return job;
+}
+
+} // namespace fragpool::ops

@@ -1,0 +1,271 @@
+#include "support/forcing.hpp"
+#include "support/gpu.hpp"
+#include "support/host.hpp"
+#include "support/spy.hpp"
+
+#include <thread>
+
+using namespace fragpool;
+using namespace test;
+using namespace std::chrono_literals;
+
+namespace {
+
+using Blobs = std::map<std::string, std::vector<std::byte>, std::less<>>;
+
+BackendOptions automatic(Blobs* blobs = nullptr) {
+    auto options = Spy::options();
+    options.dispatch = Dispatch::automatic;
+    if (blobs != nullptr) {
+        options.programs = {[=](std::string_view key) {
+                                const auto found = blobs->find(key);
+                                return found != blobs->end() ? found->second
+                                                             : std::vector<std::byte>();
+                            },
+                            [=](std::string_view key, std::span<const std::byte> blob) {
+                                (*blobs)[std::string(key)] = {blob.begin(), blob.end()};
+                            }};
+    }
+    return options;
+}
+
+bool computes(const Operator& op) {
+    return op.explain().find(", compute") != std::string::npos;
+}
+
+void draw_slowly(GLenum mode, GLint first, GLsizei count) {
+    std::this_thread::sleep_for(30ms);
+    glDrawArrays(mode, first, count);
+}
+
+/// On this driver a fragment pass takes so long that compute wins, whatever else the machine does.
+struct SlowFragments {
+    SlowFragments() { spy.stand_ins["glDrawArrays"] = reinterpret_cast<void*>(draw_slowly); }
+
+    /// Not on a GPU whose default is compute already.
+    static bool can_gain() {
+        const auto driver = must(Backend::attach(default_options())).info();
+        return driver.compute && !driver.vendor.starts_with("NVIDIA");
+    }
+
+    Operator grow(Backend& backend) const {
+        auto op = must(backend.create_pool(Reduction::max, options));
+        must(op.reshape(x.shape, x.dtype));
+        must(op.setup({.input = upload(backend, x)}));
+        return op;
+    }
+
+    Host host{};
+    Spy spy{};
+    PoolOptions options = PoolOptions::filter(7);
+    Values x = Random(1).values({20, 30, 4}, DType::u8);
+};
+
+bool is_compiler_busy = false;
+int statuses_asked = 0;
+std::vector<int> statuses_before_link;
+
+void get_program(GLuint program, GLenum what, GLint* value) {
+    statuses_asked += what == GL_LINK_STATUS ? 1 : 0;
+    if (what == GL_COMPLETION_STATUS_KHR) {
+        *value = is_compiler_busy ? GL_FALSE : GL_TRUE;
+    } else {
+        glGetProgramiv(program, what, value);
+    }
+}
+
+void get_shader(GLuint shader, GLenum what, GLint* value) {
+    ++statuses_asked;
+    glGetShaderiv(shader, what, value);
+}
+
+void link_program(GLuint program) {
+    statuses_before_link.push_back(statuses_asked);
+    glLinkProgram(program);
+}
+
+struct WatchedCompiler {
+    WatchedCompiler() {
+        spy.stand_ins = {{"glGetProgramiv", reinterpret_cast<void*>(get_program)},
+                         {"glGetShaderiv", reinterpret_cast<void*>(get_shader)},
+                         {"glLinkProgram", reinterpret_cast<void*>(link_program)}};
+    }
+
+    static Backend attach(bool in_background) {
+        auto options = Spy::options();
+        options.compile_in_background = in_background;
+        auto backend = must(Backend::attach(options));
+        is_compiler_busy = true;
+        statuses_asked = 0;
+        statuses_before_link.clear();
+        return backend;
+    }
+
+    static bool compiles_in_parallel() {
+        const std::string_view all = reinterpret_cast<const char*>(glGetString(GL_EXTENSIONS));
+        return all.find("GL_KHR_parallel_shader_compile") != std::string_view::npos;
+    }
+
+    Host host{};
+    Spy spy{};
+};
+
+} // namespace
+
+TEST_CASE("automatic dispatch is compute for long passes, and fragment for a run of short ones") {
+    auto backend = headless();
+    SKIP_UNLESS(backend.info().compute, "compute dispatch");
+    auto model = plan::cost_model_for(DeviceClass::desktop, Dispatch::automatic);
+    model.has_teams = false;
+    set_cost_model(backend, model);
+    const auto side = GENERATE(8, 300);
+    const auto x = Random(2).values({side, side, 4}, DType::u8);
+    auto op = must(backend.create_pool(Reduction::max, {.window = 2}));
+    run(op, {.input = upload(backend, x)});
+    CHECK(computes(op) == (side == 300));
+    check_pool(backend, op.output(), Reduction::max, x, {.window = 2});
+}
+
+TEST_CASE_METHOD(SlowFragments, "a tuning takes the faster dispatch only where it may") {
+    SKIP_UNLESS(can_gain(), "a choice of dispatch");
+    auto settings = automatic();
+    settings.dispatch = GENERATE(Dispatch::automatic, Dispatch::fragment);
+    settings.restore_state = GENERATE(true, false);
+    auto backend = must(Backend::attach(settings));
+    auto op = grow(backend);
+    const auto output = op.output();
+    CHECK_FALSE(computes(op));
+
+    must(op.tune(0ms));
+    CHECK_FALSE(computes(op));
+    must(op.tune(10min));
+    CHECK(computes(op) == (settings.dispatch == Dispatch::automatic && settings.restore_state));
+    CHECK(download(backend, output).data == std::vector<double>(x.data.size()));
+    must(op.run());
+    check_pool(backend, output, Reduction::max, x, options);
+}
+
+TEST_CASE_METHOD(SlowFragments, "the next launch neither times nor compiles a tuning's losers") {
+    SKIP_UNLESS(can_gain(), "a choice of dispatch");
+    Blobs blobs;
+    {
+        auto first = must(Backend::attach(automatic(&blobs)));
+        must(grow(first).tune(10min));
+        CHECK(computes(grow(first)));
+    }
+    const bool is_damaged = GENERATE(false, true);
+    for (auto& [key, blob] : blobs) {
+        blob.back() ^= std::byte{is_damaged};
+    }
+    auto next = must(Backend::attach(automatic(&blobs)));
+    auto op = grow(next);
+    CHECK(computes(op) == !is_damaged);
+    const auto before = next.counters();
+    must(op.tune(10min));
+    CHECK((next.counters().passes > before.passes) == is_damaged);
+    CHECK(computes(op));
+    if (!is_damaged) {
+        must(op.run());
+        const auto passes = next.counters().passes - before.passes;
+        CHECK(before.programs_compiled + before.programs_loaded <= passes);
+    }
+}
+
+TEST_CASE_METHOD(SlowFragments,
+                 "a tuned pipeline keeps what it carries, its values and its tensors") {
+    SKIP_UNLESS(can_gain(), "a choice of dispatch");
+    auto gpu = must(Backend::attach(automatic()));
+    const auto row = must(gpu.upload({1, 4}, std::vector<float>{1, 2, 3, 4}));
+    const auto last = must(gpu.allocate({1, 1}, DType::f32));
+    const auto mine = must(gpu.allocate({1, 1}, DType::f32));
+    auto recorder = must(gpu.record());
+    const auto pair = must(row.crop({{0, 1}, {0, 2}}));
+    const auto sum = must(gpu.pool(Reduction::sum, pair, {.global = true, .scale = 2}));
+    const auto total = must(gpu.map({{"was", last}, {"x", sum}}, "was + x"));
+    auto op = must(recorder.finish({.outputs = {{"sum", sum}},
+                                    .carry = {{total, last}},
+                                    .values = {{"at", pair, "origin"}, {"gain", sum, "scale"}}}));
+    must(op.setup({.named = {{"sum", mine}}}));
+    must(op.run());
+    must(op.set("at", std::array{0, 2}));
+    must(op.set("gain", 10.0F));
+    const auto state = [&] {
+        return std::pair(download(gpu, mine).data[0], download(gpu, last).data[0]);
+    };
+
+    must(op.tune(10min));
+    CHECK(computes(op));
+    CHECK(state() == std::pair(6.0, 6.0));
+    must(op.run());
+    CHECK(state() == std::pair(70.0, 76.0));
+    must(op.set("at", std::array{0, 1}));
+    must(op.run());
+    CHECK(state() == std::pair(50.0, 126.0));
+}
+
+TEST_CASE("every candidate of a tuning gives the reference's result") {
+    auto backend = headless();
+    auto random = seeded(30);
+    for (std::size_t trial = 0; trial < 3 * plan::biases; ++trial) {
+        CAPTURE(trial);
+        auto model =
+            plan::cost_model_for(static_cast<DeviceClass>(trial % 3), default_options().dispatch);
+        model.has_teams = model.has_teams && backend.info().f32_targets;
+        set_cost_model(backend, biased(model, trial / 3));
+        const auto x =
+            random.values({70, 90, random.among({1, 3})}, random.among({DType::u8, DType::f32}));
+        const auto reduction = random.among({Reduction::max, Reduction::avg, Reduction::std});
+        const auto options =
+            random.among({PoolOptions::filter(3), PoolOptions::filter(9), PoolOptions{.size = 2}});
+        check_pool(backend, must(backend.pool(reduction, upload(backend, x), options)), reduction,
+                   x, options);
+    }
+}
+
+TEST_CASE("tuning is refused before setup, in a recording, and with a negative budget") {
+    auto backend = headless();
+    auto op = must(backend.create_pool(Reduction::max, {.window = 2}));
+    CHECK(op.ready().error().code == ErrorCode::invalid_state);
+    must(op.reshape({4, 4}, DType::u8));
+    CHECK(op.tune(1s).error().message == "tune was called before setup");
+    must(op.setup({.input = must(backend.allocate({4, 4}, DType::u8))}));
+    CHECK(op.tune(-1ms).error().code == ErrorCode::invalid_argument);
+    const auto recorder = must(backend.record());
+    CHECK(op.tune(1s).error().code == ErrorCode::invalid_state);
+}
+
+TEST_CASE_METHOD(WatchedCompiler,
+                 "all of a plan's programs are linked before any status is asked for") {
+    auto backend = attach(false);
+    auto op = must(backend.create_peaks({.window = 3, .top = 5}));
+    must(op.reshape({40, 40, 8}, DType::f32));
+    CHECK(statuses_before_link.size() >= 5);
+    CHECK(statuses_before_link.back() == 0);
+    CHECK(must(op.ready()));
+}
+
+TEST_CASE_METHOD(WatchedCompiler, "in the background, nothing but a run waits for the compiler") {
+    SKIP_UNLESS(compiles_in_parallel(), "GL_KHR_parallel_shader_compile");
+    auto backend = attach(true);
+    const auto x = Random(3).values({6, 6, 4}, DType::u8);
+    const auto input = upload(backend, x);
+    auto op = must(backend.create_pool(Reduction::max, {.window = 2}));
+    must(op.reshape(x.shape, x.dtype));
+    must(op.setup({.input = input}));
+    auto recorder = must(backend.record());
+    auto mistaken =
+        must(recorder.finish({.outputs = {{"y", must(backend.map({{"x", input}}, "x +"))}}}));
+    CHECK_FALSE(must(op.ready()));
+    CHECK_FALSE(must(mistaken.ready()));
+    CHECK(statuses_asked == 0);
+
+    if (GENERATE(false, true)) {
+        is_compiler_busy = false;
+        CHECK(must(op.ready()));
+        CHECK(mistaken.ready().error().code == ErrorCode::compile_failed);
+    }
+    must(op.run());
+    CHECK(must(op.ready()));
+    check_pool(backend, op.output(), Reduction::max, x, {.window = 2});
+    CHECK(mistaken.run().error().code == ErrorCode::compile_failed);
+}
