@@ -12,7 +12,17 @@ export const presets = {
   Despeckle: { reduction: 'median', window: 5 },
   Contrast: { reduction: 'std', window: 5, gain: 5 },
   Mosaic: { reduction: 'avg', region: 'size', columns: 48, sampling: 'area' },
+  Gaussian: { reduction: 'avg', window: 31, taps: 'gaussian' },
+  Edges: { reduction: 'sum', taps: 'sobel', border: 'edge', gain: 0.5 },
+  Letterbox: { job: 'warp' },
+  'Rotated crop': { job: 'warp', fit: 'cover', angle: 25, zoom: 1.6 },
+  Histogram: { reduction: 'avg', window: 1, gain: 1.5, counts: 'shown' },
+  'Background blur': { job: 'background' },
 };
+
+/** @param {HTMLFormElement} form */
+export const fieldsOf = (form) =>
+  /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
 
 /**
  * @param {HTMLFormElement} form
@@ -20,17 +30,18 @@ export const presets = {
  * @returns {Call}
  */
 export function callIn(form, [height, width]) {
-  const fields = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form)));
+  const fields = fieldsOf(form);
   const reduction = /** @type {Reduction} */ (fields.reduction);
   const { region, border, sampling } = fields;
   /** @type {(value: string, plain: number) => number | false} */
   const unless = (value, plain) => +value !== plain && +value;
   const isWindow = region === 'window';
+  const isSobel = isWindow && fields.taps === 'sobel';
   const rows = Math.max(1, Math.round((+fields.columns * height) / width));
 
   // In the order of C++'s fields. What is false is left out.
   const options = {
-    window: isWindow && +fields.window,
+    window: isWindow && (isSobel ? 3 : +fields.window),
     stride: isWindow && +fields.stride,
     dilation: isWindow && unless(fields.dilation ?? '1', 1),
     pad: isWindow && border !== 'unpadded' && 'same',
@@ -42,7 +53,13 @@ export function callIn(form, [height, width]) {
     disk: isWindow && fields.shape === 'disk',
     sampling: region === 'size' && sampling !== 'cells' && sampling,
     scale: unless(fields.gain, 1),
+    offset: isSobel && 128,
     percent: reduction === 'percentile' && +fields.percent,
+    taps: isSobel && [
+      [1, 2, 1],
+      [-1, 0, 1],
+    ],
+    sigma: isWindow && fields.taps === 'gaussian' && Math.ceil(+fields.window / 6),
   };
   const given = Object.entries(options).filter(([, value]) => value !== false);
   return { reduction, options: Object.fromEntries(given) };
@@ -52,6 +69,7 @@ export function callIn(form, [height, width]) {
 const spellings = {
   pad: (value) => `Padding::${value}()`,
   size: (value) => `{${value.replace(',', ', ')}}`,
+  taps: () => '{{1, 2, 1}, {-1, 0, 1}}',
   outDtype: (value) => `DType::${value}`,
   border: (value) => `Border::${value}`,
   sampling: (value) => `Sampling::${value}`,
@@ -62,11 +80,25 @@ const spellings = {
  * @param {Call} call
  * @param {readonly number[]} shape
  */
-export function inCpp({ reduction, options }, [height, width]) {
+export function inCpp({ reduction, options }, shape) {
   const fields = Object.entries(options).map(([key, value]) => {
     const name = key.replace(/[A-Z]/, (capital) => `_${capital.toLowerCase()}`);
     return `        .${name} = ${(spellings[key] ?? String)(String(value))},`;
   });
+  return listing(shape, [
+    `    return gpu.pool(Reduction::${reduction}, x.value(), {`,
+    ...fields,
+    '    }).value();',
+  ]);
+}
+
+/**
+ * A C++ function, in which `x` is the picture.
+ * @param {readonly number[]} shape
+ * @param {string[]} body
+ * @param {string} parameters Its further ones.
+ */
+export function listing([height, width], body, parameters = '') {
   return [
     '#include <GLES3/gl3.h>',
     '#include <fragpool/fragpool.hpp>',
@@ -74,11 +106,9 @@ export function inCpp({ reduction, options }, [height, width]) {
     'using namespace fragpool;',
     '',
     '// `gpu` is from Backend::attach().',
-    'Tensor pooled(Backend& gpu, GLuint texture) {',
+    `Tensor pooled(Backend& gpu, GLuint texture${parameters}) {`,
     `    auto x = gpu.borrow({texture, GL_RGBA8, ${width}, ${height}});`,
-    `    return gpu.pool(Reduction::${reduction}, x.value(), {`,
-    ...fields,
-    '    }).value();',
+    ...body,
     '}',
   ].join('\n');
 }

@@ -6,7 +6,8 @@ import { presets } from './call.js';
  * @param {HTMLFormElement} form
  * @param {string} name
  */
-const control = (form, name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+export const control = (form, name) =>
+  /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 
 /**
  * Disables the choices that fail `isOffered`, and leaves the first one chosen in their place.
@@ -30,15 +31,23 @@ export function settle(form) {
     control(form, 'sampling'),
     (it) => it === 'cells' || reduction === 'avg' || (it === 'area' && reduction === 'sum'),
   );
+  offer(
+    control(form, 'taps'),
+    (it) => it === 'even' || reduction === (it === 'sobel' ? 'sum' : 'avg'),
+  );
+  const isSobel = control(form, 'taps').value === 'sobel';
+  Object.assign(control(form, 'window'), { disabled: isSobel }, isSobel && { value: '3' });
   const isDisk = control(form, 'shape').value === 'disk';
   offer(control(form, 'border'), (it) => !isDisk || ['none', 'unpadded'].includes(it));
   control(form, 'window').step = isDisk ? '2' : '1';
   control(form, 'window').max = ['median', 'percentile'].includes(reduction) ? '7' : '101';
   Object.assign(control(form, 'dilation'), { disabled: isDisk }, isDisk && { value: '1' });
 
+  const job = control(form, 'job').value;
+  const chosen = job === 'pool' ? [job, reduction, control(form, 'region').value] : [job];
   for (const label of form.querySelectorAll('label')) {
     const needs = label.dataset.for;
-    label.hidden = !!needs && needs !== control(form, 'region').value && needs !== reduction;
+    label.hidden = !!needs && !chosen.includes(needs);
     label.querySelector('span')?.replaceChildren(label.querySelector('input')?.value ?? '');
   }
 }

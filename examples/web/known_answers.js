@@ -1,5 +1,6 @@
 import { difference, randomFrom, valuesOf } from './numbers.js';
 import { poolOnCpu } from './reference.js';
+import { wholeFrame } from './whole_frame.js';
 
 /** @import { Backend, DType, Elements, PoolOptions, Reduction, Tensor } from './fragpool/index.js' */
 /**
@@ -278,7 +279,7 @@ vec4 finish(vec4 combined, vec4 count) { return combined; }`;
   },
 ];
 
-export const questions = [...seeded, ...worked];
+export const questions = [...seeded, ...worked, ...wholeFrame];
 
 /**
  * Says what was wrong, if anything. The tensors go with the backend.

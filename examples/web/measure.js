@@ -1,10 +1,11 @@
+import { recordBackgroundBlur } from './background.js';
 import { asTime, byId, messageOf, onStart, painted, show } from './dom.js';
 import { attach, FragpoolError } from './fragpool/index.js';
 import { difference, randomFrom } from './numbers.js';
 import { poolOnCpu } from './reference.js';
 import { meanTime, Waiter } from './timing.js';
 
-/** @import { Backend, Tensor } from './fragpool/index.js' */
+/** @import { Backend, Operator, Tensor } from './fragpool/index.js' */
 /**
  * @typedef {object} Layer
  * @property {[number, number, number, number]} shape
@@ -49,15 +50,27 @@ function nameOf({ shape, reduction, window, stride }) {
 function ourContender(gl, gpu, { shape, reduction, ...options }, data) {
   const input = gpu.upload(data, shape);
   const pool = gpu.createPool(reduction, options).reshape(input).setup({ input });
-  const output = /** @type {Tensor} */ (pool.output);
+  return contenderFor(gl, gpu, pool, input);
+}
+
+/**
+ * @param {WebGL2RenderingContext} gl
+ * @param {Backend} gpu
+ * @param {Operator} op
+ * @param {Tensor} input It goes with the contender.
+ * @returns {Contender}
+ */
+function contenderFor(gl, gpu, op, input) {
+  const output = /** @type {Tensor} */ (op.output);
   const { texture } = output.storedTexture();
-  const waiter = new Waiter(gl, gpu.info.f32Targets ? 'floats' : 'bits');
+  const floats = gpu.info.f32Targets ? 'floats' : 'bits';
+  const waiter = new Waiter(gl, output.dtype === 'u8' ? 'bytes' : floats);
   return {
     gl,
     isExact: true,
-    timeOnce: () => waiter.time(() => (pool.run(), texture)),
+    timeOnce: () => waiter.time(() => (op.run(), texture)),
     download: () => gpu.download(output),
-    dispose: () => [input, pool, waiter].forEach((it) => it.dispose()),
+    dispose: () => [input, op, waiter].forEach((it) => it.dispose()),
   };
 }
 
@@ -109,6 +122,42 @@ function faultIn({ shape: [, height, width, channels], reduction, ...options }, 
 }
 
 /**
+ * Of noise, which must stay as it is within the mask, and turn grey far from it.
+ * @param {WebGL2RenderingContext} gl
+ * @param {Backend} gpu
+ * @param {() => void} onRound
+ */
+async function timeBackgroundBlur(gl, gpu, onRound) {
+  const [height, width] = [720, 1280];
+  const random = randomFrom(2);
+  const noise = new Uint8Array(height * width * 4).map(() => 256 * random());
+  const input = gpu.upload(noise, [height, width, 4]);
+  const ours = contenderFor(gl, gpu, recordBackgroundBlur(gpu, input, [0.5, 0.5, 0.3, 0.7]), input);
+  const { medians, outputs } = await race([ours], onRound).finally(() => ours.dispose());
+  /** @type {(all: ArrayLike<number>, row: number) => number[]} */
+  const inMiddleOf = (all, row) =>
+    Array.from({ length: 400 }, (_, i) => all[4 * width * (row + 0.5) - 200 + i]);
+  const fault =
+    difference(inMiddleOf(outputs[0], height / 2), inMiddleOf(noise, height / 2), 0) ??
+    difference(inMiddleOf(outputs[0], 40), new Float32Array(400).fill(127.5), 0.15);
+  return { time: medians[0], fault };
+}
+
+/**
+ * @param {HTMLTableElement} table
+ * @param {string} name
+ * @param {number} ours
+ * @param {number} [theirs]
+ */
+function addRow(table, name, ours, theirs) {
+  const row = table.tBodies[0].insertRow();
+  row.append(Object.assign(document.createElement('th'), { scope: 'row', textContent: name }));
+  const comparison = theirs ? [asTime(theirs), `${(theirs / ours).toFixed(1)}×`] : ['–', '–'];
+  [asTime(ours), ...comparison].forEach((text) => row.insertCell().append(text));
+  table.hidden = false;
+}
+
+/**
  * Fills the table, and returns the verdict.
  * @param {WebGL2RenderingContext} gl
  * @param {HTMLProgressElement} bar
@@ -123,7 +172,7 @@ async function measure(gl, bar, withPeer) {
   let peer;
   try {
     if (withPeer) peer = await (await import('./tfjs.js')).startTfjs();
-    Object.assign(bar, { max: layers.length * rounds, value: 0 });
+    Object.assign(bar, { max: (layers.length + 1) * rounds, value: 0 });
     let lead = 1;
     for (const layer of layers) {
       show('speed', nameOf(layer));
@@ -145,18 +194,17 @@ async function measure(gl, bar, withPeer) {
       if (fault) return [`The outputs of ${nameOf(layer)} differ from tfjs's: ${fault}.`, 'bad'];
 
       lead *= (theirs / ours) ** (1 / layers.length);
-      const row = table.tBodies[0].insertRow();
-      row.append(
-        Object.assign(document.createElement('th'), { scope: 'row', textContent: nameOf(layer) }),
-      );
-      const comparison = peer ? [asTime(theirs), `${(theirs / ours).toFixed(1)}×`] : ['–', '–'];
-      [asTime(ours), ...comparison].forEach((text) => row.insertCell().append(text));
-      table.hidden = false;
+      addRow(table, nameOf(layer), ours, theirs);
     }
+    const blur = '1280×720 background\u00a0blur';
+    show('speed', blur);
+    const { time, fault } = await timeBackgroundBlur(gl, gpu, () => ++bar.value);
+    if (fault) return [`This GPU gets the blur wrong: ${fault}. Run the check.`, 'bad'];
+    addRow(table, blur, time);
     return [
       peer
         ? `fragpool is ${lead.toFixed(2)} times as fast as tfjs here, by the geometric mean. All outputs agree.`
-        : 'All six layers are measured.',
+        : 'All six layers are measured, and the blur.',
       'good',
     ];
   } finally {

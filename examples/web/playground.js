@@ -1,8 +1,10 @@
-import { callIn, inCpp, presets } from './call.js';
+import { fieldsOf, presets } from './call.js';
 import { Chooser } from './chooser.js';
-import { settle, usePreset } from './controls.js';
+import { control, settle, usePreset } from './controls.js';
 import { asTime, byId, messageOf, offerCopy, show } from './dom.js';
 import { FragpoolError } from './fragpool/index.js';
+import { Histogram } from './histogram.js';
+import { jobIn } from './job.js';
 import { fitted, sizeOf } from './sources.js';
 import { meanTime, Waiter } from './timing.js';
 import { Viewer } from './viewer.js';
@@ -16,6 +18,7 @@ import { Viewer } from './viewer.js';
  * @property {Waiter} waiter
  * @property {Tensor} [input]
  * @property {Operator} [pool] Unset while the library refuses the options.
+ * @property {boolean} [hasOwnShape] Of its result.
  */
 
 /** A phone's photo would otherwise take 50 MB for each texture. */
@@ -31,6 +34,7 @@ export class Playground {
   /** @type {Device | undefined} */
   #device;
   #chooser = new Chooser(() => this.#change({ picture: true }));
+  #histogram = new Histogram();
   #stale = { picture: true, options: true };
   #timedAt = 0;
   #frame = 0;
@@ -40,6 +44,7 @@ export class Playground {
     this.#split.oninput = () => this.#update();
     this.#form.oninput = ({ target }) => target === byId('file', HTMLElement) || this.#readForm();
     document.addEventListener('visibilitychange', () => this.#update());
+    this.#figure.onpointerdown = this.#figure.onpointermove = (event) => this.#placeMask(event);
     offerCopy('cpp');
 
     for (const name of Object.keys(presets)) {
@@ -65,6 +70,7 @@ export class Playground {
   dropDevice() {
     this.#device?.gpu.dispose();
     this.#device = undefined;
+    this.#histogram.hide();
     showNotRun('');
     this.#update();
   }
@@ -81,9 +87,25 @@ export class Playground {
     this.#readForm(name);
   }
 
+  get #hasMask() {
+    return fieldsOf(this.#form).job === 'background';
+  }
+
+  /** @param {PointerEvent} event */
+  #placeMask({ buttons, clientX, clientY }) {
+    if (buttons === 0 || !this.#hasMask) return;
+    const { x, y, width, height } = this.#figure.getBoundingClientRect();
+    const place = { across: (clientX - x) / width, down: (clientY - y) / height };
+    for (const [name, fraction] of Object.entries(place)) {
+      control(this.#form, name).valueAsNumber = 100 * fraction;
+    }
+    this.#readForm();
+  }
+
   /** @param {string} [preset] */
   #readForm(preset) {
     settle(this.#form);
+    this.#figure.classList.toggle('has-mask', this.#hasMask);
     document
       .querySelectorAll('#presets button')
       .forEach((it) => (it.ariaPressed = `${it.textContent === preset}`));
@@ -140,8 +162,11 @@ export class Playground {
     device.viewer.draw(
       device.input,
       device.pool?.output ?? device.input,
-      this.#split.valueAsNumber / 100,
+      this.#hasMask ? 0 : this.#split.valueAsNumber / 100,
+      !!device.pool && !!device.hasOwnShape,
     );
+    if (fieldsOf(this.#form).counts !== 'shown') this.#histogram.hide();
+    else if (picture || options) this.#histogram.update(device.gpu, () => device.pool?.output);
   }
 
   /**
@@ -171,20 +196,18 @@ export class Playground {
    * @param {Tensor} input
    */
   #prepare(device, input) {
-    const call = callIn(this.#form, input.shape);
-    show('cpp', inCpp(call, input.shape));
+    const job = jobIn(this.#form, input.shape);
+    show('cpp', job.cpp);
     device.pool?.dispose();
     device.pool = undefined;
     try {
-      device.pool = device.gpu.createPool(call.reduction, call.options);
-      const explanation = device.pool.reshape(input).setup({ input }).explain();
-      const [plan, ...programs] = explanation.split(/\n(?=GLSL of)/);
+      device.pool = job.prepare(device.gpu, input);
+      device.hasOwnShape = job.hasOwnShape;
+      const [plan, ...programs] = device.pool.explain().split(/\n(?=GLSL of)/);
       show('plan', plan);
       show('glsl', programs.join('\n') || 'An identity draws nothing.');
       this.#timedAt = -Infinity;
     } catch (error) {
-      device.pool?.dispose();
-      device.pool = undefined;
       // The form rules out all else that the library would refuse.
       const doesNotFit = error instanceof FragpoolError && error.code === 'invalid_argument';
       showNotRun(
@@ -228,7 +251,7 @@ function showNotRun(why) {
  */
 function describeSizes(source, input, output) {
   const { width, height } = sizeOf(source);
-  const [whole, from, to] = [[height, width], input, output].map(
+  const [whole, from, to] = [[height, width], input, output.slice(-3)].map(
     ([rows, columns]) => `${columns}×${rows}`,
   );
   return `${whole === from ? '' : `${whole}, scaled to `}${from} → ${to}`;

@@ -8,6 +8,7 @@ precision highp float;
 precision highp int;
 uniform highp sampler2D before, after;
 uniform float split;
+uniform bool has_own_shape;
 out vec4 color;
 
 vec3 stretched(highp sampler2D picture, vec2 at) {
@@ -17,13 +18,25 @@ vec3 stretched(highp sampler2D picture, vec2 at) {
 void main() {
     vec2 at = gl_FragCoord.xy / vec2(textureSize(before, 0));
     at.y = 1.0 - at.y;
-    color = vec4(at.x < split ? stretched(before, at) : stretched(after, at), 1);
+    vec2 in_after = at;
+    if (has_own_shape) {
+        // Whole, in the middle of what the line leaves.
+        vec2 pixels = vec2(textureSize(before, 0));
+        vec2 sides = vec2(textureSize(after, 0));
+        vec2 scales = pixels * vec2(1.0 - split, 1) / sides;
+        vec2 from_middle = pixels * (at - vec2(0.5 + 0.5 * split, 0.5));
+        in_after = 0.5 + from_middle / (0.86 * min(scales.x, scales.y) * sides);
+    }
+    bool is_beside = any(greaterThanEqual(abs(in_after - 0.5), vec2(0.5)));
+    vec3 result = is_beside ? vec3(0.03, 0.04, 0.08) : stretched(after, in_after);
+    color = vec4(at.x < split ? stretched(before, at) : result, 1);
 }`;
 
 /** The page's own renderer. It sets its program once, since the library leaves that alone. */
 export class Viewer {
   #gl;
   #split;
+  #hasOwnShape;
 
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
@@ -42,14 +55,16 @@ export class Viewer {
     gl.uniform1i(gl.getUniformLocation(program, 'after'), 1);
     this.#gl = gl;
     this.#split = gl.getUniformLocation(program, 'split');
+    this.#hasOwnShape = gl.getUniformLocation(program, 'has_own_shape');
   }
 
   /**
    * @param {Tensor} before
    * @param {Tensor} after
    * @param {number} split From 0 to 1.
+   * @param {boolean} hasOwnShape Otherwise `after` is stretched over `before`.
    */
-  draw(before, after, split) {
+  draw(before, after, split, hasOwnShape) {
     const gl = this.#gl;
     const [height, width] = before.shape;
     if (gl.canvas.width !== width || gl.canvas.height !== height) {
@@ -61,6 +76,7 @@ export class Viewer {
     });
     gl.viewport(0, 0, width, height);
     gl.uniform1f(this.#split, split);
+    gl.uniform1i(this.#hasOwnShape, +hasOwnShape);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 }

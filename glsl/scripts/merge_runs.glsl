@@ -2,7 +2,11 @@
 void rank_entries() {
     own_list = cell.z;
     ivec4 own = entry_at(cell.x, cell.y);
-    write_y(ivec4(own.xy, rank_in(cell.y / bundle_rows, own), 0));
+    int bundle = cell.y / bundle_rows;
+    bool is_empty = own.y < 0;
+    // All that are listed precede an empty entry, so its rank is their count.
+    int rank = rank_in(bundle, own, !is_empty || cell.xy == last_of(bundle));
+    write_y(is_empty ? ivec4(own.xy, kept, rank) : ivec4(own.xy, rank, kept));
 }
 
 // Each bundle becomes a run of the next step.

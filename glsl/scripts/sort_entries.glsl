@@ -1,6 +1,6 @@
-// A step of glsl/top_k.glsl for teams, by a bitonic sort. A row of the result has the best of
-// `sorted_length` entries. Each of its teams sorts them all, and writes its own TEAM places.
-shared ivec2 sorting[2048];
+// A step of glsl/top_k.glsl for teams, by a bitonic sort. Each sorts `sorted_length` entries, a pair
+// for each member at a time, and writes the best as one row.
+shared ivec2 sorting[2 * TEAM];
 
 void order_pair(int pair, int block, int apart) {
     int low = 2 * pair - (pair & (apart - 1));
@@ -23,9 +23,7 @@ void kernel() {
     for (int block = 2; block <= sorted_length; block <<= 1) {
         for (int apart = block >> 1; apart > 0; apart >>= 1) {
             meet();
-            for (int pair = member(); 2 * pair < sorted_length; pair += TEAM) {
-                order_pair(pair, block, apart);
-            }
+            if (2 * member() < sorted_length) { order_pair(member(), block, apart); }
         }
     }
     meet();

@@ -74,6 +74,10 @@ Result<void> Device::initialise(const Driver& driver, const BackendOptions& opti
     const auto guard = TRY(enter());
     TRY(make_fixed_objects());
     capabilities_ = TRY(query_capabilities(context_, driver, options.max_texture_size));
+    if (gl().MaxShaderCompilerThreadsKHR != nullptr) {
+        // NVIDIA compiles in parallel only once it has been told a count, even the one that it has.
+        gl().MaxShaderCompilerThreadsKHR(get_name(gl(), GL_MAX_SHADER_COMPILER_THREADS_KHR));
+    }
     prefers_compute_ = driver.prefers_compute();
     programs_.emplace(std::move(vertex_source), options.programs, capabilities_);
     return {};

@@ -48,7 +48,7 @@ const char* function_for(const PoolOptions& options) {
 class BinPlanner {
 public:
     BinPlanner(const Problem& problem, const CostModel& model)
-        : problem_(problem), model_(model),
+        : problem_(problem),
           chunk_bits_(std::max(
               2, static_cast<int>(std::bit_width(static_cast<unsigned>(model.max_taps)) - 1) / 2)),
           first_bits_(chunk_bits_) {
@@ -151,7 +151,7 @@ private:
     }
 
     const Problem& problem_;
-    const CostModel& model_;
+
     int chunk_bits_; ///< The log of a chunk's side.
     int first_bits_; ///< The same in the first pass.
     std::vector<Level> levels_;

@@ -99,6 +99,12 @@ bool pays_to_split_edges(const Reduce& reduce, const CostModel& model) {
     return has_tests && model.inner_windows > 0 && reduce.taps() >= many;
 }
 
+/// A last pass may have to run without teams, so it keeps to the taps that a box's fragment may
+/// have.
+std::int64_t most_in_last_team(const CostModel& model) {
+    return 16 * model.max_taps;
+}
+
 struct TreeLevel {
     std::int64_t taps; ///< For each fragment of the next pass.
     double cost;       ///< Of that pass and all after it.
@@ -276,12 +282,13 @@ std::int64_t Chain::taps_for_teams(const Partial& partial, const Sweeps& sweeps,
     if (counts ? reducer_.counting->counter_bits < 32 : !may_share) {
         return 0;
     }
-    // A last pass may have to run without teams, so it keeps to one fragment's taps.
-    if (taps <= model_.max_taps && !counts) {
+    // Members that read many elements of several texels each do not fetch side by side.
+    const bool is_scattered = partial.passes == 0 && partial.extent[axis::c] > 4;
+    if (taps <= (is_scattered ? model_.max_taps : most_in_last_team(model_)) && !counts) {
         return taps;
     }
     const std::int64_t even = taps * std::llround(texels) / enough_teams;
-    const auto least = std::max(8 * team_size, ceil_div(taps, model_.max_taps * 7 / 8));
+    const auto least = std::max(8 * team_size, ceil_div(taps, most_in_last_team(model_) / 5));
     return std::min(std::max(counts ? 0 : even, least),
                     counts ? count_limit : model_.max_taps * team_size);
 }
@@ -305,7 +312,7 @@ Partial Chain::tree(Partial partial, Sweeps sweeps) {
             width = std::min(
                 {taps, model_.max_taps, (std::int64_t{1} << reducer_.counting->counter_bits) - 1});
         }
-        if (width == taps && (for_teams == 0 || taps <= model_.max_taps)) {
+        if (width == taps && (for_teams == 0 || taps <= most_in_last_team(model_))) {
             return reduce(std::array{Reading{partial, sweeps}}, for_teams > 0);
         }
         plan_.uses(Kind::tree);

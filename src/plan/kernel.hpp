@@ -154,7 +154,7 @@ struct Script {
     std::vector<std::string> outputs{};
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
-    bool has_teams = false; ///< It needs compute dispatch, and a work group writes a run of cells.
+    int team_texels = 0;        ///< If not 0, it needs compute dispatch, and a team writes so many.
     bool long_products = false; ///< Its `mul_div` may pass 32 bits.
     bool loops = false;         ///< So it costs more than its inputs tell.
 

@@ -143,7 +143,7 @@ private:
             const auto& pass = whole_.passes[i];
             // A strip could end within the cells of a script's team.
             if (const auto* script = std::get_if<Script>(&pass.kernel);
-                script != nullptr && script->has_teams && axis_ == axis::w) {
+                script != nullptr && script->team_texels > 0 && axis_ == axis::w) {
                 return std::max(i, first + 1);
             }
             const auto reaches = all_reaches_of(pass, axis_, all_of(pass.outputs.front()));

@@ -10,12 +10,12 @@ namespace fragpool::plan {
 namespace {
 
 /// A fragment searches so many runs at once, so that their fetches overlap.
-constexpr std::int64_t runs_at_once = 4;
+constexpr std::int64_t runs_at_once = 8;
 /// The entries that fill the shared memory which ES 3.1 promises.
-constexpr std::int64_t most_in_team = 2048;
+constexpr std::int64_t most_in_team = 2 * sorting_team_size;
 
-std::int64_t rounded_up(std::int64_t count, std::int64_t unit) {
-    return ceil_div(count, unit) * unit;
+std::int64_t power_of_two_from(std::int64_t count) {
+    return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
 }
 
 Script merging(const char* entry) {
@@ -30,7 +30,8 @@ int TopK::Step::probes() const {
 
 TopK::TopK(Plan& plan, const CostModel& model, const Lists& lists, std::int64_t top)
     : plan_(plan), model_(model), lists_(lists), top_(top),
-      has_teams_(model.has_teams && 2 * top <= most_in_team) {}
+      // A step of teams must drop most entries to be worth its time.
+      has_teams_(model.has_teams && 4 * top <= most_in_team) {}
 
 TopK::Schedule TopK::cheapest_schedule(std::int64_t runs, std::int64_t run_length,
                                        int most_steps) const {
@@ -39,7 +40,7 @@ TopK::Schedule TopK::cheapest_schedule(std::int64_t runs, std::int64_t run_lengt
     constexpr std::int64_t widest = 128;
     Schedule best{{}, std::numeric_limits<double>::infinity()};
     for (std::int64_t width = 8; width <= (best.steps.empty() ? widest : wide); width *= 2) {
-        const auto fan_in = std::min(width, rounded_up(runs, runs_at_once));
+        const auto fan_in = std::min(width, ceil_div(runs, runs_at_once) * runs_at_once);
         const Step step{ceil_div(runs, fan_in), fan_in, run_length};
         const auto kept = std::min(fan_in * run_length, top_);
         if (step.bundles > 1 && most_steps == 1) {
@@ -94,17 +95,16 @@ void TopK::sort_in_teams() {
     auto in_row = extent_of(plan_.slots[entries_].shape)[axis::w];
     auto count = lists_.length;
     do {
-        const auto length =
-            std::clamp(static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count))),
-                       team_size, most_in_team);
+        const auto length = std::min(power_of_two_from(count), most_in_team);
         step_ = {ceil_div(count, length), length, 1};
         const auto kept = std::min(length, top_);
+        const auto written = std::max(power_of_two_from(top_), team_size);
         add_pass({.name = "sort_entries",
                   .outputs = {"y"},
                   .parameters = {{"sorted_length", static_cast<int>(length)},
                                  {"listed_in_row", static_cast<int>(in_row)}},
-                  .has_teams = true},
-                 {}, {add_entries(step_.bundles, rounded_up(kept, team_size))});
+                  .team_texels = static_cast<int>(written)},
+                 {}, {add_entries(step_.bundles, written)});
         in_row = kept;
         count = step_.bundles * kept;
     } while (step_.bundles > 1);

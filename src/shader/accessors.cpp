@@ -56,13 +56,12 @@ std::string fill_spare_lanes(const std::string& name, const Structure& structure
                                : fmt::format("if (group == {}_groups - 1) {{ {} }}", name, fill);
 }
 
-/// One, but for the counts of a block of bins, and for a script, whose members write one each.
+/// Of a reduce: one, but for the counts of a block of bins.
 int texels_of_team(const Key& key) {
-    const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
-    if (reduce == nullptr) {
-        return team_size;
+    if (const auto* script = std::get_if<plan::Script>(&key.kernel)) {
+        return script->team_texels;
     }
-    return reduce->accumulator() == plan::accumulators::team_counters ? 64 : 1;
+    return key.reduce().accumulator() == plan::accumulators::team_counters ? 64 : 1;
 }
 
 void add_writer(Builder& builder, const std::string& name, const Key& key, std::size_t index) {
@@ -215,8 +214,11 @@ void add_main(Builder& builder, const Key& key, std::span<const std::string> out
     const auto& output = outputs[key.targets.first];
     Lines body;
     if (key.dispatch == Dispatch::compute) {
+        const bool sorts = key.has_teams && std::holds_alternative<plan::Script>(key.kernel);
+        const auto members = sorts ? sorting_team_size : team_size;
+        builder.macro("TEAM", std::to_string(members));
         builder.declare("main", fmt::format("layout(local_size_x = {}, local_size_y = {}) in;",
-                                            group_width, group_height));
+                                            group_width, members / group_width));
         builder.declare("texel", "ivec3 texel = ivec3(0);");
         body = {
             "texel = ivec3(gl_GlobalInvocationID);",

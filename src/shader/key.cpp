@@ -188,8 +188,9 @@ Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool
     }
     const auto* planned = std::get_if<plan::Reduce>(&call.pass.kernel);
     const auto* script = std::get_if<plan::Script>(&call.pass.kernel);
-    key.has_teams = dispatch == Dispatch::compute && ((planned != nullptr && planned->has_teams) ||
-                                                      (script != nullptr && script->has_teams));
+    key.has_teams =
+        dispatch == Dispatch::compute && ((planned != nullptr && planned->has_teams) ||
+                                          (script != nullptr && script->team_texels > 0));
     if (!watched_loops(key).empty()) {
         key.dispatch = Dispatch::fragment; // Only fragments can be counted by a query.
     }

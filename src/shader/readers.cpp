@@ -96,10 +96,11 @@ std::string pick_lanes(Lines& body, const std::string& name, const Structure& st
     const auto& [channels, from_one_group] = *structure.lanes;
     const auto type = values_type(structure.dtype);
     std::string lanes;
-    for (const auto* channel = channels.begin(); channel != channels.end(); ++channel) {
-        const auto step = *channel / 4;
+    for (std::size_t lane = 0; lane < channels.size(); ++lane) {
+        const auto step = channels[lane] / 4;
+        const auto earlier = std::span(channels).first(lane);
         const auto is_in_texel = [&](std::int64_t other) { return other / 4 == step; };
-        if (std::none_of(channels.begin(), channel, is_in_texel)) {
+        if (std::none_of(earlier.begin(), earlier.end(), is_in_texel)) {
             // The last group of a range may have no lanes in the texel after its first.
             const auto group = structure.one_group ? "{0}_first_group + {1}"
                                : step == 0         ? "{0}_first_group + g"
@@ -108,7 +109,8 @@ std::string pick_lanes(Lines& body, const std::string& name, const Structure& st
                 fmt::format("{} texel{} = {}(at, {});", type, step, read,
                             from_one_group ? "0" : fmt::format(fmt::runtime(group), name, step)));
         }
-        lanes += fmt::format("{}texel{}.{}", lanes.empty() ? "" : ", ", step, "xyzw"[*channel % 4]);
+        lanes += fmt::format("{}texel{}.{}", lanes.empty() ? "" : ", ", step,
+                             "xyzw"[channels[lane] % 4]);
     }
     return fmt::format("{}({})", type, lanes);
 }

@@ -99,8 +99,8 @@ private:
     /// The member's number on an axis, and how many there are. The two innermost axes have them.
     std::pair<std::string, std::int64_t> members_on(Axis a) const {
         const auto is_swept = [](const auto& sweep) { return sweep.has_value(); };
-        const auto inner =
-            std::count_if(source_.sweeps.begin() + a + 1, source_.sweeps.end(), is_swept);
+        const auto within = std::span(source_.sweeps).subspan(a + 1);
+        const auto inner = std::count_if(within.begin(), within.end(), is_swept);
         if (!key_.has_teams || inner > 1) {
             return {"0", 1};
         }

@@ -83,7 +83,7 @@ TEST_CASE("teams sort lists that are longer than their shared memory", "[heavy]"
                 "teams");
     set_cost_model(backend, plan::cost_model_for(DeviceClass::desktop, Dispatch::compute));
     auto random = seeded(5);
-    const auto top = GENERATE(100, 1024, 1025);
+    const auto top = GENERATE(100, 512, 513);
     check_peaks(backend, random.values({2, 150, 160, 2}, GENERATE(DType::u8, DType::f32)),
                 {.window = 1, .top = top});
 }

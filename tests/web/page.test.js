@@ -85,7 +85,7 @@ test('whatever the form offers runs, and the C++ that is shown for it compiles',
     await says(page, 'cpp-copied', 'Copied');
     listings.push(await page.evaluate(() => navigator.clipboard.readText()));
   }
-  assert.equal(new Set(listings).size, 7);
+  assert.equal(new Set(listings).size, 13);
 
   // Every choice of every list, with the sliders at each end. Planning alone tells what is refused.
   const offered = await page.evaluate(async () => {
@@ -110,7 +110,7 @@ test('whatever the form offers runs, and the C++ that is shown for it compiles',
         }
       }
     };
-    sweep(['reduction', 'region', 'shape', 'border', 'sampling'].map((name) => form[name]));
+    sweep(['reduction', 'region', 'shape', 'taps', 'border', 'sampling'].map((name) => form[name]));
     return [...found];
   });
   assert.ok(offered.length > 150);
@@ -119,6 +119,23 @@ test('whatever the form offers runs, and the C++ that is shown for it compiles',
     .join('');
   const flags = ['-std=c++20', '-fsyntax-only', '-pedantic-errors', `-I${root}include`];
   execFileSync('c++', [...flags, '-xc++', '-'], { input });
+});
+
+test('the histogram counts the result, and the mask goes where the picture is tapped', async (t) => {
+  const page = await open(t);
+  await choosePhoto(page, 400, 200);
+  await press(page, 'Histogram');
+  // All is black but for two white pixels, and the heights are square roots.
+  const last = (1 - Math.sqrt(2 / (400 * 200 - 2))).toFixed(3);
+  const expected = `M0 1V0.000h1${'V1.000h1'.repeat(62)}V${last}h1V1z`;
+  await page.locator(`#histogram path[d="${expected}"]`).nth(2).waitFor({ state: 'attached' });
+
+  await press(page, 'Background blur');
+  assert.deepEqual(await whitePixels(page), [0, 0]);
+  assert.ok(await page.locator('#histogram').isHidden());
+  const { width, height } = await page.locator('canvas').boundingBox();
+  await page.locator('canvas').click({ position: { x: 0.75 * width, y: height / 2 } });
+  assert.deepEqual(await whitePixels(page), [0, 1]);
 });
 
 const isInSight = async (page, id) => {
@@ -388,7 +405,7 @@ test('the six layers are measured alone, and beside tfjs also after a reset', as
   await press(page, 'Measure beside tfjs');
   const verdict = await page.textContent('#speed[data-outcome]');
   assert.match(verdict, /All outputs agree/);
-  assert.equal(await page.locator('#timings tbody tr').count(), 6);
+  assert.equal(await page.locator('#timings tbody tr').count(), 7);
   const [table, card] = await Promise.all(
     ['#timings', '[data-view=measure]'].map((it) => page.locator(it).boundingBox()),
   );

@@ -35,7 +35,7 @@ void prepare_last(const char* name, bool computes, Ready& ready) {
     const auto workload = std::make_shared<Workload>(*found);
     const fragpool::BackendOptions options{.dispatch =
                                                computes ? Dispatch::compute : Dispatch::fragment};
-    ready.first_ms = found->peaks ? time_first_run(*found, options) : 0;
+    ready.first_ms = found->peaks && !found->peaks->points ? time_first_run(*found, options) : 0;
     const auto contender = this_build(*workload, options);
     ready.run = contender.run;
     ready.enter = [workload, enter = contender.enter] { return enter(); };
