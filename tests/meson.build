@@ -93,10 +93,11 @@ else
   xnnpack = declare_dependency()
 endif
 
+code_in_pages = ['sed', '-n', '/^```cpp/,/^```$/{/^```/!p}', '@INPUT@']
 recipes = custom_target(
   input: '../docs/recipes.md',
   output: 'recipes.inc',
-  command: ['sed', '-n', '/^```cpp/,/^```$/{/^```/!p}', '@INPUT@'],
+  command: code_in_pages,
   capture: true,
 )
 
@@ -211,4 +212,5 @@ if get_option('demo').allowed()
 endif
 
 subdir('c')
+subdir('manual')
 subdir('bench')

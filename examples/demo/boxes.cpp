@@ -10,7 +10,7 @@ namespace {
 
 using namespace fragpool;
 
-/// By the rules of docs/operators.md.
+/// By the rules of docs/regions.md.
 bool is_empty(std::span<const float> box, std::int64_t images, const PoolOptions& options) {
     constexpr float farthest = 32767;
     const float image = box.size() == 5 ? box[0] : 0;
