@@ -12,7 +12,7 @@ int main() {
     using namespace fragpool;
     const AppContext context;
     const Nv12Camera camera(1280, 720); // It lies on its side, as in a phone.
-    const AppBuffer model_input(3 * 320 * 320 * sizeof(float));
+    const AppBuffer model_input(sizeof(float) * 3 * 320 * 320);
 
     // An app would test each Result. Here value() ends the program on an error.
     auto gpu = Backend::attach().value();

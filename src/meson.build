@@ -32,6 +32,7 @@ planning_sources = files(
   'plan/chain.cpp',
   'plan/cost_model.cpp',
   'plan/counting.cpp',
+  'plan/cull.cpp',
   'plan/detect.cpp',
   'plan/disk.cpp',
   'plan/dispatch.cpp',

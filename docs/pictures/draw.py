@@ -88,7 +88,7 @@ def samplings() -> Drawing:
 
 def warps(frame: Array) -> Drawing:
     drawing = Drawing(640, 360)
-    rects = {"letterbox": [72, 48, 144, 144, 0], "rotated rect": [72, 40, 64, 64, 0.5]}
+    rects = {"letterbox": (72, 48, 144, 144, 0.0), "rotated rect": (72, 40, 64, 64, 0.5)}
     drawing.picture(30, 84, frame, 2)
     for row, (name, rect) in enumerate(rects.items()):
         x, y, width, height, angle = rect

@@ -67,7 +67,8 @@ public:
         }
         const auto row =
             gpu_.download<std::uint8_t>(*after_.output().crop({{540, 541}, {0, 1920}})).value();
-        bool is_right = std::abs(model_.input.floats()[3 * (128 * 256 + 128)] - 1) < 0.01F;
+        bool is_right =
+            std::abs(model_.input.floats()[std::size_t{3} * (128 * 256 + 128)] - 1) < 0.01F;
         for (int x = 32; x < 1920 - 32; ++x) {
             const int red = row[3 * static_cast<std::size_t>(x)];
             const int away = std::abs(x - 960) - 300;

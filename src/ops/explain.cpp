@@ -41,6 +41,20 @@ double bytes_moved_by(const shader::Call& call) {
                  : bytes;
 }
 
+std::string describe_memory(const plan::Plan& plan, std::span<const Storage> storages) {
+    const auto scratch = plan::share_scratch(plan, storages);
+    std::size_t scratch_bytes = 0;
+    for (const auto& texture : scratch) {
+        scratch_bytes += texture.spec.bytes();
+    }
+    std::size_t output_bytes = 0;
+    for (const auto& output : plan.outputs) {
+        output_bytes += storages[output.slot].texture().bytes();
+    }
+    return fmt::format("{} bytes of scratch in {} textures, {} bytes of outputs", scratch_bytes,
+                       scratch.size(), output_bytes);
+}
+
 } // namespace
 
 std::string Job::outline() const {
@@ -103,19 +117,9 @@ std::string Job::explain() const {
                                     numbered(shader::generate(key).source.text));
         }
     }
-    const auto scratch = plan::share_scratch(*plan_, storages_);
-    std::size_t scratch_bytes = 0;
-    for (const auto& texture : scratch) {
-        scratch_bytes += texture.spec.bytes();
-    }
-    std::size_t output_bytes = 0;
-    for (const auto& output : plan_->outputs) {
-        output_bytes += storages_[output.slot].texture().bytes();
-    }
-    return fmt::format("{}{}\ntotals: {} pass{}, {} bytes of scratch in {} textures, {} bytes of "
-                       "outputs, {} bytes moved\n",
-                       summary, listings, steps_.size(), steps_.size() == 1 ? "" : "es",
-                       scratch_bytes, scratch.size(), output_bytes, std::llround(moved));
+    return fmt::format("{}{}\ntotals: {} pass{}, {}, {} bytes moved\n", summary, listings,
+                       steps_.size(), steps_.size() == 1 ? "" : "es",
+                       describe_memory(*plan_, storages_), std::llround(moved));
 }
 
 } // namespace fragpool::ops

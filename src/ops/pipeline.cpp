@@ -1,6 +1,7 @@
 #include "ops/pipeline.hpp"
 
 #include "core/error.hpp"
+#include "plan/cull.hpp"
 #include "plan/fusion.hpp"
 
 #include <cmath>

@@ -28,7 +28,7 @@ Result<Plan> plan_summary(const Problem& problem, const CostModel& model) {
         TRY(with_numbers(problem.output.shape, static_cast<std::int64_t>(count), DType::f32));
     return plan_over_region(
         problem, model, "summary", [&](Plan& plan, const Shape& shape, const Region& region) {
-            const auto numbers = pool_region(plan, problem, model, shape, region);
+            auto numbers = pool_region(plan, problem, model, shape, region);
             if (count == 1) {
                 plan.slots[numbers.front()].shape = with_numbers(shape, 1, DType::f32)->shape;
                 return numbers;

@@ -213,6 +213,26 @@ std::vector<SlotId> Chain::add_words(const Partial& partial, bool for_teams) {
     return slots;
 }
 
+void Chain::add_pass(std::span<const Reading> readings, const Partial& result, bool has_teams,
+                     std::int64_t most_taps) {
+    Reduce kernel{.reducer = reducer_, .members = result.members, .has_teams = has_teams};
+    kernel.digit = result.members.front().accumulator.has_prefix ? digit_ : std::nullopt;
+    std::vector<SlotId> inputs;
+    for (const auto& [partial, sweeps, table] : readings) {
+        kernel.sources.push_back(
+            {partial, limit_unrolling(sweeps, unrolling_budget(reducer_, model_))});
+        inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
+    }
+    for (const auto& extra : {readings.front().table, kernel.digit ? prefix_ : std::nullopt}) {
+        if (extra) {
+            inputs.push_back(*extra);
+        }
+    }
+    batch_loops(kernel, model_, most_taps);
+    kernel.splits_edges = pays_to_split_edges(kernel, model_);
+    plan_.passes.push_back({std::move(kernel), std::move(inputs), result.slots});
+}
+
 Partial Chain::reduce(std::span<const Reading> readings, bool has_teams) {
     const auto& first = readings.front();
     Partial result{{Reads::partials},
@@ -230,15 +250,14 @@ Partial Chain::reduce(std::span<const Reading> readings, bool has_teams) {
     result.most_terms = reducer_.lengths
                             ? static_cast<double>(elements_of(result.terms))
                             : first.partial.most_terms * static_cast<double>(most_taps);
-    const auto limited = [&](const Sweeps& sweeps) {
-        return limit_unrolling(sweeps, unrolling_budget(reducer_, model_));
-    };
+
     const bool reads_elements = first.partial.reads != Reads::partials;
     result.members = choose_members(
         reducer_, {.terms = result.most_terms,
                    .is_first = readings.size() == 1 && reads_elements && !first.sweeps[axis::c] &&
                                (!has_teams || reducer_.counting),
-                   .is_unrolled = is_unrolled(limited(first.sweeps)),
+                   .is_unrolled = is_unrolled(
+                       limit_unrolling(first.sweeps, unrolling_budget(reducer_, model_))),
                    .searches_digits = digit_.has_value(),
                    .reads_counts = !reads_elements && first.partial.members.front().accumulator ==
                                                           accumulators::counts});
@@ -248,21 +267,7 @@ Partial Chain::reduce(std::span<const Reading> readings, bool has_teams) {
     }
     result.slots = add_words(result, has_teams);
 
-    Reduce kernel{.reducer = reducer_, .members = result.members, .has_teams = has_teams};
-    kernel.digit = result.members.front().accumulator.has_prefix ? digit_ : std::nullopt;
-    std::vector<SlotId> inputs;
-    for (const auto& [partial, sweeps, table] : readings) {
-        kernel.sources.push_back({partial, limited(sweeps)});
-        inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
-    }
-    for (const auto& extra : {first.table, kernel.digit ? prefix_ : std::nullopt}) {
-        if (extra) {
-            inputs.push_back(*extra);
-        }
-    }
-    batch_loops(kernel, model_, most_taps);
-    kernel.splits_edges = pays_to_split_edges(kernel, model_);
-    plan_.passes.push_back({std::move(kernel), std::move(inputs), result.slots});
+    add_pass(readings, result, has_teams, most_taps);
     return latest_ = result;
 }
 

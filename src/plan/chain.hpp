@@ -67,6 +67,8 @@ public:
 private:
     Extent terms_of(std::span<const Reading> readings) const;
     std::vector<SlotId> add_words(const Partial& partial, bool for_teams);
+    void add_pass(std::span<const Reading> readings, const Partial& result, bool has_teams,
+                  std::int64_t most_taps);
     /// The first level of a tree whose cells have teams. 0 taps if it has none.
     std::int64_t taps_for_teams(const Partial& partial, const Sweeps& sweeps, double texels) const;
 

@@ -3,7 +3,7 @@
 #include "plan/cost_model.hpp"
 #include "plan/plan.hpp"
 
-// What can be saved in a plan that was joined from many. Neither changes a result.
+// What can be saved in a plan that was joined from many. It changes no result.
 
 namespace fragpool::plan {
 
@@ -12,9 +12,6 @@ bool is_in_place(const Map& map, const Map::Argument& argument);
 
 /// Of all its cells, with its maps. An app's loops count once.
 double cost_of(const Plan& plan, const Pass& pass, const CostModel& model);
-
-/// Drops the passes that no output needs, and a pool's values or indices that nothing reads.
-void cull(Plan& plan);
 
 /// Moves each map and conversion into a neighbour's read or write, where that costs less.
 void fuse(Plan& plan, const CostModel& model);

@@ -146,6 +146,56 @@ bool enter_view(Lines& body, const Key& key, const std::string& y) {
     return body.size() > before;
 }
 
+void add_extensions(Builder& builder, const Key& key) {
+    if (std::any_of(key.inputs.begin(), key.inputs.end(), is_external)) {
+        if (key.quirks.unlisted_external_essl3) {
+            builder.extension("GL_OES_EGL_image_external", "enable");
+        }
+        builder.extension("GL_OES_EGL_image_external_essl3", "enable");
+    }
+    const auto is_narrow = [](const Structure& output) { return output.format.is_narrow(); };
+    if (key.dispatch == Dispatch::compute &&
+        std::any_of(key.outputs.begin(), key.outputs.end(), is_narrow)) {
+        builder.extension("GL_NV_image_formats", "require");
+    }
+}
+
+void add_strip_uniforms(Builder& builder) {
+    builder.uniform("strip_start", [](const Call& call) {
+        Extent start{};
+        start[call.pass.strip->axis] = call.pass.strip->cells.begin;
+        return as_cell(start);
+    });
+    builder.uniform("strip_size", [](const Call& call) {
+        const auto& strip = *call.pass.strip;
+        auto extent = call.target().geometry.extent;
+        extent[strip.axis] = strip.cells.end - strip.cells.begin;
+        return as_cell(extent);
+    });
+}
+
+Lines find_compute_texel(Builder& builder, const Key& key, const std::string& output) {
+    const bool sorts = key.has_teams && std::holds_alternative<plan::Script>(key.kernel);
+    const auto members = sorts ? sorting_team_size : team_size;
+    builder.macro("TEAM", std::to_string(members));
+    builder.declare("main", fmt::format("layout(local_size_x = {}, local_size_y = {}) in;",
+                                        group_width, members / group_width));
+    builder.declare("texel", "ivec3 texel = ivec3(0);");
+    Lines body = {
+        "texel = ivec3(gl_GlobalInvocationID);",
+        fmt::format("if (any(greaterThanEqual(texel.xy, {}_area.xy))) {{ return; }}", output)};
+    if (key.has_teams) {
+        builder.use_teams(texels_of_team(key));
+        body = {fmt::format(
+            "texel = ivec3(gl_WorkGroupID) * ivec3({0}, 1, 1) + ivec3(member() % {0}, 0, 0);",
+            texels_of_team(key))};
+    }
+    if (key.target().is_moved || key.is_strip) {
+        body.push_back(fmt::format("texel.xy += {}_area.zw;", output));
+    }
+    return body;
+}
+
 std::string find_fragment_texel(Builder& builder, const Key& key, const std::string& y) {
     builder.declare("fp_across", "in vec2 fp_across;");
     builder.declare(layer_uniform, fmt::format("uniform int {};", layer_uniform));
@@ -161,17 +211,7 @@ std::string find_fragment_texel(Builder& builder, const Key& key, const std::str
 
 void add_accessors(Builder& builder, const Key& key, std::span<const std::string> inputs,
                    std::span<const std::string> outputs) {
-    if (std::any_of(key.inputs.begin(), key.inputs.end(), is_external)) {
-        if (key.quirks.unlisted_external_essl3) {
-            builder.extension("GL_OES_EGL_image_external", "enable");
-        }
-        builder.extension("GL_OES_EGL_image_external_essl3", "enable");
-    }
-    const auto is_narrow = [](const Structure& output) { return output.format.is_narrow(); };
-    if (key.dispatch == Dispatch::compute &&
-        std::any_of(key.outputs.begin(), key.outputs.end(), is_narrow)) {
-        builder.extension("GL_NV_image_formats", "require");
-    }
+    add_extensions(builder, key);
     Lines names(inputs.begin(), inputs.end());
     for (std::size_t i = 0; i < key.inputs.size(); ++i) {
         if (i >= inputs.size()) {
@@ -190,17 +230,7 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
             return glm::ivec4(area.size.width, area.size.height, area.x, area.y);
         });
     }
-    builder.uniform("strip_start", [](const Call& call) {
-        Extent start{};
-        start[call.pass.strip->axis] = call.pass.strip->cells.begin;
-        return as_cell(start);
-    });
-    builder.uniform("strip_size", [](const Call& call) {
-        const auto& strip = *call.pass.strip;
-        auto extent = call.target().geometry.extent;
-        extent[strip.axis] = strip.cells.end - strip.cells.begin;
-        return as_cell(extent);
-    });
+    add_strip_uniforms(builder);
     add_maps(builder, key, names, outputs.front());
     builder.declare("is_skipped", "bool is_skipped = false;");
     builder.declare("cell", "ivec4 cell = ivec4(0);");
@@ -212,29 +242,9 @@ void add_main(Builder& builder, const Key& key, std::span<const std::string> out
               std::string_view kernel) {
     const auto& structure = key.target();
     const auto& output = outputs[key.targets.first];
-    Lines body;
-    if (key.dispatch == Dispatch::compute) {
-        const bool sorts = key.has_teams && std::holds_alternative<plan::Script>(key.kernel);
-        const auto members = sorts ? sorting_team_size : team_size;
-        builder.macro("TEAM", std::to_string(members));
-        builder.declare("main", fmt::format("layout(local_size_x = {}, local_size_y = {}) in;",
-                                            group_width, members / group_width));
-        builder.declare("texel", "ivec3 texel = ivec3(0);");
-        body = {
-            "texel = ivec3(gl_GlobalInvocationID);",
-            fmt::format("if (any(greaterThanEqual(texel.xy, {}_area.xy))) {{ return; }}", output)};
-        if (key.has_teams) {
-            builder.use_teams(texels_of_team(key));
-            body = {fmt::format(
-                "texel = ivec3(gl_WorkGroupID) * ivec3({0}, 1, 1) + ivec3(member() % {0}, 0, 0);",
-                texels_of_team(key))};
-        }
-        if (structure.is_moved || key.is_strip) {
-            body.push_back(fmt::format("texel.xy += {}_area.zw;", output));
-        }
-    } else {
-        body = {find_fragment_texel(builder, key, output)};
-    }
+    auto body = key.dispatch == Dispatch::compute
+                    ? find_compute_texel(builder, key, output)
+                    : Lines{find_fragment_texel(builder, key, output)};
     if (key.quirks.fast_math) {
         body.emplace_back("texel.x += int(isnan(float(texel.x)));");
     }

@@ -117,7 +117,7 @@ std::string pick_lanes(Lines& body, const std::string& name, const Structure& st
 
 /// Declares the codes `luma` and `chroma`, from the planes that `plane(number, x, y)` reads.
 Lines read_planes(const Structure& structure, auto plane) {
-    const auto& [format, options, pixel_stride] = *structure.yuv;
+    const auto format = structure.yuv->format;
     if (structure.planes.size() == 1) {
         const auto pair = structure.planes[0].last_lanes == 4
                               ? plane(0, "at.x >> 1", "at.y")
@@ -128,7 +128,8 @@ Lines read_planes(const Structure& structure, auto plane) {
             "float luma = (at.x & 1) == 0 ? pair.x : pair.y;", "vec2 chroma = pair.zw;"};
     }
     const auto sample = [&](int number) {
-        return plane(number, pixel_stride == 2 ? "at.x & ~1" : "at.x >> 1", "at.y >> 1");
+        return plane(number, structure.yuv->pixel_stride == 2 ? "at.x & ~1" : "at.x >> 1",
+                     "at.y >> 1");
     };
     const bool is_v_first = format == YuvFormat::nv21 || format == YuvFormat::yv12;
     return {fmt::format("float luma = {}.x;", plane(0, "at.x", "at.y")),

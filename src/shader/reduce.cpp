@@ -170,9 +170,7 @@ bool must_round(const Key& key, const ReduceForm& reduce) {
     return !store_rounds && !reduce.weighs() && !reduce.digit && !reduce.has_rows();
 }
 
-} // namespace
-
-std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduce) {
+Lines all_inputs_of(const ReduceForm& reduce) {
     Lines inputs;
     for (std::size_t source = 0; source < reduce.sources.size(); ++source) {
         const auto names = inputs_of(reduce, source);
@@ -184,11 +182,11 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     if (reduce.digit && !reduce.digit->is_first) {
         inputs.emplace_back("prefixes");
     }
-    const auto outputs = numbered_names("y", key.outputs.size());
-    add_arithmetic(builder, reduce);
-    add_accessors(builder, key, inputs, outputs);
+    return inputs;
+}
 
-    const bool rounds_late = may_round_late(key, std::span(key.inputs).first(inputs.size()));
+Lines take_all_taps(Builder& builder, const Key& key, bool rounds_late) {
+    const auto& reduce = key.reduce();
     Lines body;
     for (std::size_t i = 0; i < reduce.members.size(); ++i) {
         body.push_back(fmt::format("clear{}();", suffix_of(reduce, i)));
@@ -206,6 +204,19 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     if (reduce.splits_edges) {
         body = split_at_edges(builder, body);
     }
+    return body;
+}
+
+} // namespace
+
+std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduce) {
+    const auto inputs = all_inputs_of(reduce);
+    const auto outputs = numbered_names("y", key.outputs.size());
+    add_arithmetic(builder, reduce);
+    add_accessors(builder, key, inputs, outputs);
+
+    const bool rounds_late = may_round_late(key, std::span(key.inputs).first(inputs.size()));
+    auto body = take_all_taps(builder, key, rounds_late);
     if (reduce.sources.front().gathers()) {
         builder.require_es31();
         merge_lanes(body, reduce);

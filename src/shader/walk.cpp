@@ -336,8 +336,8 @@ Lines split_at_edges(Builder& builder, const Lines& walks) {
     builder.function("void", "walk", "", walks);
     builder.uniform("first_inner", [](const Call& call) { return inner_cells(call.reduce())[0]; });
     builder.uniform("last_inner", [](const Call& call) { return inner_cells(call.reduce())[1]; });
-    return {"if (all(greaterThanEqual(cell.xyz, first_inner)) && all(lessThanEqual(cell.xyz, "
-            "last_inner))) {",
+    return {"if (all(greaterThanEqual(cell.xyz, first_inner)) &&",
+            "    all(lessThanEqual(cell.xyz, last_inner))) {",
             "    is_inner = true;",
             "    walk();",
             "} else {",

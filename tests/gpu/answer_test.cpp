@@ -88,8 +88,9 @@ Values any_predictions(Random& random, const Shape& shape, bool is_awkward) {
         if (is_awkward && random.one_in(30)) {
             return random.among<double>({NAN, HUGE_VAL, -HUGE_VAL, -5});
         }
-        return at[axis::c] < 4 ? static_cast<double>(random.between(0, 12) + at[axis::c] / 2 * 8)
-                               : static_cast<double>(random.between(-20, 200)) / 256;
+        return at[axis::c] < 4
+                   ? static_cast<double>(random.between(0, 12) + (at[axis::c] < 2 ? 0 : 8))
+                   : static_cast<double>(random.between(-20, 200)) / 256;
     });
 }
 
