@@ -309,7 +309,7 @@ TEST_CASE("a warp fuses into a choice among channels, whose unread result is not
     auto model = plan::cost_model_for(
         GENERATE(DeviceClass::software, DeviceClass::desktop, DeviceClass::mobile),
         default_options().dispatch);
-    model.fragment_penalty = 1;
+    model.fragment_penalty = model.parallel_texels = 1; // As for a whole frame, on NVIDIA.
     set_cost_model(gpu, model);
     const auto logits = upload(gpu, Random(5).values({5, 5, GENERATE(21, 150)}, DType::f32));
     const bool wants_values = GENERATE(false, true);
