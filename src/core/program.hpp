@@ -32,7 +32,7 @@ inline constexpr int group_width = 32;
 inline constexpr int group_height = 4;
 /// A work group that shares the work of one cell.
 inline constexpr std::int64_t team_size = std::int64_t{group_width} * group_height;
-/// One that sorts. Only a desktop GPU has teams, and takes so many.
+/// One that sorts.
 inline constexpr std::int64_t sorting_team_size = 1024;
 
 /// The `int` uniform that says which layer a fragment program is drawing.

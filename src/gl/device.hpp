@@ -54,6 +54,8 @@ public:
     const Capabilities& capabilities() const { return capabilities_; }
     const Quirks& quirks() const { return context_.quirks; }
     bool prefers_compute() const { return prefers_compute_; }
+    /// The most invocations that a work group may have; 0 on ES 3.0.
+    int largest_group() const { return largest_group_; }
     Counters counters() const;
 
     /// Enough for looking at the device's own objects.
@@ -110,6 +112,7 @@ private:
     Context context_;
     Capabilities capabilities_;
     bool prefers_compute_ = false;
+    int largest_group_ = 0;
     std::shared_ptr<TextureManager> textures_;
     std::optional<ProgramLoader> programs_;
     GLint mark_;

@@ -48,8 +48,9 @@ std::vector<Dispatch> dispatches_for(const BackendOptions& options, const gl::De
 plan::CostModel model_of(const gl::Device& device, Dispatch dispatch) {
     const auto& driver = device.capabilities();
     auto model = plan::cost_model_for(driver.device_class, dispatch);
-    // A team's texels lie in one row. Any desktop GPU with such textures takes a sorting team too.
-    model.has_teams = model.has_teams && driver.max_texture_size >= 16384 && driver.f32_targets;
+    // A team's texels must lie in one row, also of a folded tensor.
+    model.has_teams = model.has_teams && driver.max_texture_size >= 16384 && driver.f32_targets &&
+                      device.largest_group() >= sorting_team_size;
     model.fragment_penalty = device.gl().NV_image_formats != 0 ? 1 : model.fragment_penalty;
     return model;
 }

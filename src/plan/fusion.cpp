@@ -19,7 +19,8 @@ bool has_only_maps(const Pass& pass) {
 /// Whether it is a pool whose windows are single elements, all of which take part.
 bool only_converts(const Plan& plan, const Pass& pass) {
     const auto* reduce = std::get_if<Reduce>(&pass.kernel);
-    if (reduce == nullptr || !reduce->finish || pass.inputs.size() + pass.outputs.size() > 2 ||
+    if (reduce == nullptr || !reduce->finish || reduce->finish->gives_only_indices ||
+        pass.inputs.size() + pass.outputs.size() > 2 ||
         !std::holds_alternative<PoolRequest>(*pass.request)) {
         return false;
     }

@@ -326,3 +326,27 @@ TEST_CASE("a warp fuses into a choice among channels, whose unread result is not
     check_equal(download(gpu, op.output()), expected);
     CHECK(op.explain().find("totals: 1 pass, 0 bytes of scratch") != std::string::npos);
 }
+
+TEST_CASE("indices that are read without their values are the same in a recording") {
+    auto gpu = headless();
+    auto random = seeded(29);
+    for (std::size_t trial = 0; trial < 12; ++trial) {
+        CAPTURE(trial);
+        const auto x = upload(gpu, random.values({5, 6, 3}, dtypes.at(trial % dtypes.size())));
+        auto options = std::array<PoolOptions, 4>{
+            {{.window = 1},
+             {.window = 2},
+             {.global = true},
+             {.axes = 2}}}.at(trial % 4);
+        options.skip = trial < 4 ? std::nullopt : random.among({options.skip, std::optional(0.0)});
+        options.scale = trial < 8 ? Reals() : Reals(2);
+        const auto call = [&] {
+            return must(gpu.pool_with_indices(Reduction::min, x, options)).indices;
+        };
+        const auto expected = download(gpu, call());
+        auto recorder = must(gpu.record());
+        auto op = must(recorder.finish({.outputs = {{"y", call()}}}));
+        must(op.run());
+        check_equal(download(gpu, op.output()), expected);
+    }
+}
