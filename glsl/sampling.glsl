@@ -85,8 +85,9 @@ ivec4 pixels_around(vec2 place, ivec2 image_sides, inout vec2 shares) {
     return ivec4(first_pixel, min(first_pixel + ivec2(are_two), image_sides - 1));
 }
 
+// Without the `abs`, Mesa sees a `mix`, and may compute a + (b - a) * t, which is NaN for infinities.
 vec4 blend(vec4 top_left, vec4 top_right, vec4 bottom_left, vec4 bottom_right, vec2 shares) {
-    vec2 others = 1.0 - shares;
+    vec2 others = abs(1.0 - shares);
     return others.y * (others.x * top_left + shares.x * top_right) +
            shares.y * (others.x * bottom_left + shares.x * bottom_right);
 }

@@ -29,8 +29,9 @@ TEST_CASE("any pool gives the same bits in strips, along any axis") {
     auto both = backends();
     auto random = seeded(150);
     int with_strips = 0;
-    for (std::size_t number = 0; number < 64; ++number) {
+    for (std::size_t number = 0; with_strips < 24; ++number) {
         CAPTURE(number);
+        REQUIRE(number < 400);
         auto& backend = both.at(number % 4 == 3 ? 1 : 0);
         auto model = forcings.at(2 + number % 3).model;
         model.fragment_penalty = number % 5 == 0 ? 1e6 : 1;
@@ -54,11 +55,14 @@ TEST_CASE("any pool gives the same bits in strips, along any axis") {
             must(plan::make_plan(PoolRequest{trial.reduction, trial.options}, signature, model));
         auto parts = plan::in_strips(whole, random.among({axis::n, axis::h, axis::h, axis::w}),
                                      random.between(2, 5));
-        with_strips += parts.passes.size() > whole.passes.size() ? 1 : 0;
+        // A plan with no scratch to save stays whole.
+        if (parts.passes.size() == whole.passes.size()) {
+            continue;
+        }
+        ++with_strips;
         check_equal(download(backend, run_plan(backend, parts, bindings)),
                     download(backend, run_plan(backend, whole, bindings)));
     }
-    CHECK(with_strips > 16);
 }
 
 TEST_CASE("a pipeline that would pass the memory limit runs in strips, and follows its values") {
