@@ -23,6 +23,13 @@ Result<bool> holds(Backend& backend, const Tensor& tensor, const std::vector<T>&
     return TRY(backend.download<T>(tensor)) == expected;
 }
 
+Result<bool> is_near(Backend& backend, const Tensor& tensor, const std::vector<float>& expected,
+                     float tolerance) {
+    const auto got = TRY(backend.download<float>(tensor));
+    return std::equal(got.begin(), got.end(), expected.begin(), expected.end(),
+                      [&](float a, float b) { return std::abs(a - b) < tolerance; });
+}
+
 template <class T>
 Result<Tensor> rows_of(Backend& backend, const std::vector<T>& elements, std::int64_t rows = 1) {
     return backend.upload({rows, std::ssize(elements) / rows}, elements);
@@ -232,7 +239,37 @@ Result<bool> ranks_in_lanes(Backend& backend) {
 Result<bool> finds_spread(Backend& backend) {
     const auto x = TRY(rows_of(backend, ramp(2, 1 << 22, 4)));
     const auto y = TRY(backend.pool(Reduction::var, x, {.global = true}));
-    return std::abs(TRY(backend.download<float>(y))[0] - 4) < 1e-4F;
+    return is_near(backend, y, {4}, 1e-4F);
+}
+
+/// A short window and a whole image have an accumulator each.
+Result<bool> finds_spread_of_bytes(Backend& backend) {
+    constexpr float spread = 123.5F * 123.5F;
+    const auto x = TRY(rows_of<std::uint8_t>(backend, {3, 250, 3, 250}));
+    const auto pairs = TRY(backend.pool(Reduction::var, x, {.window = {1, 2}}));
+    const auto whole = TRY(backend.pool(Reduction::var, x, {.global = true}));
+    const bool of_pairs = TRY(is_near(backend, pairs, {spread, spread}, 0.05F));
+    return of_pairs && TRY(is_near(backend, whole, {spread}, 0.05F));
+}
+
+/// Two equal elements, which weigh the same under a softmax too.
+Result<bool> locates(Backend& backend) {
+    std::vector<float> row(long_row);
+    row[66'001] = row[66'003] = 1;
+    const auto x = TRY(rows_of(backend, row));
+    const std::vector<float> expected{2, 66'002, 0, 66'001, 0, 66'004, 1};
+    const auto flat = TRY(backend.locate(x, {}));
+    const auto soft = TRY(backend.locate(x, {.threshold = 0, .softmax = 1}));
+    const bool when_flat = TRY(is_near(backend, flat, expected, 0.25F));
+    return when_flat && TRY(is_near(backend, soft, expected, 0.25F));
+}
+
+/// One sample, a quarter of the way from one pixel's centre to the next.
+Result<bool> samples_between_pixels(Backend& backend) {
+    const auto x = TRY(rows_of(backend, ramp(2000)));
+    const auto rect = TRY(rows_of<float>(backend, {1990.75F, 0.5F, 1, 1, 0}));
+    const auto y = TRY(backend.warp(x, {.size = 1, .rects = rect}));
+    return is_near(backend, y, {1990.25F}, 0.01F);
 }
 
 Result<bool> finds_boxes(Backend& backend) {
@@ -272,6 +309,9 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"precision of percentiles", skips_and_ranks},
         Item{"precision of percentiles of several channels", ranks_in_lanes},
         Item{"precision of a variance", finds_spread},
+        Item{"precision of a variance of bytes", finds_spread_of_bytes},
+        Item{"precision of positions", locates},
+        Item{"precision of a warp", samples_between_pixels},
     };
     TRY(ops::check_not_recording(state_, "the self-test"));
     const auto guard = TRY(ops::enter(state_));

@@ -36,7 +36,7 @@ std::vector<std::string> failures_with_lossy(const std::string& file, const std:
 
 } // namespace
 
-TEST_CASE("the self-test notices 16 bits in any accumulator", "[heavy]") {
+TEST_CASE("the self-test notices 16 bits in any accumulator, and in a warp", "[heavy]") {
     const auto [file, from, to] = GENERATE(table<std::string, std::string, std::string>({
         {"plain.glsl", "{ return value; }", "{ return LOSSY(value); }"},
         {"codes.glsl", "{ return value; }", "{ return LOSSY(value); }"},
@@ -50,6 +50,12 @@ TEST_CASE("the self-test notices 16 bits in any accumulator", "[heavy]") {
         {"nan_aware.glsl", "select(value, magnitude", "select(LOSSY(value), magnitude"},
         {"wide.glsl", "ivec4(uvec4(low) + added)", "ivec4(uvec4(low) + added) << 16 >> 16"},
         {"indexed.glsl", "other_position, wins)", "other_position & 0xffff, wins)"},
+        {"byte_powers.glsl", "(ivec4(squares) -", "(ivec4(LOSSY(squares)) -"},
+        {"byte_moments.glsl", "(sum, squares, mass)", "(sum, LOSSY(squares), mass)"},
+        {"accumulators/centroid.glsl", "{ return totals; }", "{ return LOSSY(totals); }"},
+        {"soft_centroid.glsl", "{ return totals; }", "{ return LOSSY(totals); }"},
+        {"bounds.glsl", "place = vec2(at.xy);", "place = LOSSY(vec2(at.xy));"},
+        {"sampling.glsl", "clamp(place - 0.5,", "clamp(LOSSY(place) - 0.5,"},
     }));
     CAPTURE(file);
     CHECK_FALSE(failures_with_lossy(file, from, to).empty());
