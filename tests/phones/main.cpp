@@ -19,10 +19,10 @@ using phones::Setting;
 
 bool hides_float_targets = false;
 long fragments = 0;
+std::map<GLuint, double> seconds;
 
 /// Drivers compile a part when they link, and the rest at the first draw.
 void time_compiling(GLuint program, const std::function<void()>& work) {
-    static std::map<GLuint, double> seconds;
     const auto start = std::clock();
     work();
     seconds[program] += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
@@ -35,8 +35,10 @@ GLuint program_in_use() {
     return static_cast<GLuint>(program);
 }
 
+/// Its name may be that of a deleted program.
 void link_program(GLuint program) {
-    std::fprintf(stderr, "@program %u\n", program);
+    std::fprintf(stderr, "@link %u\n", program);
+    seconds[program] = 0;
     time_compiling(program, [&] { glLinkProgram(program); });
 }
 

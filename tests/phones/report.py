@@ -95,8 +95,10 @@ def parse(log: str, gpu: Gpu) -> dict[str, Job]:
         statistics = STATISTICS.search(line)
         if mark == "@job":
             job = jobs[rest] = Job()
+        elif mark == "@link":
+            program = programs[rest] = Program()
         elif mark == "@program":
-            program = programs.setdefault(rest, Program())
+            program = programs[rest]
         elif mark == "@compiled":
             job.compile_seconds = max(job.compile_seconds, float(rest))
         elif mark == "@draw":
