@@ -139,6 +139,12 @@ int main(int argc, char** argv) try {
             }
             std::fprintf(stderr, "@job %s\n", job.name.c_str());
             run(backends.at(job.setting), job);
+            // This driver says nothing of a program that comes to the same as one that it has.
+            if (driver.renderer.starts_with("V3D")) {
+                for (auto& [setting, backend] : backends) {
+                    backend.trim().value();
+                }
+            }
         }
     }
 } catch (const std::exception& failure) {
