@@ -22,12 +22,18 @@ void take(vec4 element, vec4 weight, bvec4 kept) {
     merge(element, vec4(0.0), vec4(0.0), weight, kept);
 }
 
+// Bytes are finite and near each other, so any of them will do as `first`, which saves registers.
 void take_byte_moments(ivec4 sum_and_count, vec4 other_squares, bvec4 kept) {
+    sum_and_count *= ivec4(kept);
     vec4 other_sum = vec4(sum_and_count >> 9);
     vec4 other_mass = vec4(sum_and_count & 511);
-    vec4 whole = floor(other_sum / max(other_mass, 1.0));
-    merge(whole, (other_sum - whole * other_mass) / max(other_mass, 1.0),
-          spread_of_bytes(other_sum, other_squares, other_mass), other_mass, kept);
+    squares += spread_of_bytes(other_sum, other_squares, other_mass);
+    first = select(first, floor(other_sum / max(other_mass, 1.0)), equal(mass, vec4(0.0)));
+    vec4 gap = (other_sum - first * other_mass) / max(other_mass, 1.0) - drift;
+    vec4 pull = gap * (other_mass / max(mass + other_mass, 1.0));
+    squares += gap * pull * mass;
+    drift += pull;
+    mass += other_mass;
 }
 
 vec4 mean() { return first + drift; }

@@ -50,13 +50,17 @@ void find_overlaps() {
 
 // Of the set that is not gone, or a number past all if none is left.
 int first_left(ivec4 gone[BIT_TEXELS]) {
-    ivec2 word = ivec2(1, 128 * BIT_TEXELS);
-    for (int i = 4 * BIT_TEXELS - 1; i >= 0; --i) {
-        int left = ~gone[i >> 2][i & 3];
-        word = pick(word.xyxy, ivec4(left, 32 * i, 0, 0), bvec4(left != 0)).xy;
+    ivec4 left = ivec4(1);
+    int start = 128 * BIT_TEXELS;
+    for (int i = BIT_TEXELS - 1; i >= 0; --i) {
+        bool has_any = gone[i] != ivec4(-1);
+        left = pick(left, ~gone[i], bvec4(has_any));
+        start += int(has_any) * (128 * i - start);
     }
-    // The exponent of its lowest bit.
-    return word.y + (floatBitsToInt(float(uint(word.x & -word.x))) >> 23) - 127;
+    // The exponents of the lowest bits.
+    ivec4 numbers = start + 32 * LANES + (floatBitsToInt(vec4(uvec4(left & -left))) >> 23) - 127;
+    numbers = pick(numbers, ivec4(128 * BIT_TEXELS), equal(left, ivec4(0)));
+    return min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));
 }
 
 // Each place goes through all the choices before its own.

@@ -48,7 +48,7 @@ bool is_cramped(const Stations& stations, const CostModel& model) {
     return model.has_few_registers &&
            (reduction.ranks() || stations.counting || !stations.statistics.empty() ||
             (reduction.kind == ReductionTraits::Kind::spreads && !stations.sums_powers) ||
-            (stations.indexed && stations.admit.has_tensor()));
+            (stations.indexed && !stations.admit.admits_all()));
 }
 
 /// A sort takes a row at a time, and gains more if all its rows are unrolled.

@@ -99,6 +99,18 @@ TEST_CASE("the variance of bytes loses nothing far from zero") {
     }
 }
 
+TEST_CASE("the variance of bytes loses nothing to a first chunk that holds only an outlier") {
+    auto backend = headless();
+    auto random = seeded(146);
+    const auto x = reference::tabulated({300, 300}, DType::u8, [&](const Extent& at) {
+        const auto from_corner = std::max(at[axis::h], at[axis::w]);
+        return from_corner == 0 ? 0 : from_corner < 32 ? 7 : random.one_in(300) ? 254 : 255;
+    });
+    const PoolOptions options{.global = true, .skip = 7};
+    check_pool(backend, must(backend.pool(Reduction::var, upload(backend, x), options)),
+               Reduction::var, x, options);
+}
+
 TEST_CASE("a sliding rank is exact for every length of row, and up to 256 taps") {
     auto backend = headless();
     auto random = seeded(145);
