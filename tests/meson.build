@@ -149,8 +149,9 @@ suites = {
 if has_xnnpack
   suites += {'xnnpack': files('gpu/xnnpack_test.cpp')}
 endif
-# Sanitizers run on softpipe, which interprets millions of fragments for minutes in these.
-selection = get_option('b_sanitize') == 'none' ? [] : ['~[heavy]']
+# Sanitizers and qemu run on softpipe, which interprets millions of fragments for minutes in these.
+is_slow = get_option('b_sanitize') != 'none' or meson.is_cross_build()
+selection = is_slow ? ['~[heavy]'] : []
 foreach name, test_sources : suites
   test(
     name,
