@@ -60,9 +60,10 @@ Result<void> Job::fit(BackendState& backend, const std::function<std::size_t()>&
     const auto end_of_axes = whole_plan_->batches > 1 ? axis::d : axis::c;
     const auto most =
         plan::most_passes / std::max<std::int64_t>(std::ssize(whole_plan_->passes), 1);
-    for (auto before = whole_plan_->batches; before < most; before += 1 + before / 3) {
+    const auto a_third_more = [](std::int64_t count) { return count + 1 + count / 3; };
+    for (auto before = whole_plan_->batches; before < most; before = a_third_more(before)) {
         for (Axis a = axis::n; a < end_of_axes; ++a) {
-            const auto count = std::min(before + 1 + before / 3, longest[a]);
+            const auto count = std::min(a_third_more(before), longest[a]);
             if (count > before && run_in_strips(backend, a, count) && fits()) {
                 return {};
             }
