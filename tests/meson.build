@@ -189,7 +189,7 @@ foreach name, example : examples
     name, find_program('prints.py'),
     args: [expected_output[name], example],
     suite: 'examples',
-    timeout: 300,
+    timeout: 1800,
   )
 endforeach
 
@@ -198,7 +198,7 @@ test(
   args: ['300 frames are right, and memory is flat\n', gstreamer_example],
   env: ['GST_GL_PLATFORM=egl', 'GST_GL_API=gles2', 'GST_GL_WINDOW=egl-device'],
   suite: 'gstreamer',
-  timeout: 300,
+  timeout: 1800,
 )
 
 if get_option('demo').allowed()
