@@ -83,10 +83,11 @@ def main() -> int:
     parser.add_argument("--only", default=".", help="a regular expression over case/contender")
     options = parser.parse_args()
 
-    cases = json.loads(subprocess.check_output([options.bench, "--cases"]))
+    bench = options.bench.resolve()
+    cases = json.loads(subprocess.check_output([bench, "--cases"]))
     flags = ["format=json", "enable_random_interleaving=true"]
     flags += [f"filter={options.only}", f"repetitions={options.rounds}"]
-    command = [options.bench, options.folder.resolve(), *(f"--benchmark_{flag}" for flag in flags)]
+    command = [bench, options.folder.resolve(), *(f"--benchmark_{flag}" for flag in flags)]
     output = subprocess.check_output(command, env=os.environ | NO_SHADER_CACHE)
     if not output:
         parser.error(f"--only {options.only} matches no case/contender")
