@@ -37,17 +37,50 @@ Timing time_batch(const Contender& contender, int runs) {
     return {issued.count() / runs, done.count() / runs};
 }
 
+/// A GPU that is lightly loaded, as while a result is checked, slows its clock several times over.
+class Pacer {
+public:
+    Pacer()
+        : backend_(Backend::attach().value()),
+          blur_(backend_.create_pool(Reduction::avg, PoolOptions::filter(31)).value()) {
+        const auto frame = backend_.allocate({1, 1080, 1920, 4}, DType::u8).value();
+        blur_.reshape(frame.shape(), frame.dtype()).value();
+        blur_.setup({.input = frame}).value();
+    }
+
+    /// Loads it until it is as fast as it has been, and the first time for all of two seconds.
+    void speed_up() {
+        if (backend_.info().device_class == DeviceClass::software) {
+            return;
+        }
+        const double enough = 1.05 * least_.value_or(0);
+        for (const auto end = Clock::now() + std::chrono::seconds(2); Clock::now() < end;) {
+            const double time = time_batch({[&] { blur_.run().value(); }}, 30).done;
+            least_ = std::min(least_.value_or(time), time);
+            if (time <= enough) {
+                return;
+            }
+        }
+    }
+
+private:
+    Backend backend_;
+    Operator blur_;
+    std::optional<double> least_;
+};
+
 /// Made at its first use, so that a filter spares the others their set-up.
 class Entry {
 public:
     explicit Entry(std::function<Contender()> make) : make_(std::move(make)) {}
 
-    void operator()(benchmark::State& state) {
+    void operator()(benchmark::State& state, Pacer& pacer) {
         prepare();
         if (!contender_) {
             state.SkipWithError(failure_.c_str());
         }
         for ([[maybe_unused]] auto iteration : state) {
+            pacer.speed_up();
             time_batch(*contender_, (runs_ + 1) / 2); // Another contender ran last.
             // A short batch never fills the driver's queue, so its calls do not wait for the GPU.
             const auto issue = time_batch(*contender_, std::min(runs_, 20));
@@ -117,7 +150,7 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
     };
 }
 
-void register_case(const Case& spec, const std::map<std::string, Maker>& all) {
+void register_case(const Case& spec, const std::map<std::string, Maker>& all, Pacer& pacer) {
     const auto workload = std::make_shared<std::optional<Workload>>();
     for (const auto& [name, maker] : all) {
         const bool is_ours = name == "fragment" || name == "compute" || name == "automatic" ||
@@ -129,8 +162,9 @@ void register_case(const Case& spec, const std::map<std::string, Maker>& all) {
         const auto entry = std::make_shared<Entry>([workload, spec, make = maker] {
             return make(*workload ? **workload : workload->emplace(spec));
         });
-        benchmark::RegisterBenchmark((spec.name + "/" + name).c_str(),
-                                     [entry](benchmark::State& state) { (*entry)(state); })
+        benchmark::RegisterBenchmark(
+            (spec.name + "/" + name).c_str(),
+            [entry, &pacer](benchmark::State& state) { (*entry)(state, pacer); })
             ->UseManualTime()
             ->Iterations(1)
             ->Unit(benchmark::kMillisecond);
@@ -151,8 +185,9 @@ int main(int argc, char** argv) try {
     benchmark::AddCustomContext("renderer", driver.renderer + ", " + driver.version);
     benchmark::AddCustomContext("device",
                                 driver.device_class == DeviceClass::software ? "software" : "gpu");
+    Pacer pacer;
     for (const auto& spec : all_cases()) {
-        register_case(spec, makers(argument));
+        register_case(spec, makers(argument), pacer);
     }
     benchmark::RunSpecifiedBenchmarks();
     benchmark::ClearRegisteredBenchmarks();
