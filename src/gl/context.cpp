@@ -2,10 +2,22 @@
 
 #include "core/error.hpp"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
 namespace fragpool::gl {
+
+void Context::delete_released() const {
+    const auto is_gone = [&](GLuint name) {
+        return name != 0 && !registry->holds({ObjectKind::texture, name});
+    };
+    while (registry->delete_released(gl)) {
+        std::erase_if(joint_framebuffers, [&](const auto& joint) {
+            return std::any_of(joint.first.begin(), joint.first.end(), is_gone);
+        });
+    }
+}
 
 /// After a reset, queries leave their outputs alone. Unlike the error flag and the reset status,
 /// that can be observed without taking anything from the app.

@@ -1,12 +1,17 @@
 #pragma once
 
+#include "core/program.hpp"
 #include "gl/host_state.hpp"
 #include "gl/object.hpp"
 #include "gl/platform.hpp"
 
+#include <map>
 #include <string_view>
 
 namespace fragpool::gl {
+
+/// Of the textures that one draw writes, and then zeros.
+using TargetNames = std::array<GLuint, max_outputs>;
 
 /// What it takes to make and use GL objects in one context.
 struct Context {
@@ -26,6 +31,12 @@ struct Context {
     Object vertex_array;
     Object nearest_sampler;
     Object mip_sampler; ///< Under `base-level-crash`, for a level above the base.
+
+    /// For draws that write several of our textures.
+    mutable std::map<TargetNames, Object> joint_framebuffers;
+
+    /// With the framebuffers that would keep a released texture's memory alive.
+    void delete_released() const;
 
     bool is_lost() const;
     /// Why making `what` failed: a reset, or else a lack of memory.

@@ -203,7 +203,7 @@ Result<Guard> Device::enter() {
         }
         TRY(check_host_state(gl()));
     }
-    context_.registry->delete_released(gl());
+    context_.delete_released();
     return guard;
 }
 
@@ -218,7 +218,7 @@ void Device::leave(bool is_long) {
         return;
     }
     context_.state.restore();
-    context_.registry->delete_released(gl());
+    context_.delete_released();
 }
 
 Result<void> Device::run(const Draw& draw) {
@@ -234,7 +234,7 @@ Result<void> Device::run(const Draw& draw) {
 
 bool Device::trim() {
     const bool had_any = textures_->trim();
-    context_.registry->delete_released(gl());
+    context_.delete_released();
     return had_any;
 }
 

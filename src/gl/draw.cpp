@@ -11,16 +11,16 @@
 namespace fragpool::gl {
 namespace {
 
-constexpr std::array<GLenum, max_outputs> attachments{GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1,
-                                                      GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT3};
-
 void rasterise(const Context& context, const Draw& draw, bool is_probe) {
     const auto& gl = context.gl;
     auto& state = context.state;
     const auto& outputs = draw.outputs;
     const auto count = static_cast<GLsizei>(outputs.size());
+    const auto joint = joint_framebuffer_of(context, outputs);
+    // Without one, the others are guests in the framebuffer of the first.
+    const auto attached = joint != 0 ? 1 : outputs.size();
     state.bind_vertex_array(context.vertex_array.name());
-    state.bind_draw_framebuffer(outputs.front()->framebuffer.name());
+    state.bind_draw_framebuffer(joint != 0 ? joint : outputs.front()->framebuffer.name());
     state.raster().unmask(outputs.size());
     if (draw.colour_mask != all_lanes) {
         state.raster().set_mask(0, draw.colour_mask);
@@ -32,8 +32,7 @@ void rasterise(const Context& context, const Draw& draw, bool is_probe) {
         gl.DrawBuffers(count, attachments.data());
     }
     for (int layer = 0; layer < draw.area.size.layers; ++layer) {
-        for (std::size_t i = outputs.front()->spec.size.layers > 1 ? 0 : 1; i < outputs.size();
-             ++i) {
+        for (std::size_t i = outputs.front()->spec.size.layers > 1 ? 0 : 1; i < attached; ++i) {
             attach(gl, GL_DRAW_FRAMEBUFFER, attachments[i], *outputs[i], layer);
         }
         // Spares a tiling GPU loading texels that are all about to be replaced.
@@ -46,11 +45,11 @@ void rasterise(const Context& context, const Draw& draw, bool is_probe) {
     if (draw.colour_mask != all_lanes) {
         state.raster().set_mask(0, all_lanes);
     }
-    // The framebuffer belongs to the first texture, and must not keep the others alive.
-    for (std::size_t i = 1; i < outputs.size(); ++i) {
+    // It must not keep its guests alive.
+    for (std::size_t i = 1; i < attached; ++i) {
         gl.FramebufferTexture2D(GL_DRAW_FRAMEBUFFER, attachments[i], GL_TEXTURE_2D, 0, 0);
     }
-    if (count > 1) {
+    if (attached > 1) {
         gl.DrawBuffers(1, attachments.data());
     }
 }

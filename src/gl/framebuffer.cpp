@@ -4,7 +4,19 @@
 #include "gl/platform.hpp"
 #include "gl/texture_parameters.hpp"
 
+#include <algorithm>
+
 namespace fragpool::gl {
+namespace {
+
+TargetNames names_of(std::span<Texture* const> targets) {
+    TargetNames names{};
+    std::transform(targets.begin(), targets.end(), names.begin(),
+                   [](const Texture* target) { return target->name; });
+    return names;
+}
+
+} // namespace
 
 void attach(const Api& gl, GLenum target, GLenum attachment, const Texture& texture, int layer) {
     if (texture.spec.sampler == SamplerKind::array) {
@@ -39,6 +51,30 @@ Result<void> make_renderable(const Context& context, Texture& texture) {
     }
     texture.framebuffer = std::move(framebuffer);
     return {};
+}
+
+void join_targets(const Context& context, std::span<Texture* const> targets) {
+    const auto can_stay = [](const Texture* target) {
+        return target->owned && target->spec.size.layers == 1;
+    };
+    if (targets.size() < 2 || context.quirks.stale_attachments ||
+        !std::all_of(targets.begin(), targets.end(), can_stay) ||
+        joint_framebuffer_of(context, targets) != 0) {
+        return;
+    }
+    if (auto framebuffer = context.generate(ObjectKind::framebuffer)) {
+        context.state.bind_draw_framebuffer(framebuffer.name());
+        context.label(framebuffer, "several targets");
+        for (std::size_t i = 0; i < targets.size(); ++i) {
+            attach(context.gl, GL_DRAW_FRAMEBUFFER, attachments[i], *targets[i], 0);
+        }
+        context.joint_framebuffers.emplace(names_of(targets), std::move(framebuffer));
+    }
+}
+
+GLuint joint_framebuffer_of(const Context& context, std::span<Texture* const> targets) {
+    const auto found = context.joint_framebuffers.find(names_of(targets));
+    return found != context.joint_framebuffers.end() ? found->second.name() : 0;
 }
 
 Result<void> fill_with_zeros(const Context& context, Texture& texture) {

@@ -32,12 +32,19 @@ void Registry::release(Entry entry) {
     released_.insert(held_.extract(entry));
 }
 
-void Registry::delete_released(const Api& gl) {
+bool Registry::holds(Entry entry) {
+    const std::lock_guard lock(mutex_);
+    return held_.contains(entry);
+}
+
+bool Registry::delete_released(const Api& gl) {
     const std::lock_guard lock(mutex_);
     for (const auto& entry : released_) {
         destroy(gl, entry);
     }
+    const bool had_any = !released_.empty();
     released_.clear();
+    return had_any;
 }
 
 void Registry::delete_all(const Api& gl) {

@@ -32,7 +32,10 @@ public:
     void add(Entry entry);
     void release(Entry entry);
 
-    void delete_released(const Api& gl);
+    bool holds(Entry entry);
+
+    /// Says whether there were any.
+    bool delete_released(const Api& gl);
 
     /// Handles that are still alive afterwards name nothing, and must not be used.
     void delete_all(const Api& gl);

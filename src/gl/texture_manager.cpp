@@ -76,7 +76,7 @@ TextureManager::allocate(const Context& context, const TextureSpec& spec, std::s
     TRY(check_room(bytes, 0, fmt::format("a {} texture", spec.describe())));
     const std::lock_guard lock(mutex_);
     evict_down_to(memory_limit_ - bytes_in_use_ - bytes);
-    context.registry->delete_released(context.gl);
+    context.delete_released();
     auto texture = TRY(create_texture(context, spec));
     bytes_in_use_ += bytes;
     ++allocations_;

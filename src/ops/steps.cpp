@@ -168,9 +168,12 @@ Result<void> Job::prepare_steps(BackendState& backend) {
                 step.draw.inputs.size(), max_inputs);
         }
         TRY(compile(backend, step));
-        for (auto* output : step.draw.outputs) {
-            if (step.program->key().dispatch == Dispatch::fragment) {
+        if (step.program->key().dispatch == Dispatch::fragment) {
+            for (auto* output : step.draw.outputs) {
                 TRY(make_target(*backend.device, *output));
+            }
+            if (life_ == Life::repeated) {
+                gl::join_targets(backend.device->context(), step.draw.outputs);
             }
         }
 

@@ -157,6 +157,36 @@ TEST_CASE("a poll takes at most 6 GL calls, and a run of one pass at most 90") {
     CHECK(calls_of([&] { readback.ready(); }).size() <= 6);
 }
 
+TEST_CASE("a run with several targets attaches none, and their framebuffer goes with any of them") {
+    auto options = recording();
+    options.dispatch = Dispatch::fragment;
+    options.quirks["stale-attachments"] = false;
+    auto backend = headless(options);
+    const PoolOptions indexed{.window = 2, .indices = IndexKind::plane};
+    const auto values = Random(1).values({8, 8}, DType::u8);
+    const auto x = upload(backend, values);
+    const auto y = must(backend.allocate({4, 4}, DType::u8));
+    const auto count = [](const std::vector<std::string>& calls, const char* name) {
+        return std::count(calls.begin(), calls.end(), name);
+    };
+    // The second indices may well have the GL name of the first.
+    for (int turn = 0; turn < 2; ++turn) {
+        auto op = must(backend.create_pool(Reduction::max, indexed));
+        run(op, {x, y});
+        CHECK(count(calls_of([&] { must(op.run()); }), "glFramebufferTexture2D") == 0);
+        check_equal(download(backend, op.indices()),
+                    reference::pool(Reduction::max, values, indexed).indices);
+        must(backend.trim());
+
+        const auto at_end = calls_of([&] {
+            op = must(backend.create_pool(Reduction::max, indexed));
+            must(backend.trim());
+        });
+        CHECK(count(at_end, "glDeleteTextures") == 1);
+        CHECK(count(at_end, "glDeleteFramebuffers") == 2);
+    }
+}
+
 TEST_CASE("without restore_state a run asks nothing, and is right in an awkward host") {
     const Host host;
     auto options = recording();
