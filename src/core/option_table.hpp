@@ -2,6 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/enumerations.hpp"
+#include "core/text.hpp"
 
 #include <fragpool/fragpool.h>
 
@@ -32,13 +33,6 @@ inline constexpr Bounds finite{std::numeric_limits<float>::lowest(),
 inline constexpr Bounds positive{std::numeric_limits<double>::min(), HUGE_VAL, "above 0"};
 inline constexpr Bounds finite_positive{positive.least, finite.most, "finite and above 0"};
 } // namespace bounds
-
-/// Whether a list such as "max min" has the word.
-constexpr bool has_word(std::string_view words, std::string_view word) {
-    const auto end = std::min(words.find(' '), words.size());
-    return words.substr(0, end) == word ||
-           (end < words.size() && has_word(words.substr(end + 1), word));
-}
 
 struct Option {
     std::string_view name;

@@ -4,12 +4,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
-// How messages and generated source show the library's own types.
+// Helpers for text, and how messages and generated source show the library's own types.
 
 namespace fragpool {
+
+/// Whether a list such as "max min" has the word.
+constexpr bool has_word(std::string_view words, std::string_view word) {
+    const auto end = std::min(words.find(' '), words.size());
+    return words.substr(0, end) == word ||
+           (end < words.size() && has_word(words.substr(end + 1), word));
+}
 
 std::string text_of(const Sizes& sizes);
 std::string text_of(const Reals& reals);

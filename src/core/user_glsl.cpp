@@ -1,6 +1,7 @@
 #include "core/user_glsl.hpp"
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -36,15 +37,11 @@ Result<void> check_unread(std::span<const Token> tokens, std::size_t first) {
     return {};
 }
 
-bool is_one_of(std::string_view word, std::string_view words) {
-    return words.find(fmt::format(" {} ", word)) != std::string_view::npos;
-}
-
 /// Whether the word is one of the stems and then one of the endings.
 bool is_in_family(std::string_view word, std::initializer_list<std::string_view> stems,
                   std::string_view endings) {
     return std::any_of(stems.begin(), stems.end(), [&](std::string_view stem) {
-        return word.starts_with(stem) && is_one_of(word.substr(stem.size()), endings);
+        return word.starts_with(stem) && has_word(endings, word.substr(stem.size()));
     });
 }
 
@@ -152,20 +149,20 @@ std::string lines_with_loops(std::string_view glsl) {
 
 bool is_reserved_word(std::string_view word) {
     constexpr std::string_view keywords =
-        " active asm atomic_uint attribute bool break buffer case cast centroid class coherent"
+        "active asm atomic_uint attribute bool break buffer case cast centroid class coherent"
         " common const continue default discard do double else enum extern external false filter"
         " fixed flat float for goto half highp if in inline inout input int interface invariant"
         " layout long lowp mediump namespace noinline noperspective out output partition patch"
         " precise precision public readonly resource restrict return sample shared short sizeof"
         " smooth static struct subroutine superp switch template this true typedef uint uniform"
-        " union unsigned using varying void volatile while writeonly ";
-    return is_one_of(word, keywords) ||
-           is_in_family(word, {"vec", "bvec", "dvec", "fvec", "hvec", "ivec", "uvec"}, " 2 3 4 ") ||
-           is_in_family(word, {"mat", "dmat"}, " 2 3 4 2x2 2x3 2x4 3x2 3x3 3x4 4x2 4x3 4x4 ") ||
+        " union unsigned using varying void volatile while writeonly";
+    return has_word(keywords, word) ||
+           is_in_family(word, {"vec", "bvec", "dvec", "fvec", "hvec", "ivec", "uvec"}, "2 3 4") ||
+           is_in_family(word, {"mat", "dmat"}, "2 3 4 2x2 2x3 2x4 3x2 3x3 3x4 4x2 4x3 4x4") ||
            is_in_family(word, {"sampler", "isampler", "usampler", "image", "iimage", "uimage"},
-                        " 1D 1DArray 1DArrayShadow 1DShadow 2D 2DArray 2DArrayShadow 2DMS 2DMSArray"
+                        "1D 1DArray 1DArrayShadow 1DShadow 2D 2DArray 2DArrayShadow 2DMS 2DMSArray"
                         " 2DRect 2DRectShadow 2DShadow 3D 3DRect Buffer Cube CubeArray"
-                        " CubeArrayShadow CubeShadow ExternalOES ");
+                        " CubeArrayShadow CubeShadow ExternalOES");
 }
 
 } // namespace fragpool

@@ -1,6 +1,7 @@
 #include "gl/egl.hpp"
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 #include <dlfcn.h>
 
@@ -74,8 +75,7 @@ void* gles_library() {
 } // namespace
 
 bool lists(const char* extensions, std::string_view name) {
-    return extensions != nullptr &&
-           fmt::format(" {} ", extensions).find(fmt::format(" {} ", name)) != std::string::npos;
+    return extensions != nullptr && has_word(extensions, name);
 }
 
 void* EglPlatform::find_function(const char* name) const {
