@@ -12,18 +12,39 @@ void order_pair(int pair, int block, int apart) {
     }
 }
 
+ivec2 listed_entry(int place) {
+    int number = cell.y * sorted_length + place;
+    int row = number / listed_in_row;
+    ivec2 entry = entry_at(number - row * listed_in_row, min(row, entries_size.y - 1)).xy;
+    return place < sorted_length && row < entries_size.y ? entry : no_entry().xy;
+}
+
+// Most entries of most lists are empty. Moves the others to the front, and returns their count.
+int gather() {
+    ivec2 first = listed_entry(member());
+    ivec2 second = listed_entry(member() + TEAM);
+    // The entries fill all the shared memory that there need be, so one of them serves to count.
+    if (member() == 0) { sorting[0].x = 0; }
+    meet();
+    int place = atomicAdd(sorting[0].x, int(first.y >= 0) + int(second.y >= 0));
+    meet();
+    int count = sorting[0].x;
+    meet();
+    sorting[member()] = sorting[member() + TEAM] = no_entry().xy;
+    meet();
+    if (first.y >= 0) { sorting[place++] = first; }
+    if (second.y >= 0) { sorting[place] = second; }
+    return count;
+}
+
 void kernel() {
     own_list = cell.z;
-    for (int i = member(); i < sorted_length; i += TEAM) {
-        int number = cell.y * sorted_length + i;
-        int row = number / listed_in_row;
-        ivec4 entry = entry_at(number - row * listed_in_row, min(row, entries_size.y - 1));
-        sorting[i] = row < entries_size.y ? entry.xy : no_entry().xy;
-    }
-    for (int block = 2; block <= sorted_length; block <<= 1) {
+    int count = gather();
+    int pairs = count < 2 ? 0 : 1 << findMSB(count - 1);
+    for (int block = 2; block <= 2 * pairs; block <<= 1) {
         for (int apart = block >> 1; apart > 0; apart >>= 1) {
             meet();
-            if (2 * member() < sorted_length) { order_pair(member(), block, apart); }
+            if (member() < pairs) { order_pair(member(), block, apart); }
         }
     }
     meet();

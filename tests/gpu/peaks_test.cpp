@@ -77,6 +77,21 @@ TEST_CASE("peaks refuse what they cannot give") {
     refused(backend.peaks(signal, {.window = 3, .points = true}), bad, "peaks_with_points");
 }
 
+TEST_CASE("teams sort lists that are mostly empty") {
+    auto backend = headless();
+    SKIP_UNLESS(default_options().dispatch == Dispatch::compute && backend.info().f32_targets,
+                "teams");
+    set_cost_model(backend, plan::cost_model_for(DeviceClass::desktop, Dispatch::compute));
+    auto x = seeded(6).values({40, 50}, DType::f32);
+    for (const std::size_t listed : {0U, 1U, 2U, 3U, 64U, 65U}) {
+        CAPTURE(listed);
+        for (std::size_t i = 0; i < x.data.size(); ++i) {
+            x.data[i] = i % 29 == 0 && i / 29 < listed ? static_cast<double>(1 + i % 7) : 0;
+        }
+        check_peaks(backend, x, {.window = 1, .top = 100, .threshold = 0});
+    }
+}
+
 TEST_CASE("teams sort lists that are longer than their shared memory", "[heavy]") {
     auto backend = headless();
     SKIP_UNLESS(default_options().dispatch == Dispatch::compute && backend.info().f32_targets,
