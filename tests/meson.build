@@ -198,7 +198,7 @@ test(
   args: ['300 frames are right, and memory is flat\n', gstreamer_example],
   env: ['GST_GL_PLATFORM=egl', 'GST_GL_API=gles2', 'GST_GL_WINDOW=egl-device'],
   suite: 'gstreamer',
-  timeout: 1800,
+  timeout: 300,
 )
 
 if get_option('demo').allowed()

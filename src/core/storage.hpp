@@ -26,6 +26,11 @@ constexpr std::int64_t groups_of(std::int64_t channels) {
     return (channels + 3) / 4;
 }
 
+inline std::int64_t texels_of(Extent extent) {
+    extent[axis::c] = groups_of(extent[axis::c]);
+    return elements_of(extent);
+}
+
 /// The channels that a view shows, as `Picked` has them, from `Geometry::first_group` on.
 struct Lanes {
     std::array<std::int64_t, 4> channels;

@@ -12,10 +12,9 @@ namespace fragpool::ops {
 namespace {
 
 double bytes_in(const Structure& structure, const Geometry& geometry) {
-    auto extent = geometry.extent;
-    extent[axis::c] = groups_of(extent[axis::c]);
+
     double bytes = structure.yuv ? 0
-                                 : static_cast<double>(elements_of(extent)) *
+                                 : static_cast<double>(texels_of(geometry.extent)) *
                                        static_cast<double>(structure.format.bytes());
     for (std::size_t i = 0; i < structure.planes.size(); ++i) {
         bytes += bytes_in(structure.planes[i], geometry.planes[i]);
@@ -43,16 +42,13 @@ double bytes_moved_by(const shader::Call& call) {
 
 std::string describe_memory(const plan::Plan& plan, std::span<const Storage> storages) {
     const auto scratch = plan::share_scratch(plan, storages);
-    std::size_t scratch_bytes = 0;
-    for (const auto& texture : scratch) {
-        scratch_bytes += texture.spec.bytes();
-    }
+
     std::size_t output_bytes = 0;
     for (const auto& output : plan.outputs) {
         output_bytes += storages[output.slot].texture().bytes();
     }
-    return fmt::format("{} bytes of scratch in {} textures, {} bytes of outputs", scratch_bytes,
-                       scratch.size(), output_bytes);
+    return fmt::format("{} bytes of scratch in {} textures, {} bytes of outputs",
+                       plan::bytes_of(scratch), scratch.size(), output_bytes);
 }
 
 } // namespace

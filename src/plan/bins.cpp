@@ -160,13 +160,8 @@ private:
 std::int64_t scratch_of(const Plan& plan) {
     Capabilities unlimited;
     unlimited.max_texture_size = std::numeric_limits<int>::max();
-    std::size_t bytes = 0;
-    if (const auto storages = choose_storages(plan, unlimited)) {
-        for (const auto& texture : share_scratch(plan, *storages)) {
-            bytes += texture.spec.bytes();
-        }
-    }
-    return static_cast<std::int64_t>(bytes);
+    const auto storages = choose_storages(plan, unlimited);
+    return storages ? static_cast<std::int64_t>(bytes_of(share_scratch(plan, *storages))) : 0;
 }
 
 } // namespace

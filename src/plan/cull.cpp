@@ -33,7 +33,7 @@ void cull(Plan& plan) {
             is_needed[slot] = true;
         }
     }
-    std::erase_if(plan.passes, [](const Pass& pass) { return pass.outputs.empty(); });
+    plan.drop_idle_passes();
 }
 
 } // namespace fragpool::plan

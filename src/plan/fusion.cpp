@@ -233,12 +233,11 @@ private:
 
     double cost_to_write(SlotId written, double fetches) const {
         const auto& slot = plan_.slots[written];
-        auto extent = extent_of(slot.shape);
+        const auto extent = extent_of(slot.shape);
         const auto lanes = static_cast<std::size_t>(extent[axis::c] > 2 ? 4 : extent[axis::c]);
-        extent[axis::c] = groups_of(extent[axis::c]);
         const auto bytes = lanes * size_of(slot.dtype);
         const bool is_image_format = lanes == 4 || (lanes == 1 && bytes == 4);
-        return model_.pass_cost(static_cast<double>(elements_of(extent)), fetches, bytes) *
+        return model_.pass_cost(static_cast<double>(texels_of(extent)), fetches, bytes) *
                (is_image_format ? 1 : model_.fragment_penalty);
     }
 
@@ -297,10 +296,6 @@ private:
     std::vector<Uses> uses_;
 };
 
-void drop_empty_passes(Plan& plan) {
-    std::erase_if(plan.passes, [](const Pass& pass) { return pass.outputs.empty(); });
-}
-
 } // namespace
 
 bool is_in_place(const Map& map, const Map::Argument& argument) {
@@ -317,9 +312,8 @@ bool is_in_place(const Map& map, const Map::Argument& argument) {
 double cost_of(const Plan& plan, const Pass& pass, const CostModel& model) {
     // By a Mali's statistics, a tap that is sorted in takes as long as so many fetches.
     constexpr double sorting = 3;
-    auto extent = extent_of(plan.slots[pass.outputs.front()].shape);
+    const auto extent = extent_of(plan.slots[pass.outputs.front()].shape);
     const auto lanes = static_cast<double>(std::min<std::int64_t>(extent[axis::c], 4));
-    extent[axis::c] = groups_of(extent[axis::c]);
     auto fetches = cost_of_maps(pass);
     if (const auto* reduce = std::get_if<Reduce>(&pass.kernel)) {
         fetches *= static_cast<double>(reduce->taps()) *
@@ -327,7 +321,7 @@ double cost_of(const Plan& plan, const Pass& pass, const CostModel& model) {
     } else if (const auto* program = std::get_if<UserProgram>(&pass.kernel)) {
         fetches += static_cast<double>(tokens_of(program->code.glsl).size()) / 12;
     }
-    return model.pass_cost(static_cast<double>(elements_of(extent)), fetches, sizeof(glm::vec4));
+    return model.pass_cost(static_cast<double>(texels_of(extent)), fetches, sizeof(glm::vec4));
 }
 
 void fuse(Plan& plan, const CostModel& model) {
@@ -337,9 +331,9 @@ void fuse(Plan& plan, const CostModel& model) {
         }
     }
     Fuser(plan, model).fuse_reads();
-    drop_empty_passes(plan);
+    plan.drop_idle_passes();
     Fuser(plan, model).fuse_writes();
-    drop_empty_passes(plan);
+    plan.drop_idle_passes();
 }
 
 std::string describe(const Pass& pass) {

@@ -118,4 +118,12 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
     return textures;
 }
 
+std::size_t bytes_of(std::span<const SharedTexture> textures) {
+    std::size_t bytes = 0;
+    for (const auto& texture : textures) {
+        bytes += texture.spec.bytes();
+    }
+    return bytes;
+}
+
 } // namespace fragpool::plan

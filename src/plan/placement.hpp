@@ -27,4 +27,6 @@ struct SharedTexture {
 /// `storages` has an entry for each slot of the plan.
 std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages);
 
+std::size_t bytes_of(std::span<const SharedTexture> textures);
+
 } // namespace fragpool::plan

@@ -83,6 +83,10 @@ struct Plan {
     /// ports.
     Ports join(const Plan& other, const Ports& feeds);
 
+    /// Drops the passes that were left with no output.
+    void drop_idle_passes() {
+        std::erase_if(passes, [](const Pass& pass) { return pass.outputs.empty(); });
+    }
     /// Notes that the plan uses this technique.
     void uses(Kind technique) { kind = std::max(kind, technique); }
 

@@ -44,8 +44,7 @@ std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
 /// Up to four channels are a picture, whose spare lanes become opaque black so that an app can show
 /// it. More are a network's layer, whose next one takes them for zeros.
 std::string fill_spare_lanes(const std::string& name, const Structure& structure) {
-    const auto lanes =
-        std::string_view("xyzw").substr(static_cast<std::size_t>(structure.last_lanes));
+    const auto lanes = spare_lanes(structure);
     const int alpha = !structure.one_group ? 0
                       : structure.dtype == DType::u8 || structure.is_normalised()
                           ? codes_of(structure.dtype).highest

@@ -6,6 +6,7 @@
 #include "core/user_program.hpp"
 #include "shader/accessors.hpp"
 #include "shader/finish.hpp"
+#include "shader/readers.hpp"
 #include "shader/sampler.hpp"
 #include "shader/user_kernel.hpp"
 
@@ -109,8 +110,7 @@ private:
         if (structure.one_channel) {
             body.emplace_back("values = values.xxxx;");
         } else if (structure.last_lanes < 4) {
-            const auto spare =
-                std::string_view("xyzw").substr(static_cast<std::size_t>(structure.last_lanes));
+            const auto spare = spare_lanes(structure);
             const auto is_last =
                 structure.one_group ? "true" : fmt::format("g == {}_groups - 1", x);
             body.push_back(

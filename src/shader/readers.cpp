@@ -199,6 +199,10 @@ void add_geometry_uniforms(Builder& builder, const std::string& name, const Argu
     add("_transform", external_transform);
 }
 
+std::string_view spare_lanes(const Structure& structure) {
+    return std::string_view("xyzw").substr(static_cast<std::size_t>(structure.last_lanes));
+}
+
 std::string stored_size(const std::string& name, const Structure& structure) {
     return name + (structure.is_moved ? "_stored_size" : "_size");
 }

@@ -37,4 +37,7 @@ std::string stored_size(const std::string& name, const Structure& structure);
 void add_readers(Builder& builder, const std::string& name, const Structure& structure,
                  const Argument& argument, const ShaderQuirks& quirks);
 
+/// Those of its last group that hold no channel, as a swizzle.
+std::string_view spare_lanes(const Structure& structure);
+
 } // namespace fragpool::shader

@@ -4,6 +4,7 @@
 #include "core/user_program.hpp"
 #include "shader/accessors.hpp"
 #include "shader/finish.hpp"
+#include "shader/readers.hpp"
 #include "shader/sampler.hpp"
 
 namespace fragpool::shader {
@@ -20,8 +21,7 @@ void add_checked_reader(Builder& builder, const std::string& x, const Structure&
                     size, groups),
         fmt::format("{} values = read_{}(is_inside ? at : ivec4(0), is_inside ? g : 0);", type, x)};
     if (structure.last_lanes < 4) {
-        const auto spare =
-            std::string_view("xyzw").substr(static_cast<std::size_t>(structure.last_lanes));
+        const auto spare = spare_lanes(structure);
         body.push_back(fmt::format("if (g == {} - 1) {{ values.{} = {}(0).{}; }}", groups, spare,
                                    type, spare));
     }
