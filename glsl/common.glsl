@@ -34,3 +34,5 @@ void probe_loops() {
     while (turns < 2 * fp_probing) { ++turns; }
     if (turns == 2) { discard; }
 }
+
+int sum_of(ivec4 terms) { return terms.x + terms.y + terms.z + terms.w; }

@@ -21,16 +21,20 @@ ivec4 rank_up_to(ivec4 last) {
            (rest * (THOUSANDTHS / 1000) + rest * (THOUSANDTHS % 1000) / 1000) / 100;
 }
 
-// BIN_OF is one of the rest.
-
-// Keys below the prefix count in the first bin and those above it in the last, so ranks stay true.
-int bin_of_digit(float x) {
-    uint key = key_of(vec4(x)).x;
-    key = FLOATS && is_nan(vec4(x)).x ? 0xffffffffu : key;
-    uint last_bin = uint(bin_count - 1);
-    uint digit_of_key = min((max(key, prefix.x) - prefix.x) >> digit_shift, last_bin);
-    return int(FLOATS && key == 0xffffffffu ? last_bin : digit_of_key);
+// Without atomics, counters of 8 or 16 bits are packed into words. An element adds `ones` to the word
+// whose lane of the result is 1.
+ivec4 count_into(uint counter, int bits, bool is_kept, inout ivec4 ones) {
+    uint per_int = uint(32 / bits);
+    int which_int = int(counter / per_int);
+    int one = int(is_kept) << (bits * int(counter % per_int));
+    ones = one * ivec4(equal(LANES, ivec4(which_int & 3)));
+    return ivec4(equal(LANES, ivec4(which_int >> 2)));
 }
+
+// Four counters, from the int that holds each.
+ivec4 unpacked(ivec4 ints, int bits) { return (ints >> ((bits * LANES) & 31)) & ((1 << bits) - 1); }
+
+// BIN_OF is one of the rest.
 
 // Over all 256 codes. The half step holds what is read unrounded.
 int bin_of_byte(float x) { return int(((x - lowest_code) * float(bin_count) + 0.5) * (1.0 / 256.0)); }

@@ -54,8 +54,6 @@ void search(int bundle, int first_run, ivec4 own, bool by_rank) {
     }
 }
 
-int sum_of(ivec4 terms) { return terms.x + terms.y + terms.z + terms.w; }
-
 // How many of a bundle precede an entry. The count may stop at `kept`.
 int rank_in(int bundle, ivec4 own, bool is_wanted) {
     int rank = is_wanted ? 0 : kept;

@@ -61,8 +61,7 @@ struct Conversion {
 struct Counting {
     enum class Bins {
         range,
-        bytes,  ///< Over all the codes of a byte.
-        digits, ///< Of the keys by which a rank is found.
+        bytes, ///< Over all the codes of a byte.
     };
 
     Bins bins;
@@ -100,9 +99,10 @@ struct Stations {
     bool weighs() const { return weight != Weight::none || admit.weighs(); }
     /// Whether a texel is for one channel, and has several numbers of it in its lanes.
     bool has_rows() const { return counting || locating; }
+    /// It is never a peak.
     bool nan_wins() const {
         return (reduction.selects() || reduction.ranks()) && reduction.ranks_values &&
-               is_float(element);
+               is_float(element) && !admit.peaks;
     }
     /// Whether partial results are sums of integers.
     bool adds_codes() const {

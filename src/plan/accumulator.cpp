@@ -19,6 +19,8 @@ constexpr std::array two_powers{Word{"first_powers()"}, Word{"second_powers()"}}
 constexpr std::array powers_and_mass{Word{"sum_and_mass()", true}, Word{"second_powers()"}};
 constexpr std::array packed{Word{"counters_1", true}, Word{"counters_2", true},
                             Word{"counters_3", true}, Word{"counters_4", true}};
+constexpr std::array sixteen_bins{Word{"bins_1()", true}, Word{"bins_2()", true},
+                                  Word{"bins_3()", true}, Word{"bins_4_and_nan()", true}};
 constexpr std::array whole_total{Word{"total()", true}};
 constexpr std::array total_and_greatest{Word{"total()"}, Word{"greatest_element()"}};
 constexpr std::array below{Word{"below_1", true}, Word{"below_2", true}, Word{"below_3", true},
@@ -50,18 +52,12 @@ const Accumulator sorted{.name = "sorted",
                          .knows = Knows::count,
                          .is_one_value = true,
                          .walks_each_lane = true};
-const Accumulator digits{
-    .name = "digits", .words = below, .knows = Knows::count, .has_prefix = true};
-const Accumulator counters{
-    .name = "counters", .words = packed, .needs_no_reduction = true, .has_prefix = true};
+const Accumulator digits{.name = "digits", .words = below, .knows = Knows::count};
+const Accumulator wide_digits{.name = "wide_digits", .words = sixteen_bins, .knows = Knows::count};
+const Accumulator counters{.name = "counters", .words = packed, .needs_no_reduction = true};
 const Accumulator team_counters{
-    .name = "team_counters", .words = whole_total, .needs_no_reduction = true, .has_prefix = true};
+    .name = "team_counters", .words = whole_total, .needs_no_reduction = true};
 const Accumulator counts{.name = "counts", .words = whole_total, .needs_no_reduction = true};
-const Accumulator digit_choice{.name = "digit_choice",
-                               .words = total,
-                               .knows = Knows::count,
-                               .walks_twice = true,
-                               .has_prefix = true};
 const Accumulator centroid{.name = "centroid",
                            .words = total,
                            .takes = Takes::element_and_cell,

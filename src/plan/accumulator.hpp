@@ -36,9 +36,7 @@ struct Accumulator {
         false; ///< It neither loads nor combines by a file of `glsl/reductions`.
     bool ties_go_to_newcomer = false;
     bool walks_each_lane = false; ///< The taps are walked once for each `lane`, up to `end_lane`.
-    bool walks_twice = false;     ///< With `end_walk` in between.
     bool needs_count = false;     ///< Its `total` takes that.
-    bool has_prefix = false;      ///< The walk sets its `prefix`.
 
     bool tracks_position() const { return takes == Takes::element_and_position; }
     bool operator==(const Accumulator& other) const { return name == other.name; }
@@ -68,12 +66,12 @@ extern const Accumulator byte_powers;
 extern const Accumulator sorted;
 /// For one round of the radix search that finds any other rank.
 extern const Accumulator digits;
+/// Half as many rounds, for one channel.
+extern const Accumulator wide_digits;
 /// For a histogram: its first pass alone or in teams, and its later ones.
 extern const Accumulator counters;
 extern const Accumulator team_counters;
 extern const Accumulator counts;
-/// For the digit of a rank, from a histogram.
-extern const Accumulator digit_choice;
 /// For positions.
 extern const Accumulator centroid;
 extern const Accumulator soft_centroid;

@@ -1,12 +1,36 @@
 #include "core/answers.hpp"
+#include "core/arithmetic.hpp"
 #include "core/error.hpp"
-#include "plan/counting.hpp"
 #include "plan/host_order.hpp"
 #include "plan/operators.hpp"
 #include "plan/pool.hpp"
 
 namespace fragpool::plan {
 namespace {
+
+/// Whether its regions are few and large enough for teams, whose counts lie side by side in a
+/// picture.
+bool counts_in_teams(const Problem& problem, const CostModel& model) {
+    constexpr std::int64_t most_texels_across = 256;
+    const auto& reducer = problem.reducer;
+    const auto output = extent_of(problem.output.shape);
+    const auto in_region =
+        problem.input.shape.elements() / std::max<std::int64_t>(elements_of(output), 1);
+    const auto across =
+        output[axis::w] * reducer.channels * std::max<std::int64_t>(reducer.rows, 256) / 4;
+    return model.has_teams && !problem.boxes && in_region >= 16 * team_size &&
+           across <= most_texels_across &&
+           output[axis::n] * output[axis::d] * output[axis::h] <= 16;
+}
+
+/// The problem's reducer, with counters that suit its regions, and whole blocks of bins.
+Reducer with_counters(const Problem& problem, const CostModel& model) {
+    auto reducer = problem.reducer;
+    reducer.counting->counter_bits = counts_in_teams(problem, model) ? 32 : problem.boxes ? 16 : 8;
+    const auto block = reducer.counting->bins_in_block();
+    reducer.rows = ceil_div(reducer.rows, block) * block;
+    return reducer;
+}
 
 Script interleaving(std::size_t count) {
     Script script{.name = "interleave", .outputs = {"y"}};
@@ -44,7 +68,7 @@ Result<Plan> plan_summary(const Problem& problem, const CostModel& model) {
 Result<Plan> plan_histogram(const Problem& problem, const CostModel& model) {
     const auto bins = problem.reducer.rows;
     TRY(with_numbers(problem.output.shape, bins, DType::i32));
-    const auto reducer = counting_by(problem, model, bins);
+    const auto reducer = with_counters(problem, model);
     TRY(with_numbers(problem.output.shape, reducer.rows, DType::i32));
     return plan_over_region(
         problem, model, "histogram", [&](Plan& plan, const Shape& shape, const Region& region) {

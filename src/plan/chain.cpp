@@ -184,7 +184,7 @@ std::size_t Chain::texel_bytes(const Extent& extent) const {
     constexpr double typical_terms = 64;
     std::size_t bytes = 0;
     const auto members =
-        choose_members(reducer_, {.terms = typical_terms, .searches_digits = digit_.has_value()});
+        choose_members(reducer_, {.terms = typical_terms, .digit_bits = digit_ ? digit_->bits : 0});
     for (const auto& word : words_of(reducer_, members, typical_terms)) {
         bytes += lanes * size_of(word.dtype);
     }
@@ -215,15 +215,15 @@ std::vector<SlotId> Chain::add_words(const Partial& partial, bool for_teams) {
 
 void Chain::add_pass(std::span<const Reading> readings, const Partial& result, bool has_teams,
                      std::int64_t most_taps) {
-    Reduce kernel{.reducer = reducer_, .members = result.members, .has_teams = has_teams};
-    kernel.digit = result.members.front().accumulator.has_prefix ? digit_ : std::nullopt;
+    Reduce kernel{
+        .reducer = reducer_, .members = result.members, .digit = digit_, .has_teams = has_teams};
     std::vector<SlotId> inputs;
     for (const auto& [partial, sweeps, table] : readings) {
         kernel.sources.push_back(
             {partial, limit_unrolling(sweeps, unrolling_budget(reducer_, model_))});
         inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());
     }
-    for (const auto& extra : {readings.front().table, kernel.digit ? prefix_ : std::nullopt}) {
+    for (const auto& extra : {readings.front().table, prefix_}) {
         if (extra) {
             inputs.push_back(*extra);
         }
@@ -258,12 +258,12 @@ Partial Chain::reduce(std::span<const Reading> readings, bool has_teams) {
                                (!has_teams || reducer_.counting),
                    .is_unrolled = is_unrolled(
                        limit_unrolling(first.sweeps, unrolling_budget(reducer_, model_))),
-                   .searches_digits = digit_.has_value(),
-                   .reads_counts = !reads_elements && first.partial.members.front().accumulator ==
-                                                          accumulators::counts});
+                   .digit_bits = digit_ ? digit_->bits : 0});
     if (reducer_.has_rows()) {
         result.extent[axis::c] = 4 * reducer_.channels *
                                  groups_per_channel(reducer_, result.members.front().accumulator);
+    } else if (result.members.front().accumulator == accumulators::wide_digits) {
+        result.extent[axis::c] = 4;
     }
     result.slots = add_words(result, has_teams);
 
@@ -287,9 +287,7 @@ std::int64_t Chain::taps_for_teams(const Partial& partial, const Sweeps& sweeps,
     if (counts ? reducer_.counting->counter_bits < 32 : !may_share) {
         return 0;
     }
-    // Members that read many elements of several texels each do not fetch side by side.
-    const bool is_scattered = partial.passes == 0 && partial.extent[axis::c] > 4;
-    if (taps <= (is_scattered ? model_.max_taps : most_in_last_team(model_)) && !counts) {
+    if (taps <= most_in_last_team(model_) && !counts) {
         return taps;
     }
     const std::int64_t even = taps * std::llround(texels) / enough_teams;

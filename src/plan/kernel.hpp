@@ -87,6 +87,7 @@ struct Source : Operand {
 
 /// One round of a radix search, which finds some bits of an element.
 struct Digit {
+    int bits; ///< 2, or 4 for one channel.
     int shift;
     bool is_first; ///< Otherwise the pass's last input has the bits above them.
     bool is_last;  ///< Otherwise its result is those bits and these, and not the element.

@@ -26,9 +26,9 @@ const Accumulator& accumulator_for(const Stations& stations, const Workload& pas
         size_of(stations.element) == 1 && !stations.weighs() && pass.terms <= 256;
     switch (reduction.kind) {
     case ReductionTraits::Kind::ranks:
-        return pass.reads_counts      ? accumulators::digit_choice
-               : pass.searches_digits ? accumulators::digits
-                                      : accumulators::sorted;
+        return pass.digit_bits == 0   ? accumulators::sorted
+               : pass.digit_bits == 2 ? accumulators::digits
+                                      : accumulators::wide_digits;
     case ReductionTraits::Kind::spreads:
         if (stations.sums_powers) {
             return accumulators::byte_powers;

@@ -23,8 +23,7 @@ struct Workload {
     double terms;          ///< A bound on the elements in a cell.
     bool is_first = false; ///< It reads nothing but elements, and keeps their lanes apart.
     bool is_unrolled = false;
-    bool searches_digits = false;
-    bool reads_counts = false; ///< Of a histogram.
+    int digit_bits = 0; ///< That it finds, as a round of a radix search.
 };
 
 Members choose_members(const Stations& stations, const Workload& pass);

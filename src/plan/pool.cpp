@@ -3,8 +3,8 @@
 #include "core/dtype.hpp"
 #include "core/text.hpp"
 #include "plan/bands.hpp"
-#include "plan/counting.hpp"
 #include "plan/operators.hpp"
+#include "plan/ranks.hpp"
 #include "plan/windows.hpp"
 
 #include <algorithm>

@@ -16,19 +16,15 @@ std::array<double, 2> range_in(const Call& call) {
 }
 
 int bins_in(const Call& call) {
-    const auto* histogram = std::get_if<HistogramRequest>(call.pass.request.get());
-    return histogram != nullptr ? histogram->options.bins
-                                : static_cast<int>(call.reduce().reducer.rows);
+    return std::get<HistogramRequest>(*call.pass.request).options.bins;
 }
 
 void add_counting(Builder& builder, const ReduceForm& reduce) {
-    using Bins = Counting::Bins;
     const auto [bins, counter_bits] = *reduce.counting;
     builder.macro("COUNTER_BITS", std::to_string(counter_bits));
-    builder.macro("BIN_OF", bins == Bins::digits       ? "bin_of_digit"
-                            : bins == Bins::bytes      ? "bin_of_byte"
-                            : is_float(reduce.element) ? "bin_of_real"
-                                                       : "bin_of_code");
+    builder.macro("BIN_OF", bins == Counting::Bins::bytes ? "bin_of_byte"
+                            : is_float(reduce.element)    ? "bin_of_real"
+                                                          : "bin_of_code");
     builder.uniform("bin_count", bins_in);
     builder.uniform("bin_range", [](const Call& call) {
         return glm::vec2(range_in(call)[0], range_in(call)[1]);

@@ -76,8 +76,7 @@ Amount amount_of(Builder& builder, Lines& body, const ReduceForm& reduce) {
                    ? Amount{.count = "low_word_count()", .is_nothing = none}
                    : Amount{.weight = "total_count()", .is_nothing = none};
     }
-    const bool may_be_empty =
-        reduce.admit.has_holes() || reduce.has_bin_table() || reduce.accumulator().walks_twice;
+    const bool may_be_empty = reduce.admit.has_holes() || reduce.has_bin_table();
     switch (reduce.statistics.empty() ? reduce.accumulator().knows
                                       : plan::Accumulator::Knows::nothing) {
     case plan::Accumulator::Knows::count:

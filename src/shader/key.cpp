@@ -69,7 +69,8 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     const auto& reducer = reduce.reducer;
     ReduceForm form{reducer, reduce.members};
     if (reduce.digit) {
-        form.digit = {0, reduce.digit->is_first, reduce.finish && reduce.digit->is_last};
+        form.digit = {reduce.digit->bits, 0, reduce.digit->is_first,
+                      reduce.finish && reduce.digit->is_last};
     }
     form.splits_edges = reduce.splits_edges;
     form.matches_within_window = reducer.matching.within.has_value();

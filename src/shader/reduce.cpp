@@ -33,7 +33,6 @@ void add_ranking(Builder& builder, const ReduceForm& reduce) {
 void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     builder.flag("NAN_WINS", reduce.nan_wins());
     builder.flag("FLOATS", is_float(reduce.element));
-    builder.flag("IS_FIRST_DIGIT", reduce.digit && reduce.digit->is_first);
     builder.flag("TIES_LAST", reduce.ties == Ties::last);
     builder.uniform("p", [](const Call& call) {
         const float p = call.options().p.value_or(2);
@@ -150,7 +149,7 @@ bool may_round_late(const Key& key, std::span<const Structure> inputs) {
     };
     if (reduce.has_rows() || !reduce.statistics.empty()) {
         return reduce.sources.front().reads == plan::Reads::elements && !key.quirks.coarse_unorm &&
-               (reduce.counting ? reduce.counting->bins != Counting::Bins::range
+               (reduce.counting ? reduce.counting->bins == Counting::Bins::bytes
                                 : reduce.locating && reduce.locating != Locating::softmax);
     }
     // Whole taps must give an exact sum.
@@ -158,7 +157,7 @@ bool may_round_late(const Key& key, std::span<const Structure> inputs) {
         reduce.weight == Weight::table ? reduce.reduction.divides : reduce.weight != Weight::none;
     const bool sums = reduce.accumulator().is_exact_sum || weighs || reduce.sums_halves;
     return (reduce.accumulator().is_one_value || reduce.digit) && reduce.element != DType::i32 &&
-           std::any_of(inputs.begin(), inputs.end(), is_bytes) &&
+           !reduce.admit.peaks && std::any_of(inputs.begin(), inputs.end(), is_bytes) &&
            (sums ? !key.quirks.coarse_unorm
                  : reduce.reduction.selects() || reduce.reduction.ranks());
 }
@@ -197,10 +196,6 @@ Lines take_all_taps(Builder& builder, const Key& key, bool rounds_late) {
     if (reduce.accumulator().walks_each_lane) {
         body = for_each_lane(body, key);
     }
-    if (reduce.accumulator().walks_twice) {
-        builder.function("void", "walk", "", body);
-        body = {"walk();", "end_walk();", "walk();"};
-    }
     if (reduce.splits_edges) {
         body = split_at_edges(builder, body);
     }
@@ -229,7 +224,7 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     }
     if (reduce.finish) {
         if (const auto& channels = reduce.sources.front().sweeps[axis::c];
-            channels && !channels->transposed && !reduce.accumulator().walks_twice) {
+            channels && !channels->transposed) {
             merge_lanes(body, reduce);
         }
         add_finish(builder, body, key);

@@ -64,9 +64,8 @@ public:
                                 matching.positions(result.cell(), result.coordinates[axis::c])));
         }
         if (reduce_.digit) {
-            const auto read =
-                fmt::format("read_prefixes({}{}", result.cell(),
-                            source_.sweeps[axis::c] || reduce_.counting ? ", 0).x" : ", group)");
+            const auto read = fmt::format("read_prefixes({}{}", result.cell(),
+                                          source_.sweeps[axis::c] ? ", 0).x" : ", group)");
             line(0, fmt::format("prefix = uvec4({});", reduce_.digit->is_first ? "0" : read));
         }
         if (reduce_.has_bin_table() && source_.reads == plan::Reads::elements) {

@@ -193,6 +193,21 @@ TEST_CASE("a rank that histograms find is exact for every dtype, also in boxes")
     }
 }
 
+TEST_CASE("a rank is exact where one bin has more elements than a counter holds") {
+    auto both = backends();
+    auto& backend = with_model(both, GENERATE(0U, 2U));
+    const auto median_of = [&](const std::vector<float>& x) {
+        const auto input = must(backend.upload({280, 250}, x));
+        return must(backend.download<float>(
+            must(backend.pool(Reduction::median, input, {.global = true}))))[0];
+    };
+    std::vector x(70'000, 3e38F); // In the last bin, beside NaN.
+    std::fill_n(x.begin(), 4'000, -1.0F);
+    CHECK(median_of(x) == 3e38F);
+    x[12'345] = -NAN;
+    CHECK(std::isnan(median_of(x)));
+}
+
 TEST_CASE("teams give what single fragments do, every time") {
     auto both = backends();
     auto random = seeded(163);
