@@ -64,7 +64,7 @@ public:
             ++first_bits_;
         }
         levels_.push_back(level);
-        for (int bits = first_bits_; !is_last(level, bits); bits = chunk_bits_) {
+        for (int bits = first_bits_; !is_last(level); bits = chunk_bits_) {
             level = {level[0].in_chunks(bits), level[1].in_chunks(bits)};
             levels_.push_back(level);
         }
@@ -82,9 +82,10 @@ public:
     }
 
 private:
-    static bool is_last(const Level& level, int bits) {
+    /// The last pass may have as many taps as the first.
+    bool is_last(const Level& level) const {
         constexpr std::int64_t most_in_entry = 256;
-        return level[0].longest * level[1].longest <= std::int64_t{1} << (2 * bits) &&
+        return level[0].longest * level[1].longest <= std::int64_t{1} << (2 * first_bits_) &&
                std::max(level[0].longest, level[1].longest) <= most_in_entry;
     }
 

@@ -95,7 +95,7 @@ bool pays_to_split_edges(const Reduce& reduce, const CostModel& model) {
                 has_tests || (sweep && (sweep->window.overhangs() || !source.views.empty()));
         }
     }
-    constexpr std::int64_t many = 9;
+    constexpr std::int64_t many = 16;
     return has_tests && model.inner_windows > 0 && reduce.taps() >= many;
 }
 

@@ -133,11 +133,14 @@ TEST_CASE("inner cells that are spared the tests agree with the reference") {
     auto random = seeded(51);
     for (int border = 0; border < 6; ++border) {
         CAPTURE(border);
-        PoolOptions options{.window = {3, 4},
+        PoolOptions options{.window = {4, 4},
                             .stride = {1, 1 + border % 2},
                             .dilation = {1 + border % 3, 1},
                             .pad = Padding::uneven({2, 3}, {2, 1})};
         options.border = static_cast<Border>(border);
+        auto op = must(backend.create_pool(Reduction::median, options));
+        must(op.reshape({1, 14, 19, 2}, DType::u8));
+        CHECK(op.explain().find("edges apart") != std::string::npos);
         check_trial(backend, random, {Reduction::median, options, {1, 14, 19, 2}, DType::u8});
         options.window = {1, 67};
         options.pad = Padding::same();
