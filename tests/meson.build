@@ -188,8 +188,10 @@ foreach name, example : examples
   test(
     name, find_program('prints.py'),
     args: [expected_output[name], example],
+    # Emulated, softpipe takes up to 20 minutes over a whole 1080p frame, and llvmpipe one.
+    env: meson.is_cross_build() ? ['GALLIUM_DRIVER=llvmpipe'] : [],
     suite: 'examples',
-    timeout: 1800,
+    timeout: 900,
   )
 endforeach
 
