@@ -228,7 +228,13 @@ Result<bool> skips_and_ranks(Backend& backend) {
                                      {.window = {1, 3}}, {100'002}));
 }
 
-/// Several channels are ranked without a histogram.
+Result<bool> counts_bins(Backend& backend) {
+    const auto x = TRY(rows_of(backend, ramp(long_row)));
+    const auto y = TRY(backend.histogram(x, {.bins = 2, .range = {0, long_row}, .global = true}));
+    return holds(backend, y, std::vector<std::int32_t>(2, long_row / 2));
+}
+
+/// Several channels have another accumulator.
 Result<bool> ranks_in_lanes(Backend& backend) {
     const auto x = TRY(backend.upload({1, long_row, 2}, ramp(2 * long_row)));
     const auto y = TRY(backend.pool(Reduction::percentile, x, {.global = true, .percent = 100}));
@@ -308,6 +314,7 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"precision of boxes", finds_boxes},
         Item{"precision of percentiles", skips_and_ranks},
         Item{"precision of percentiles of several channels", ranks_in_lanes},
+        Item{"precision of a histogram", counts_bins},
         Item{"precision of a variance", finds_spread},
         Item{"precision of a variance of bytes", finds_spread_of_bytes},
         Item{"precision of positions", locates},

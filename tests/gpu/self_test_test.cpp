@@ -45,6 +45,8 @@ TEST_CASE("the self-test notices 16 bits in any accumulator, and in a warp", "[h
         {"sorted.glsl", "{ return value; }", "{ return LOSSY(value); }"},
         {"digits.glsl", "below_1 += other_1 & all_bits;",
          "below_1 = (below_1 + (other_1 & all_bits)) & 0xffff;"},
+        {"wide_digits.glsl", "merged_1 += other_1 & all_bits;",
+         "merged_1 = (merged_1 + (other_1 & all_bits)) & 0xffff;"},
         {"counts.glsl", "{ return in_bins; }", "{ return in_bins & 0x7fff; }"},
         {"ordered.glsl", "return pick(position,", "return pick(position & 0xffff,"},
         {"nan_aware.glsl", "select(value, magnitude", "select(LOSSY(value), magnitude"},
