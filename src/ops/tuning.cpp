@@ -57,22 +57,32 @@ private:
         if (job && !outlines_.insert(job->outline()).second) {
             return {};
         }
-        const auto time = job ? time_of(*job) : job.error();
+        const auto time = job ? time_of(*std::move(job)) : job.error();
         if (!time) {
             // A rival that this device cannot hold or compile just loses.
             const bool is_fatal = candidate == 0 || time.error().code == ErrorCode::context_lost;
             return is_fatal ? Result<void>(time.error()) : Result<void>();
         }
-        constexpr double beyond_noise = 0.97;
-        if (timed_++ == 0 || *time < beyond_noise * least_) {
+        if (timed_++ == 0 || TRY(beats_leader(*time))) {
             fastest_ = candidate;
             least_ = *time;
         }
         return {};
     }
 
+    /// A GPU's clock rises under load, so the leader may have been timed at a slower one.
+    Result<bool> beats_leader(Seconds time) {
+        constexpr double beyond_noise = 0.97;
+        if (time < beyond_noise * least_ && !is_late()) {
+            auto leader = TRY(job_of(*backend_, planning_, fastest_));
+            const auto again = TRY(time_of(std::move(leader)));
+            least_ = std::min(least_, again);
+        }
+        return time < beyond_noise * least_;
+    }
+
     /// Of one run, by the best of a few batches.
-    Result<Seconds> time_of(Job& job) const {
+    Result<Seconds> time_of(Job job) const {
         constexpr Seconds long_enough{0.003};
         constexpr double most_runs = 64;
         constexpr int batches = 3;
