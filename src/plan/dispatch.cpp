@@ -22,8 +22,9 @@ bool is_short(const Plan& plan, const Pass& pass) {
 } // namespace
 
 void choose_dispatches(Plan& plan) {
-    // A change of dispatch and back costs about what so many short passes gain.
-    constexpr std::ptrdiff_t worth_a_change = 4;
+    // A change of dispatch and back, with the raster state to save, costs about what so many short
+    // passes gain.
+    constexpr std::ptrdiff_t worth_a_change = 10;
     auto& passes = plan.passes;
     for (auto pass = passes.begin(); pass != passes.end();) {
         const auto end = std::find_if_not(pass, passes.end(),

@@ -61,6 +61,19 @@ struct SlowFragments {
     Values x = Random(1).values({20, 30, 4}, DType::u8);
 };
 
+bool is_clock_up = false;
+
+void draw_until_clock_is_up(GLenum mode, GLint first, GLsizei count) {
+    std::this_thread::sleep_for(is_clock_up ? 0ms : 150ms);
+    glDrawArrays(mode, first, count);
+}
+
+void dispatch_and_raise_clock(GLuint x, GLuint y, GLuint z) {
+    is_clock_up = true;
+    std::this_thread::sleep_for(50ms);
+    glDispatchCompute(x, y, z);
+}
+
 bool is_compiler_busy = false;
 int statuses_asked = 0;
 std::vector<int> statuses_before_link;
@@ -126,6 +139,28 @@ TEST_CASE("automatic dispatch is compute for long passes, and fragment for a run
     check_pool(backend, op.output(), Reduction::max, x, {.window = 2});
 }
 
+TEST_CASE("a plan mixes dispatches only for a long run of short passes") {
+    auto backend = headless();
+    SKIP_UNLESS(backend.info().compute, "compute dispatch");
+    auto model = plan::cost_model_for(DeviceClass::desktop, Dispatch::automatic);
+    model.has_teams = false;
+    set_cost_model(backend, model);
+    auto expected = Random(3).values({480, 480, 4}, DType::u8);
+    auto x = upload(backend, expected);
+    auto recorder = must(backend.record());
+    const auto short_passes = GENERATE(4, 10);
+    for (int pass = 0; pass <= short_passes; ++pass) {
+        const PoolOptions options{.window = pass == 0 ? 8 : 2, .stride = pass == 0 ? 8 : 1};
+        x = must(backend.max_pool(x, options));
+        expected = reference::pool(Reduction::max, expected, options).values;
+    }
+    auto op = must(recorder.finish({.outputs = {{"y", x}}}));
+    must(op.run());
+    CHECK(computes(op));
+    CHECK((op.explain().find(", fragment") != std::string::npos) == (short_passes == 10));
+    check_equal(download(backend, op.output()), expected);
+}
+
 TEST_CASE_METHOD(SlowFragments, "a tuning takes the faster dispatch only where it may") {
     SKIP_UNLESS(can_gain(), "a choice of dispatch");
     auto settings = automatic();
@@ -143,6 +178,18 @@ TEST_CASE_METHOD(SlowFragments, "a tuning takes the faster dispatch only where i
     CHECK(download(backend, output).data == std::vector<double>(x.data.size()));
     must(op.run());
     check_pool(backend, output, Reduction::max, x, options);
+}
+
+TEST_CASE_METHOD(SlowFragments, "a rival does not win by a clock that rose during the tuning") {
+    SKIP_UNLESS(can_gain(), "a choice of dispatch");
+    spy.stand_ins = {{"glDrawArrays", reinterpret_cast<void*>(draw_until_clock_is_up)},
+                     {"glDispatchCompute", reinterpret_cast<void*>(dispatch_and_raise_clock)}};
+    auto backend = must(Backend::attach(automatic()));
+    auto op = grow(backend);
+    is_clock_up = false;
+    must(op.tune(10min));
+    CHECK(is_clock_up);
+    CHECK_FALSE(computes(op));
 }
 
 TEST_CASE_METHOD(SlowFragments, "the next launch neither times nor compiles a tuning's losers") {
