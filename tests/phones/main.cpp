@@ -19,6 +19,7 @@ using phones::Setting;
 
 bool hides_float_targets = false;
 long fragments = 0;
+bool is_at_corner = true;
 std::map<GLuint, double> seconds;
 
 /// Drivers compile a part when they link, and the rest at the first draw.
@@ -44,6 +45,7 @@ void link_program(GLuint program) {
 
 void set_viewport(GLint x, GLint y, GLsizei width, GLsizei height) {
     fragments = long{width} * height;
+    is_at_corner = x == 0 && y == 0;
     glViewport(x, y, width, height);
 }
 
@@ -53,7 +55,8 @@ void set_first_viewport(GLuint /*index*/, GLfloat x, GLfloat y, GLfloat width, G
 }
 
 void draw(GLenum mode, GLint first, GLsizei count) {
-    std::fprintf(stderr, "@program %u\n@draw %ld\n", program_in_use(), fragments);
+    std::fprintf(stderr, "@program %u\n%s %ld\n", program_in_use(),
+                 is_at_corner ? "@draw" : "@strip", fragments);
     time_compiling(program_in_use(), [&] { glDrawArrays(mode, first, count); });
 }
 

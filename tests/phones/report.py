@@ -51,7 +51,7 @@ class Program:
 
 @dataclass
 class Job:
-    # Each with its number of fragments.
+    # Each with its number of fragments. The strips of a pass count as one.
     draws: list[tuple[Program, int]] = field(default_factory=list)
     # The longest that linking a program and its first draw took, under emulation.
     compile_seconds: float = 0
@@ -101,7 +101,9 @@ def parse(log: str, gpu: Gpu) -> dict[str, Job]:
             program = programs[rest]
         elif mark == "@compiled":
             job.compile_seconds = max(job.compile_seconds, float(rest))
-        elif mark == "@draw":
+        elif mark == "@strip" and job.draws and job.draws[-1][0] is program:
+            job.draws[-1] = (program, job.draws[-1][1] + int(rest))
+        elif mark in ("@draw", "@strip"):
             job.draws.append((program, int(rest)))
         # The driver compiles small shaders of its own in between.
         elif statistics and int(statistics[1]) > program.instructions:
