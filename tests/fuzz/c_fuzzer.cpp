@@ -1,4 +1,5 @@
 #include "c/twins.hpp"
+#include "core/option_table.hpp"
 #include "plan/planner.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
@@ -10,10 +11,30 @@ namespace {
 
 using namespace fragpool;
 
-/// Zeros with a few words changed, in a block of the size that it claims, so that a sanitizer sees
-/// any read past that.
+// A wild pointer is beyond any check. The table of options says where they all are.
+
+template <class Struct, class Field>
+void clear_pointer(Struct& given, Field Struct::*field) {
+    if constexpr (std::is_pointer_v<Field>) {
+        given.*field = nullptr;
+    }
+}
+
+template <class Struct, class Field>
+void clear_pointer(Struct& given, Flagged<Struct, Field> place) {
+    clear_pointer(given, place.field);
+}
+
+template <class Struct, class Element>
+void clear_pointer(Struct& given, Counted<Struct, Element> place) {
+    clear_pointer(given, place.first);
+}
+
+/// From zeros with a few words changed, in a block of the size that it claims, so that a sanitizer
+/// sees any read past that.
 template <class Struct>
-std::vector<std::int32_t> any_struct(FuzzedDataProvider& bytes) {
+auto any_options(FuzzedDataProvider& bytes) {
+    using Options = decltype(c::twin(std::declval<const Struct*>()));
     constexpr std::size_t first_word = sizeof(std::size_t) / 4;
     const auto words = bytes.ConsumeBool()
                            ? sizeof(Struct) / 4
@@ -24,32 +45,29 @@ std::vector<std::int32_t> any_struct(FuzzedDataProvider& bytes) {
             bytes.ConsumeBool() ? bytes.ConsumeIntegralInRange(0, 5)
                                 : bytes.ConsumeIntegral<std::int32_t>();
     }
-    const auto size = 4 * words;
-    std::memcpy(block.data(), &size, sizeof size);
-    return block;
+
+    Struct given{};
+    const auto known = std::min(4 * words, sizeof given);
+    std::memcpy(&given, block.data(), known);
+    given.struct_size = 4 * words;
+    for_each_option<Options>([&](auto, auto in_c, const Option&) { clear_pointer(given, in_c); });
+    std::memcpy(block.data(), &given, known);
+    return c::twin(reinterpret_cast<const Struct*>(block.data()));
 }
 
 Request any_request(FuzzedDataProvider& bytes) {
-    switch (bytes.ConsumeIntegralInRange(0, 2)) {
-    case 0:
-        return c::twin(reinterpret_cast<const fragpool_peak_options*>(
-            any_struct<fragpool_peak_options>(bytes).data()));
-    case 1:
-        return c::twin(reinterpret_cast<const fragpool_unpool_options*>(
-            any_struct<fragpool_unpool_options>(bytes).data()));
-    default: break;
+    switch (bytes.ConsumeIntegralInRange(0, 7)) {
+    case 0: return any_options<fragpool_peak_options>(bytes);
+    case 1: return any_options<fragpool_unpool_options>(bytes);
+    case 2: return WarpRequest::of(any_options<fragpool_warp_options>(bytes));
+    case 3: return SummaryRequest::of(any_options<fragpool_summary_options>(bytes));
+    case 4: return HistogramRequest::of(any_options<fragpool_histogram_options>(bytes));
+    case 5: return any_options<fragpool_locate_options>(bytes);
+    case 6: return any_options<fragpool_detect_options>(bytes);
+    default:
+        return PoolRequest{static_cast<Reduction>(bytes.ConsumeIntegralInRange(-1, 12)),
+                           any_options<fragpool_pool_options>(bytes)};
     }
-    auto block = any_struct<fragpool_pool_options>(bytes);
-    // A wild pointer is beyond any check.
-    for (const auto pointer :
-         {offsetof(fragpool_pool_options, glsl), offsetof(fragpool_pool_options, uniforms)}) {
-        const auto end = std::min(block.size(), (pointer + sizeof(char*)) / 4);
-        for (auto word = pointer / 4; word < end; ++word) {
-            block[word] = 0;
-        }
-    }
-    return PoolRequest{static_cast<Reduction>(bytes.ConsumeIntegralInRange(-1, 12)),
-                       c::twin(reinterpret_cast<const fragpool_pool_options*>(block.data()))};
 }
 
 } // namespace
