@@ -172,18 +172,34 @@ void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
                                                                                               : 1));
 }
 
+int count_in(std::string_view text, std::string_view word) {
+    int count = 0;
+    for (auto at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+        ++count;
+    }
+    return count;
+}
+
+/// From the first sorting network of a program to the end of its last.
+std::string_view networks_in(std::string_view program) {
+    constexpr std::string_view head = "void merge_row";
+    const auto begin = program.find(head);
+    if (begin == std::string_view::npos) {
+        return {};
+    }
+    return program.substr(begin, program.find('}', program.rfind(head)) - begin);
+}
+
 /// Whatever the sizes. Compilers are slowest on loops, which they also copy to each call.
 void check_length(std::string_view program) {
     constexpr std::size_t most_bytes = 24'000;
     constexpr int most_loops = 12;
-    int loops = 0;
-    for (const auto* loop : {"for (", "while ("}) {
-        for (auto at = program.find(loop); at != std::string_view::npos;
-             at = program.find(loop, at + 1)) {
-            ++loops;
-        }
-    }
-    require(program.size() <= most_bytes && loops <= most_loops);
+    // A sort has a line for each comparison, and may not make more than one of all pairs would.
+    constexpr int most_sorted = 49;
+    const auto networks = networks_in(program);
+    require(count_in(networks, "min(") <= most_sorted * (most_sorted - 1) / 2);
+    require(program.size() - networks.size() <= most_bytes);
+    require(count_in(program, "for (") + count_in(program, "while (") <= most_loops);
 }
 
 /// WebGL draws only to targets of one size.
