@@ -27,6 +27,27 @@ FACTS += ["scratch_bytes", "scratch_bytes_of_four", "input_bytes", "megabytes"]
 CUDA_PEERS = {"pytorch": pytorch.measure, "cupy": cupy_filters.measure}
 # So that a first run compiles.
 NO_SHADER_CACHE = {"__GL_SHADER_DISK_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
+# Interleaved contenders all hold their tensors at once. Those of every job would pass 24 GB.
+JOBS_AT_ONCE = 12
+
+
+def filters_for(bench: Path, only: str) -> list[str]:
+    """A regular expression for each group of jobs."""
+    command = [str(bench), "--benchmark_list_tests", f"--benchmark_filter={only}"]
+    by_job = defaultdict(list)
+    for name in subprocess.check_output(command, text=True).splitlines():
+        # The filter is POSIX's, which refuses some of what re.escape writes.
+        by_job[name.split("/")[0]].append(re.sub(r"[.+()]", r"\\\g<0>", name))
+    jobs = ["|".join(names) for names in by_job.values()]
+    groups = (jobs[first : first + JOBS_AT_ONCE] for first in range(0, len(jobs), JOBS_AT_ONCE))
+    return [f"^({'|'.join(group)})$" for group in groups]
+
+
+def run_bench(bench: Path, folder: Path, only: str, rounds: int) -> Any:
+    flags = ["format=json", "enable_random_interleaving=true"]
+    flags += [f"filter={only}", f"repetitions={rounds}"]
+    command = [str(bench), str(folder), *(f"--benchmark_{flag}" for flag in flags)]
+    return json.loads(subprocess.check_output(command, env=os.environ | NO_SHADER_CACHE))
 
 
 def collect(runs: list[dict[str, Any]], results: Results, gaps: dict[str, list[str]]) -> None:
@@ -85,16 +106,14 @@ def main() -> int:
 
     bench = options.bench.resolve()
     cases = json.loads(subprocess.check_output([bench, "--cases"]))
-    flags = ["format=json", "enable_random_interleaving=true"]
-    flags += [f"filter={options.only}", f"repetitions={options.rounds}"]
-    command = [bench, options.folder.resolve(), *(f"--benchmark_{flag}" for flag in flags)]
-    output = subprocess.check_output(command, env=os.environ | NO_SHADER_CACHE)
-    if not output:
+    filters = filters_for(bench, options.only)
+    if not filters:
         parser.error(f"--only {options.only} matches no case/contender")
-    raw = json.loads(output)
     results: Results = {case["name"]: {} for case in cases}
     gaps: dict[str, list[str]] = defaultdict(list)
-    collect(raw["benchmarks"], results, gaps)
+    for only in filters:
+        raw = run_bench(bench, options.folder.resolve(), only, options.rounds)
+        collect(raw["benchmarks"], results, gaps)
 
     for peer, measure in CUDA_PEERS.items():
         wanted = [
