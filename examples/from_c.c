@@ -60,8 +60,7 @@ int main(void) {
     const float limit = 1000;
     uint16_t depths[2];
     uint8_t alarms[2];
-    const fragpool_backend_options options = {.struct_size = sizeof options,
-                                              .dispatch = FRAGPOOL_DISPATCH_AUTOMATIC};
+    const fragpool_backend_options options = {.struct_size = sizeof options};
     fragpool_backend* backend;
     fragpool_tensor* output;
 

@@ -8,3 +8,8 @@ ivec3 symmetric(ivec3 at, ivec3 size) { return size - 1 - mirror(size - 1 - mirr
 ivec3 wrapped(ivec3 at, ivec3 size) {
     return at + size * (ivec3(lessThan(at, ivec3(0))) - ivec3(greaterThanEqual(at, size)));
 }
+
+// For longer margins, this comes first: the same place in the period that starts with the tensor.
+ivec3 in_period(ivec3 padded, ivec3 before, ivec3 period) {
+    return ivec3((uvec3(padded) + uvec3(period - before % period)) % uvec3(period));
+}

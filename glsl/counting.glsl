@@ -49,13 +49,16 @@ int bin_of_real(float x) {
     return all(bvec3(is_finite(vec4(x)).x, x >= bin_range.x, x <= bin_range.y)) ? int(bin) : -1;
 }
 
-// `whole_range` is both ends, or empty if they are not whole. The remainder is small, so it may wrap.
+// `whole_range` is both ends as far as an int holds them, the length modulo 2^32, and whether the
+// ends are whole. Near an edge the estimate may be on the wrong side, but there the remainder is
+// small, so its wrapped product still has the right sign.
 int bin_of_code(Value code) {
-    int from_start = int(code) - whole_range.x;
-    int codes = whole_range.y - whole_range.x;
-    int bin = int(float(from_start) * range_scale.x * range_scale.w);
-    int rest = from_start * bin_count - bin * codes;
-    bin = min(bin + int(rest >= codes) - int(rest < 0), bin_count - 1);
-    bin = uint(from_start) <= uint(codes) ? bin : -1;
-    return codes > 0 ? bin : bin_of_real(float(code));
+    uint from_start = uint(int(code)) - uint(whole_range.x);
+    float estimate = min(float(from_start) * range_scale.x * range_scale.w, 2048.0);
+    float near_edge = floor(estimate + 0.5);
+    int rest = int(from_start * uint(bin_count) - uint(near_edge) * uint(whole_range.z));
+    bool is_below = abs(estimate - near_edge) < 0.25 ? rest < 0 : estimate < near_edge;
+    int bin = min(int(near_edge) - int(is_below), bin_count - 1);
+    bin = int(code) >= whole_range.x && int(code) <= whole_range.y ? bin : -1;
+    return whole_range.w != 0 ? bin : bin_of_real(float(code));
 }

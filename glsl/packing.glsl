@@ -51,6 +51,7 @@ vec4 rgb_of(float luma, vec2 chroma, vec2 shares, bool is_full_range) {
     vec2 gains = 2.0 * (1.0 - shares) / (is_full_range ? 255.0 : 224.0);
     vec2 from_green = gains * shares / (1.0 - shares.x - shares.y);
     vec2 red_blue = chroma.yx - 128.0;
-    vec3 rgb = grey + vec3(gains * red_blue, -dot(from_green, red_blue)).xzy;
+    // Lane by lane: NVIDIA's compiler gets a swizzle of a vector that is made from others wrong.
+    vec3 rgb = grey + vec3(gains.x * red_blue.x, -dot(from_green, red_blue), gains.y * red_blue.y);
     return vec4(roundEven(255.0 * clamp(rgb, 0.0, 1.0)), 255.0);
 }

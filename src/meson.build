@@ -98,6 +98,7 @@ device_sources = files(
   'ops/download.cpp',
   'ops/explain.cpp',
   'ops/fitting.cpp',
+  'ops/footprint.cpp',
   'ops/job.cpp',
   'ops/one_shot.cpp',
   'ops/operator.cpp',
@@ -145,7 +146,7 @@ endif
 version_parts = meson.project_version().split('.')
 # Option structs grow from one minor release to the next, so each has an ABI of its own.
 soversion = '@0@.@1@'.format(version_parts[0], version_parts[1])
-c_soversion = '1'
+c_soversion = '2'
 
 library_arguments = {
   'include_directories': private_include,

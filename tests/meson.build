@@ -35,6 +35,8 @@ reference = declare_dependency(
     'reference/values.cpp',
     'reference/views.cpp',
     'reference/warp.cpp',
+    'pairwise/covering.cpp',
+    'support/glsl.cpp',
     'support/random.cpp',
     dependencies: internals,
     override_options: as_one_file + 'optimization=2',
@@ -66,11 +68,12 @@ support = declare_dependency(
     'support',
     'support/embedded.cpp',
     'support/faults.cpp',
-    'support/glsl.cpp',
     'support/gpu.cpp',
     'support/host.cpp',
     'support/host_state.cpp',
+    'support/junk.cpp',
     'support/spy.cpp',
+    'support/warps.cpp',
     link_with: [forcing, call_counter],
     dependencies: [reference, catch2],
     override_options: quick_build,
@@ -103,6 +106,7 @@ recipes = custom_target(
 
 # The longest first, so that they overlap the rest.
 suites = {
+  'pairwise': files('pairwise/calls.cpp', 'pairwise/factors.cpp', 'pairwise/pairwise_test.cpp'),
   'combinations': files('gpu/combination_test.cpp', 'gpu/join_test.cpp'),
   'backend': files(
     'gpu/app_format_test.cpp',
@@ -111,9 +115,11 @@ suites = {
     'gpu/guest_test.cpp',
     'gpu/headless_test.cpp',
     'gpu/interop_test.cpp',
+    'gpu/lifetime_test.cpp',
     'gpu/memory_test.cpp',
     'gpu/numbers_test.cpp',
     'gpu/operator_test.cpp',
+    'gpu/ordering_test.cpp',
     'gpu/value_test.cpp',
   ),
   'camera': files(
@@ -124,8 +130,13 @@ suites = {
     'gpu/warp_test.cpp',
     'gpu/yuv_test.cpp',
   ),
-  'answers': files('gpu/answer_test.cpp'),
-  'pipelines': files('gpu/map_test.cpp', 'gpu/pipeline_property_test.cpp', 'gpu/pipeline_test.cpp'),
+  'answers': files('gpu/answer_test.cpp', 'gpu/limit_test.cpp'),
+  'pipelines': files(
+    'gpu/map_test.cpp',
+    'gpu/pipeline_property_test.cpp',
+    'gpu/pipeline_test.cpp',
+    'gpu/rebinding_test.cpp',
+  ),
   'pools': files('gpu/pool_property_test.cpp'),
   'programs': files(
     'gpu/program_test.cpp',
@@ -194,6 +205,20 @@ foreach name, example : examples
     timeout: 900,
   )
 endforeach
+
+test(
+  'no_exceptions',
+  find_program('sh'),
+  args: [
+    '-c', '"$0" 2>&1 | grep "fragpool: .max_texture_size 1 is below 64"',
+    executable(
+      'no_exceptions', 'unit/no_exceptions.cpp',
+      dependencies: fragpool_static,
+      override_options: ['cpp_eh=none', 'optimization=0'],
+    ),
+  ],
+  suite: 'demo',
+)
 
 test(
   'gstreamer', find_program('prints.py'),

@@ -77,7 +77,7 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
     add_flag(sub, "--max-texture-size", arguments.backend.max_texture_size,
              "Lower the driver's limit (64 at least)");
     add_choice(
-        sub, "--dispatch", {"Dispatch", "", {"fragment", "compute", "auto"}},
+        sub, "--dispatch", {"Dispatch", "", {"auto", "fragment", "compute"}},
         [&](int number) { arguments.backend.dispatch = static_cast<Dispatch>(number); },
         "Defaults to auto; compute needs OpenGL ES 3.1");
     add_repeated(sub, "--quirk", "NAME=on|off", "Force a driver workaround; may be repeated",
@@ -103,6 +103,7 @@ void add_views(CLI::App& app, Arguments::Views& views) {
     add_flag(app, "--yuv-range", views.colours.range, "Defaults to limited")->needs(yuv);
     add_flag(app, "--turn", views.turn, "The input, by 90, 180 or 270 degrees clockwise");
     add_flag(app, "--mirror", views.mirror, "Then swap its left and right");
+    add_flag(app, "--flip", views.flip, "Then swap its top and bottom");
     app.add_option("--crop", "Then only this part of it, the ends excluded")
         ->each([&](const std::string& text) { views.crop = parse_ranges("--crop", text); })
         ->type_name("Y0:Y1,X0:X1");
@@ -134,10 +135,9 @@ void add_filter(CLI::App& app, auto& options) {
         ->excludes("--window", "--stride", "--pad");
 }
 
-void add_no_alpha(CLI::App& app, Arguments& arguments) {
-    add_flag(app, "--no-alpha", arguments.no_alpha,
-             "A picture's alpha is one more number, and weighs nothing")
-        ->excludes("--alpha");
+CLI::Option* add_no_alpha(CLI::App& app, Arguments& arguments) {
+    return add_flag(app, "--no-alpha", arguments.no_alpha,
+                    "A picture's alpha is one more number, and weighs nothing");
 }
 
 void add_weighting(CLI::App& app, Arguments& arguments) {
@@ -153,7 +153,7 @@ void add_weighting(CLI::App& app, Arguments& arguments) {
            "--alpha", [&] { arguments.options.weighting = Weighting::alpha; },
            "avg weighs the other channels by the last")
         ->excludes("--mask", "--weights");
-    add_no_alpha(app, arguments);
+    add_no_alpha(app, arguments)->excludes("--alpha");
 }
 
 void add_pool(CLI::App& app, Arguments& arguments, Reduction reduction) {
@@ -203,7 +203,7 @@ void add_warp(CLI::App& app, Arguments& arguments) {
     add_file(sub, "--boxes", arguments.boxes, "Instead: [K,4] as x1,y1,x2,y2");
     add_file(sub, "--matrices", arguments.matrices,
              "Instead: [K,2,3] or [K,3,3], from fractions of the result to pixels");
-    add_no_alpha(sub, arguments);
+    add_no_alpha(sub, arguments)->excludes("--alpha");
     add_views(sub, arguments.views);
     add_out_layout(sub, arguments);
 }
@@ -222,11 +222,14 @@ CLI::App& add_answer(CLI::App& app, Arguments& arguments, Command command, const
 }
 
 void add_answers(CLI::App& app, Arguments& arguments) {
-    add_filter(add_answer(app, arguments, Command::summary, "summary",
-                          "Several statistics from one read", arguments.summary),
-               arguments.summary);
+    auto& summary = add_answer(app, arguments, Command::summary, "summary",
+                               "Several statistics from one read", arguments.summary);
+    add_filter(summary, arguments.summary);
+    add_no_alpha(summary, arguments);
     add_answer(app, arguments, Command::histogram, "histogram",
-               "Count each channel's elements into bins", arguments.histogram);
+               "Count each channel's elements into bins", arguments.histogram)
+        .get_option("--range")
+        ->each([](const std::string& text) { check_whole_bounds("--range", text); });
     add_answer(app, arguments, Command::locate, "locate",
                "Find each channel's or label's count, centre and box", arguments.locate);
     auto& detect = add_answer(app, arguments, Command::detect, "detect",
@@ -294,7 +297,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     if (arguments.command == Command::pool && !arguments.indices.empty()) {
         arguments.options.indices = arguments.options.indices.value_or(IndexKind::plane);
     }
-    arguments.palette = arguments.locate.labels ? Palette::indices : arguments.palette;
+    arguments.palette = arguments.locate.labels ? Palette::labels : arguments.palette;
     arguments.peaks.points = !arguments.points.empty();
     return arguments;
 }

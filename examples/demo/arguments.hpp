@@ -37,6 +37,7 @@ struct Arguments {
         fragpool::Sizes raw;
         std::optional<int> turn;
         bool mirror = false;
+        bool flip = false;
         std::vector<fragpool::Range> crop;
         std::optional<std::variant<fragpool::Sizes, fragpool::Range>> channels;
     };

@@ -34,7 +34,7 @@ Tensor upload_list(Backend& backend, const std::string& file, const Arguments& a
     if (file.empty()) {
         return {};
     }
-    const auto [shape, dtype, data] = read_file(file, {.accepts_loss = arguments.narrow}).array;
+    const auto [shape, dtype, data] = read_file(file, {{.accepts_loss = arguments.narrow}}).array;
     // Only a batch may be empty.
     const auto layout = shape.rank() == 2   ? Layout::nw
                         : shape.rank() == 3 ? Layout::nhw

@@ -40,10 +40,13 @@ std::optional<ImageFormat> output_format(const fs::path& file) {
 Input read_file(const fs::path& file, const Reading& reading) try {
     const InputFile input(file);
     if (extension_of(file) != ".npy" && !is_npy(input.bytes())) {
-        auto [pixels, colour] = read_image(input.bytes(), reading.palette);
-        return {.array = std::move(pixels), .is_picture = true, .colour = std::move(colour)};
+        auto [pixels, colour, is_indices] = read_image(input.bytes(), reading.palette);
+        return {.array = std::move(pixels),
+                .is_picture = true,
+                .is_indices = is_indices,
+                .colour = std::move(colour)};
     }
-    auto [array, stored_as] = read_npy(input.bytes(), reading.holds, reading.accepts_loss);
+    auto [array, stored_as] = read_npy(input.bytes(), reading.narrowing);
     if (array.dtype == fragpool::DType::f32 && stored_as != "f32") {
         std::cerr << "note: " << file.string() << " holds " << stored_as
                   << ", which is computed as f32\n";

@@ -12,8 +12,7 @@
 namespace demo {
 
 struct Reading {
-    Holds holds = Holds::values;
-    bool accepts_loss = false;
+    Narrowing narrowing{};
     Palette palette = Palette::colours;
 };
 
@@ -21,6 +20,7 @@ struct Input {
     Array array;
     bool is_picture = false;
     bool is_bool = false;
+    bool is_indices = false; ///< Into a palette.
     Colour colour{};
 };
 

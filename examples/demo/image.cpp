@@ -63,6 +63,18 @@ unsigned code_at(const Array& pixels, std::int64_t index) {
                                      : element<std::uint16_t>(pixels, index);
 }
 
+/// From 0 to 1, which is also that of a picture with no alpha.
+double least_opacity(const Array& pixels) {
+    const auto channels = pixels.shape[2];
+    const unsigned opaque = pixels.dtype == DType::u8 ? 0xff : 0xffff;
+    auto least = opaque;
+    for (auto alpha = channels - 1; channels % 2 == 0 && alpha < pixels.shape.elements();
+         alpha += channels) {
+        least = std::min(least, code_at(pixels, alpha));
+    }
+    return static_cast<double>(least) / opaque;
+}
+
 } // namespace
 
 void check_claim(std::int64_t height, std::int64_t width, std::int64_t channels) {
@@ -79,26 +91,19 @@ Picture read_image(std::string_view file, Palette palette) {
                        "first two, and one array with numpy.save");
     }
     auto [picture, exif] = is_png ? decode_png(file, palette) : decode_jpeg(file);
-    return {upright(std::move(picture.pixels), orientation_in(exif)), std::move(picture.colour)};
+    picture.pixels = upright(std::move(picture.pixels), orientation_in(exif));
+    return std::move(picture);
 }
 
 bool is_transparent(const Array& pixels) {
-    const auto channels = pixels.shape[2];
-    const unsigned opaque = pixels.dtype == DType::u8 ? 0xff : 0xffff;
-    for (auto alpha = channels - 1; channels % 2 == 0 && alpha < pixels.shape.elements();
-         alpha += channels) {
-        if (code_at(pixels, alpha) != opaque) {
-            return true;
-        }
-    }
-    return false;
+    return least_opacity(pixels) < 1;
 }
 
 Array coverage_of(const Array& pixels) {
     const auto channels = pixels.shape[2];
     const auto colours = channels < 3 ? 1 : 3;
-    const auto telling =
-        is_transparent(pixels) ? fragpool::Range{colours, channels} : fragpool::Range{0, colours};
+    const auto telling = least_opacity(pixels) < 0.5 ? fragpool::Range{colours, channels}
+                                                     : fragpool::Range{0, colours};
     const auto code_bytes = static_cast<std::int64_t>(size_of(pixels.dtype));
     Array coverage{{pixels.shape[0], pixels.shape[1], 1}, pixels.dtype, {}};
     for (std::int64_t first = 0; first < pixels.shape.elements(); first += channels) {

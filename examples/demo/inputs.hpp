@@ -12,6 +12,7 @@ struct Inputs {
     // Of the first input.
     bool is_transparent = false;
     bool is_bool = false;
+    bool is_indices = false;
     Colour colour{};
 };
 

@@ -1,6 +1,7 @@
 #include "codecs.hpp"
 #include "failure.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -23,6 +24,19 @@ bool is_harmless(int warning) {
            warning == JWRN_BOGUS_PROGRESSION || warning == JWRN_BOGUS_ICC;
 }
 
+/// A camera's stream may leave it out. A sequential Huffman decoder warns again if a pixel is
+/// missing, and the other kinds would not.
+bool only_lacks_end_marker(j_common_ptr warned) {
+    if (warned->err->msg_code != JWRN_JPEG_EOF) {
+        return false;
+    }
+    const auto& state = *reinterpret_cast<j_decompress_ptr>(warned);
+    // A component has its table once its scan has begun.
+    const auto has_begun = [](const jpeg_component_info& it) { return it.quant_table != nullptr; };
+    return state.comp_info != nullptr && state.progressive_mode == 0 && state.arith_code == 0 &&
+           std::all_of(state.comp_info, state.comp_info + state.num_components, has_begun);
+}
+
 /// One reading or writing, by the type of its state.
 template <class State>
 class Jpeg {
@@ -34,7 +48,8 @@ public:
             std::longjmp(*static_cast<std::jmp_buf*>(failed->client_data), 1);
         };
         errors_.emit_message = [](j_common_ptr warned, int level) {
-            if (level < 0 && !is_harmless(warned->err->msg_code)) {
+            if (level < 0 && !is_harmless(warned->err->msg_code) &&
+                !only_lacks_end_marker(warned)) {
                 warned->err->error_exit(warned);
             }
         };
@@ -107,7 +122,8 @@ Decoded decode_jpeg(std::string_view file) {
     Decoded decoded{{{{height, width, state->num_components}, fragpool::DType::u8, {}},
                      {icc_profile_of(jpeg), {}}},
                     exif_of(jpeg)};
-    auto& [pixels, colour] = decoded.picture;
+    auto& pixels = decoded.picture.pixels;
+    auto& colour = decoded.picture.colour;
 
     // Row by row, so that a header that lies costs no memory.
     const auto row_bytes = static_cast<std::size_t>(width * state->num_components);

@@ -24,6 +24,7 @@ if get_option('demo').allowed()
       'inputs.cpp',
       'jpeg.cpp',
       'main.cpp',
+      'mask.cpp',
       'png.cpp',
       'print.cpp',
       'recorded.cpp',

@@ -25,7 +25,7 @@ struct ElementType {
     std::string_view name;
     std::size_t size;
     std::optional<DType> dtype; ///< If the library has it.
-    Array (*narrow)(const Array&, Holds, bool) = nullptr;
+    Array (*narrow)(const Array&, const Narrowing&) = nullptr;
 };
 
 constexpr std::array element_types{
@@ -79,7 +79,8 @@ Bytes to_c_order(const Bytes& fortran, const fragpool::Shape& shape, std::size_t
 
 } // namespace
 
-NpyArray read_npy(std::string_view file, Holds holds, bool accepts_loss) {
+NpyArray read_npy(std::string_view file, const Narrowing& narrowing) {
+    const auto holds = narrowing.holds;
     const auto header = read_npy_header(file);
     const auto& type = element_type(header.descr);
     if (holds == Holds::indices && !type.code.starts_with('i') && !type.code.starts_with('u')) {
@@ -104,7 +105,7 @@ NpyArray read_npy(std::string_view file, Holds holds, bool accepts_loss) {
     }
     Array array{header.shape, type.dtype.value_or(DType::f32), std::move(data)};
     if (type.narrow != nullptr && (type.size > 2 || holds == Holds::indices)) {
-        array = type.narrow(array, holds, accepts_loss);
+        array = type.narrow(array, narrowing);
     }
     return {std::move(array), std::string(type.name)};
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 #include <string_view>
 #include <vector>
@@ -91,6 +92,18 @@ fragpool::Reals parse_reals(const std::string& flag, const std::string& text) {
         reals.push_back(reader.number<float>(part));
     }
     return reals;
+}
+
+void check_whole_bounds(const std::string& flag, const std::string& text) {
+    for (const auto part : split(text, ',')) {
+        const double bound = parse_double(flag, std::string(part));
+        if (bound == std::floor(bound) && std::abs(bound) <= 0x1p32 &&
+            static_cast<float>(bound) != bound) {
+            throw BadInput(flag + " has the bound " + std::string(part) +
+                           ", which f32 would make " +
+                           std::to_string(std::llround(static_cast<float>(bound))));
+        }
+    }
 }
 
 std::vector<fragpool::Reals> parse_taps(const std::string& flag, const std::string& text) {

@@ -21,6 +21,8 @@ double parse_double(const std::string& flag, const std::string& text);
 
 /// `0.5` or `0.5,2`.
 fragpool::Reals parse_reals(const std::string& flag, const std::string& text);
+/// Of such a list: refuses an integer of up to 32 bits that `f32` would change.
+void check_whole_bounds(const std::string& flag, const std::string& text);
 
 /// `1,2,1` or `1,2,1/-1,0,1`.
 std::vector<fragpool::Reals> parse_taps(const std::string& flag, const std::string& text);

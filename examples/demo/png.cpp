@@ -134,8 +134,9 @@ Decoded decode_png(std::string_view file, Palette palette) {
         throw BadInput("its header claims " + std::to_string(width) + "x" + std::to_string(height) +
                        " pixels, more than the file can hold");
     }
-    const bool as_indices = palette == Palette::indices &&
-                            png_get_color_type(png.state, png.info) == PNG_COLOR_TYPE_PALETTE;
+    const auto type = png_get_color_type(png.state, png.info);
+    const bool as_indices = (palette != Palette::colours && type == PNG_COLOR_TYPE_PALETTE) ||
+                            (palette == Palette::labels && type == PNG_COLOR_TYPE_GRAY);
     png.attempt([&] {
         as_indices ? png_set_packing(png.state) : png_set_expand(png.state);
         png_set_swap(png.state);
@@ -146,7 +147,8 @@ Decoded decode_png(std::string_view file, Palette palette) {
     check_claim(height, width, channels);
 
     Decoded decoded;
-    auto& [pixels, colour] = decoded.picture;
+    auto& [pixels, colour, is_indices] = decoded.picture;
+    is_indices = as_indices;
     pixels = {{height, width, channels},
               png_get_bit_depth(png.state, png.info) == 16 ? DType::u16 : DType::u8,
               {}};

@@ -1,5 +1,6 @@
 #include "boxes.hpp"
 #include "commands.hpp"
+#include "core/user_program.hpp"
 #include "failure.hpp"
 #include "files.hpp"
 #include "inputs.hpp"
@@ -31,6 +32,19 @@ Result<Operator> create_operator(Backend& backend, const Arguments& arguments) {
 /// Adds what the input itself implies, unless the arguments say otherwise.
 void take_hints(const Inputs& inputs, Backend& backend, Arguments& arguments) {
     const bool has_alpha = inputs.is_transparent && !arguments.no_alpha;
+    if (inputs.is_indices && arguments.command == Command::warp) {
+        if (arguments.warp.samples > 1) {
+            throw BadInput(
+                arguments.input,
+                "a palette's indices are labels, so a warp takes the nearest, and no --samples");
+        }
+        arguments.warp.nearest = true;
+    }
+    if (const auto& of = arguments.summary.of;
+        has_alpha && std::count(of.begin(), of.end(), Reduction::avg) > 0) {
+        throw BadInput(arguments.input, "its alpha would weigh the command avg, but not a "
+                                        "summary's: pass --no-alpha, or choose --channels");
+    }
     arguments.warp.alpha |= has_alpha && !arguments.warp.nearest;
     if (arguments.command != Command::pool || arguments.reduction != Reduction::avg) {
         return;
@@ -73,6 +87,16 @@ Array download(Backend& backend, const Tensor& tensor) {
     Array array{tensor.shape(), tensor.dtype(), std::vector<std::byte>(tensor.bytes())};
     expect(backend.download(tensor, array.data));
     return array;
+}
+
+void check_rows_are_known(Backend& backend, const Tensor& anchors) {
+    constexpr std::int32_t unknown = -2;
+    const auto found = expect(backend.download<std::int32_t>(anchors));
+    if (std::count(found.begin(), found.end(), unknown) > 0) {
+        throw BadInput(
+            "more than 4096 anchors pass, and the best of them do not fill --top, so the other "
+            "rows are unknown: raise --threshold, or cut the list with --candidates");
+    }
 }
 
 /// A result, and the file for it. With no file, it is printed.
@@ -118,6 +142,7 @@ const Tensor& first_input(const Bindings& bindings, const Arguments& arguments) 
 
 Operator prepare(Backend& backend, const Bindings& bindings, const Arguments& arguments) {
     auto op = expect(create_operator(backend, arguments));
+    expect(check_default_dtype(arguments.program, bindings.named, "--out NAME:DTYPE"));
     const auto& first = first_input(bindings, arguments);
     if (!first && arguments.shape.empty()) {
         throw BadInput("a program with no --in needs a --shape");
@@ -171,6 +196,9 @@ void run_operator(Arguments arguments) {
         print("renderer: " + backend.info().renderer + '\n' + op.explain());
     }
     expect(op.run());
+    if (arguments.command == Command::detect) {
+        check_rows_are_known(backend, op.indices());
+    }
     if (arguments.repeat > 0) {
         auto timed = record_call(backend, arguments, inputs.bindings, op.output_shape());
         expect(timed.tune(budget));

@@ -1,5 +1,6 @@
 #include "views.hpp"
 
+#include "core/arithmetic.hpp"
 #include "core/spelling.hpp"
 #include "failure.hpp"
 #include "input_file.hpp"
@@ -19,11 +20,10 @@ bool is_packed(YuvFormat format) {
     return format == YuvFormat::yuyv || format == YuvFormat::uyvy;
 }
 
-void check_sides(const Frame& frame, YuvFormat format) {
-    if (frame.width % 2 != 0 || (frame.height % 2 != 0 && !is_packed(format))) {
-        throw BadInput(fmt::format("{} needs {}, not a frame of {} by {}", spell("yuv", format),
-                                   is_packed(format) ? "an even width" : "an even height and width",
-                                   frame.height, frame.width));
+void check_even_width(const Frame& frame, YuvFormat format) {
+    if (frame.width % 2 != 0) {
+        throw BadInput(fmt::format("{} needs an even width, not a frame of {} by {}",
+                                   spell("yuv", format), frame.height, frame.width));
     }
 }
 
@@ -33,10 +33,14 @@ Frame read_raw(const std::string& file, const Sizes& sides, YuvFormat format) {
         throw BadInput(fmt::format("{} is not a frame's height and width", spell("raw", sides)));
     }
     Frame frame{sides[0], sides[1]};
-    check_sides(frame, format);
+    if (is_packed(format)) {
+        check_even_width(frame, format);
+    }
     const InputFile input(file);
     const auto bytes = std::as_bytes(std::span(input.bytes()));
-    const auto wanted = frame.height * frame.width * (is_packed(format) ? 4 : 3) / 2;
+    const auto wanted =
+        frame.height * frame.width +
+        2 * ceil_div(frame.width, 2) * ceil_div(frame.height, is_packed(format) ? 1 : 2);
     if (std::ssize(bytes) != wanted) {
         throw BadInput(fmt::format("it has {} bytes, but {} with {} has {}", bytes.size(),
                                    spell("yuv", format), spell("raw", sides), wanted));
@@ -56,7 +60,7 @@ Frame frame_in(Array array, YuvFormat format) {
                         is_packed(format) ? "[H,W,2]" : "[H*3/2,W]", array.dtype, shape.sizes()));
     }
     Frame frame{is_packed(format) ? shape[0] : shape[0] / 3 * 2, shape[1], std::move(array.data)};
-    check_sides(frame, format);
+    check_even_width(frame, format);
     return frame;
 }
 
@@ -81,8 +85,8 @@ Tensor upload_yuv(Backend& backend, const Arguments& arguments) {
     std::vector<Tensor> planes;
     auto rest = std::span(frame.bytes);
     const auto add_plane = [&](std::int64_t shrunk_by, std::int64_t channels) {
-        const auto height = frame.height / shrunk_by;
-        const auto width = frame.width / shrunk_by;
+        const auto height = ceil_div(frame.height, shrunk_by);
+        const auto width = ceil_div(frame.width, shrunk_by);
         const auto shape = name_of(layout).starts_with('n') ? Shape{1, height, width, channels}
                                                             : Shape{height, width, channels};
         const auto bytes = static_cast<std::size_t>(shape.elements());
@@ -107,6 +111,9 @@ Tensor viewed(Tensor tensor, const Arguments::Views& views, bool is_mask) {
     }
     if (views.mirror) {
         tensor = expect(tensor.mirror(), "--mirror");
+    }
+    if (views.flip) {
+        tensor = expect(tensor.flip(), "--flip");
     }
     if (!views.crop.empty()) {
         tensor = expect(tensor.crop(views.crop));

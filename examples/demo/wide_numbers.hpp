@@ -16,10 +16,14 @@ template <class From>
 class Numbers {
 public:
     explicit Numbers(const Array& wide) : wide_(wide) {}
+    /// Questions then go only to those that take part.
+    Numbers(const Array& wide, const Narrowing& narrowing)
+        : wide_(wide), skip_(narrowing.skip),
+          masked_(narrowing.masked ? narrowing.masked(wide.shape) : std::vector<bool>()) {}
 
     std::optional<From> first_that(const auto& predicate) const {
         for (std::int64_t i = 0, count = wide_.shape.elements(); i < count; ++i) {
-            if (const auto number = element<From>(wide_, i); predicate(number)) {
+            if (const auto number = element<From>(wide_, i); takes_part(i) && predicate(number)) {
                 return number;
             }
         }
@@ -52,7 +56,7 @@ public:
         auto greatest = -HUGE_VALL;
         for (std::int64_t i = 0, count = wide_.shape.elements(); i < count; ++i) {
             if (const auto number = static_cast<long double>(element<From>(wide_, i));
-                std::isfinite(number)) {
+                takes_part(i) && std::isfinite(number)) {
                 least = std::min(least, number);
                 greatest = std::max(greatest, number);
             }
@@ -61,7 +65,14 @@ public:
     }
 
 private:
+    bool takes_part(std::int64_t i) const {
+        return static_cast<double>(element<From>(wide_, i)) != skip_ &&
+               (masked_.empty() || !masked_[static_cast<std::size_t>(i)]);
+    }
+
     const Array& wide_;
+    std::optional<double> skip_{};
+    std::vector<bool> masked_{};
 };
 
 template <class From>
@@ -74,7 +85,7 @@ template <class From>
 template <std::integral From>
 std::optional<Array> as_i32(const Numbers<From>& numbers, Holds holds, bool accepts_loss) {
     const auto is_too_wide = [](From number) { return !std::in_range<std::int32_t>(number); };
-    if (holds == Holds::values ||
+    if (holds == Holds::values || holds == Holds::ranks ||
         (holds == Holds::extremes && (accepts_loss || !numbers.first_moved(0)))) {
         return std::nullopt;
     }
@@ -92,20 +103,24 @@ std::optional<Array> as_i32(const Numbers<From>& numbers, Holds holds, bool acce
 /// The numbers of `wide`, which are `From`s whatever its dtype says. With `accepts_loss`, what
 /// would be refused for its digits becomes `f32`.
 template <class From>
-Array narrow(const Array& wide, Holds holds, bool accepts_loss) {
+Array narrow(const Array& wide, const Narrowing& narrowing) {
+    const auto holds = narrowing.holds;
     const Numbers<From> numbers(wide);
     if (holds == Holds::mask) {
         return numbers.converted(
             [](From number) { return static_cast<std::uint8_t>(number != 0); });
     }
     if constexpr (std::integral<From>) {
-        if (auto exact = as_i32(numbers, holds, accepts_loss)) {
+        if (auto exact = as_i32(numbers, holds, narrowing.accepts_loss)) {
             return std::move(*exact);
         }
     }
-    if (const auto moved =
-            accepts_loss ? std::nullopt : numbers.first_moved(numbers.span() / 1000)) {
-        refuse_loss(*moved);
+    if (!narrowing.accepts_loss) {
+        const Numbers<From> judged(wide, narrowing);
+        const bool must_be_exact = holds == Holds::ranks && std::integral<From>;
+        if (const auto moved = judged.first_moved(must_be_exact ? 0 : judged.span() / 1000)) {
+            refuse_loss(*moved);
+        }
     }
     return numbers.converted([](From number) { return static_cast<float>(number); });
 }

@@ -27,8 +27,8 @@ inline Operator record_blur(Backend& gpu, const Tensor& frame, Buffer output) {
 
     auto recorder = gpu.record().value();
     const auto logits = gpu.upload(last.shape(), DType::f32, output).value();
-    const auto steady =
-        gpu.map({{"was", last}, {"x", logits}}, "mix(was, 255.0 / (1.0 + exp(-x)), 0.6)");
+    const auto steady = gpu.map({{"was", last}, {"x", logits}},
+                                "mix(was, 255.0 / (1.0 + exp(-x)), 0.6)", {.out_dtype = DType::u8});
     const auto grown = gpu.max_pool(*steady, PoolOptions::filter(5)).value();
     const auto person = gpu.avg_pool(grown, gaussian).value();
 

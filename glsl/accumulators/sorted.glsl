@@ -4,8 +4,9 @@
 #define FROM_TOP (THOUSANDTHS > 50000)
 int lane = 0;
 int in_row = 0;
-float pending[ROW] = float[ROW](ROW_ZEROS);
-float nearest_end[KEPT] = float[KEPT](KEPT_ZEROS);
+// `clear` sets these two. Arm's compiler refuses the constructor of an array.
+float pending[ROW];
+float nearest_end[KEPT] ;
 int taken = 0;
 bool met_nan = false;
 
@@ -17,6 +18,7 @@ vec4 value = vec4(0.0);
 ivec4 counts = ivec4(0);
 
 void clear() {
+    for (int i = 0; i < ROW; ++i) { pending[i] = 0.0; }
     for (int i = 0; i < KEPT; ++i) { nearest_end[i] = infinity(); }
     filler = FIXED_RANK && TAPS % 2 == 1 ? -infinity() : infinity();
     taken = 0;

@@ -91,7 +91,7 @@ public:
         return refill(tensor, dtype_in<Elements>, std::as_bytes(std::span(elements)));
     }
 
-    /// Copies from the app's unmapped buffer object, on the GPU. The app may reuse it at once.
+    /// Copies from the app's buffer object, on the GPU. It is unmapped, or mapped persistently.
     Result<Tensor> upload(const Shape& shape, DType dtype, const Buffer& buffer);
     Result<void> refill(const Tensor& tensor, const Buffer& buffer);
 
@@ -142,7 +142,7 @@ public:
         return readback->template read<T>();
     }
 
-    /// Copies into the app's unmapped buffer object, on the GPU, and does not wait. The buffer's
+    /// Copies into such a buffer object, on the GPU, and does not wait. The buffer's
     /// other bytes stay as they are.
     Result<void> download(const Tensor& tensor, const Buffer& buffer);
 
@@ -226,12 +226,14 @@ public:
     Result<Indexed> detect(const Tensor& boxes, const Tensor& scores,
                            const DetectOptions& options = {});
 
-    /// The outputs have that shape, and by default the first input's dtype, or else `f32`.
+    /// The outputs have that shape, and by default the first input's dtype, or else `f32`. That
+    /// default is refused if it would lose values of another input.
     Result<std::vector<Tensor>> run_program(const ProgramOptions& options, const Shape& shape,
                                             const Bindings& bindings);
 
-    /// A GLSL expression for each texel, in which each input's name is a `vec4`. An axis of size 1
-    /// is broadcast.
+    /// A GLSL expression for each texel, in which each input's name is a `vec4`, or an `ivec4` if
+    /// it
+    /// and the result are both `i32`. An axis of size 1 is broadcast.
     Result<Tensor> map(const std::vector<NamedTensor>& inputs, std::string_view expression,
                        const MapOptions& options = {});
 

@@ -14,11 +14,12 @@
 namespace fragpool {
 
 enum class Dispatch {
+    /// Either of the others, for each pass. It is compute only on NVIDIA's desktop GPUs, where that
+    /// was measured to win, or where `Operator::tune` has found it faster; and never without
+    /// `restore_state`.
+    automatic,
     fragment, ///< Does everything, on any ES 3.0 driver.
     compute,  ///< Needs ES 3.1. A pass whose output is no image format stays a fragment pass.
-    /// Either, for each pass. It is compute only on NVIDIA's desktop GPUs, where that was measured
-    /// to win, or where `Operator::tune` has found it faster; and never without `restore_state`.
-    automatic,
 };
 
 /// Keeps compiled programs and tunings between launches. Either callback may be empty. They run on

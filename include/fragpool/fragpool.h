@@ -166,7 +166,11 @@ enum {
 };
 
 typedef int32_t fragpool_yuv_range;
-enum { FRAGPOOL_YUV_RANGE_LIMITED = 0, FRAGPOOL_YUV_RANGE_FULL = 1 };
+enum {
+    FRAGPOOL_YUV_RANGE_AUTOMATIC = 0,
+    FRAGPOOL_YUV_RANGE_LIMITED = 1,
+    FRAGPOOL_YUV_RANGE_FULL = 2
+};
 
 typedef int32_t fragpool_uniform_type;
 enum {
@@ -184,9 +188,9 @@ enum {
 
 typedef int32_t fragpool_dispatch;
 enum {
-    FRAGPOOL_DISPATCH_FRAGMENT = 0,
-    FRAGPOOL_DISPATCH_COMPUTE = 1,
-    FRAGPOOL_DISPATCH_AUTOMATIC = 2
+    FRAGPOOL_DISPATCH_AUTOMATIC = 0,
+    FRAGPOOL_DISPATCH_FRAGMENT = 1,
+    FRAGPOOL_DISPATCH_COMPUTE = 2
 };
 
 typedef int32_t fragpool_device_class;
@@ -237,7 +241,7 @@ typedef struct fragpool_external_texture {
     int32_t width;
     int32_t height;
     int32_t channels;    /* 0 is 4. */
-    float transform[16]; /* All zeros are the identity. */
+    float transform[16]; /* All zeros give the rows as they are stored. */
 } fragpool_external_texture;
 
 typedef struct fragpool_buffer {
@@ -370,14 +374,13 @@ typedef struct fragpool_pool_options {
     fragpool_reals scale;
     fragpool_reals offset;
     fragpool_weighting weighting;
-    int32_t has_percent;
-    int32_t percent;
+    int32_t has_percent; /* Needed only for a percent of 0. */
+    double percent;
     const char* glsl;
     int32_t has_skip;
     int32_t has_empty;
     double skip;
     double empty;
-    double real_percent; /* Unless it is 0, it stands in for `percent`, and needs no flag. */
     const fragpool_program_uniform* uniforms;
     size_t uniform_count;
     fragpool_reals fill;
@@ -458,7 +461,7 @@ typedef struct fragpool_detect_options {
     float threshold;
     int32_t has_iou;
     float iou;
-    int32_t candidates; /* 0 is 512. */
+    int32_t candidates; /* 0 cuts none. */
     int32_t centred;
     int32_t agnostic;
 } fragpool_detect_options;
@@ -653,6 +656,7 @@ fragpool_status fragpool_tensor_crop(const fragpool_tensor* tensor, const fragpo
 fragpool_status fragpool_tensor_turn(const fragpool_tensor* tensor, int32_t degrees,
                                      fragpool_tensor** view);
 fragpool_status fragpool_tensor_mirror(const fragpool_tensor* tensor, fragpool_tensor** view);
+fragpool_status fragpool_tensor_flip(const fragpool_tensor* tensor, fragpool_tensor** view);
 fragpool_status fragpool_tensor_channels(const fragpool_tensor* tensor, const fragpool_sizes* list,
                                          fragpool_tensor** view);
 fragpool_status fragpool_tensor_channel_range(const fragpool_tensor* tensor,

@@ -22,9 +22,10 @@ struct ExternalTexture {
     int width{};  ///< Of the picture after `transform`.
     int height{}; ///< Of the picture after `transform`.
     int channels = 4;
-    /// Column-major, as `SurfaceTexture.getTransformMatrix` gives it. Element `[y, x]` is the
-    /// texel nearest to `transform * ((x + 0.5) / width, (y + 0.5) / height, 0, 1)`.
-    std::array<float, 16> transform{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    /// Column-major, as `SurfaceTexture.getTransformMatrix` gives it, with its origin at the bottom
+    /// left. Element `[y, x]` is the texel nearest to `transform * ((x + 0.5) / width,
+    /// 1 - (y + 0.5) / height, 0, 1)`. The default flips, which gives the rows as they are stored.
+    std::array<float, 16> transform{1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1};
 };
 
 /// From the start of one row to that of the next, where rows are padded as in a camera's planes. A

@@ -186,8 +186,9 @@ struct PoolOptions {
 
 struct MapOptions {
     std::vector<ProgramOptions::Uniform> uniforms{}; ///< Which the expression may read.
-    std::optional<DType> out_dtype{};                ///< Defaults to the first input's.
-    int channels = 0;                                ///< 1 to 4, or 0 for the inputs' own.
+    /// Defaults to the first input's, unless that would lose values of another.
+    std::optional<DType> out_dtype{};
+    int channels = 0; ///< 1 to 4, or 0 for the inputs' own.
 };
 
 /// The window of the pool that is being undone, and the size of that pool's input.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <stdexcept>
@@ -42,6 +43,7 @@ inline void expect_no(const Error* error) {
 #ifdef __cpp_exceptions
         throw std::runtime_error(error->message);
 #else
+        std::fprintf(stderr, "fragpool: %s\n", error->message.c_str());
         std::abort();
 #endif
     }
@@ -84,7 +86,7 @@ auto lifted(Next& next) {
 /// A value or an `Error`, spelled like `std::expected`.
 ///
 /// Test it before use. On an error, `value`, `*` and `->` throw a `std::runtime_error` with its
-/// message, or abort under `-fno-exceptions`. `error` must only be called on an error.
+/// message, or under `-fno-exceptions` print it and abort. `error` must only be called on an error.
 template <class T>
 class [[nodiscard]] Result {
 public:

@@ -39,6 +39,8 @@ public:
     Result<Tensor> turn(int degrees) const;
     /// Of a 2D tensor: left and right swapped.
     Result<Tensor> mirror() const;
+    /// Of a 2D tensor: top and bottom swapped.
+    Result<Tensor> flip() const;
     /// One to four, in any order and with repeats.
     Result<Tensor> channels(const Sizes& list) const;
     Result<Tensor> channel_range(Range range) const;

@@ -20,19 +20,22 @@ enum class YuvFormat {
 enum class YuvMatrix { bt601, bt709, bt2020 };
 
 enum class YuvRange {
+    /// The source's usual one: full for a `YuvImage`, as Android's cameras give it, and limited for
+    /// planes that are tensors already.
+    automatic,
     limited, ///< Black is 16 and white is 235, as in video.
     full,    ///< As in JPEG.
 };
 
 struct YuvOptions {
     YuvMatrix matrix = YuvMatrix::bt601;
-    YuvRange range = YuvRange::limited;
+    YuvRange range = YuvRange::automatic;
 
     bool operator==(const YuvOptions&) const = default;
 };
 
 /// A frame in host memory, as Android's `YUV_420_888` gives it. A plane's last row may end with its
-/// last sample.
+/// last sample, and a plane may be longer than the image needs.
 struct YuvImage {
     int width{};
     int height{};

@@ -189,6 +189,10 @@ fragpool_status fragpool_tensor_mirror(const fragpool_tensor* tensor, fragpool_t
     return giving(view, [&] { return must(held(tensor, "tensor").mirror()); });
 }
 
+fragpool_status fragpool_tensor_flip(const fragpool_tensor* tensor, fragpool_tensor** view) {
+    return giving(view, [&] { return must(held(tensor, "tensor").flip()); });
+}
+
 fragpool_status fragpool_tensor_channels(const fragpool_tensor* tensor, const fragpool_sizes* list,
                                          fragpool_tensor** view) {
     return giving(view, [&] { return must(held(tensor, "tensor").channels(twin(list, "list"))); });

@@ -221,9 +221,10 @@ std::vector<Tensor> twin(const fragpool_tensor* const* first, std::size_t count,
 
 BackendOptions twin(const fragpool_backend_options* options) {
     if (options == nullptr) {
-        return {.dispatch = Dispatch::fragment}; // As for zeros.
+        return {};
     }
-    const auto given = read_struct(options, FIRST_SIZE(fragpool_backend_options, is_current));
+    const auto given =
+        read_struct(options, FIRST_SIZE(fragpool_backend_options, compile_in_background));
     BackendOptions result{.dispatch = static_cast<Dispatch>(given.dispatch),
                           .memory_limit = only_if(given.memory_limit != 0, given.memory_limit),
                           .max_texture_size =
@@ -239,14 +240,8 @@ BackendOptions twin(const fragpool_backend_options* options) {
 }
 
 PoolOptions twin(const fragpool_pool_options* options) {
-    auto given = read_struct(options, FIRST_SIZE(fragpool_pool_options, empty));
-    // The first release had only the whole number, and its field stays.
-    if (given.has_percent != 0 && given.percent != 0) {
-        if (std::exchange(given.real_percent, given.percent) != 0) {
-            refuse(invalid(".percent conflicts with .real_percent: give one of them"));
-        }
-    }
-    given.has_percent |= given.real_percent != 0 ? 1 : 0;
+    auto given = read_struct(options, FIRST_SIZE(fragpool_pool_options, sigma));
+    given.has_percent |= given.percent != 0 ? 1 : 0;
     return options_from<PoolOptions>(given);
 }
 
@@ -373,7 +368,7 @@ UniformValue twin(const char* uniform, fragpool_uniform_type type, const void* v
 }
 
 void make_filter(fragpool_pool_options* options, std::int64_t window) {
-    check_size(options, FIRST_SIZE(fragpool_pool_options, empty), "options");
+    check_size(options, FIRST_SIZE(fragpool_pool_options, sigma), "options");
     options->window = {1, {window}};
     options->stride = {1, {1}};
     options->pad = {FRAGPOOL_PAD_SAME, {}, {}};

@@ -2,6 +2,8 @@
 
 #include "core/error.hpp"
 
+#include <cmath>
+
 namespace fragpool {
 
 Result<Problem> resolve(const SummaryRequest& request, const Signature& signature) {
@@ -24,6 +26,7 @@ Result<Problem> resolve(const HistogramRequest& request, const Signature& signat
     if (!has_range && (is_float(dtype) || dtype == DType::i32)) {
         return invalid("a histogram of {} needs a {}", dtype, spell("range"));
     }
+    TRY(check_range(request.options, dtype));
     auto problem = TRY(resolve(PoolRequest{Reduction::max, request.pool}, signature));
     using Bins = Counting::Bins;
     problem.reducer.reduction = traits_of(Reduction::count);
@@ -60,6 +63,19 @@ Result<TensorType> with_numbers(const Shape& pooled, std::int64_t count, DType d
     TensorType type{shape_of(extent, with_channels(pooled.layout())), dtype};
     TRY(check_tensor(type.shape, dtype, "output"));
     return type;
+}
+
+bool is_exact_range(double low, double high) {
+    return low == std::floor(low) && high == std::floor(high) && std::max(-low, high) <= 0x1p31;
+}
+
+Result<void> check_range(const HistogramOptions& options, DType dtype) {
+    const auto [low, high] = range_of(options, dtype);
+    if (dtype == DType::i32 && std::max(-low, high) > 0x1p31) {
+        return invalid("{} reaches beyond 2147483648, where a histogram of i32 would not be exact",
+                       spell("range", options.range));
+    }
+    return {};
 }
 
 std::array<double, 2> range_of(const HistogramOptions& options, DType dtype) {

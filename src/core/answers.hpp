@@ -17,5 +17,9 @@ Result<TensorType> with_numbers(const Shape& pooled, std::int64_t count, DType d
 
 /// Of a histogram of that dtype.
 std::array<double, 2> range_of(const HistogramOptions& options, DType dtype);
+/// Whether integers are counted exactly between those ends.
+bool is_exact_range(double low, double high);
+/// Refuses whole ends between which `i32` would not be.
+Result<void> check_range(const HistogramOptions& options, DType dtype);
 
 } // namespace fragpool

@@ -36,6 +36,7 @@ Result<void> check_clamp(const Given& given, const Clamp& clamp) {
 Result<void> check_fill(const Given& given, const PoolOptions& options) {
     const bool is_constant = options.border == Border::constant;
     TRY(needs(given["fill"], is_constant, spell("border", Border::constant)));
+    TRY(excludes(is_constant ? "" : given["border"], given["round"]));
     for (const auto* missing : {"skip", "weighting"}) {
         TRY(excludes(is_constant ? given["border"] : "", given[missing]));
     }

@@ -13,6 +13,8 @@ namespace fragpool {
 
 /// Refuses a fill, a scale, an offset or a clamp that does not fit the output.
 Result<void> check_conversion(const PoolOptions& options, const TensorType& output);
+/// Refuses a scale that was surely meant for floats, where the result defaults to integers.
+Result<void> check_small_scale(const PoolOptions& options, DType result);
 
 /// One number for all lanes, or one for each.
 glm::vec4 by_lane(const Reals& values, float otherwise);

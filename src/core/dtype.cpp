@@ -44,6 +44,15 @@ CodeRange codes_of(DType dtype) {
     return traits_of(dtype).codes;
 }
 
+bool holds_all_of(DType dtype, DType other) {
+    if (is_float(dtype) || is_float(other)) {
+        return dtype == other || dtype == DType::f32 ||
+               (dtype == DType::f16 && size_of(other) == 1);
+    }
+    return codes_of(dtype).lowest <= codes_of(other).lowest &&
+           codes_of(dtype).highest >= codes_of(other).highest;
+}
+
 double nearest_in(DType dtype, double value) {
     if (!is_float(dtype)) {
         const auto codes = codes_of(dtype);

@@ -16,6 +16,9 @@ struct CodeRange {
 /// The codes of an integer dtype.
 CodeRange codes_of(DType dtype);
 
+/// Whether each value of `other` is one of `dtype` too. `f32` is taken to hold any.
+bool holds_all_of(DType dtype, DType other);
+
 /// Floats round to even and overflow. Integers round halves away from zero and saturate, and take
 /// NaN as 0.
 double nearest_in(DType dtype, double value);

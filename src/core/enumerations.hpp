@@ -33,7 +33,7 @@ inline constexpr Enumeration enumeration{};
 template <> inline constexpr Enumeration enumeration<Border>{
     "Border", "BORDER", {"none", "edge", "reflect", "symmetric", "wrap", "constant"}};
 template <> inline constexpr Enumeration enumeration<Dispatch>{
-    "Dispatch", "DISPATCH", {"fragment", "compute", "automatic"}};
+    "Dispatch", "DISPATCH", {"automatic", "fragment", "compute"}};
 template <> inline constexpr Enumeration enumeration<DType>{
     "DType", "DTYPE", {"f32", "f16", "u8", "i8", "u16", "i16", "i32"}, 1};
 template <> inline constexpr Enumeration enumeration<Fit>{
@@ -65,7 +65,7 @@ template <> inline constexpr Enumeration enumeration<YuvFormat>{
 template <> inline constexpr Enumeration enumeration<YuvMatrix>{
     "YuvMatrix", "YUV_MATRIX", {"bt601", "bt709", "bt2020"}};
 template <> inline constexpr Enumeration enumeration<YuvRange>{
-    "YuvRange", "YUV_RANGE", {"limited", "full"}};
+    "YuvRange", "YUV_RANGE", {"automatic", "limited", "full"}};
 // clang-format on
 
 } // namespace fragpool

@@ -90,9 +90,11 @@ Result<void> Fields::check_settable(std::string_view name) const {
     }
     Given given;
     with_options(request_, [&](const auto& options) { given = Given::of(options); });
-    if (given[field->name].empty()) {
-        return invalid("{} cannot be set, since the operator was made without it",
-                       spell(field->name));
+    // A plain number is always in the program, also at its default.
+    if (given[field->name].empty() && !std::holds_alternative<float*>(field->place)) {
+        return invalid(
+            "{} cannot be set, since the operator was made without it{}", spell(field->name),
+            std::holds_alternative<Clamp*>(field->place) ? ": make it with a finite bound" : "");
     }
     return {};
 }

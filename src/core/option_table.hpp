@@ -144,7 +144,7 @@ inline void describe_region(auto&& row) {
         Option{.name = "border",
                .help = "Fill the pads, as numpy.pad does",
                .needs = "window",
-               .excludes = "round count_pad indices"});
+               .excludes = "count_pad indices"});
     row(&O::fill, &C::fill,
         Option{.name = "fill",
                .help = "Of a constant border: one number, or one for each channel",
@@ -210,7 +210,7 @@ inline void describe_values(auto&& row) {
                .help = "The exponent; defaults to 2",
                .bounds = bounds::positive,
                .reductions = "lp"});
-    row(&O::percent, Flagged<C, double>{&C::has_percent, &C::real_percent},
+    row(&O::percent, Flagged<C, double>{&C::has_percent, &C::percent},
         Option{.name = "percent",
                .help = "The rank, from 0 to 100",
                .bounds = {0, 100},
@@ -354,6 +354,9 @@ inline void describe_locate(auto&& row) {
                .excludes = "threshold weigh softmax"});
 }
 
+/// That `detect` compares.
+inline constexpr int most_candidates = 4096;
+
 inline void describe_detect(auto&& row) {
     using O = DetectOptions;
     using C = fragpool_detect_options;
@@ -369,8 +372,8 @@ inline void describe_detect(auto&& row) {
                .bounds = {0, 1}});
     row(&O::candidates, &C::candidates,
         Option{.name = "candidates",
-               .help = "How many of the best are compared; defaults to 512",
-               .bounds = {1, 1024}});
+               .help = "Compare only so many of the best; by default none is cut",
+               .bounds = {1, most_candidates}});
     row(&O::centred, &C::centred,
         Option{.name = "centred", .help = "Boxes are centre x, centre y, width and height"});
     row(&O::agnostic, &C::agnostic,
@@ -407,7 +410,9 @@ void for_each_option(auto&& row) {
     } else if constexpr (std::is_same_v<O, YuvOptions>) {
         using C = fragpool_yuv_options;
         row(&O::matrix, &C::matrix, Option{.name = "matrix", .help = "Defaults to bt601"});
-        row(&O::range, &C::range, Option{.name = "range", .help = "Defaults to limited"});
+        row(&O::range, &C::range,
+            Option{.name = "range",
+                   .help = "Defaults to full for an image in host memory, else to limited"});
     } else if constexpr (std::is_same_v<O, MapOptions>) {
         using C = fragpool_map_options;
         row(&O::uniforms, Counted<C, fragpool_program_uniform>{&C::uniforms, &C::uniform_count},

@@ -65,6 +65,9 @@ void fill_pads(Problem& problem) {
         const auto window = problem.windows[a].value_or(Window{});
         padded.before[a] = window.before;
         padded.has_margin[a] = window.before + window.after > 0;
+        const auto fillable = window.inputs - (padded.border == Border::reflect ? 1 : 0);
+        padded.repeats |=
+            !padded.takes_nearest() && std::max(window.before, window.after) > fillable;
     }
     if (padded.has_margin != PerAxis<bool>{}) {
         problem.views.emplace_back(padded);
@@ -124,7 +127,8 @@ Result<void> check_limits(const Problem& problem) {
         return fail(checked.error().code, "{}: reduce {}", checked.error().message,
                     spell(options.size.empty() ? "pad" : "size"));
     }
-    return check_conversion(options, problem.output);
+    TRY(check_conversion(options, problem.output));
+    return check_small_scale(options, problem.output.dtype);
 }
 
 Result<TensorType> type_of_mask(const Signature& signature) {

@@ -26,6 +26,10 @@ inline Uniform zero_like(Uniform uniform) {
 /// The textures that ES 3.0 lets every program read, and write.
 inline constexpr std::size_t max_inputs = 16;
 inline constexpr std::size_t max_outputs = 4;
+/// The uniform vectors that it lets a fragment program have.
+inline constexpr std::size_t max_uniform_vectors = 224;
+/// What ES 3.1 lets a work group share.
+inline constexpr std::size_t shared_bytes = 16384;
 
 /// A compute program's work group, in texels. ES 3.1 promises 128 invocations.
 inline constexpr int group_width = 32;

@@ -27,6 +27,7 @@ struct Quirks : ShaderQuirks {
     bool dirty_uniforms = false;
     bool r8_image_units = false;
     bool polled_resets = false;
+    bool silent_resets = false;
     bool ignored_row_length = false;
     bool narrow_targets = false;
     bool stale_attachments = false;

@@ -33,10 +33,14 @@ std::int64_t count_outputs(const Window& window, Rounding rounding) {
 /// Fills in the automatic pads and the output size.
 Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
     const auto refuse = [&](ErrorCode code, std::string_view why) {
-        return fail(code, "{} ({}, {}, {}:{}) on axis {} of size {} {}",
-                    spell("window", window.taps), spell("stride", window.stride),
-                    spell("dilation", window.dilation), spell("pad", window.before), window.after,
-                    axis::letter(a), window.inputs, why);
+        auto given = spell("window", window.taps);
+        given += options.stride.empty() ? "" : ", " + spell("stride", window.stride);
+        given += options.dilation.empty() ? "" : ", " + spell("dilation", window.dilation);
+        given += window.before + window.after == 0
+                     ? ""
+                     : fmt::format(", {}:{}", spell("pad", window.before), window.after);
+        return fail(code, "{} on axis {} of size {} {}", given, axis::letter(a), window.inputs,
+                    why);
     };
     if (window.extent() > count_limit) {
         return refuse(ErrorCode::too_large,
@@ -58,17 +62,15 @@ Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
         return refuse(ErrorCode::invalid_argument,
                       "has a pad beyond the radius of its " + spell("disk"));
     }
-    if (options.border == Border::constant) {
-        return window;
+    // Pads that hold nothing and add no results cost nothing, however long they are.
+    constexpr std::int64_t always_allowed = 1 << 21;
+    const auto most_added = std::max(2 * window.inputs, always_allowed);
+    const bool is_filled = options.border != Border::none;
+    if ((is_filled ? window.before + window.after : window.outputs - window.inputs) > most_added) {
+        return refuse(ErrorCode::too_large,
+                      fmt::format("lengthens it by more than {}, which is the limit", most_added));
     }
-    if (options.border != Border::none) {
-        const auto fillable = window.inputs - (options.border == Border::reflect ? 1 : 0);
-        if (longest_pad > fillable) {
-            return refuse(ErrorCode::invalid_argument,
-                          fmt::format("has a pad over the {} that {} can fill", fillable,
-                                      spell("border", options.border)));
-        }
-    } else if (!window.always_touches_input()) {
+    if (!is_filled && !window.always_touches_input()) {
         return refuse(ErrorCode::invalid_argument, "leaves a window with nothing but padding");
     }
     return window;

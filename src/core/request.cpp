@@ -1,5 +1,6 @@
 #include "core/request.hpp"
 
+#include "core/answers.hpp"
 #include "core/conversion.hpp"
 #include "core/error.hpp"
 #include "core/fields.hpp"
@@ -109,7 +110,7 @@ Result<void> Settings::check_settable(std::string_view option) const {
 }
 
 Result<void> Settings::set_option(std::string_view option, const std::vector<double>& numbers,
-                                  const TensorType* output) {
+                                  const std::optional<Ends>& ends) {
     TRY(check_settable(option));
     auto changed = *current_;
     TRY(Fields(changed).set(option, numbers));
@@ -132,7 +133,14 @@ Result<void> Settings::set_option(std::string_view option, const std::vector<dou
         return invalid("{} must be one number, or as many as it was made with",
                        spell("sigma", pool.sigma));
     }
-    TRY(output != nullptr ? check_conversion(pool, *output) : Result<void>());
+    TRY(ends ? check_conversion(pool, ends->output) : Result<void>());
+    if (const auto* histogram = std::get_if<HistogramRequest>(&changed);
+        histogram != nullptr && ends && option == "range") {
+        if (!std::equal(numbers.begin(), numbers.end(), histogram->options.range.begin())) {
+            return invalid("{} has a whole bound that f32 would change", spell("range"));
+        }
+        TRY(check_range(histogram->options, ends->input));
+    }
     *current_ = std::move(changed);
     return {};
 }

@@ -65,6 +65,12 @@ std::span<const ProgramOptions::Uniform> uniforms_of(const Request& request);
 
 std::vector<double> numbers_in(const UniformValue& value);
 
+/// What a request's values must fit.
+struct Ends {
+    DType input;
+    TensorType output;
+};
+
 /// A request whose values can change between runs.
 class Settings {
 public:
@@ -82,9 +88,9 @@ public:
 
     /// Refuses any but a real-valued option that the request was made with.
     Result<void> check_settable(std::string_view option) const;
-    /// They must fit `output`, where that is known.
+    /// They must fit the ends, where those are known.
     Result<void> set_option(std::string_view option, const std::vector<double>& numbers,
-                            const TensorType* output);
+                            const std::optional<Ends>& ends);
     /// Whether the values that were set fit it, as those that it was made with do.
     Result<void> check_fits(const TensorType& output) const;
 

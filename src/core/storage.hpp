@@ -49,6 +49,8 @@ struct Structure {
     bool one_channel = false;
     int last_lanes = 4; ///< How many channels the last group has.
     int mip_level = 0;  ///< Above the texture's base level.
+    /// It is normalised, but what the driver samples may lie between codes or beyond them.
+    bool has_fractions = false;
 
     // Its views.
     bool is_moved = false; ///< It has an origin.
@@ -88,6 +90,7 @@ struct Geometry {
     std::int64_t columns() const { return stored[axis::w] * groups(); }
     std::int64_t rows() const { return stored[axis::n] * stored[axis::d] * stored[axis::h]; }
     std::int64_t texels() const { return columns() * rows(); }
+    bool operator==(const Geometry&) const = default;
 };
 
 struct Storage {
@@ -103,6 +106,7 @@ struct Storage {
     TextureArea area() const;
 
     bool has_spare_lanes() const { return structure.last_lanes != structure.format.lanes; }
+    bool operator==(const Storage&) const = default;
 };
 
 /// The storage of a view of that extent. Nothing, for a reshape that would move texels.

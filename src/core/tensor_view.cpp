@@ -34,6 +34,7 @@ struct Viewer {
         }
         auto other = Storage::in(sources.front().texture(), extent, structure.dtype);
         other.structure.mip_level = structure.mip_level;
+        other.structure.has_fractions = structure.has_fractions;
         other.geometry.transform = geometry.transform;
         const bool same_rows =
             structure.is_folded() || other.geometry.columns() == geometry.columns();

@@ -1,5 +1,6 @@
 #include "core/user_program.hpp"
 
+#include "core/dtype.hpp"
 #include "core/error.hpp"
 #include "core/user_glsl.hpp"
 
@@ -123,6 +124,33 @@ Result<void> check_map(const MapRequest& request) {
     }
     TRY(check_expression(request.expression));
     return check_code(request.expression, request.options.uniforms, names);
+}
+
+Result<void> check_default_dtype(std::span<const NamedTensor> inputs, std::string_view option) {
+    for (const auto& [name, tensor] : inputs) {
+        if (const auto& first = inputs.front();
+            !holds_all_of(first.tensor.dtype(), tensor.dtype())) {
+            return invalid("the result would be {} as '{}' is, which cannot hold the {} of '{}': "
+                           "name its dtype, with {}",
+                           first.tensor.dtype(), first.name, tensor.dtype(), name, option);
+        }
+    }
+    return {};
+}
+
+Result<void> check_default_dtype(const ProgramOptions& options,
+                                 const std::map<std::string, Tensor>& bound,
+                                 std::string_view option) {
+    std::vector<NamedTensor> inputs;
+    for (const auto& name : options.inputs) {
+        if (const auto found = bound.find(name); found != bound.end() && found->second) {
+            inputs.push_back({name, found->second});
+        }
+    }
+    const auto is_named = [](const auto& output) { return output.dtype.has_value(); };
+    return std::all_of(options.outputs.begin(), options.outputs.end(), is_named)
+               ? Result<void>()
+               : check_default_dtype(inputs, option);
 }
 
 Result<void> check_custom_reduction(const PoolOptions& options) {

@@ -7,6 +7,9 @@
 #include <fragpool/options.hpp>
 #include <fragpool/result.hpp>
 
+#include <map>
+#include <span>
+
 // What can be known of an app's own program without compiling it.
 
 namespace fragpool {
@@ -22,6 +25,13 @@ inline constexpr std::array accessor_suffixes{"_at",   "_at_int",   "_texel", "_
 Result<void> check_program(const ProgramOptions& options);
 
 Result<void> check_map(const MapRequest& request);
+/// Refuses the first input's dtype as a result's default, if it would lose values of another input.
+/// `option` is how the caller names a dtype.
+Result<void> check_default_dtype(std::span<const NamedTensor> inputs, std::string_view option);
+/// The same for a program, if one of its outputs has no dtype.
+Result<void> check_default_dtype(const ProgramOptions& options,
+                                 const std::map<std::string, Tensor>& bound,
+                                 std::string_view option);
 
 Result<void> check_custom_reduction(const PoolOptions& options);
 

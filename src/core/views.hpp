@@ -17,6 +17,7 @@ struct Padded {
     PerAxis<bool> has_margin{};
     Extent before{};
     Extent inner{};
+    bool repeats = false; ///< Some margin is longer than one copy of the tensor fills.
 
     /// Whether a read in the margin goes to the element at the edge.
     bool takes_nearest() const { return border == Border::edge || !shows_elements(); }

@@ -115,6 +115,7 @@ Result<Warp> resolve(const WarpRequest& request, const Signature& signature) {
     warp.output = {shape_of(extent, layout), result};
     TRY(check_tensor(warp.output.shape, result, "output"));
     TRY(check_conversion(request.pool, warp.output));
+    TRY(check_small_scale(request.pool, result));
     return warp;
 }
 

@@ -30,6 +30,9 @@ bool Context::is_lost() const {
         was_reset_ =
             status == GL_INNOCENT_CONTEXT_RESET ? !platform.rebind() : status != GL_NO_ERROR;
     }
+    if (quirks.silent_resets && gl.GetGraphicsResetStatus != nullptr && !was_reset_) {
+        was_reset_ = gl.GetGraphicsResetStatus() != GL_NO_ERROR;
+    }
     return was_reset_ || get_integer(gl, GL_ACTIVE_TEXTURE) == 0;
 }
 

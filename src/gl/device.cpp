@@ -23,11 +23,29 @@ std::map<GLint, Device*>& living_devices() {
     return *devices;
 }
 
-/// One that no other device has, even of another copy of the library.
+/// A mark is kept as an attribute's stride. Every driver allows 1,024 to 2,047, and few apps use
+/// them.
+constexpr GLint stride_count = 1024;
+
+GLint stride_of(GLint mark) {
+    return stride_count + mark % stride_count;
+}
+
+/// One that no other device has, even of another copy of the library. Its stride is free too.
 GLint new_mark() {
     static std::atomic<std::uintptr_t> next = std::bit_cast<std::uintptr_t>(&next);
     constexpr GLint high_bit = 1 << 30;
-    return static_cast<GLint>(next++ % high_bit) + high_bit;
+    const auto& living = living_devices();
+    for (;;) {
+        const auto mark = static_cast<GLint>(next++ % high_bit) + high_bit;
+        const auto shares_stride = [&](const auto& other) {
+            return stride_of(other.first) == stride_of(mark);
+        };
+        if (std::ssize(living) >= stride_count ||
+            std::none_of(living.begin(), living.end(), shares_stride)) {
+            return mark;
+        }
+    }
 }
 
 } // namespace
@@ -91,7 +109,9 @@ Result<void> Device::make_fixed_objects() {
         return context_.allocation_failure("a vertex array");
     }
     context_.state.bind_vertex_array(context_.vertex_array.name());
-    gl().VertexAttribDivisor(0, static_cast<GLuint>(mark_));
+    if (platform_->can_be_mistaken()) {
+        leave_mark();
+    }
     context_.label(context_.vertex_array, "no attributes");
     context_.nearest_sampler = TRY(make_sampler(GL_NEAREST));
     if (quirks().base_level_crash) {
@@ -128,7 +148,15 @@ Turn Device::turn() const {
 }
 
 /// A new context can have the handle of a destroyed one. Contexts never share a vertex array, so
-/// ours tells them apart, by the divisor of an attribute that is not enabled.
+/// ours tells them apart, by an attribute that is not enabled. Android's emulator would not give
+/// its divisor back.
+void Device::leave_mark() const {
+    const auto buffer = get_name(gl(), GL_ARRAY_BUFFER_BINDING);
+    gl().BindBuffer(GL_ARRAY_BUFFER, 0);
+    gl().VertexAttribPointer(0, 1, GL_UNSIGNED_BYTE, GL_FALSE, stride_of(mark_), nullptr);
+    gl().BindBuffer(GL_ARRAY_BUFFER, buffer);
+}
+
 bool Device::bears_our_mark() const {
     const auto name = context_.vertex_array.name();
     if (name == 0 || !platform_->can_be_mistaken()) {
@@ -138,11 +166,11 @@ bool Device::bears_our_mark() const {
         return false;
     }
     const auto bound = get_name(gl(), GL_VERTEX_ARRAY_BINDING);
-    GLint mark = 0;
+    GLint stride = 0;
     gl().BindVertexArray(name);
-    gl().GetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_DIVISOR, &mark);
+    gl().GetVertexAttribiv(0, GL_VERTEX_ATTRIB_ARRAY_STRIDE, &stride);
     gl().BindVertexArray(bound);
-    return mark == mark_;
+    return stride == stride_of(mark_);
 }
 
 void Device::give_back_state() {
@@ -221,13 +249,14 @@ void Device::leave(bool is_long) {
     context_.delete_released();
 }
 
-Result<void> Device::run(const Draw& draw) {
+Result<void> Device::run(const Draw& draw, Doubts& doubts) {
     execute(context_, draw);
     ++passes_;
     if (const auto& loops = draw.program->watched_loops(); !loops.empty()) {
-        TRY(loops_.begin(context_, loops));
+        const auto probe = TRY(loops_.begin(context_, loops));
         execute(context_, draw, true);
         LoopWatch::end(gl());
+        doubts.add(probe);
     }
     return {};
 }

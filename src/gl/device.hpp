@@ -87,7 +87,8 @@ public:
     }
     const TextureManager& textures() const { return *textures_; }
     ProgramLoader& programs() { return *programs_; }
-    Result<void> run(const Draw& draw);
+    /// Adds to `doubts` if the draw's loops are watched.
+    Result<void> run(const Draw& draw, Doubts& doubts);
     /// After a wait: whether the draws that are done went wrong.
     Result<void> check_finished() { return loops_.verdict(gl()); }
     /// Returns whether there was a texture to delete.
@@ -102,6 +103,7 @@ private:
     Turn turn() const;
     Result<void> make_fixed_objects();
     Result<Object> make_sampler(GLint min_filter);
+    void leave_mark() const;
     bool bears_our_mark() const;
     void drop_abandoned_scopes();
     static void give_back_state();

@@ -26,7 +26,7 @@ void rasterise(const Context& context, const Draw& draw, bool is_probe) {
         state.raster().set_mask(0, draw.colour_mask);
     }
     state.raster().set_viewport(draw.area);
-    state.set_behind_barrier(false);
+
     draw.program->set_probing(gl, is_probe);
     if (count > 1) {
         gl.DrawBuffers(count, attachments.data());
@@ -62,7 +62,7 @@ void compute(const Context& context, const Draw& draw) {
                                  output->spec.sampler == SamplerKind::array,
                                  internal_format(output->spec.format));
     }
-    // Or a store could overtake an earlier shader's use of the same texture.
+    // Or a store could overtake an earlier read, draw or clear of the same texture.
     if (!context.state.is_behind_barrier()) {
         gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
     }
@@ -70,10 +70,8 @@ void compute(const Context& context, const Draw& draw) {
     gl.DispatchCompute(static_cast<GLuint>(ceil_div(draw.area.size.width, group.x)),
                        static_cast<GLuint>(ceil_div(draw.area.size.height, group.y)),
                        static_cast<GLuint>(draw.area.size.layers));
-    // Every way in which the next pass, or the app, may touch a texture.
-    gl.MemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
-                     GL_FRAMEBUFFER_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
-    context.state.set_behind_barrier(true);
+    gl.MemoryBarrier(any_use_of_textures);
+    context.state.note_barrier();
 }
 
 } // namespace

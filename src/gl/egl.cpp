@@ -62,6 +62,18 @@ bool finds_core_functions() {
            lists(eglQueryString(display, EGL_EXTENSIONS), "EGL_KHR_get_all_proc_addresses");
 }
 
+/// libglvnd lets a thread have a context of GLX or one of EGL, but not both.
+bool has_glx_context() {
+    void* glx = dlopen("libGLX.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    if (glx == nullptr) {
+        return false;
+    }
+    const auto current_context = reinterpret_cast<void* (*)()>(dlsym(glx, "glXGetCurrentContext"));
+    const bool has_one = current_context != nullptr && current_context() != nullptr;
+    dlclose(glx);
+    return has_one;
+}
+
 void* gles_library() {
 #ifdef __ANDROID__
     constexpr const char* file = "libGLESv3.so";
@@ -112,6 +124,11 @@ Result<Platform::Previous> OwnedEglPlatform::switch_in() const {
     const auto error = eglGetError();
     if (error == EGL_CONTEXT_LOST) {
         return lost_context();
+    }
+    if (has_glx_context()) {
+        return fail(ErrorCode::wrong_context,
+                    "a GLX context is current on this thread, so EGL refuses the backend's: "
+                    "release it around each call, or use the backend on another thread");
     }
     return fail(error == EGL_BAD_ALLOC ? ErrorCode::out_of_memory : ErrorCode::wrong_context,
                 "the backend's context cannot be made current (EGL error 0x{:x}): is another "

@@ -81,11 +81,13 @@ void HostState::bind_vertex_array(GLuint name) {
 }
 
 void HostState::bind_draw_framebuffer(GLuint name) {
+    changes_.behind_barrier = false;
     save(changes_.draw_framebuffer, GL_DRAW_FRAMEBUFFER_BINDING);
     gl_.BindFramebuffer(GL_DRAW_FRAMEBUFFER, name);
 }
 
 void HostState::bind_read_framebuffer(GLuint name) {
+    changes_.behind_barrier = false;
     save(changes_.read_framebuffer, GL_READ_FRAMEBUFFER_BINDING);
     gl_.BindFramebuffer(GL_READ_FRAMEBUFFER, name);
 }
@@ -107,6 +109,7 @@ void HostState::bind_pack_buffer(GLuint name) {
 }
 
 void HostState::bind_unpack_buffer(GLuint name) {
+    changes_.behind_barrier = false;
     tighten_rows();
     save(changes_.unpack_buffer, GL_PIXEL_UNPACK_BUFFER_BINDING);
     gl_.BindBuffer(GL_PIXEL_UNPACK_BUFFER, name);
@@ -147,11 +150,22 @@ void HostState::bind_image(GLuint unit, GLuint name, GLint level, bool layered, 
     gl_.BindImageTexture(unit, name, level, as_boolean(layered), 0, GL_WRITE_ONLY, format);
 }
 
+void HostState::wait_for_apps_stores() {
+    note_use_of_apps_object();
+    if (gl_.ES_VERSION_3_1 != 0 && !std::exchange(changes_.waited_for_app, true)) {
+        gl_.MemoryBarrier(any_use_of_textures);
+        note_barrier();
+    }
+}
+
 RasterState& HostState::raster() {
     return raster_ ? *raster_ : raster_.emplace(gl_, saves_);
 }
 
 void HostState::restore() {
+    if (changes_.owes_barrier && gl_.ES_VERSION_3_1 != 0) {
+        gl_.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT);
+    }
     if (saves_) {
         restore_units();
         restore_bindings();

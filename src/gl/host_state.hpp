@@ -6,6 +6,11 @@
 
 namespace fragpool::gl {
 
+/// The barriers for every way in which a pass, or the app, may touch a texture.
+inline constexpr GLbitfield any_use_of_textures =
+    GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
+    GL_TEXTURE_UPDATE_BARRIER_BIT;
+
 /// Names the app's state that no draw of ours can run under, if there is any.
 Result<void> check_host_state(const Api& gl);
 
@@ -34,9 +39,14 @@ public:
     /// Made harmless.
     RasterState& raster();
 
-    /// Whether the latest use of any texture by a shader is behind a memory barrier.
+    /// Whether the latest use of any texture is behind a memory barrier. Binding a framebuffer or a
+    /// pixel buffer begins another use.
     bool is_behind_barrier() const { return changes_.behind_barrier; }
-    void set_behind_barrier(bool behind) { changes_.behind_barrier = behind; }
+    void note_barrier() { changes_.behind_barrier = true; }
+    /// Comes before a use of a texture that the app's compute shaders may have written.
+    void wait_for_apps_stores();
+    /// Their later stores must then not overtake that use, or the use of a buffer.
+    void note_use_of_apps_object() { changes_.owes_barrier = true; }
 
     /// Gives the state back to the app. Later changes save it afresh.
     void restore();
@@ -63,7 +73,7 @@ private:
         // What is bound now, where knowing it spares a call at every draw.
         Saved current_unit, current_vertex_array;
         std::array<GLuint, max_inputs> current_samplers;
-        bool behind_barrier;
+        bool behind_barrier, waited_for_app, owes_barrier;
     };
 
     void save(Saved& saved, GLenum parameter) const;

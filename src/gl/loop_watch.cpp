@@ -7,20 +7,49 @@
 
 namespace fragpool::gl {
 
-Result<void> LoopWatch::begin(const Context& context, const std::string& lines) {
+void Doubts::add(const std::shared_ptr<const LoopProbe>& probe) {
+    // A pipeline that carries its state would otherwise gather them without end.
+    std::erase_if(probes_, [](const auto& it) { return !it->query && !it->was_cut; });
+    const auto covers = [&](const auto& it) { return it == probe || it->was_cut; };
+    if (std::none_of(probes_.begin(), probes_.end(), covers)) {
+        probes_.push_back(probe);
+    }
+}
+
+void Doubts::add(const Doubts& others) {
+    for (const auto& probe : others.probes_) {
+        add(probe);
+    }
+}
+
+Result<void> Doubts::check() const {
+    for (const auto& probe : probes_) {
+        if (probe->was_cut) {
+            return fail(
+                ErrorCode::too_large,
+                "the loop in line {} of your GLSL was cut short, so its results are wrong: this "
+                "driver allows 65535 turns for each texel, over all loops and taps",
+                probe->lines);
+        }
+    }
+    return {};
+}
+
+Result<std::shared_ptr<const LoopProbe>> LoopWatch::begin(const Context& context,
+                                                          const std::string& lines) {
     collect(context.gl);
-    auto probe = std::find_if(probes_.begin(), probes_.end(),
-                              [](const Probe& other) { return other.lines.empty(); });
-    if (probe == probes_.end()) {
+    if (free_queries_.empty()) {
         auto query = context.generate(ObjectKind::query);
         if (!query) {
             return context.allocation_failure("a query");
         }
-        probe = probes_.insert(probe, {std::move(query), {}});
+        free_queries_.push_back(std::move(query));
     }
-    probe->lines = lines;
+    const auto probe = pending_.emplace_back(std::make_shared<LoopProbe>(LoopProbe{lines, {}}));
+    probe->query = std::move(free_queries_.back());
+    free_queries_.pop_back();
     context.gl.BeginQuery(GL_ANY_SAMPLES_PASSED, probe->query.name());
-    return {};
+    return {probe};
 }
 
 void LoopWatch::end(const Api& gl) {
@@ -28,30 +57,24 @@ void LoopWatch::end(const Api& gl) {
 }
 
 void LoopWatch::collect(const Api& gl) {
-    for (auto& probe : probes_) {
+    for (const auto& probe : pending_) {
         const auto says = [&](GLenum question) {
             GLuint answer = 0;
-            gl.GetQueryObjectuiv(probe.query.name(), question, &answer);
+            gl.GetQueryObjectuiv(probe->query.name(), question, &answer);
             return answer != 0;
         };
-        if (!probe.lines.empty() && says(GL_QUERY_RESULT_AVAILABLE)) {
-            if (says(GL_QUERY_RESULT)) {
-                cut_lines_ = probe.lines;
-            }
-            probe.lines.clear();
+        if (probe->query && says(GL_QUERY_RESULT_AVAILABLE)) {
+            probe->was_cut = says(GL_QUERY_RESULT);
+            unreported_.add(probe);
+            free_queries_.push_back(std::move(probe->query));
         }
     }
+    std::erase_if(pending_, [](const auto& probe) { return !probe->query; });
 }
 
 Result<void> LoopWatch::verdict(const Api& gl) {
     collect(gl);
-    if (cut_lines_.empty()) {
-        return {};
-    }
-    return fail(ErrorCode::too_large,
-                "the loop in line {} of your GLSL was cut short, so its results are wrong: this "
-                "driver allows 65535 turns for each texel, over all loops and taps",
-                std::exchange(cut_lines_, {}));
+    return std::exchange(unreported_, {}).check();
 }
 
 } // namespace fragpool::gl

@@ -4,6 +4,7 @@
 #include <fragpool/result.hpp>
 
 #include <array>
+#include <cstdint>
 #include <memory>
 #include <thread>
 #include <utility>
@@ -36,6 +37,8 @@ public:
     virtual bool rebind() const { return false; }
     virtual bool can_rebind() const { return false; }
 
+    /// Refuses a buffer, which has just been bound for unpacking, by rules that ES does not have.
+    virtual Result<void> check_unpack_buffer(std::uint32_t /*name*/) const { return {}; }
     /// Only a context of the library's own can be switched in. The app's gives `wrong_context`.
     virtual Result<Previous> switch_in() const;
     virtual void switch_back(const Previous& /*previous*/) const {}

@@ -138,6 +138,11 @@ constexpr std::array workarounds{
         "racing-contexts", &Quirks::racing_contexts, is_llvmpipe, "llvmpipe",
         "backends take turns, since a context walks the queued work of the others without a lock",
         "seen with Mesa 22.3"},
+    Workaround{"silent-resets", &Quirks::silent_resets,
+               [](const Driver& driver) { return driver.lists_only_ext_robustness; },
+               "any with GL_EXT_robustness, and neither GL_KHR_robustness nor ES 3.2",
+               "each call asks for the reset status, since queries may go on answering",
+               "the specifications of the two extensions"},
     Workaround{"stale-attachments", &Quirks::stale_attachments,
                [](const Driver& driver) {
                    return names(driver.renderer, {"Mali-T"}) &&
@@ -168,15 +173,22 @@ std::string get_string(const Api& gl, GLenum name) {
 
 Driver Driver::of(const Api& gl) {
     return {get_string(gl, GL_VENDOR), get_string(gl, GL_RENDERER), get_string(gl, GL_VERSION),
-            gl.OES_EGL_image_external != 0 && gl.OES_EGL_image_external_essl3 == 0};
+            gl.OES_EGL_image_external != 0 && gl.OES_EGL_image_external_essl3 == 0,
+            gl.EXT_robustness != 0 && gl.KHR_robustness == 0 && gl.ES_VERSION_3_2 == 0};
 }
 
 DeviceClass Driver::device_class() const {
-    if (names(renderer, {"llvmpipe", "softpipe", "SwiftShader"})) {
+    if (names(renderer, {"llvmpipe", "softpipe", "SwiftShader", "Basic Render Driver"})) {
         return DeviceClass::software;
     }
-    const bool desktop =
-        names(renderer, {"NVIDIA", "AMD", "Radeon", "Intel"}) && !names(renderer, {"Tegra"});
+    // Intel's HD and UHD are as small as a phone's GPU, and many a board has one.
+    const bool is_large_intel =
+        names(renderer, {"Intel"}) && names(renderer, {"Arc", "Iris", "Xe"});
+    const bool is_nvidia =
+        vendor.starts_with("NVIDIA") || names(renderer, {"NVIDIA", "GeForce", "Quadro", "Tesla"});
+    const bool desktop = is_large_intel || (is_nvidia && !names(renderer, {"Tegra"})) ||
+                         names(renderer, {"AMD", "Radeon"}) ||
+                         has_number(renderer, "Apple M", 1, 99);
     return desktop ? DeviceClass::desktop : DeviceClass::mobile;
 }
 

@@ -18,6 +18,7 @@ struct Driver {
     std::string renderer;
     std::string version;
     bool lists_only_external_essl1 = false;
+    bool lists_only_ext_robustness = false;
 
     static Driver of(const Api& gl);
 

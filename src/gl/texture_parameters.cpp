@@ -56,6 +56,7 @@ PlainTexture::PlainTexture(const Context& context, const Texture& texture, Acces
     if (!texture.shared) {
         return;
     }
+    context.state.wait_for_apps_stores();
     texture.bind(context);
     const bool reads = access == Access::read || access == Access::read_one_level;
     set(GL_TEXTURE_BASE_LEVEL, reads && !context.quirks.base_level_crash ? texture.level : 0);

@@ -22,6 +22,12 @@ std::size_t size_of_bound(const Api& gl, GLenum target) {
     return static_cast<std::size_t>(size);
 }
 
+bool is_mapped_persistently(const Api& gl, GLenum target) {
+    GLint access = 0;
+    gl.GetBufferParameteriv(target, GL_BUFFER_ACCESS_FLAGS, &access);
+    return (access & GL_MAP_PERSISTENT_BIT_EXT) != 0;
+}
+
 /// Returns the address of the first byte.
 std::uintptr_t bind_source(const Context& context, const Pixels& pixels) {
     const auto& gl = context.gl;
@@ -34,6 +40,7 @@ std::uintptr_t bind_source(const Context& context, const Pixels& pixels) {
     if (gl.ES_VERSION_3_1 != 0) {
         gl.MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT);
     }
+    context.state.note_use_of_apps_object();
     return buffer->offset;
 }
 
@@ -118,9 +125,10 @@ Result<void> check_buffer(const Context& context, const Buffer& buffer, std::siz
         return invalid("buffer {} is not a buffer in the backend's context", buffer.name);
     }
     context.state.bind_unpack_buffer(buffer.name);
+    TRY(context.platform.check_unpack_buffer(buffer.name));
     GLint mapped = GL_FALSE;
     gl.GetBufferParameteriv(GL_PIXEL_UNPACK_BUFFER, GL_BUFFER_MAPPED, &mapped);
-    if (mapped != GL_FALSE) {
+    if (mapped != GL_FALSE && !is_mapped_persistently(gl, GL_PIXEL_UNPACK_BUFFER)) {
         return invalid("buffer {} is mapped: unmap it first", buffer.name);
     }
     const auto size = size_of_bound(gl, GL_PIXEL_UNPACK_BUFFER);
@@ -138,6 +146,9 @@ void write_texels(const Context& context, const Texture& texture, std::int64_t c
     const auto format = transfer_format(spec.format);
     const auto type = transfer_type(spec.format);
     const auto source = bind_source(context, pixels);
+    if (texture.shared) {
+        context.state.wait_for_apps_stores();
+    }
     texture.bind(context);
     if (row_length > 0) {
         gl.PixelStorei(GL_UNPACK_ROW_LENGTH, row_length);
@@ -186,6 +197,10 @@ Result<void> read_texels(const Context& context, Texture& texture, const Buffer&
     }
     context.state.bind_pack_buffer(buffer.name);
     read_run(context, texture, 0, texels_for(direct), buffer.offset);
+    context.state.note_use_of_apps_object();
+    if (gl.EXT_buffer_storage != 0) {
+        gl.MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT_EXT);
+    }
     return {};
 }
 

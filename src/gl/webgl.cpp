@@ -18,6 +18,8 @@ EM_JS(bool, host_was_lost, (), { return Module["host"].wasLost(); })
 EM_JS(int, host_bound_name, (GLenum binding), { return Module["host"].boundName(binding); })
 EM_JS(bool, host_knows, (GLenum binding, GLuint name), { return Module["host"].knows(binding, name); })
 EM_JS(bool, host_lent_pack_buffer, (), { return Module["host"].packsIntoLent(); })
+EM_JS(bool, host_captures_into_bound, (), { return Module["host"].capturesIntoBound(); })
+EM_JS(void, host_confirm_read, (), { Module["host"].confirmRead(); })
 EM_JS(int, host_active_query, (GLenum target), { return Module["host"].activeQuery(target); })
 EM_JS(int, host_color_mask, (GLuint buffer), { return Module["host"].colorMask(buffer); })
 EM_JS(void, host_set_color_mask, (GLuint buffer, bool r, bool g, bool b, bool a),
@@ -167,6 +169,7 @@ void* map_to_read(GLenum target, GLintptr offset, GLsizeiptr size, GLbitfield /*
 
 GLboolean unmap(GLenum /*target*/) {
     mapped_copy.reset();
+    host_confirm_read();
     return host_was_lost() ? GL_FALSE : GL_TRUE;
 }
 
@@ -213,6 +216,17 @@ public:
     /// Each backend has an instance of the module to itself, so only a loss takes its context away.
     bool is_current() const override { return !host_was_lost(); }
     bool can_be_mistaken() const override { return false; }
+    Result<void> check_unpack_buffer(std::uint32_t name) const override {
+        if (host_bound_name(GL_PIXEL_UNPACK_BUFFER_BINDING) != static_cast<int>(name)) {
+            return invalid(
+                "the buffer holds a mesh's indices, and WebGL lets it hold nothing else");
+        }
+        if (host_captures_into_bound()) {
+            return fail(ErrorCode::host_state, "the buffer is bound for transform feedback, so "
+                                               "WebGL would not copy it: unbind it first");
+        }
+        return {};
+    }
     Result<Previous> switch_in() const override { return lost_context(); }
 };
 

@@ -1,5 +1,6 @@
 glad_extensions = [
   'GL_ANGLE_pack_reverse_row_order',
+  'GL_EXT_buffer_storage',
   'GL_EXT_clip_cull_distance',
   'GL_EXT_color_buffer_float',
   'GL_EXT_color_buffer_half_float',
@@ -12,6 +13,7 @@ glad_extensions = [
   'GL_EXT_window_rectangles',
   'GL_KHR_debug',
   'GL_KHR_parallel_shader_compile',
+  'GL_KHR_robustness',
   'GL_NV_image_formats',
   'GL_NV_polygon_mode',
   'GL_NV_shading_rate_image',

@@ -7,6 +7,8 @@
 
 #include <fragpool/backend.hpp>
 
+#include <chrono>
+
 namespace fragpool::detail {
 
 struct BackendState {
@@ -19,6 +21,8 @@ struct BackendState {
     /// The scratch textures of all jobs. None outlasts a run, so jobs share them.
     std::vector<std::weak_ptr<gl::Texture>> scratch{};
     std::weak_ptr<Recording> recording{};
+    std::chrono::steady_clock::time_point (*now)() =
+        std::chrono::steady_clock::now; ///< For tunings.
 };
 
 /// The one way into the public handles.

@@ -30,7 +30,7 @@ Result<void> check_unshared(std::span<const Binding> bindings, const Binding& wr
         if (port != written.port && overlap_of(tensor, written.tensor) == Overlap::same_level) {
             const auto* texture = Access::state(tensor)->texture();
             return invalid("{} and {} are the same texture{}: an operator cannot work in place",
-                           port, written.port,
+                           role_of({port, tensor}), role_of(written),
                            texture != nullptr ? fmt::format(", {}", texture->name) : "");
         }
         if (overlap_of(tensor, written.tensor) == Overlap::other_level &&
@@ -38,7 +38,7 @@ Result<void> check_unshared(std::span<const Binding> bindings, const Binding& wr
             return fail(ErrorCode::unsupported,
                         "under the quirk base-level-crash, {} cannot be a lower level of the "
                         "texture of {}: go through another tensor",
-                        written.port, port);
+                        role_of(written), role_of({port, tensor}));
         }
     }
     return {};
@@ -51,13 +51,24 @@ Result<void> check_one_level(const plan::Plan& plan, std::span<const Binding> bi
         if (find(plan.inputs, port) && overlap_of(tensor, read.tensor) == Overlap::other_level) {
             return fail(ErrorCode::unsupported,
                         "{} and {} are two levels of one texture, which cannot both be read",
-                        read.port, port);
+                        role_of(read), role_of({port, tensor}));
         }
     }
     return {};
 }
 
 } // namespace
+
+std::string unnamed_port(std::size_t number) {
+    return fmt::format("(unnamed {})", number);
+}
+
+std::string role_of(const Binding& binding) {
+    const auto& [port, tensor] = binding;
+    return port.starts_with("(unnamed ")
+               ? fmt::format("an unnamed {} tensor of shape {}", tensor.dtype(), tensor.shape())
+               : spell_word(port);
+}
 
 std::vector<Binding> by_port(const Bindings& bindings) {
     std::vector<Binding> named{
@@ -108,7 +119,7 @@ Result<void> check_bindings(const BackendPtr& backend, const plan::Plan& plan,
     for (const auto& port : plan.outputs) {
         if (const auto* tensor = bound_to(bindings, port.name)) {
             TRY(check_fit(backend, plan, port, *tensor));
-            TRY(check_writable(*Access::state(*tensor), port.name));
+            TRY(check_writable(*Access::state(*tensor), role_of({port.name, *tensor})));
             TRY(check_unshared(bindings, {port.name, *tensor}));
         }
     }

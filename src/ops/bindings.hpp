@@ -13,6 +13,11 @@ struct Binding {
     Tensor tensor;
 };
 
+/// For a pipeline's tensor that the app gave no name. No name of the app's looks like it.
+std::string unnamed_port(std::size_t number);
+/// How a message names it.
+std::string role_of(const Binding& binding);
+
 /// The fields that are not empty.
 std::vector<Binding> by_port(const Bindings& bindings);
 

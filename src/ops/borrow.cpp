@@ -43,6 +43,9 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, GLuint name, int level, cons
     }
     const auto guard = TRY(ops::enter(backend));
     const auto texture = TRY(gl::wrap_texture(backend->device->context(), name, level, spec));
+    // One that cannot be written is external, or holds other bits than its stated format.
+    storage.structure.has_fractions = storage.structure.is_normalised() && !texture->is_writable &&
+                                      spec.format.family == Family::colour;
     return ops::make_tensor(backend, shape, storage, {texture, true});
 }
 

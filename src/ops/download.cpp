@@ -8,6 +8,7 @@ namespace fragpool {
 struct detail::ReadbackState {
     std::weak_ptr<BackendState> backend;
     std::vector<TensorType> types{};
+    std::vector<gl::Doubts> doubts{};
     std::optional<gl::Download> download{}; ///< Unset if all the tensors are empty.
 };
 
@@ -55,10 +56,12 @@ Result<Readback> Backend::download_async(const std::vector<Tensor>& tensors) {
     }
     const auto guard = TRY(ops::enter(state_));
     std::vector<gl::TexturePtr> textures(tensors.size());
+    readback->doubts.resize(tensors.size());
     for (std::size_t i = 0; i < tensors.size(); ++i) {
         if (tensors[i].bytes() > 0) {
             const auto words = TRY(packed(state_, tensors[i]));
             textures[i] = ops::Access::state(words)->contents->texture;
+            readback->doubts[i] = ops::Access::state(words)->contents->doubts;
         }
     }
     if (std::count(textures.begin(), textures.end(), nullptr) < std::ssize(textures)) {
@@ -121,7 +124,8 @@ Result<void> Readback::read(std::span<std::byte> out, std::size_t index) const {
         return {};
     }
     TRY(state_->download->copy_to(backend->device->context(), index, out));
-    return backend->device->check_finished();
+    TRY(backend->device->check_finished());
+    return state_->doubts[index].check();
 }
 
 Result<std::size_t> Readback::count_as(DType dtype, std::size_t index) const {

@@ -141,9 +141,11 @@ Result<void> Job::reserve_scratch(BackendState& backend) {
 
 Result<void> Job::run(const BackendPtr& backend) {
     const auto guard = TRY(enter(backend));
+    auto doubts = doubts_of_inputs();
     if (only_shares()) {
         Access::state(output())->contents->texture =
             Access::state(tensor(port::input))->contents->texture;
+        hand_on(doubts);
         return {};
     }
     if (plan_->kind == plan::Kind::identity && places_[plan_->outputs.front().slot].supplied) {
@@ -155,9 +157,28 @@ Result<void> Job::run(const BackendPtr& backend) {
     const gl::DebugGroup group(backend->device->gl(), plan_->name);
     for (auto& step : steps_) {
         find_textures(step); // A tensor that shared its texture has another once it is written.
-        TRY(backend->device->run(step.draw));
+        TRY(backend->device->run(step.draw, doubts));
     }
+    hand_on(doubts);
     return {};
+}
+
+gl::Doubts Job::doubts_of_inputs() const {
+    gl::Doubts doubts;
+    for (const auto& input : plan_->inputs) {
+        const auto& state = *Access::state(places_[input.slot].tensor);
+        doubts.add(state.contents->doubts);
+        for (const auto& plane : state.planes()) {
+            doubts.add(Access::state(plane)->contents->doubts);
+        }
+    }
+    return doubts;
+}
+
+void Job::hand_on(const gl::Doubts& doubts) const {
+    for (const auto& output : plan_->outputs) {
+        Access::state(places_[output.slot].tensor)->note_write(doubts);
+    }
 }
 
 Tensor Job::tensor(std::string_view port) const {

@@ -79,6 +79,9 @@ private:
     Result<void> supply(const BackendPtr& backend, const plan::Port& output,
                         std::span<const Binding> bindings);
     Result<void> expose_outputs(const BackendPtr& backend) const;
+    gl::Doubts doubts_of_inputs() const;
+    /// To its outputs.
+    void hand_on(const gl::Doubts& doubts) const;
     /// Whether a run need only point the output at the input's texture.
     bool only_shares() const;
     Result<void> reserve_scratch(BackendState& backend);

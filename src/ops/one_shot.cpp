@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "core/user_program.hpp"
 #include "ops/recording.hpp"
 #include "plan/planner.hpp"
 
@@ -138,6 +139,7 @@ Result<Indexed> Backend::detect(const Tensor& boxes, const Tensor& scores,
 
 Result<std::vector<Tensor>> Backend::run_program(const ProgramOptions& options, const Shape& shape,
                                                  const Bindings& bindings) {
+    TRY(check_default_dtype(options, bindings.named, "the output's " + spell("dtype")));
     const auto first =
         options.inputs.empty() ? bindings.named.end() : bindings.named.find(options.inputs.front());
     const auto named = TRY(
@@ -160,6 +162,7 @@ Result<Tensor> Backend::map(const std::vector<NamedTensor>& inputs, std::string_
         request.inputs.push_back(name);
         bindings.named[name] = tensor;
     }
+    TRY(options.out_dtype ? Result<void>() : check_default_dtype(inputs, spell("out_dtype")));
     const auto first = inputs.empty() ? Tensor() : inputs.front().tensor;
     return values_of(run_request(state_, request, bindings, {first.shape(), first.dtype()}));
 }

@@ -1,8 +1,10 @@
 #include "ops/pipeline.hpp"
 
 #include "core/error.hpp"
+#include "ops/tuning.hpp"
 #include "plan/cull.hpp"
 #include "plan/fusion.hpp"
+#include "plan/host_order.hpp"
 
 #include <cmath>
 
@@ -13,32 +15,72 @@ Result<void> Pipeline::reshape(const BackendPtr& /*backend*/, const TensorType& 
                 "a pipeline keeps the shapes that it was recorded with: record it again");
 }
 
-Result<void> Pipeline::setup(const BackendPtr& backend, const Bindings& bindings) {
-    auto next_bound = bound;
+Result<std::vector<NamedTensor>> Pipeline::rebound(const Bindings& bindings) const {
+    for (const auto& [name, tensor] : bindings.named) {
+        if (!tensor && find(frame.inputs, name)) {
+            return invalid("{} is an empty handle: leave it out to keep the tensor that is bound",
+                           name);
+        }
+    }
+    auto next = bound;
     for (const auto& given : by_port(bindings)) {
-        const auto place =
-            std::find_if(next_bound.begin(), next_bound.end(),
-                         [&](const NamedTensor& it) { return it.name == given.port; });
-        if (place == next_bound.end()) {
+        const auto place = std::find_if(
+            next.begin(), next.end(), [&](const NamedTensor& it) { return it.name == given.port; });
+        if (place == next.end()) {
             return invalid("{} is bound, but the pipeline has no such input or output", given.port);
         }
         for (const auto& carry : carries) {
-            if (carry.port == given.port ||
-                Access::state(carry.into) == Access::state(place->tensor)) {
+            if (Access::state(carry.into) == Access::state(place->tensor)) {
                 return invalid("{} is carried, so it cannot be bound: refill it", given.port);
+            }
+            if (find(frame.outputs, given.port) &&
+                overlap_of(given.tensor, carry.into) != Overlap::none) {
+                return invalid(
+                    "{} and a carry's {} are the same texture, which the carry would overwrite",
+                    given.port, spell("into"));
             }
         }
         place->tensor = given.tensor;
     }
+    return next;
+}
+
+Result<Job> Pipeline::job_for(BackendState& backend, std::span<const Binding> all) {
+    bool has_grown = false;
+    for (const auto& [name, slot] : frame.inputs) {
+        const auto planes = Access::state(*bound_to(all, name))->planes().size();
+        has_grown = has_grown || planes > job->plan().slots[slot].textures;
+        frame.slots[slot].textures = std::max(frame.slots[slot].textures, planes);
+    }
+    return has_grown ? best_known_job(backend, planning()) : *job;
+}
+
+Result<void> Pipeline::setup(const BackendPtr& backend, const Bindings& bindings) {
+    auto next_bound = TRY(rebound(bindings));
     std::vector<Binding> all;
     all.reserve(next_bound.size());
     for (const auto& [name, tensor] : next_bound) {
         all.push_back({name, tensor});
     }
-    auto next = *job;
-    TRY(check_bindings(backend, next.plan(), all));
+    TRY(check_bindings(backend, job->plan(), all));
+    auto next_carries = carries;
+    for (auto& [name, spare, into, copy] : next_carries) {
+        auto& shown = std::find_if(all.begin(), all.end(), [&port = name](const Binding& it) {
+                          return it.port == port;
+                      })->tensor;
+        if (Access::state(shown) != Access::state(spare)) {
+            const auto type = Access::state(into)->type();
+            copy =
+                TRY(Job::create(*backend, plan::plan_repack(type, type.shape, backend->cost_model),
+                                Job::Life::repeated));
+            TRY(copy->bind(backend,
+                           by_port({.input = into, .output = std::exchange(shown, spare)})));
+        }
+    }
+    auto next = TRY(job_for(*backend, all));
     TRY(next.bind(backend, all));
     job = std::move(next);
+    carries = std::move(next_carries);
     bound = std::move(next_bound);
     return {};
 }
@@ -61,7 +103,7 @@ Result<void> Pipeline::set_numbers(std::string_view name, const std::vector<doub
         return move(*origin, name, numbers);
     }
     auto& option = std::get<Option>(found->second);
-    return option.settings.set_option(option.name, numbers, &option.output);
+    return option.settings.set_option(option.name, numbers, option.ends);
 }
 
 Result<void> Pipeline::move(Origin origin, std::string_view name,
@@ -126,9 +168,12 @@ Result<void> Pipeline::run(const BackendPtr& backend) {
     for (const auto& exported : exports) {
         TRY(exported.run(backend->device->context()));
     }
-    for (const auto& carry : carries) {
-        std::swap(Access::state(carry.spare)->contents->texture,
-                  Access::state(carry.into)->contents->texture);
+    for (auto& carry : carries) {
+        auto& written = *Access::state(carry.spare)->contents;
+        auto& kept = *Access::state(carry.into)->contents;
+        std::swap(written.texture, kept.texture);
+        std::swap(written.doubts, kept.doubts);
+        TRY(carry.copy ? carry.copy->run(backend) : Result<void>());
     }
     return {};
 }
@@ -136,7 +181,10 @@ Result<void> Pipeline::run(const BackendPtr& backend) {
 Tensor Pipeline::named(std::string_view name) const {
     const auto carried = std::find_if(carries.begin(), carries.end(),
                                       [&](const Carry& carry) { return carry.port == name; });
-    return carried != carries.end() ? carried->into : job->tensor(name);
+    if (carried == carries.end()) {
+        return job->tensor(name);
+    }
+    return carried->copy ? carried->copy->output() : carried->into;
 }
 
 } // namespace fragpool::ops

@@ -12,11 +12,12 @@ struct Pipeline final : detail::OperatorState {
         std::string port;
         Tensor spare;
         Tensor into;
+        std::optional<Job> copy; ///< From there on, if the app has bound the port.
     };
     struct Option {
         Settings settings;
         std::string name;
-        TensorType output;
+        Ends ends;
     };
     struct Origin {
         plan::SlotId crop;
@@ -53,6 +54,10 @@ struct Pipeline final : detail::OperatorState {
     std::map<std::string, std::variant<Option, Origin>, std::less<>> values;
 
 private:
+    /// What is bound, with those tensors in place of theirs.
+    Result<std::vector<NamedTensor>> rebound(const Bindings& bindings) const;
+    /// A copy of the job, or a new one if an input has more planes than fusion counted on.
+    Result<Job> job_for(BackendState& backend, std::span<const Binding> all);
     Result<void> move(Origin origin, std::string_view name, const std::vector<double>& numbers);
 };
 

@@ -39,6 +39,7 @@ public:
         for (const auto& input : options.inputs) {
             TRY(add_input(input));
         }
+        inputs_ = options.inputs;
         for (const auto& output : options.outputs) {
             TRY(add_output(output));
         }
@@ -47,6 +48,9 @@ public:
         }
         for (const auto& call : recording_->calls) {
             TRY(add_call(call));
+        }
+        for (const auto& input : options.inputs) {
+            TRY(check_replaceable(input));
         }
         for (const auto& value : options.values) {
             TRY(add_value(value));
@@ -96,6 +100,7 @@ private:
     plan::SlotId add_holder(const Tensor& tensor, std::string name = "") {
         const auto* state = id_of(tensor);
         const auto slot = slots_[state] = plan_.add_slot(state->type());
+        plan_.slots[slot].textures = std::max<std::size_t>(state->planes().size(), 1);
         if (state->sources.empty()) {
             holders_[state->contents.get()] = slot;
         }
@@ -110,6 +115,11 @@ private:
         const auto* state = id_of(tensor);
         if (const auto known = slots_.find(state); known != slots_.end()) {
             return known->second;
+        }
+        for (const auto& input : inputs_) {
+            if (show_the_same(tensor, input.tensor)) {
+                return slots_[state] = slots_.at(id_of(input.tensor));
+            }
         }
         plan::Slot::Part part{{}, state->view};
         for (const auto& source : state->sources) {
@@ -138,6 +148,51 @@ private:
         }
         add_holder(tensor, name);
         return {};
+    }
+
+    /// Whether the tensor has elements of the input, and would go on showing them once that is
+    /// replaced.
+    bool stays_behind(const Tensor& tensor, const Tensor& input) {
+        const auto slot = slot_of(tensor);
+        const auto replaced = slot_of(input);
+        if (slot == replaced || !share_elements(tensor, input)) {
+            return false;
+        }
+        const auto& sources = id_of(tensor)->sources;
+        if (sources.empty() || !plan_.slots[slot].part) {
+            return plan_.holder_of(slot) != replaced;
+        }
+        return std::any_of(sources.begin(), sources.end(),
+                           [&](const Tensor& source) { return stays_behind(source, input); });
+    }
+
+    /// Refuses an input whose replacement would change nothing, or not everything.
+    Result<void> check_replaceable(const NamedTensor& input) {
+        auto used = recording_->idle_tensors;
+        for (const auto& call : recording_->calls) {
+            for (const auto& port : call.tensors) {
+                used.push_back(port.tensor);
+            }
+        }
+        for (const auto& terminal : terminals_) {
+            if (terminal.carried_into) {
+                used.push_back(terminal.carried_into);
+            }
+        }
+        bool is_used = false;
+        for (const auto& tensor : used) {
+            if (stays_behind(tensor, input.tensor)) {
+                return invalid(
+                    "input '{}' is also read as a tensor of shape {} that is no view of it, and "
+                    "would not follow a setup: name the tensor that both are views of",
+                    input.name, tensor.shape());
+            }
+            const auto holders = plan_.holders_of({slot_of(tensor)});
+            is_used =
+                is_used || std::count(holders.begin(), holders.end(), slot_of(input.tensor)) > 0;
+        }
+        return is_used ? Result<void>()
+                       : invalid("input '{}' is used by no call, output or carry", input.name);
     }
 
     /// A recorded result that is the whole of its texture, and has no other job yet.
@@ -250,9 +305,11 @@ private:
             return invalid("'{}' needs the result of a recorded operator", name);
         }
         TRY(call->origin->settings.check_settable(option));
-        pipeline_->values.emplace(name,
-                                  Pipeline::Option{call->origin->settings, option,
-                                                   id_of(call->tensors.front().tensor)->type()});
+        pipeline_->values.emplace(
+            name, Pipeline::Option{call->origin->settings,
+                                   option,
+                                   {call->plan.slots[call->plan.inputs.front().slot].dtype,
+                                    id_of(call->tensors.front().tensor)->type()}});
         return {};
     }
 
@@ -283,13 +340,12 @@ private:
     }
 
     void add_port(plan::Ports& ports, const Terminal& terminal) {
-        const auto name = terminal.name.empty()
-                              ? fmt::format("(tensor {})", pipeline_->bound.size() + 1)
-                              : terminal.name;
+        const auto name =
+            terminal.name.empty() ? unnamed_port(pipeline_->bound.size() + 1) : terminal.name;
         ports.push_back({name, terminal.slot});
         pipeline_->bound.push_back({name, terminal.tensor});
         if (terminal.carried_into) {
-            pipeline_->carries.push_back({name, terminal.tensor, terminal.carried_into});
+            pipeline_->carries.push_back({name, terminal.tensor, terminal.carried_into, {}});
         }
     }
 
@@ -329,6 +385,7 @@ private:
     std::unique_ptr<Pipeline> pipeline_ = std::make_unique<Pipeline>();
     plan::Plan& plan_ = pipeline_->frame;
     std::vector<Terminal> terminals_;
+    std::span<const NamedTensor> inputs_;
     std::set<std::string> names_;
     std::map<std::string, UniformType> uniform_types_;
     std::set<const Contents*> written_;
@@ -353,7 +410,9 @@ Result<Operator> Recorder::finish(const PipelineOptions& options) {
     if (!state_) {
         return fail(ErrorCode::invalid_state, "the recorder was finished already, or moved from");
     }
-    return ops::Assembler(std::move(state_)).finish(options);
+    auto recording = std::move(state_);
+    TRY(ops::check_alive(recording->backend.lock()));
+    return ops::Assembler(std::move(recording)).finish(options);
 }
 
 } // namespace fragpool

@@ -9,6 +9,7 @@ Result<void> Transfer::run(const gl::Context& context) const {
         TRY(gl::check_buffer(context, *buffer, bytes));
     }
     gl::write_texels(context, *Access::state(into)->texture(), texels, pixels, row_length);
+    Access::state(into)->note_write({});
     return {};
 }
 
@@ -26,6 +27,11 @@ Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan pl
     }
     TRY(origin && !recording ? origin->settings.check_complete() : Result<void>());
     const auto job = TRY(run_once(backend, std::move(plan), bindings));
+    if (recording) {
+        for (const auto& binding : by_port(bindings)) {
+            recording->idle_tensors.push_back(binding.tensor);
+        }
+    }
     std::vector<NamedTensor> outputs;
     for (const auto& output : job.plan().outputs) {
         outputs.push_back({output.name, job.tensor(output.name)});

@@ -94,6 +94,37 @@ Result<bool> covers_tallest(Backend& backend) {
     return covers(backend, {2, backend.info().max_texture_size / 2, 3, 1});
 }
 
+/// A whole frame, through a filter whose border wraps. Its taps are many, so that a desktop GPU
+/// takes inner cells apart, and all but two weigh nothing, so that each result is a sum of two
+/// bytes.
+Result<bool> covers_a_frame(Backend& backend) {
+    constexpr std::size_t height = 720;
+    constexpr std::size_t width = 1280;
+    constexpr std::size_t reach = 8;
+    static std::atomic<std::size_t> calls = 0; // As in `covers`.
+    const auto element = [salt = calls++](std::size_t y, std::size_t x) {
+        return static_cast<std::uint8_t>((y * 37 + x * 11 + x / 128 + salt) % 127 + 1);
+    };
+    std::vector<std::uint8_t> frame;
+    std::vector<std::uint8_t> expected;
+    for (std::size_t y = 0; y < height; ++y) {
+        for (std::size_t x = 0; x < width; ++x) {
+            frame.push_back(element(y, x));
+            expected.push_back(element(y, (x + width - reach) % width) +
+                               element(y, (x + reach) % width));
+        }
+    }
+    std::vector<float> ends(2 * reach + 1);
+    ends.front() = ends.back() = 1;
+    auto options = PoolOptions::filter({1, std::ssize(ends)});
+    options.out_dtype = DType::u8;
+    options.border = Border::wrap;
+    options.taps = {1, ends};
+    const auto x = TRY(rows_of(backend, frame, height));
+    const auto y = TRY(backend.pool(Reduction::sum, x, options));
+    return holds(backend, y, expected);
+}
+
 Result<bool> rounds_f16(Backend& backend) {
     const std::vector row{2049.0F, 2051.0F, 0.7F, 65520.0F, 1e9F, -infinity, 4.5e-10F, 1e-7F};
     return pools<Half>(backend, Reduction::max, row, {.window = 1, .out_dtype = DType::f16},
@@ -295,6 +326,7 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"selection beside an infinity", selects_beside_infinity},
         Item{"the widest output", covers_widest},
         Item{"the tallest output", covers_tallest},
+        Item{"a whole frame with a border", covers_a_frame},
         Item{"f16 rounding", rounds_f16},
         Item{"u8 rounding", rounds_bytes},
         Item{"exact sums of bytes", sums_bytes},

@@ -44,7 +44,9 @@ public:
     }
 
     Result<void> set_numbers(std::string_view name, const std::vector<double>& numbers) override {
-        return settings_.set_option(name, numbers, job ? &job->output_slot() : nullptr);
+        return settings_.set_option(
+            name, numbers,
+            job ? std::optional(Ends{signature_.leading.dtype, job->output_slot()}) : std::nullopt);
     }
 
     Result<void> check_complete(std::string_view call) const override {

@@ -97,6 +97,14 @@ std::span<const Tensor> detail::TensorState::planes() const {
                                                  : Access::state(sources.front())->planes();
 }
 
+void detail::TensorState::note_write(const gl::Doubts& doubts) const {
+    if (storage.structure.is_view()) {
+        contents->doubts.add(doubts);
+    } else {
+        contents->doubts = doubts;
+    }
+}
+
 const Shape& Tensor::shape() const {
     static const Shape none;
     return state_ ? state_->shape : none;
@@ -162,7 +170,7 @@ Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
     if (shape.elements() == 0) {
         return allocate(shape, x.dtype());
     }
-    if (const auto shared = ops::make_view({x}, Reshaped{}, shape);
+    if (auto shared = TRY(ops::make_view({x}, Reshaped{}, shape));
         shared && has_same_lanes(x.shape(), shape)) {
         return shared;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gl/loop_watch.hpp"
 #include "ops/backend_state.hpp"
 
 namespace fragpool::ops {
@@ -13,6 +14,7 @@ struct Contents {
     bool changes_unseen = false;
     /// Set for such a result, unless it has become an output. Once this expires, it is scratch.
     std::optional<std::weak_ptr<detail::Recording>> recording{};
+    gl::Doubts doubts{};
 };
 
 } // namespace fragpool::ops
@@ -28,11 +30,14 @@ struct TensorState {
     /// What a view shows. It has the contents of the first.
     std::vector<Tensor> sources{};
     TensorView view{};
+    int depth = 0; ///< How many views lead to it.
 
     gl::Texture* texture() const { return contents->texture.get(); }
     TensorType type() const { return {shape, storage.structure.dtype}; }
     /// The tensors that have its textures: the planes of a YUV view, and otherwise none.
     std::span<const Tensor> planes() const;
+    /// Its elements are now as doubtful as those that they were made from.
+    void note_write(const gl::Doubts& doubts) const;
 };
 
 } // namespace fragpool::detail
@@ -44,11 +49,12 @@ using detail::TensorState;
 Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
                    Contents contents);
 
-// These two are in views.cpp.
+// These three are in views.cpp.
 
 /// Empty for a reshape that would move texels.
-Tensor make_view(std::vector<Tensor> sources, const TensorView& view, const Shape& shape);
+Result<Tensor> make_view(std::vector<Tensor> sources, const TensorView& view, const Shape& shape);
 Result<Tensor> decoded(const std::vector<Tensor>& planes, const Decoded& view);
+YuvOptions with_usual_range(YuvOptions options, YuvRange usual);
 
 /// Without locking, which could make this thread the one that destroys a backend.
 inline bool is_same_backend(const std::weak_ptr<detail::BackendState>& a,
@@ -92,5 +98,11 @@ enum class Overlap { none, other_level, same_level };
 
 /// Whether writing one tensor would touch the other's texture.
 Overlap overlap_of(const Tensor& a, const Tensor& b);
+
+// These two are in footprint.cpp.
+/// Whether they are the same elements in the same places, as two turns of one tensor are.
+bool show_the_same(const Tensor& a, const Tensor& b);
+/// Disjoint crops and channel ranges share none. In doubt, it is true.
+bool share_elements(const Tensor& a, const Tensor& b);
 
 } // namespace fragpool::ops

@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace fragpool::ops {
@@ -26,6 +27,19 @@ Result<Job> job_of(const BackendState& backend, const plan::Planning& planning,
     return Job::create(backend, std::move(plan), Job::Life::repeated);
 }
 
+/// A browser's clock may move in whole milliseconds.
+Seconds tick_of(const BackendState& backend) {
+    const auto next_after = [&](Clock::time_point last) {
+        auto now = last;
+        while (now == last) {
+            now = backend.now();
+        }
+        return now;
+    };
+    const auto start = next_after(backend.now());
+    return next_after(start) - start;
+}
+
 /// Times candidates on an operator's inputs, with outputs of their own.
 class Race {
 public:
@@ -47,7 +61,7 @@ public:
     }
 
 private:
-    bool is_late() const { return Clock::now() >= deadline_; }
+    bool is_late() const { return backend_->now() >= deadline_; }
 
     Result<void> enter_race(std::size_t candidate) {
         if (is_late()) {
@@ -62,6 +76,9 @@ private:
             // A rival that this device cannot hold or compile just loses.
             const bool is_fatal = candidate == 0 || time.error().code == ErrorCode::context_lost;
             return is_fatal ? Result<void>(time.error()) : Result<void>();
+        }
+        if (std::isinf(time->count())) {
+            return {};
         }
         if (timed_++ == 0 || TRY(beats_leader(*time))) {
             fastest_ = candidate;
@@ -81,20 +98,25 @@ private:
         return time < beyond_noise * least_;
     }
 
-    /// Of one run, by the best of a few batches.
+    /// Of one run, by the best of a few batches. Infinite if the time ran out before the clock
+    /// could tell.
     Result<Seconds> time_of(Job job) const {
-        constexpr Seconds long_enough{0.003};
-        constexpr double most_runs = 64;
-        constexpr int batches = 3;
+        // So many ticks tell times apart that differ by more than the noise.
+        const auto long_enough = std::max(Seconds(0.003), 32 * tick_);
+        constexpr int more_batches = 2;
         TRY(job.bind(backend_, inputs_));
         TRY(time_batch(job, 1)); // Drivers put off some compiling until the first draw.
-        auto least = TRY(time_batch(job, 1));
-        const auto runs = least * most_runs < long_enough ? most_runs : long_enough / least;
-        for (int batch = 0; batch < batches && !is_late(); ++batch) {
-            const auto time = TRY(time_batch(job, 1 + static_cast<int>(runs)));
-            least = std::min(least, time);
+        int runs = 1;
+        auto least = TRY(time_batch(job, runs));
+        while (least < long_enough && !is_late()) {
+            runs *= 8 * (least + tick_) < long_enough ? 8 : 2;
+            least = TRY(time_batch(job, runs));
         }
-        return least;
+        for (int batch = 0; batch < more_batches && !is_late(); ++batch) {
+            const auto again = TRY(time_batch(job, runs));
+            least = std::min(least, again);
+        }
+        return least < 16 * tick_ ? Seconds(HUGE_VAL) : least / runs;
     }
 
     Result<Seconds> time_batch(Job& job, int runs) const {
@@ -104,18 +126,21 @@ private:
         const auto corner = output.crop(first).value_or(output);
         std::vector<std::byte> bytes(corner.bytes());
 
-        const auto start = Clock::now();
+        const auto start = backend_->now();
         for (int run = 0; run < runs; ++run) {
             TRY(job.run(backend_));
+            // Or a tiler would take all runs for one, and drop all but the last as overdraw.
+            backend_->device->gl().Flush();
         }
         TRY(gpu.finish());
         TRY(gpu.download(corner, bytes)); // In a browser only a read waits.
-        return Seconds(Clock::now() - start) / runs;
+        return Seconds(backend_->now() - start);
     }
 
     const BackendPtr& backend_;
     const plan::Planning& planning_;
     Clock::time_point deadline_;
+    Seconds tick_ = tick_of(*backend_);
     std::vector<Binding> inputs_;
     std::set<std::string> outlines_;
     int timed_ = 0;
@@ -138,7 +163,7 @@ Result<Job> best_known_job(BackendState& backend, const plan::Planning& planning
 Result<Job> tuned(const BackendPtr& backend, const Job& current, const plan::Planning& planning,
                   std::chrono::milliseconds budget) {
     const auto deadline =
-        Clock::now() + std::min<std::chrono::milliseconds>(budget, std::chrono::hours(1));
+        backend->now() + std::min<std::chrono::milliseconds>(budget, std::chrono::hours(1));
     if (current.plan().kind == plan::Kind::identity || current.plan().passes.empty()) {
         return current;
     }

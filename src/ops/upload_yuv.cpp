@@ -25,11 +25,14 @@ Result<HostPlane> plane_of(char name, std::span<const std::byte> bytes, std::int
                        row_stride, length);
     }
     const auto least = (rows - 1) * stride + length;
-    if (std::ssize(bytes) < least || std::ssize(bytes) > rows * stride) {
-        return invalid("plane {} has {} bytes, but {} rows with a stride of {} have {} to {}", name,
-                       bytes.size(), rows, stride, least, rows * stride);
+    if (std::ssize(bytes) < least) {
+        return invalid("plane {} has {} bytes, but its {} rows{} need {}", name, bytes.size(), rows,
+                       row_stride != 0 ? fmt::format(", {} bytes apart,", row_stride) : "", least);
     }
-    return HostPlane{{rows, length}, bytes, RowStride(static_cast<std::size_t>(stride))};
+    // A decoder rounds a plane's height up, as from 1,080 to 1,088.
+    return HostPlane{{rows, length},
+                     bytes.first(static_cast<std::size_t>(least)),
+                     RowStride(static_cast<std::size_t>(stride))};
 }
 
 Result<std::vector<HostPlane>> planes_of(const YuvImage& image) {
@@ -58,7 +61,8 @@ Result<Tensor> Backend::upload(const YuvImage& image, const YuvOptions& options)
         auto plane = TRY(upload(shape, DType::u8, bytes, stride));
         planes.push_back(std::move(plane));
     }
-    return ops::decoded(planes, {YuvFormat::i420, options, image.uv_pixel_stride});
+    return ops::decoded(planes, {YuvFormat::i420, ops::with_usual_range(options, YuvRange::full),
+                                 image.uv_pixel_stride});
 }
 
 Result<void> Backend::refill(const Tensor& tensor, const YuvImage& image) {

@@ -26,7 +26,7 @@ Result<Tensor> oriented(const Tensor& tensor, const Oriented& view, std::string_
 }
 
 /// `channel_at` gives each of the view's `count` channels.
-Tensor picked(const Tensor& tensor, std::int64_t count, auto channel_at) {
+Result<Tensor> picked(const Tensor& tensor, std::int64_t count, auto channel_at) {
     auto extent = extent_of(tensor.shape());
     Picked view{};
     bool changes = count != extent[axis::c];
@@ -73,20 +73,31 @@ Result<void> check_plane(const Tensor& plane, const Tensor& first, std::string_v
 
 } // namespace
 
-Tensor ops::make_view(std::vector<Tensor> sources, const TensorView& view, const Shape& shape) {
+Result<Tensor> ops::make_view(std::vector<Tensor> sources, const TensorView& view,
+                              const Shape& shape) {
+    // Each view keeps the one before it, since a pipeline may replace or move any of them.
+    constexpr int longest_chain = 1024;
+    int depth = 0;
     std::vector<Storage> storages;
     storages.reserve(sources.size());
     for (const auto& source : sources) {
         storages.push_back(Access::state(source)->storage);
+        depth = std::max(depth, Access::state(source)->depth + 1);
+    }
+    if (depth > longest_chain) {
+        return fail(ErrorCode::too_large,
+                    "a view may be taken through {} others at most: take it of the tensor itself",
+                    longest_chain - 1);
     }
     auto storage = view_of(storages, view, extent_of(shape));
     if (!storage) {
-        return {};
+        return Tensor();
     }
     const auto& first = *Access::state(sources.front());
     TensorState state{first.backend, shape, std::move(*storage), first.contents, {}, view};
     if (state.storage.structure.is_view()) {
         state.sources = std::move(sources);
+        state.depth = depth;
     }
     return Access::make<Tensor>(std::make_shared<const TensorState>(std::move(state)));
 }
@@ -124,6 +135,10 @@ Result<Tensor> Tensor::mirror() const {
     return oriented(*this, {.flips_x = true}, "mirror");
 }
 
+Result<Tensor> Tensor::flip() const {
+    return oriented(*this, {.flips_y = true}, "flip");
+}
+
 Result<Tensor> Tensor::channels(const Sizes& list) const {
     TRY(check_handle(*this));
     const auto count = extent_of(shape())[axis::c];
@@ -154,6 +169,11 @@ Result<Tensor> Tensor::in_layout(Layout layout) const {
         return invalid("layout '{}' does not have the same axes as {}", theirs, ours);
     }
     return ops::make_view({*this}, Reshaped{}, shape_of(extent_of(shape()), layout));
+}
+
+YuvOptions ops::with_usual_range(YuvOptions options, YuvRange usual) {
+    options.range = options.range == YuvRange::automatic ? usual : options.range;
+    return options;
 }
 
 Result<Tensor> ops::decoded(const std::vector<Tensor>& planes, const Decoded& view) {
@@ -191,7 +211,7 @@ Result<Tensor> ops::decoded(const std::vector<Tensor>& planes, const Decoded& vi
 
 Result<Tensor> Tensor::yuv(YuvFormat format, const std::vector<Tensor>& planes,
                            const YuvOptions& options) {
-    return ops::decoded(planes, {format, options});
+    return ops::decoded(planes, {format, ops::with_usual_range(options, YuvRange::limited)});
 }
 
 } // namespace fragpool

@@ -1,10 +1,12 @@
 # A C compiler does not link the C++ runtime by itself.
 cpp_runtime = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <version>') != '' ? 'c++' : 'stdc++'
+# The NDK has a shared and a static one, and the app's ANDROID_STL chooses.
+cpp_runtimes = host_machine.system() == 'android' ? [] : ['-l' + cpp_runtime]
 foreach name, built : libraries
   import('pkgconfig').generate(
     built,
     description: 'Tensor pooling on any OpenGL ES 3.0 GPU',
-    libraries_private: ['-l' + cpp_runtime, '-lm'],
+    libraries_private: cpp_runtimes + '-lm',
   )
 endforeach
 
@@ -24,7 +26,7 @@ configure_file(
     'SONAME': 'libfragpool.so' + (versioned ? '.' + soversion : ''),
     'C_SHARED_FILE': 'libfragpool-c.so' + (versioned ? '.' + c_soversion + '.0.0' : ''),
     'C_SONAME': 'libfragpool-c.so' + (versioned ? '.' + c_soversion : ''),
-    'CPP_RUNTIME': cpp_runtime,
+    'CPP_RUNTIME': ' '.join(cpp_runtimes),
   },
   install_dir: cmake_dir,
 )

@@ -90,11 +90,13 @@ std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, Partia
                      {shape_of(banding.pooled_extent, Layout::ndhwc), problem.output.dtype});
 
     const auto y = chain.plan().add_slot(problem.output);
-    const Script collect{.name = "collect_bands",
-                         .inputs = {"x"},
-                         .outputs = {"y"},
-                         .constants = {Script::flag("VERTICAL", a == axis::h)},
-                         .parameters = {{"starts", glm::ivec3(length, 2 * length, 3 * length)}}};
+    Script collect{.name = "collect_bands",
+                   .inputs = {"x"},
+                   .outputs = {"y"},
+                   .constants = {Script::flag("VERTICAL", a == axis::h)},
+                   .parameters = {{"starts", glm::ivec3(length, 2 * length, 3 * length)}}};
+    collect.reads_in_line.fill(true);
+    collect.reads_in_line[a] = false;
     chain.plan().passes.push_back({collect, {pooled}, {y}});
     return y;
 }

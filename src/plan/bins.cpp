@@ -147,7 +147,8 @@ private:
                 sweeps[plane_axes[a]] = Sweep{.window = bound, .table_column = column};
                 column += bound.outputs;
             }
-            partial = chain.reduce(std::array{Reading{partial, sweeps, table}});
+            partial = chain.reduce(
+                std::array{Reading{partial, sweeps, table, pass + 1 < levels_.size()}});
         }
     }
 

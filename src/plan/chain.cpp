@@ -218,7 +218,8 @@ void Chain::add_pass(std::span<const Reading> readings, const Partial& result, b
     Reduce kernel{
         .reducer = reducer_, .members = result.members, .digit = digit_, .has_teams = has_teams};
     std::vector<SlotId> inputs;
-    for (const auto& [partial, sweeps, table] : readings) {
+    for (const auto& [partial, sweeps, table, leaves_idle_cells] : readings) {
+        kernel.skips_idle_cells = leaves_idle_cells;
         kernel.sources.push_back(
             {partial, limit_unrolling(sweeps, unrolling_budget(reducer_, model_))});
         inputs.insert(inputs.end(), partial.slots.begin(), partial.slots.end());

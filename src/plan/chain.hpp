@@ -23,6 +23,8 @@ struct Reading {
     Partial partial;
     Sweeps sweeps;
     std::optional<SlotId> table{}; ///< Of bins, with a row for each image of the result.
+    /// The next pass reads through the table too, and so never a cell that has no taps.
+    bool leaves_idle_cells = false;
 };
 
 /// Appends the passes of one reduction to a plan, with their scratch.

@@ -24,19 +24,23 @@ CostModel costs_of(DeviceClass device, Dispatch dispatch) {
     switch (device) {
     case DeviceClass::software: return {.write = 3, .pass = 2e5, .parallel_texels = 256};
     case DeviceClass::desktop:
+        // The least of these GPUs is some times as fast as a phone's, and is reset after two
+        // seconds.
         if (dispatch != Dispatch::fragment) {
             return {.write = 12,
                     .pass = 2e6,
                     .parallel_texels = 32768,
                     .fragment_penalty = 20,
                     .inner_windows = 16,
-                    .has_teams = true};
+                    .has_teams = true,
+                    .longest_draw = 7.2e9};
         }
         return {.write = 9,
                 .pass = 2e5,
                 .parallel_texels = 1024,
                 .stores_in_parallel = true,
-                .inner_windows = 16};
+                .inner_windows = 16,
+                .longest_draw = 7.2e9};
     case DeviceClass::mobile: break;
     }
     // By its compiler's statistics, a core of a Mali-G57 makes four fetches a cycle, and the rest

@@ -70,6 +70,37 @@ std::size_t count_stored(const Pass& pass) {
     return pass.inputs.size() - pass.fusion.maps.size() - (pass.fusion.tail ? 1 : 0);
 }
 
+std::size_t count_textures(const Plan& plan, const Pass& pass) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
+        for (const auto holder :
+             pass.fusion.is_stored(i) ? plan.holders_of({pass.inputs[i]}) : std::vector<SlotId>()) {
+            count += plan.slots[holder].textures;
+        }
+    }
+    return count;
+}
+
+/// A bound on the uniform vectors of its maps and its tables of weights.
+std::size_t count_vectors(const Pass& pass) {
+    std::size_t count = 0;
+    for (const auto& map : pass.fusion.maps) {
+        const auto* code = std::get_if<UserCode>(&map.function);
+        count += code != nullptr ? 2 : 6;
+        for (std::size_t i = 0; code != nullptr && i < code->uniforms.size(); ++i) {
+            const auto type = code->uniforms[i].second;
+            count += type == UniformType::mat4 ? 4 : type == UniformType::mat3 ? 3 : 1;
+        }
+    }
+    if (const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+        reduce != nullptr && reduce->reducer.weight == Weight::table) {
+        for (const auto length : *reduce->reducer.lengths) {
+            count += static_cast<std::size_t>(groups_of(length));
+        }
+    }
+    return count;
+}
+
 /// Of making one texel by all its maps, in fetches. A dozen tokens are taken as one.
 double cost_of_maps(const Pass& pass) {
     auto cost = static_cast<double>(count_stored(pass));
@@ -247,14 +278,10 @@ private:
         if (reduce == nullptr) {
             return has_only_maps(pass) ? std::optional(1.0) : std::nullopt;
         }
-        // Stored bytes are weighed unrounded, gathered floats are added in another order, and a
-        // compiler rounds a sum of products as the code around it suggests.
+        // A compiler regroups a sum of floats as the code around it suggests.
         const auto& reducer = reduce->reducer;
-        const auto& reduction = reducer.reduction;
-        const bool is_exact =
-            reduction.selects() || reduction.ranks() || reducer.adds_codes() || reducer.counting;
-        const bool may_gather = extent_of(plan_.slots[pass.inputs.front()].shape)[axis::c] == 1;
-        if (!is_exact && (reducer.weighs() || !reduction.is_linear() || may_gather)) {
+        if (!reducer.reduction.selects() && !reducer.reduction.ranks() && !reducer.adds_codes() &&
+            !reducer.counting) {
             return std::nullopt;
         }
         const auto& views = reduce->sources.front().views;
@@ -287,8 +314,15 @@ private:
                cost_to_write(between, taps) + cost_to_write(output, cost_of_maps(maps));
     }
 
-    static bool fits(const Pass& pass, const Pass& maps) {
-        return takes_maps(pass) && count_stored(pass) + count_stored(maps) <= max_inputs;
+    /// Whether the two as one pass stay within the textures and uniforms that ES 3.0 promises.
+    bool fits(const Pass& pass, const Pass& maps) const {
+        // Bounds on the vectors that a kernel needs, and that place a texture.
+        constexpr std::size_t for_kernel = 32;
+        constexpr std::size_t for_texture = 6;
+        const auto textures = count_textures(plan_, pass) + count_textures(plan_, maps);
+        const auto vectors =
+            for_kernel + for_texture * textures + count_vectors(pass) + count_vectors(maps);
+        return takes_maps(pass) && textures <= max_inputs && vectors <= max_uniform_vectors;
     }
 
     Plan& plan_;

@@ -113,8 +113,9 @@ struct Reduce {
     std::vector<Source> sources{};
     std::optional<Digit> digit{};
     std::optional<Finish> finish{};
-    bool has_teams = false;    ///< With compute dispatch, a work group shares each cell's taps.
-    bool splits_edges = false; ///< Cells whose taps all lie inside take a branch with no tests.
+    bool has_teams = false;        ///< With compute dispatch, a work group shares each cell's taps.
+    bool splits_edges = false;     ///< Cells whose taps all lie inside take a branch with no tests.
+    bool skips_idle_cells = false; ///< A cell for which the bin table lists no tap is not written.
 
     std::int64_t taps() const;
     bool has_bin_table() const {
@@ -145,7 +146,12 @@ struct Script {
     static Constant flag(const char* name, bool value) { return {name, value ? "true" : "false"}; }
 
     /// With maps for its input, this is the kernel of a pass that has nothing but maps.
-    static Script copy() { return {.name = "copy", .inputs = {"x"}, .outputs = {"y"}}; }
+    static Script copy() {
+        return {.name = "copy",
+                .inputs = {"x"},
+                .outputs = {"y"},
+                .reads_in_line = {true, true, true, true, true}};
+    }
 
     std::string name{};
     /// The function to run, if the file has several kernels.
@@ -158,6 +164,7 @@ struct Script {
     int team_texels = 0;        ///< If not 0, it needs compute dispatch, and a team writes so many.
     bool long_products = false; ///< Its `mul_div` may pass 32 bits.
     bool loops = false;         ///< So it costs more than its inputs tell.
+    PerAxis<bool> reads_in_line{}; ///< The axes on which a cell reads only at its own coordinate.
 
     const std::string& label() const { return entry.empty() ? name : entry; }
 

@@ -1,4 +1,5 @@
 #include "core/error.hpp"
+#include "core/user_glsl.hpp"
 #include "core/user_program.hpp"
 #include "plan/operators.hpp"
 
@@ -26,6 +27,22 @@ Result<Extent> broadcast_extent(const MapRequest& request, const Signature& sign
     return extent;
 }
 
+/// With `channels`, a bare name is only the first four of an input.
+Result<void> check_bare_names(const MapRequest& request, const Signature& signature) {
+    const auto tokens = tokens_of(request.options.channels > 0 ? request.expression : "");
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const auto input = signature.others.find(tokens[i].text);
+        if (input != signature.others.end() && extent_of(input->second.shape)[axis::c] > 4 &&
+            (i == 0 || tokens[i - 1].text != ".")) {
+            return invalid("with {0}, '{1}' would be only the first four channels of shape {2}: "
+                           "read it by {1}_at or {1}_texel, or take a view",
+                           spell("channels", request.options.channels), input->first,
+                           input->second.shape);
+        }
+    }
+    return {};
+}
+
 /// In the layout of the first input that has all the axes which it needs.
 Shape shape_for(const Extent& extent, const MapRequest& request, const Signature& signature) {
     std::vector<Layout> layouts;
@@ -41,6 +58,7 @@ Shape shape_for(const Extent& extent, const MapRequest& request, const Signature
 } // namespace
 
 Result<Plan> plan_map(const MapRequest& request, const Signature& signature) {
+    TRY(check_bare_names(request, signature));
     const auto extent = TRY(broadcast_extent(request, signature));
     const TensorType result{shape_for(extent, request, signature),
                             request.options.out_dtype.value_or(signature.leading.dtype)};

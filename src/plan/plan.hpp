@@ -22,7 +22,8 @@ struct Slot : TensorType {
     };
 
     std::optional<Part> part{};
-    bool is_stored = true; ///< Not if a map makes it where it is read, or strips hold it.
+    bool is_stored = true;    ///< Not if a map makes it where it is read, or strips hold it.
+    std::size_t textures = 1; ///< More, for a port that a YUV view is bound to.
 };
 
 /// A slot that the plan's user binds, or that a larger plan connects to.

@@ -71,8 +71,9 @@ std::vector<Reach> reaches_of(const Pass& pass, Axis a, Range cells) {
     const auto* reduce = std::get_if<Reduce>(&pass.kernel);
     if (reduce == nullptr) {
         const auto* script = std::get_if<Script>(&pass.kernel);
-        return script != nullptr && *script == Script::copy() ? std::vector<Reach>{cells}
-                                                              : std::vector<Reach>{};
+        return script != nullptr && script->reads_in_line[a]
+                   ? std::vector<Reach>(script->inputs.size(), cells)
+                   : std::vector<Reach>{};
     }
     std::vector<Reach> reaches;
     const bool has_table = reduce->has_bin_table();

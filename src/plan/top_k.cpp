@@ -48,6 +48,9 @@ TopK::Schedule TopK::cheapest_schedule(std::int64_t runs, std::int64_t run_lengt
         }
         auto rest =
             step.bundles > 1 ? cheapest_schedule(step.bundles, kept, most_steps - 1) : Schedule{};
+        for (auto& later : rest.steps) {
+            later.has_rows = true;
+        }
         rest.steps.insert(rest.steps.begin(), step);
         for (const auto written : {runs * run_length, step.bundles * kept}) {
             rest.cost += model_.pass_cost(
@@ -69,12 +72,12 @@ SlotId TopK::add_entries(std::int64_t rows, std::int64_t columns) {
 }
 
 SlotId TopK::add_entries(const Step& step) {
-    return step.run_length == 1 ? add_entries(step.bundles, step.fan_in)
-                                : add_entries(step.bundles * step.fan_in, step.run_length);
+    return step.has_rows ? add_entries(step.bundles * step.fan_in, step.run_length)
+                         : add_entries(step.bundles, step.fan_in);
 }
 
 void TopK::add_pass(Script script, std::vector<SlotId> inputs, std::vector<SlotId> outputs) {
-    const bool has_rows = step_.run_length > 1;
+    const bool has_rows = step_.has_rows;
     script.inputs.emplace_back("entries");
     inputs.push_back(entries_);
     script.constants.push_back(Script::flag("IS_SORTED", has_teams_));

@@ -35,6 +35,8 @@ private:
         std::int64_t bundles;
         std::int64_t fan_in;
         std::int64_t run_length;
+        /// Each run has a row. At first a row is a bundle of lone entries instead.
+        bool has_rows = false;
 
         int probes() const;
     };

@@ -3,6 +3,8 @@
 #include "plan/disk.hpp"
 #include "plan/factoring.hpp"
 
+#include <utility>
+
 // Costs are compared for each output texel, so the input's size sways the choice, and with it the
 // programs, only where it crops a window.
 
@@ -19,13 +21,34 @@ bool unrolls(const Window& window, const CostModel& model) {
     return fits && window.taps <= 2 * model.short_axis + 1;
 }
 
+/// Whether a border makes the axis several times as long as it is.
+bool is_mostly_margin(const Partial& input, Axis a) {
+    const auto* padded = input.views.empty() ? nullptr : std::get_if<Padded>(&input.views.front());
+    return padded != nullptr && input.extent[a] > 3 * padded->inner[a] + 64;
+}
+
+/// Takes an axis's margins out of the input's view, so that passes along other axes do not work on
+/// them, and gives the view that puts them back. A constant keeps one place on each side, since the
+/// other axes make something else of it, and that place is then repeated.
+Padded defer_margins(Partial& input, Axis a) {
+    auto& padded = std::get<Padded>(input.views.front());
+    const bool is_constant = padded.border == Border::constant;
+    const auto kept = is_constant ? 1 : 0;
+    Padded later{.border = is_constant ? Border::edge : padded.border, .repeats = padded.repeats};
+    later.has_margin[a] = true;
+    later.before[a] = std::exchange(padded.before[a], kept) - kept;
+    input.extent[a] = padded.inner[a] + 2 * kept;
+    return later;
+}
+
 struct Choice {
     double cost = 0;
     bool by_axis = false;
     PerAxis<Factoring> factorings{};
 };
 
-Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps) {
+Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps,
+              bool must_separate = false) {
     const auto bytes = chain.texel_bytes(extent);
     Choice separate{.by_axis = true};
     bool overlaps = false;
@@ -39,8 +62,8 @@ Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps) {
         }
     }
     const Choice together{chain.model().texel_cost(static_cast<double>(taps_of(sweeps)), bytes)};
-    return overlaps && separate.cost * chain.burden_of_scratch() < together.cost ? separate
-                                                                                 : together;
+    const bool pays = overlaps && separate.cost * chain.burden_of_scratch() < together.cost;
+    return pays || must_separate ? separate : together;
 }
 
 } // namespace
@@ -74,13 +97,28 @@ void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const
         chain.reduce(std::array{Reading{partial, sweeps}});
         return;
     }
-    const auto choice = choose(chain, partial.extent, sweeps);
+    // Or a long border would cost the product of its lengths.
+    PerAxis<std::optional<Padded>> deferred;
+    bool defers = false;
+    bool is_first = true;
+    for (const Axis a : axis_order) {
+        if (sweeps[a] && !std::exchange(is_first, false) && is_mostly_margin(partial, a)) {
+            deferred[a] = defer_margins(partial, a);
+            defers = true;
+        }
+    }
+    const auto choice = choose(chain, partial.extent, sweeps, defers);
     if (!choice.by_axis) {
         chain.tree(partial, sweeps);
         return;
     }
     int axes = 0;
     for (const Axis a : axis_order) {
+        if (auto& margins = deferred[a]) {
+            margins->inner = partial.extent;
+            partial.views = {*margins};
+            partial.extent[a] = sweeps[a]->window.inputs;
+        }
         if (sweeps[a]) {
             partial =
                 reduce_factored(chain, partial, a, *sweeps[a], choice.factorings[a].block_taps);

@@ -257,7 +257,7 @@ void add_main(Builder& builder, const Key& key, std::span<const std::string> out
     // It comes last, since llvmpipe indexes arrays wrongly once a neighbour is discarded.
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
     if (key.dispatch == Dispatch::fragment &&
-        (may_skip || (reduce != nullptr && reduce->skips_empty_cells()))) {
+        (may_skip || (reduce != nullptr && reduce->skips_idle_cells))) {
         body.emplace_back("if (is_skipped) { discard; }");
     }
     if (auto loops = watched_loops(key); !loops.empty()) {

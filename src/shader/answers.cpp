@@ -1,6 +1,7 @@
 #include "shader/answers.hpp"
 
 #include "core/answers.hpp"
+#include "core/arithmetic.hpp"
 #include "core/text.hpp"
 #include "shader/tap.hpp"
 
@@ -37,9 +38,11 @@ void add_counting(Builder& builder, const ReduceForm& reduce) {
     });
     builder.uniform("whole_range", [](const Call& call) {
         const auto [low, high] = range_in(call);
-        const bool is_whole =
-            low == std::floor(low) && high == std::floor(high) && std::max(-low, high) <= 1 << 24;
-        return is_whole ? glm::ivec2(low, high) : glm::ivec2(0);
+        if (!is_exact_range(low, high)) {
+            return glm::ivec4(0);
+        }
+        return glm::ivec4(low, std::min<double>(high, count_limit),
+                          static_cast<std::uint32_t>(std::llround(high - low)), 1);
     });
 }
 

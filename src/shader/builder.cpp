@@ -283,7 +283,7 @@ std::string Builder::with_prefixes(std::string_view code) const {
 Shader Builder::link(std::string label) && {
     reach("main");
     for (const auto& text : user_texts_) {
-        for (const auto& token : tokens_of(text.before + text.glsl)) {
+        for (const auto& token : tokens_of(text.before + text.opening + text.glsl)) {
             reach_offered(token.text);
         }
     }

@@ -43,7 +43,9 @@ SweepForm form_of(const plan::Sweep& sweep, Weight weight) {
 }
 
 View form_of(const Padded& view) {
-    return Padded{view.border, view.shows_elements() ? PerAxis<bool>{} : view.has_margin};
+    return Padded{.border = view.border,
+                  .has_margin = view.shows_elements() ? PerAxis<bool>{} : view.has_margin,
+                  .repeats = view.repeats};
 }
 
 View form_of(const Banded& view) {
@@ -73,6 +75,7 @@ ReduceForm form_of(const plan::Reduce& reduce) {
                       reduce.finish && reduce.digit->is_last};
     }
     form.splits_edges = reduce.splits_edges;
+    form.skips_idle_cells = reduce.skips_idle_cells;
     form.matches_within_window = reducer.matching.within.has_value();
     form.sorted_taps =
         form.accumulator().walks_each_lane ? static_cast<int>(elements_of(*reducer.lengths)) : 0;

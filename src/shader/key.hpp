@@ -86,6 +86,7 @@ struct ReduceForm : Stations {
     bool numbers_within_window = false;
     bool matches_within_window = false;
     bool splits_edges = false;
+    bool skips_idle_cells = false;
     int sorted_taps = 0;
     Extent table_texels{};      ///< How many `vec4` hold the weights of each axis.
     bool long_products = false; ///< Finding a window takes a product that may pass 32 bits.
@@ -95,8 +96,6 @@ struct ReduceForm : Stations {
         const auto& across = sources.front().sweeps[axis::w];
         return across && across->taps == SweepForm::Taps::table;
     }
-    /// No later pass reads a cell that has no taps.
-    bool skips_empty_cells() const { return has_bin_table() && !finish; }
 
     bool operator==(const ReduceForm&) const = default;
 };

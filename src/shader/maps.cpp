@@ -28,16 +28,28 @@ std::string as_stored(DType dtype, const std::string& values) {
                        codes.lowest < 0 ? fmt::format("vec4(ivec4({}))", held) : held);
 }
 
+/// Only the compiler knows an expression's type. Integers are kept, and floats are rounded.
+constexpr std::string_view as_i32 = R"(ivec4 fp_as_i32(vec4 fp_x) { return fp_to_i32(fp_x); }
+ivec4 fp_as_i32(float fp_x) { return fp_to_i32(vec4(fp_x)); }
+ivec4 fp_as_i32(ivec4 fp_x) { return fp_x; }
+ivec4 fp_as_i32(int fp_x) { return ivec4(fp_x); }
+ivec4 fp_as_i32(uvec4 fp_x) { return ivec4(min(fp_x, 0x7fffffffu)); }
+ivec4 fp_as_i32(uint fp_x) { return ivec4(min(fp_x, 0x7fffffffu)); }
+ivec4 fp_as_i32(bvec4 fp_x) { return ivec4(fp_x); }
+ivec4 fp_as_i32(bool fp_x) { return ivec4(fp_x); })";
+
 class MapFunctions {
 public:
     MapFunctions(Builder& builder, const Key& key, const Lines& inputs)
         : builder_(builder), key_(key), inputs_(inputs) {}
 
     void add(const std::string& output) && {
-        // Or a compiler could merge the arithmetic of two steps, and round once for both.
+        // Or a compiler could merge the arithmetic of two steps, and round once for both. An
+        // XOR would not do, since two in a row cancel.
         builder_.uniform("no_bits", [](const Call&) { return 0; });
         builder_.function("vec4", "opaque", "vec4 values",
-                          {"return intBitsToFloat(floatBitsToInt(values) ^ no_bits);"});
+                          {"return intBitsToFloat(floatBitsToInt(values) | no_bits);"});
+        builder_.offer("fp_as_i32", as_i32);
         const auto& [maps, tail] = key_.fusion;
         for (std::size_t input = 0; input < inputs_.size(); ++input) {
             if (key_.fusion.is_stored(input)) {
@@ -54,7 +66,7 @@ public:
             const auto values = std::visit(
                 [&](const auto& function) { return call_of(function, i); }, maps[i].function);
             const bool is_whole =
-                dtype == DType::i32 && std::holds_alternative<Sampler>(maps[i].function);
+                dtype == DType::i32 && !std::holds_alternative<Conversion>(maps[i].function);
             const auto rounded = is_whole ? values : rounded_for(dtype, values);
             add_reader(maps[i].result, is_written(maps[i]) ? rounded : as_stored(dtype, rounded));
         }
@@ -105,8 +117,9 @@ private:
     void offer_to_maps(std::size_t input) {
         const auto& x = inputs_[input];
         const auto& structure = key_.inputs[input];
-        Lines body{fmt::format("vec4 values = vec4(read_{}(at, {}));", x,
-                               structure.one_group ? "0" : "g")};
+        const auto type = values_type(structure.dtype);
+        Lines body{
+            fmt::format("{} values = read_{}(at, {});", type, x, structure.one_group ? "0" : "g")};
         if (structure.one_channel) {
             body.emplace_back("values = values.xxxx;");
         } else if (structure.last_lanes < 4) {
@@ -114,10 +127,10 @@ private:
             const auto is_last =
                 structure.one_group ? "true" : fmt::format("g == {}_groups - 1", x);
             body.push_back(
-                fmt::format("if ({0}) {{ values.{1} = vec4(0.0).{1}; }}", is_last, spare));
+                fmt::format("if ({0}) {{ values.{1} = {2}(0).{1}; }}", is_last, spare, type));
         }
         body.emplace_back("return values;");
-        builder_.function("vec4", "lanes_of_" + x, "ivec4 at, int g", body);
+        builder_.function(type, "lanes_of_" + x, "ivec4 at, int g", body);
         offer_input(builder_, key_, "fp_of_" + x, x, structure);
     }
 
@@ -155,19 +168,25 @@ private:
             return std::any_of(tokens.begin(), tokens.end(),
                                [&](const Token& token) { return token.text == name; });
         };
-        const auto head = fmt::format("vec4 fp_{}(ivec4 out_at, int out_group)", name_of(index));
-        UserText text{head + ";\n", "", code.glsl, "    ));\n}\n", "    return vec4((\n"};
+        const auto result_type = values_type(key_.inputs[map.result].dtype);
+        const bool gives_i32 = result_type == "ivec4";
+        const auto head =
+            fmt::format("{} fp_{}(ivec4 out_at, int out_group)", result_type, name_of(index));
+        UserText text{head + ";\n", "", code.glsl, "    ));\n}\n",
+                      gives_i32 ? "    return fp_as_i32((\n" : "    return vec4((\n"};
         std::string locals;
         const auto add_local = [&](std::string_view type, const std::string& name,
                                    const std::string& value) {
-            locals += is_used(name) ? fmt::format("    {} {} = fp_{};\n", type, name, value) : "";
+            locals +=
+                is_used(name) ? fmt::format("    {0} {1} = {0}(fp_{2});\n", type, name, value) : "";
         };
         add_local("ivec4", "out_size", inputs_[map.result] + "_size");
         add_local("int", "out_channels", inputs_[map.result] + "_channels");
         for (const auto& [name, input, broadcasts] : map.arguments) {
             const auto& x = inputs_[input];
             const auto at = broadcasts ? fmt::format("min(out_at, fp_{}_size - 1)", x) : "out_at";
-            add_local("vec4", name, fmt::format("lanes_of_{}({}, out_group)", x, at));
+            add_local(gives_i32 ? values_type(key_.inputs[input].dtype) : "vec4", name,
+                      fmt::format("lanes_of_{}({}, out_group)", x, at));
             for (const auto* suffix : accessor_suffixes) {
                 if (is_used(name + suffix)) {
                     text.before += fmt::format("#define {0}{2} fp_of_{1}{2}\n", name, x, suffix);

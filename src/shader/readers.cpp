@@ -15,9 +15,10 @@ namespace {
 /// From (column, row, 1) to the projective coordinates of that texel's centre.
 glm::mat3 external_transform(const Geometry& geometry) {
     const auto matrix = glm::make_mat4(geometry.transform.data());
+    // The matrix has its origin at the bottom left, and a tensor at the top left.
     const auto column = matrix[0] / static_cast<float>(geometry.size.width);
-    const auto row = matrix[1] / static_cast<float>(geometry.size.height);
-    const auto origin = matrix[3] + 0.5F * (column + row);
+    const auto row = -matrix[1] / static_cast<float>(geometry.size.height);
+    const auto origin = matrix[3] + matrix[1] + 0.5F * (column + row);
     return {column.x, column.y, column.w, row.x, row.y, row.w, origin.x, origin.y, origin.w};
 }
 
@@ -68,6 +69,10 @@ std::string decode(const std::string& texel, const Structure& structure) {
         return fmt::format(
             "{}{})", structure.dtype == DType::f32 ? "uintBitsToFloat(" : "bits_to_half(", texel);
     }
+    if (structure.has_fractions) {
+        return fmt::format("roundEven(clamp({}, 0.0, 1.0) * {}.0)", texel,
+                           codes_of(structure.dtype).highest);
+    }
     if (structure.is_normalised()) {
         return fmt::format("{} * {}.0", texel, codes_of(structure.dtype).highest);
     }
@@ -115,17 +120,22 @@ std::string pick_lanes(Lines& body, const std::string& name, const Structure& st
     return fmt::format("{}({})", type, lanes);
 }
 
+/// The four bytes of the two pixels that share their chroma.
+std::string pair_of(const Structure& packed, auto plane) {
+    return packed.last_lanes == 4 ? plane(0, "at.x >> 1", "at.y")
+                                  : fmt::format("vec4({}.xy, {}.xy)", plane(0, "at.x & ~1", "at.y"),
+                                                plane(0, "at.x | 1", "at.y"));
+}
+
 /// Declares the codes `luma` and `chroma`, from the planes that `plane(number, x, y)` reads.
 Lines read_planes(const Structure& structure, auto plane) {
     const auto format = structure.yuv->format;
     if (structure.planes.size() == 1) {
-        const auto pair = structure.planes[0].last_lanes == 4
-                              ? plane(0, "at.x >> 1", "at.y")
-                              : fmt::format("vec4({}.xy, {}.xy)", plane(0, "at.x & ~1", "at.y"),
-                                            plane(0, "at.x | 1", "at.y"));
-        return {
-            fmt::format("vec4 pair = {}.{};", pair, format == YuvFormat::yuyv ? "xzyw" : "ywxz"),
-            "float luma = (at.x & 1) == 0 ? pair.x : pair.y;", "vec2 chroma = pair.zw;"};
+        const bool is_yuyv = format == YuvFormat::yuyv;
+        return {fmt::format("vec4 pair = {};", pair_of(structure.planes[0], plane)),
+                fmt::format("float luma = (at.x & 1) == 0 ? pair.{} : pair.{};",
+                            is_yuyv ? 'x' : 'y', is_yuyv ? 'z' : 'w'),
+                fmt::format("vec2 chroma = pair.{};", is_yuyv ? "yw" : "xz")};
     }
     const auto sample = [&](int number) {
         return plane(number, structure.yuv->pixel_stride == 2 ? "at.x & ~1" : "at.x >> 1",
@@ -133,11 +143,10 @@ Lines read_planes(const Structure& structure, auto plane) {
     };
     const bool is_v_first = format == YuvFormat::nv21 || format == YuvFormat::yv12;
     return {fmt::format("float luma = {}.x;", plane(0, "at.x", "at.y")),
-            fmt::format("vec2 chroma = {}.{};",
-                        structure.planes.size() == 2
-                            ? sample(1)
-                            : fmt::format("vec2({}.x, {}.x)", sample(1), sample(2)),
-                        is_v_first ? "yx" : "xy")};
+            structure.planes.size() == 2
+                ? fmt::format("vec2 chroma = {}.{};", sample(1), is_v_first ? "yx" : "xy")
+                : fmt::format("vec2 chroma = vec2({}.x, {}.x);", sample(is_v_first ? 2 : 1),
+                              sample(is_v_first ? 1 : 2))};
 }
 
 /// Returns the texel, in codes.
@@ -226,7 +235,7 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
         body = move_to_stored(name, structure);
         texel = pick_lanes(body, name, structure, "read_stored_" + name);
     }
-    const bool is_off = structure.is_normalised() && !structure.yuv;
+    const bool is_off = structure.is_normalised() && !structure.yuv && !structure.has_fractions;
     offer("read_unrounded_", body, texel);
     offer("read_", body, is_off ? fmt::format("roundEven({})", texel) : texel);
     if (!structure.yuv) {

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace fragpool::shader {
 namespace {
@@ -95,30 +96,39 @@ void merge_lanes(Lines& body, const ReduceForm& reduce) {
     }
 }
 
-/// Leaves the reduction of all a team's members in each.
+/// Leaves the reduction of all a team's members in each. The words go through shared memory as
+/// bits, in as many turns as it takes to stay within what ES 3.1 promises.
 void merge_team(Builder& builder, Lines& body, const ReduceForm& reduce) {
-    Lines offers;
-    Lines merges;
-    for (std::size_t i = 0; i < reduce.members.size(); ++i) {
-        const auto words = words_of(reduce, i);
-        std::string others;
-        for (std::size_t word = 0; word < words.size(); ++word) {
-            const auto name = fmt::format("team_word{}", offers.size() + 1);
-            builder.declare(name,
-                            fmt::format("shared {}vec4 {}[{}];",
-                                        reduce.members[i].accumulator.words[word].is_i32 ? "i" : "",
-                                        name, team_size));
-            offers.push_back(fmt::format("    {}[member()] = {};", name, words[word]));
-            others += fmt::format("{}[member() ^ apart], ", name);
+    constexpr std::size_t most_words = shared_bytes / (team_size * sizeof(glm::ivec4));
+    const auto shared = numbered_names("team_word", most_words);
+    for (const auto& name : shared) {
+        builder.declare(name, fmt::format("shared ivec4 {}[{}];", name, team_size));
+    }
+    for (std::size_t i = 0; i < reduce.members.size();) {
+        Lines offers;
+        Lines merges;
+        for (;
+             i < reduce.members.size() && offers.size() + words_of(reduce, i).size() <= most_words;
+             ++i) {
+            const auto words = words_of(reduce, i);
+            std::string others;
+            for (std::size_t word = 0; word < words.size(); ++word) {
+                const auto& name = shared[offers.size()];
+                const bool is_real = !reduce.members[i].accumulator.words[word].is_i32;
+                offers.push_back(fmt::format("    {}[member()] = {}({});", name,
+                                             is_real ? "floatBitsToInt" : "", words[word]));
+                others += fmt::format("{}({}[member() ^ apart]), ", is_real ? "intBitsToFloat" : "",
+                                      name);
+            }
+            merges.push_back(fmt::format("    merge{}({}ALL);", suffix_of(reduce, i), others));
         }
-        merges.push_back(fmt::format("    merge{}({}ALL);", suffix_of(reduce, i), others));
+        body.emplace_back("for (int apart = TEAM / 2; apart > 0; apart >>= 1) {");
+        for (const auto* lines : {&offers, &merges}) {
+            body.insert(body.end(), lines->begin(), lines->end());
+            body.emplace_back("    meet();");
+        }
+        body.emplace_back("}");
     }
-    body.emplace_back("for (int apart = TEAM / 2; apart > 0; apart >>= 1) {");
-    for (const auto* lines : {&offers, &merges}) {
-        body.insert(body.end(), lines->begin(), lines->end());
-        body.emplace_back("    meet();");
-    }
-    body.emplace_back("}");
 }
 
 Lines for_each_lane(const Lines& walk, const Key& key) {
@@ -141,12 +151,20 @@ void write_words(Lines& body, const ReduceForm& reduce, const Lines& outputs) {
     }
 }
 
-/// Rounding each code of each tap would cost a desktop GPU more than the fetch.
-bool may_round_late(const Key& key, std::span<const Structure> inputs) {
+/// Whether some source gives the first member normalised bytes. What a mask holds is no matter.
+bool reduces_bytes(const Key& key) {
     const auto& reduce = key.reduce();
-    const auto is_bytes = [](const Structure& input) {
-        return input.format.component == Component::unorm8;
-    };
+    std::size_t first = 0;
+    return std::any_of(reduce.sources.begin(), reduce.sources.end(), [&](const auto& source) {
+        const auto& elements =
+            key.inputs[std::exchange(first, first + count_inputs(source, reduce.admit))];
+        return elements.format.component == Component::unorm8;
+    });
+}
+
+/// Rounding each code of each tap would cost a desktop GPU more than the fetch.
+bool may_round_late(const Key& key) {
+    const auto& reduce = key.reduce();
     if (reduce.has_rows() || !reduce.statistics.empty()) {
         return reduce.sources.front().reads == plan::Reads::elements && !key.quirks.coarse_unorm &&
                (reduce.counting ? reduce.counting->bins == Counting::Bins::bytes
@@ -157,7 +175,7 @@ bool may_round_late(const Key& key, std::span<const Structure> inputs) {
         reduce.weight == Weight::table ? reduce.reduction.divides : reduce.weight != Weight::none;
     const bool sums = reduce.accumulator().is_exact_sum || weighs || reduce.sums_halves;
     return (reduce.accumulator().is_one_value || reduce.digit) && reduce.element != DType::i32 &&
-           !reduce.admit.peaks && std::any_of(inputs.begin(), inputs.end(), is_bytes) &&
+           !reduce.admit.peaks && reduces_bytes(key) &&
            (sums ? !key.quirks.coarse_unorm
                  : reduce.reduction.selects() || reduce.reduction.ranks());
 }
@@ -210,7 +228,7 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     add_arithmetic(builder, reduce);
     add_accessors(builder, key, inputs, outputs);
 
-    const bool rounds_late = may_round_late(key, std::span(key.inputs).first(inputs.size()));
+    const bool rounds_late = may_round_late(key);
     auto body = take_all_taps(builder, key, rounds_late);
     if (reduce.sources.front().gathers()) {
         builder.require_es31();

@@ -79,11 +79,8 @@ void Sorter::add_macros(Builder& builder, const ReduceForm& reduce) {
     builder.flag("FIXED_RANK",
                  is_unrolled(reduce) && reduce.reduction.name == name_of(Reduction::median));
     builder.macro("TAPS", std::to_string(reduce.sorted_taps));
-    for (const auto& [name, count] :
-         {std::pair<std::string, std::size_t>{"KEPT", kept_by(reduce)}, {"ROW", row_length}}) {
-        builder.macro(name, std::to_string(count));
-        builder.macro(name + "_ZEROS", fmt::format("{}", fmt::join(Lines(count, "0.0"), ", ")));
-    }
+    builder.macro("KEPT", std::to_string(kept_by(reduce)));
+    builder.macro("ROW", std::to_string(row_length));
 }
 
 Sorter::Sorter(Builder& builder, const ReduceForm& reduce)

@@ -1,6 +1,9 @@
 #include "shader/views.hpp"
 
+#include "core/arithmetic.hpp"
 #include "core/text.hpp"
+
+#include <algorithm>
 
 // Each view has a function of its own name, which leads from a position in it to one in what it
 // shows.
@@ -15,6 +18,17 @@ std::string_view component(Axis a) {
 
 glm::ivec3 spatial(const Extent& extent) {
     return {extent[axis::w], extent[axis::h], extent[axis::d]};
+}
+
+/// After how many places a border that repeats shows the same elements again.
+glm::ivec3 period_of(const Padded& view) {
+    auto periods = view.inner;
+    for (auto& period : periods) {
+        const auto mirrored = 2 * period - (view.border == Border::reflect ? 2 : 0);
+        period = view.border == Border::wrap ? period
+                                             : std::clamp<std::int64_t>(mirrored, 1, count_limit);
+    }
+    return spatial(periods);
 }
 
 /// A vector of what `function` gives in its first lane for each band.
@@ -58,10 +72,13 @@ void SourceViews::add(const Padded& form, const std::string& name, const auto& f
                      [find](const Call& call) { return spatial(find(call).before); });
     builder_.uniform(name + "_size",
                      [find](const Call& call) { return spatial(find(call).inner); });
-    builder_.function("ivec4", name, "ivec4 at",
-                      {fmt::format("return ivec4(is_inner ? at.xyz - {1}_before : {0}(at.xyz - "
-                                   "{1}_before, {1}_size), at.w);",
-                                   fillers[static_cast<std::size_t>(form.border)], name)});
+    builder_.uniform(name + "_period", [find](const Call& call) { return period_of(find(call)); });
+    const auto near = form.repeats ? fmt::format("in_period(at.xyz, {0}_before, {0}_period)", name)
+                                   : fmt::format("at.xyz - {}_before", name);
+    builder_.function(
+        "ivec4", name, "ivec4 at",
+        {fmt::format("return ivec4(is_inner ? at.xyz - {1}_before : {0}({2}, {1}_size), at.w);",
+                     fillers[static_cast<std::size_t>(form.border)], name, near)});
     std::string tests;
     for (const Axis a : {axis::w, axis::h, axis::d}) {
         if (form.has_margin[a]) {

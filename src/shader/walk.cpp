@@ -180,7 +180,7 @@ private:
         line(0, fmt::format("ivec4 {0}_bin = read_bins(ivec4({0}_column + {1}, 0, 0, cell.w), 0);",
                             name, own));
         line(0, fmt::format("ivec3 {0} = taps_of({0}_bin);", name));
-        if (reduce_.skips_empty_cells()) {
+        if (reduce_.skips_idle_cells) {
             line(0, fmt::format("if ({}.z == 0) {{ is_skipped = true; return; }}", name));
         }
         if (sweep.form.weight == Weight::area) {
@@ -314,16 +314,18 @@ std::array<glm::ivec3, 2> inner_cells(const plan::Reduce& reduce) {
         const auto* padded = source.views.empty() ? nullptr : &std::get<Padded>(source.views[0]);
         for (int lane = 0; lane < 3; ++lane) {
             const auto a = axis::w - static_cast<Axis>(lane);
-            if (const auto& sweep = source.sweeps[a]) {
-                const auto& window = sweep->window;
-                const auto begin = window.before + (padded != nullptr ? padded->before[a] : 0);
-                const auto end = begin + (padded != nullptr ? padded->inner[a] : window.inputs);
-                cells[0][lane] =
-                    std::max(cells[0][lane], static_cast<int>(ceil_div(begin, window.stride)));
-                cells[1][lane] =
-                    std::min(cells[1][lane],
-                             static_cast<int>(floor_div(end - window.extent(), window.stride)));
+            const auto& sweep = source.sweeps[a];
+            if (!sweep && padded == nullptr) {
+                continue;
             }
+            // An axis that a later pass sweeps still has its margins in this one.
+            const auto window = sweep ? sweep->window : Window{};
+            const auto begin = window.before + (padded != nullptr ? padded->before[a] : 0);
+            const auto end = begin + (padded != nullptr ? padded->inner[a] : window.inputs);
+            cells[0][lane] =
+                std::max(cells[0][lane], static_cast<int>(ceil_div(begin, window.stride)));
+            cells[1][lane] = std::min(
+                cells[1][lane], static_cast<int>(floor_div(end - window.extent(), window.stride)));
         }
     }
     return cells;

@@ -14,7 +14,7 @@ import { FragpoolError, refuse } from './error.js';
 import { Host } from './host.js';
 import { load } from './load.js';
 import { Native } from './native.js';
-import { type Bindings, dtypeIn, Operator } from './operator.js';
+import { type Bindings, checkWholeBounds, dtypeIn, Operator } from './operator.js';
 import type {
   BackendOptions,
   BufferPlace,
@@ -295,8 +295,10 @@ export class Backend {
   }
 
   /** Those of a warp with that size and fit, of a rect or else of the whole input. */
-  warpMatrices(input: Spec, { size, fit = 'stretch' }: WarpOptions, rect?: Rect): WarpMatrices {
+  warpMatrices(input: Spec, options: WarpOptions, rect?: Rect): WarpMatrices {
     const native = this.#native;
+    native.frame(() => native.place(c.warpOptions, options, 'options')); // For its checks.
+    const { size, fit = 'stretch' } = options;
     return native.frame(() =>
       native.get(
         c.warpMatrices,
@@ -316,6 +318,7 @@ export class Backend {
 
   /** Counts as `i32`. Channel `c*bins + b` is bin `b` of channel `c`. */
   histogram(x: Tensor, options: HistogramOptions): Tensor {
+    checkWholeBounds(options?.range, 'options.range');
     return this.#tensor('histogram', this.#handleOf(x, 'x'), [
       c.histogramOptions,
       options,

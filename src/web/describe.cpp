@@ -4,6 +4,8 @@
 #include <map>
 #include <span>
 
+#include <fmt/ranges.h>
+
 // Prints rows.ts: the options' TypeScript types, and where each lies in its C struct. It is built
 // for WebAssembly, so that the offsets are those that the module has.
 

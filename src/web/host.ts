@@ -107,6 +107,26 @@ export class Host {
     return this.#nameOf('buffers', buffer);
   }
 
+  /** Whether transform feedback holds the buffer that is bound for unpacking. */
+  capturesIntoBound(): boolean {
+    const { gl } = this;
+    const buffer = gl.getParameter(gl.PIXEL_UNPACK_BUFFER_BINDING) as WebGLBuffer | null;
+    const length = gl.getParameter(gl.MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS) as number;
+    const captured = Array.from({ length }, (_, i): unknown =>
+      gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, i),
+    );
+    return captured.includes(buffer);
+  }
+
+  /**
+   * A crash of the GPU's process is announced a task later, and a read in between gives anything. Only
+   * a question that the process must answer tells that the last read was good.
+   */
+  confirmRead(): void {
+    const { gl } = this;
+    this.#sawLoss ||= !gl.getBufferParameter(gl.PIXEL_PACK_BUFFER, gl.BUFFER_SIZE);
+  }
+
   packsIntoLent(): boolean {
     return this.#lentBuffers.has(
       this.gl.getParameter(this.gl.PIXEL_PACK_BUFFER_BINDING) as WebGLBuffer,

@@ -18,6 +18,15 @@ export interface Bindings {
   named?: Readonly<Record<string, Tensor>>;
 }
 
+/** Of a histogram's range, which is `f32`. */
+export function checkWholeBounds(range: unknown, name: string): void {
+  for (const bound of listed(range) as number[]) {
+    if (Number.isInteger(bound) && Math.abs(bound) <= 2 ** 32 && Math.fround(bound) !== bound) {
+      refuse(name, bound, `a bound that f32 holds, such as ${Math.fround(bound)}`);
+    }
+  }
+}
+
 /** @internal */
 export function dtypeIn(spec: Spec, otherwise: DType = 'f32'): number {
   return c.dtype.numberOf((spec as { dtype?: DType }).dtype ?? otherwise, 'dtype');
@@ -37,10 +46,18 @@ function typeHolding(value: UniformValue, name: string): UniformType {
 export class Operator {
   readonly #native: Native;
   readonly #uniforms: Map<string, UniformType>;
+  /** The names under which a histogram's range is set. */
+  readonly #ranges: readonly string[];
   readonly #tensors = new Map<string, Tensor | undefined>();
 
   /** @internal */
-  constructor(native: Native, handle: number, uniforms: ProgramOptions['uniforms'] = []) {
+  constructor(
+    native: Native,
+    handle: number,
+    uniforms: ProgramOptions['uniforms'] = [],
+    ranges: readonly string[] = [],
+  ) {
+    this.#ranges = ranges;
     this.#native = native;
     this.#uniforms = new Map(uniforms.map(({ name, type }) => [name, type]));
     native.own(this, 'operator', handle);
@@ -64,6 +81,7 @@ export class Operator {
   set(name: string, value: UniformValue): this {
     const native = this.#native;
     const count = listed(value).length;
+    if (this.#ranges.includes(name)) checkWholeBounds(value, name);
     if (!this.#uniforms.has(name) && count > 4) {
       const list = c.uniformNumbers('float', value);
       native.frame(() =>

@@ -98,7 +98,13 @@ export function writePicture(
   target: Texture,
 ): void {
   try {
-    plainly(gl, () => copyExactly(gl, picture, target) || copyScaled(gl, picture, target));
+    // WebGL leaves a frame as it is stored, and a canvas turns it.
+    const { rotation, flip } = picture as { rotation?: number; flip?: boolean };
+    const isUpright = !rotation && !flip;
+    plainly(
+      gl,
+      () => (isUpright && copyExactly(gl, picture, target)) || copyScaled(gl, picture, target),
+    );
   } catch (error) {
     const { name, message } = error as Error;
     const why =

@@ -40,6 +40,9 @@ export class Recorder {
           native,
           native.get(pointer, 'recorder_finish', handle, at),
           this.uniforms,
+          Object.entries(options.values ?? {}).flatMap(([name, { option }]) =>
+            option === 'range' ? [name] : [],
+          ),
         );
       });
     } finally {

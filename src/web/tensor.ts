@@ -49,6 +49,11 @@ export class Tensor {
     return this.#view('mirror', () => []);
   }
 
+  /** A view of a 2D tensor with top and bottom swapped. */
+  flip(): Tensor {
+    return this.#view('flip', () => []);
+  }
+
   /** A view of one to four channels, in any order and with repeats. */
   channels(list: Numbers): Tensor {
     return this.#view('channels', () => [this.#native.place(c.sizes, list, 'list')]);

@@ -1,6 +1,7 @@
 #include "support/catch.hpp"
 #include "support/own_heap.hpp"
 
+#include <fragpool/backend_options.hpp>
 #include <fragpool/fragpool.h>
 
 #include <array>
@@ -144,22 +145,66 @@ TEST_CASE_METHOD(Fixture, "every kind of operator runs from C") {
     says(fragpool_run_program(gpu, &program, &row_shape, &bindings, two.data(), 2), "count is 2");
 }
 
-TEST_CASE_METHOD(Fixture, "a percent is real in C, and whole for a program of release 0.2") {
+TEST_CASE_METHOD(Fixture, "a percent is real in C") {
     auto options = sized<fragpool_pool_options>();
     options.global = 1;
-    options.real_percent = 66.7;
-    CTensor y;
-    const auto pool = [&] {
-        return fragpool_pool(gpu, FRAGPOOL_REDUCTION_PERCENTILE, x, &options, y.place());
+    const auto percentile = [&](double percent) {
+        CTensor y;
+        options.percent = percent;
+        ok(fragpool_pool(gpu, FRAGPOOL_REDUCTION_PERCENTILE, x, &options, y.place()));
+        return floats_in(y);
     };
-    ok(pool());
-    CHECK(floats_in(y) == Floats{5});
+    CHECK(percentile(66.7) == Floats{5});
+    CHECK(percentile(66) == Floats{2});
     options.has_percent = 1;
-    options.percent = 66;
-    says(pool(), "conflicts with .real_percent");
-    options.struct_size = offsetof(fragpool_pool_options, real_percent);
-    ok(pool());
-    CHECK(floats_in(y) == Floats{2});
+    CHECK(percentile(0) == Floats{1});
+}
+
+TEST_CASE_METHOD(Fixture, "zeros are the defaults of C++") {
+    CHECK(fragpool::BackendOptions{}.dispatch == fragpool::Dispatch{});
+    constexpr std::array<std::uint8_t, 2> shadow{10, 128};
+    fragpool_yuv_image image{};
+    image.width = image.height = 1;
+    image.y = {shadow.data(), 1};
+    image.u = image.v = {&shadow[1], 1};
+    const auto options = sized<fragpool_yuv_options>();
+    CTensor frame;
+    ok(fragpool_upload_yuv(gpu, &image, &options, frame.place()));
+    std::array<std::uint8_t, 3> rgb{};
+    ok(fragpool_download(gpu, frame, rgb.data(), rgb.size()));
+    CHECK(rgb == std::array<std::uint8_t, 3>{10, 10, 10});
+}
+
+TEST_CASE_METHOD(Fixture, "what outlives its backend gives errors in C") {
+    CTensor flipped;
+    COperator op;
+    Owned<fragpool_readback, fragpool_readback_release> readback;
+    Owned<fragpool_recorder, fragpool_recorder_release> recorder;
+    Owned<fragpool_scope, fragpool_scope_release> scope;
+    ok(fragpool_create_pool(gpu, FRAGPOOL_REDUCTION_MAX, &pairs, op.place()));
+    ok(fragpool_download_async(gpu, x, readback.place()));
+    ok(fragpool_begin_scope(gpu, scope.place()));
+    ok(fragpool_record(gpu, recorder.place()));
+    gpu.place();
+
+    const auto is_gone = [](fragpool_status status) {
+        says(status, "backend", FRAGPOOL_ERROR_INVALID_STATE);
+    };
+    const auto pipeline = sized<fragpool_pipeline_options>();
+    const auto bindings = sized<fragpool_bindings>();
+    std::array<float, 4> numbers{};
+    fragpool_texture texture{};
+    std::int32_t is_ready = 0;
+    is_gone(fragpool_operator_reshape(op, &row_shape, FRAGPOOL_DTYPE_F32));
+    is_gone(fragpool_operator_setup(op, &bindings));
+    is_gone(fragpool_operator_set_list(op, "scale", numbers.data(), 1));
+    is_gone(fragpool_operator_tune(op, 1));
+    is_gone(fragpool_operator_ready(op, &is_ready));
+    is_gone(fragpool_operator_run(op));
+    is_gone(fragpool_readback_read(readback, numbers.data(), sizeof numbers));
+    is_gone(fragpool_tensor_texture(x, &texture));
+    is_gone(fragpool_recorder_finish(recorder, &pipeline, op.place()));
+    ok(fragpool_tensor_flip(x, flipped.place()));
 }
 
 TEST_CASE_METHOD(Fixture, "a filter is made, and its options and uniforms are set, from C") {
@@ -191,6 +236,7 @@ TEST_CASE_METHOD(Fixture, "a filter is made, and its options and uniforms are se
     CHECK(floats_in(y) == Floats{3, 6, 6, 3});
     options.border = FRAGPOOL_BORDER_WRAP;
     options.round = FRAGPOOL_ROUNDING_CEIL;
+    options.pad = {};
     says(fragpool_create_pool(gpu, FRAGPOOL_REDUCTION_CUSTOM, &options, op.place()),
          ".border FRAGPOOL_BORDER_WRAP");
     CHECK(
@@ -440,7 +486,7 @@ TEST_CASE_METHOD(Fixture, "an enum out of range, a bad count or a bad struct siz
     later.added = 1;
     says(fragpool_create_pool(gpu, 0, &later.known, op.place()), "later release",
          FRAGPOOL_ERROR_UNSUPPORTED);
-    later.known.struct_size = offsetof(Options, real_percent) - 1;
+    later.known.struct_size = offsetof(Options, sigma);
     says(fragpool_create_pool(gpu, 0, &later.known, op.place()), "struct_size");
     CHECK(op.handle == nullptr);
 }

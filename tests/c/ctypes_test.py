@@ -33,6 +33,7 @@ class BackendOptions(Structure):
     _fields_ += [("max_texture_size", c_int32), ("skip_restore_state", c_int32)]
     _fields_ += [("quirks", c_void_p), ("quirk_count", c_size_t), ("user", c_void_p)]
     _fields_ += [("load", LOAD), ("store", STORE), ("loader", c_void_p), ("is_current", c_void_p)]
+    _fields_ += [("compile_in_background", c_int32)]
 
 
 def call(name, *arguments):

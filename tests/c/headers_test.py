@@ -97,7 +97,7 @@ class Headers(unittest.TestCase):
             ("int32_t level,", "int64_t level,"),
         ]:
             self.assertTrue(broken_promises(C.replace(before, after)), after)
-        self.assertFalse(broken_promises(C.replace("double empty;", "double empty; double more;")))
+        self.assertFalse(broken_promises(C.replace("int32_t agnostic;", "int32_t agnostic; int32_t x;")))
 
     def test_everything_has_a_twin(self):
         self.assertEqual(list(missing_twins(CPP)), [])

@@ -19,4 +19,8 @@ if is_plain and get_option('default_library') != 'static'
     suite: 'demo',
     timeout: 300,
   )
+  xvfb = find_program('xvfb-run', required: get_option('tests'))
+  if xvfb.found()
+    test('glx', xvfb, args: ['-a', files('glx_test.py'), libraries['fragpool-c']], suite: 'demo')
+  endif
 endif

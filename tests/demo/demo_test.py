@@ -93,6 +93,68 @@ class Demo(unittest.TestCase):
         self.assertRegex(self.call(line, status=status, **options).stderr, pattern)
         self.assertEqual((sorted(os.listdir()), Path("y.npy").read_text()), (before, "earlier"))
 
+    def test_a_raw_frame_may_have_odd_sides_and_be_flipped(self):
+        luma = noise((3, 5))
+        Path("x.yuv").write_bytes(luma.tobytes() + bytes([128] * 12))
+        for name in "nv12", "i420":
+            self.call(f"max x.yuv --yuv {name} --raw 3,5 --yuv-range full --flip --window 1 -o y.npy")
+            self.assert_same(np.load("y.npy")[..., 2], luma[::-1])
+
+    def test_a_jpeg_may_lack_its_end_marker_but_no_pixel(self):
+        whole = jpeg(noise((24, 40, 3)))
+        Path("whole.jpg").write_bytes(whole)
+        Path("open.jpg").write_bytes(whole[:-2])
+        self.assert_same(self.read("open.jpg"), self.read("whole.jpg"))
+        Path("cut.jpg").write_bytes(whole[:-40])
+        Image.fromarray(noise((24, 40, 3))).save("layers.jpg", progressive=True)
+        Path("layers.jpg").write_bytes(Path("layers.jpg").read_bytes()[:-2])
+        for file in "cut.jpg", "layers.jpg":
+            self.assert_refused(f"max {file} --window 1 -o y.npy", "cut short")
+
+    def test_labels_are_neither_blended_nor_stretched(self):
+        labels = Image.fromarray(np.array([[0, 9]], np.uint8)).convert("P")
+        labels.save("labels.png")
+        self.call("warp labels.png --palette indices --size 1,4 -o y.npy")
+        self.assertEqual(np.load("y.npy").ravel().tolist(), [0, 0, 9, 9])
+        self.assert_refused("warp labels.png --palette indices --size 1 --samples 2", "nearest")
+        Image.fromarray(np.array([[False, True, True]])).save("bit.png")
+        self.call("locate bit.png --labels 2 -o y.npy")
+        self.assertEqual(np.load("y.npy")[0, :, 0].tolist(), [1, 2])
+
+    def test_alpha_counts_only_where_it_was_meant_to(self):
+        mask = np.full((4, 4, 4), 255, np.uint8)
+        mask[1:, :, :3] = 0
+        for alpha, mean in (128, 1.5), (0, 8):
+            mask[0, 0, 3] = alpha
+            Image.fromarray(mask).save("mask.png")
+            self.call("avg x.npy --global --mask mask.png -o y.npy")
+            self.assertEqual(np.load("y.npy").item(), mean)
+        self.assert_refused("summary mask.png --global --of max,avg", "--no-alpha")
+        for way in "--of avg --no-alpha", "--of avg --channels 0", "--of max":
+            self.call(f"summary mask.png --global {way}")
+
+    def test_holes_do_not_excuse_what_f32_would_lose(self):
+        times = 1_700_000_000 + np.arange(8).reshape(2, 4)
+        times[0, 0] = 0
+        np.save("times.npy", times)
+        np.save("known.npy", times > 0)
+        for holes in "--skip 0", "--mask known.npy":
+            self.assert_refused(f"std times.npy --global {holes}", "--narrow")
+        self.assert_refused("median times.npy --global", "--narrow")
+        np.save("depth.npy", np.array([2**32 - 1, 7], np.uint32))
+        self.call(f"median depth.npy --global --skip {2**32 - 1} -o y.npy")
+        self.assertEqual(np.load("y.npy").item(), 7)
+        self.assert_refused("histogram times.npy --global --range 0,16777217", "16777216")
+
+    def test_what_would_be_a_guess_is_refused(self):
+        np.save("maps.npy", noise((1, 17, 8, 48)))
+        self.assert_refused("locate maps.npy", "--layout nchw")
+        np.save("crowd.npy", np.tile(np.float32([0, 0, 1, 1, 1]), (1, 4097, 1)))
+        self.assert_refused("detect crowd.npy --layout nwc --top 2", "--threshold.*--candidates")
+        np.save("bytes.npy", noise((4, 4)))
+        Path("body.glsl").write_text("void kernel() {}")
+        self.assert_refused("program body.glsl --in a=bytes.npy --in b=x.npy --out y", "NAME:DTYPE")
+
     def test_npy_as_numpy_saves_it(self):
         values = RANDOM.integers(0, 100, (2, 3, 4, 5))
         for dtype, result, order, version in [
@@ -128,7 +190,7 @@ class Demo(unittest.TestCase):
         square = np.pad(np.rot90(luma)[:, ::-1], ((0, 0), (1, 1)), constant_values=9)
         self.assert_same(np.load("y.npy"), np.stack([square, square]))
         self.assert_refused(f"{line} 4,8", "36 bytes, but .* has 48")
-        self.assert_refused(f"{line} 3,8", "even height")
+        self.assert_refused(f"{line} 3,8", "36 bytes, but .* has 40")
 
     def test_answers_from_files(self):
         labels = Image.fromarray(np.uint8([[0, 2, 2], [0, 0, 2]]), "P")

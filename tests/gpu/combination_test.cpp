@@ -12,39 +12,9 @@ using namespace test;
 
 namespace {
 
-/// Fractions, weights and scales are `f32` arithmetic, whose error goes with the largest element.
-Tolerance tolerance_of(const Trial& trial, const Values& x, DType result) {
-    const auto& options = trial.options;
-    const auto reduction = trial.reduction;
-    const bool picks = reduction == Reduction::max || reduction == Reduction::min ||
-                       reduction >= Reduction::median;
-    const bool is_whole = reduction == Reduction::count ||
-                          (reduction == Reduction::avg && !is_float(x.dtype) && !is_float(result));
-    const bool has_fractions = options.sampling >= Sampling::area ||
-                               options.weighting >= Weighting::weights || has_taps(options);
-    if ((picks || is_whole) && !has_fractions && options.scale.empty()) {
-        return {};
-    }
-    const double largest =
-        is_float(x.dtype) ? 2 : std::ldexp(1, 8 * static_cast<int>(size_of(x.dtype)));
-    const double terms = reduction == Reduction::sum ? 25 : 1;
-    const double position_error = options.boxes || options.sampling > Sampling::area ? 5 : 1;
-    return {result == DType::f16 ? 1e-3 : 1e-4,
-            (is_float(result) ? 0 : 1) + 3e-6 * largest * terms * position_error};
-}
-
 void check_trial(Backend& backend, Random& random, const Trial& trial) {
     const auto& options = trial.options;
-    // An infinity would hide the rest of a sum, and a fraction's edge could go either way.
-    const bool may_be_awkward =
-        options.sampling < Sampling::area && options.weighting != Weighting::alpha;
-    auto x = may_be_awkward && random.one_in(3) ? random.awkward_values(trial.shape, trial.dtype)
-                                                : random.values(trial.shape, trial.dtype);
-    const double hole = options.skip.value_or(0.5);
-    const bool is_held = is_float(x.dtype) ? options.skip.has_value() : hole == 0;
-    for (auto& value : x.data) {
-        value = is_held && !random.one_in(3) ? hole : value;
-    }
+    const auto x = any_input(random, trial);
     reference::Extras extras;
     Bindings bindings{upload_in_views(backend, random, x)};
     if (options.boxes) {

@@ -147,7 +147,7 @@ TEST_CASE("a camera frame's zone averages are the same from a 2D and an external
     }
 
     // A quarter turn: the picture's x runs down the texture, and its y runs from right to left.
-    camera = {external, 1080, 1920, 1, {0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0, 1}};
+    camera = {external, 1080, 1920, 1, {0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     const auto turned =
         must(backend.avg_pool(must(backend.borrow_external(camera)), {.window = {480, 360}}));
     CHECK(download(backend, turned).data ==
@@ -324,4 +324,43 @@ TEST_CASE("textures that cannot serve are refused by name") {
         refused(x.texture(), ErrorCode::unsupported, "cannot render");
     }
     CHECK(glGetError() == GL_NO_ERROR);
+}
+
+TEST_CASE("a SurfaceTexture's usual matrix gives the picture's top row first") {
+    const Host host;
+    auto backend = attach();
+    const auto external =
+        make_external(Host::texture(GL_R8, {{2, 1, 1}, DType::u8, {10, 20}}).name);
+    const auto rows_under = [&](const std::array<float, 16>& transform) {
+        return download(backend, must(backend.borrow_external({external, 1, 2, 1, transform})))
+            .data;
+    };
+    CHECK(rows_under({1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1}) ==
+          std::vector<double>{10, 20});
+    CHECK(rows_under({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}) ==
+          std::vector<double>{20, 10});
+}
+
+TEST_CASE(
+    "what a driver samples from an external texture is made a byte before anything reads it") {
+    const Host host;
+    Spy spy;
+    // As a driver's own conversion from YUV may give it.
+    spy.rewrite = [](const std::string& program) {
+        return replaced(replaced(program, "texture(x", "1.045 * texture(x"), "texture(z",
+                        "1.045 * texture(z");
+    };
+    auto backend = must(Backend::attach(Spy::options()));
+    const auto external =
+        make_external(Host::texture(GL_RGBA8, {{1, 1, 4}, DType::u8, {255, 10, 10, 10}}).name);
+    const auto frame = must(backend.borrow_external({.name = external, .width = 1, .height = 1}));
+    const auto numbers_in = [&](const Result<Tensor>& result) {
+        return download(backend, must(result)).data;
+    };
+    CHECK(numbers_in(frame) == std::vector<double>{255, 10, 10, 10});
+    CHECK(numbers_in(backend.map({{"x", frame}}, "x", {.out_dtype = DType::f32})) ==
+          numbers_in(frame));
+    CHECK(numbers_in(backend.pool(Reduction::sum, frame, {.axes = 2})) == std::vector<double>{285});
+    CHECK(numbers_in(backend.histogram(must(frame.channels(0)), {.bins = 2, .global = true})) ==
+          std::vector<double>{0, 1});
 }

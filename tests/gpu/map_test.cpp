@@ -31,7 +31,7 @@ TEST_CASE("a map broadcasts each axis of size 1, whatever the layouts") {
     }
 }
 
-TEST_CASE("a map's result has the first dtype and the broadcast shape, unless its options say") {
+TEST_CASE("a map's result has the broadcast shape, and the dtype and channels that it is given") {
     auto backend = headless();
     const auto row = upload(backend, {{1, 2}, DType::u8, {10, 200}});
     const auto colour = upload(backend, {{1, 1, 3}, DType::f32, {0.25, 1, 2}});
@@ -39,7 +39,8 @@ TEST_CASE("a map's result has the first dtype and the broadcast shape, unless it
         return download(backend,
                         must(backend.map({{"row", row}, {"rgb", colour}}, expression, options)));
     };
-    check_equal(mapped("row * rgb"), {{1, 2, 3}, DType::u8, {3, 10, 20, 50, 200, 255}});
+    check_equal(mapped("row * rgb", {.out_dtype = DType::u8}),
+                {{1, 2, 3}, DType::u8, {3, 10, 20, 50, 200, 255}});
     check_equal(mapped("dot(rgb, vec4(gain)) // A float, and the spare lane is 0.",
                        {{{"gain", UniformType::float1, 2.0F}}, DType::f16, 1}),
                 {{1, 2}, DType::f16, {6.5, 6.5}});
@@ -79,4 +80,51 @@ TEST_CASE("a map's errors point into its expression") {
     const auto message = recorder.finish({.outputs = {{"y", bad}}}).error().message;
     CHECK(message.starts_with("line 1: "));
     CHECK(message.find("x + 1.0") == std::string::npos);
+}
+
+TEST_CASE("a default dtype that would lose another input's values is refused") {
+    auto backend = headless();
+    const auto of = [&](DType dtype) { return must(backend.allocate({2, 2}, dtype)); };
+    using enum DType;
+    for (const auto& [first, other] :
+         {std::pair{u8, f16}, {u8, i8}, {f16, u16}, {i32, f32}, {u16, i8}, {f16, f32}}) {
+        const std::vector<NamedTensor> inputs{{"a", of(first)}, {"b", of(other)}};
+        refused(backend.map(inputs, "a"), ErrorCode::invalid_argument, "of 'b': name its dtype");
+        refused(backend.run_program({{"a", "b"}, {{"y"}}, {}, "void kernel() {}"}, {2, 2},
+                                    {.named = {{"a", of(first)}, {"b", of(other)}}}),
+                ErrorCode::invalid_argument, "of 'b': name its dtype");
+        CHECK(must(backend.map(inputs, "a", {.out_dtype = first})).dtype() == first);
+    }
+    for (const auto& [first, other] : {std::pair{f32, i32}, {f16, i8}, {i16, u8}, {i32, u16}}) {
+        CHECK(must(backend.map({{"a", of(first)}, {"b", of(other)}}, "a")).dtype() == first);
+    }
+}
+
+TEST_CASE("a map with channels does not take the first four of an input for all of it") {
+    auto backend = headless();
+    const auto x = must(backend.upload({1, 1, 6}, std::vector<float>{1, 2, 3, 4, 5, 6}));
+    refused(backend.map({{"x", x}}, "dot(x, vec4(1))", {.channels = 1}),
+            ErrorCode::invalid_argument, "only the first four");
+    CHECK(download(backend, must(backend.map({{"x", x}}, "x_texel(out_at, 1).x", {.channels = 1})))
+              .data == std::vector{5.0});
+}
+
+TEST_CASE("a map keeps integers exact, and still rounds floats") {
+    auto backend = headless();
+    const auto i = must(backend.upload({1}, std::vector{33'177'599}));
+    const auto mask = must(backend.upload({1}, std::vector<std::uint8_t>{1}));
+    for (const auto& [expression, expected] :
+         std::vector<std::pair<const char*, double>>{{"i", 33'177'599},
+                                                     {"i % 3840 + ivec4(mask)", 3840},
+                                                     {"i.x - 2", 33'177'597},
+                                                     {"mask * 2.5", 3},
+                                                     {"-mask.x * 1e20", -0x1p31},
+                                                     {"uvec4(i) * 100u", 0x1p31 - 1},
+                                                     {"equal(i, ivec4(33177599))", 1}}) {
+        CAPTURE(expression);
+        CHECK(download(backend, must(backend.map({{"i", i}, {"mask", mask}}, expression))).data ==
+              std::vector{expected});
+    }
+    CHECK(download(backend, must(backend.map({{"i", i}}, "i * 0.5", {.out_dtype = DType::f32})))
+              .data == std::vector{16'588'800.0});
 }

@@ -1,11 +1,23 @@
 #include "support/forcing.hpp"
 
+#include <cmath>
+#include <numeric>
+
 // Seeded chains of calls, made one by one and as a recording.
 
 using namespace fragpool;
 using namespace test;
 
 namespace {
+
+/// So -0 is not 0. Any NaN is as good as another.
+void check_same_bits(const Values& got, const Values& expected) {
+    check_equal(got, expected);
+    const auto has_same_sign = [](double a, double b) {
+        return std::isnan(a) || std::signbit(a) == std::signbit(b);
+    };
+    CHECK(std::equal(got.data.begin(), got.data.end(), expected.data.begin(), has_same_sign));
+}
 
 /// Makes one call on the latest tensors. It is refused now and then, and does the same each time.
 class Caller {
@@ -45,9 +57,28 @@ private:
         if (std::string_view(expression).find(" y") != std::string_view::npos) {
             inputs.push_back({"y", y});
         }
+        auto dtype = any_dtype();
+        // Where both are i32, an input would be an ivec4, which these expressions are not written
+        // for.
+        if ((x.dtype() == DType::i32 || y.dtype() == DType::i32) &&
+            dtype.value_or(x.dtype()) == DType::i32) {
+            dtype = DType::f32;
+        }
         return backend_.map(
             inputs, expression,
-            {{{"gain", UniformType::float1, gain}}, any_dtype(), random_.among({0, 0, 0, 1})});
+            {{{"gain", UniformType::float1, gain}}, dtype, random_.among({0, 0, 0, 1})});
+    }
+
+    /// Roundings that a compiler would merge, if it could see from one map to the next.
+    Result<Tensor> maps_in_a_row(Result<Tensor> x) {
+        for (const auto* expression :
+             {random_.among({"x * 0.7", "x / 3.0 + 0.1"}), random_.among({"x.zyxw", "x", "-x"}),
+              random_.among({"floor(x * 10.0)", "x * 30.0 - 1.0"})}) {
+            x = x.and_then([&](const Tensor& input) {
+                return backend_.map({{"x", input}}, expression, {.out_dtype = DType::f32});
+            });
+        }
+        return x;
     }
 
     Result<Tensor> any_pool(const Tensor& x) {
@@ -117,7 +148,8 @@ private:
     Result<Tensor> any_call() {
         const auto x = random_.one_in(6) ? earlier() : tensors.back();
         const auto kind = random_.between(0, 14);
-        return kind < 5    ? any_map(x)
+        return kind < 2    ? maps_in_a_row(x)
+               : kind < 5  ? any_map(x)
                : kind < 8  ? any_pool(x)
                : kind < 10 ? any_other(x)
                            : any_camera_call(x);
@@ -126,6 +158,16 @@ private:
     Backend& backend_;
     Random random_;
 };
+
+/// The calls give the same bytes one by one as in a recording. Gives what `explain` says of that.
+std::string check_recorded(Backend& backend, const std::function<Tensor()>& calls) {
+    const auto expected = download(backend, calls());
+    auto recorder = must(backend.record());
+    auto pipeline = must(recorder.finish({.outputs = {{"y", calls()}}}));
+    must(pipeline.run());
+    check_same_bits(download(backend, pipeline.output()), expected);
+    return pipeline.explain();
+}
 
 } // namespace
 
@@ -165,11 +207,39 @@ TEST_CASE("a random pipeline gives the bits of the same calls made one by one") 
         INFO(explained.substr(0, explained.find("GLSL")));
         fused_reads += explained.find("its read") != std::string::npos ? 1 : 0;
         fused_writes += explained.find("its write") != std::string::npos ? 1 : 0;
-        check_equal(download(backend, pipeline.named("last")),
-                    download(backend, one_by_one.tensors.back()));
-        check_equal(download(backend, pipeline.named("other")),
-                    download(backend, one_by_one.tensors[other]));
+        check_same_bits(download(backend, pipeline.named("last")),
+                        download(backend, one_by_one.tensors.back()));
+        check_same_bits(download(backend, pipeline.named("other")),
+                        download(backend, one_by_one.tensors[other]));
     }
     CHECK(fused_reads > 0);
     CHECK(fused_writes > 0);
+}
+
+TEST_CASE("maps in a row round as they do one by one") {
+    auto backend = headless();
+    std::vector<float> numbers(1024);
+    std::iota(numbers.begin(), numbers.end(), 0.0F);
+    const auto input = must(backend.upload({16, 16, 4}, numbers));
+    const auto mapped = [&] {
+        auto x = input;
+        for (const auto* expression : {"x * 0.7", "x.zyxw", "floor(x * 10.0)"}) {
+            x = must(backend.map({{"x", x}}, expression));
+        }
+        return x;
+    };
+    CHECK(check_recorded(backend, mapped).find("1 pass") != std::string::npos);
+}
+
+TEST_CASE("a warp before a reduction gives the bits that it gives by itself") {
+    auto backend = headless();
+    auto random = seeded(92);
+    set_cost_model(backend, {.write = 9, .pass = 1e9, .dispatch = default_options().dispatch});
+    const auto x = upload(backend, random.values({23, 31, 4}, DType::f32));
+    const auto region =
+        GENERATE(PoolOptions{.global = true}, PoolOptions{.window = 2}, PoolOptions{.size = 3});
+    const auto reduction = GENERATE(Reduction::sum, Reduction::max);
+    check_recorded(backend, [&] {
+        return must(backend.pool(reduction, must(backend.warp(x, {.size = {14, 18}})), region));
+    });
 }

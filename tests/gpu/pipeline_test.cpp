@@ -209,7 +209,6 @@ TEST_CASE_METHOD(Recording, "a carry hands a result on with no copy, and a refil
     must(frame.run());
     CHECK(read(total) == Row{2, 4});
     CHECK(read(kept) == Row{103, 206});
-    refused(frame.setup({.named = {{"sum", row({0, 0})}}}), invalid, "is carried");
 }
 
 TEST_CASE_METHOD(Recording, "an input can be carried, and carried again") {

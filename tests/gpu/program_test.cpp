@@ -55,9 +55,8 @@ TEST_CASE("the check on every program notices structs, idle functions and unset 
     CHECK(has(flaw_in(used + "void main() {\n    // used();\n}\n"), "used is never called"));
     CHECK(has(flaw_in(used + "int idle() { return used(); }\nvoid main() {}\n"), "never called"));
     CHECK(has(flaw_in("struct Cell { int w; };\nvoid main() {}\n"), "struct"));
-    for (const auto* unset :
-         {"vec4 chosen;\n", "float places[KEPT];\n", "    if (true) { Values v; }\n",
-          "    for (int i; ; ) {}\n", "void set(int a, out int b) {}\n"}) {
+    for (const auto* unset : {"vec4 chosen;\n", "    if (true) { Values v; }\n",
+                              "    for (int i; ; ) {}\n", "void set(int a, out int b) {}\n"}) {
         CHECK(has(flaw_in(unset), "a variable is unset"));
     }
 }

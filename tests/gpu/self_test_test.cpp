@@ -92,6 +92,14 @@ TEST_CASE("the self-test notices a draw that goes wrong only when it is large", 
         faults::crop_draws(spy, 2048, 4096);
         CHECK(fails("the widest output"));
     }
+    SECTION("nothing that is both wide and high") {
+        spy.rewrite = [](const std::string& program) {
+            return replaced(program, "ivec2 texel = ivec2(gl_FragCoord.xy);",
+                            "ivec2 texel = ivec2(gl_FragCoord.xy) * int(min(gl_FragCoord.x, "
+                            "gl_FragCoord.y) < 512.0  );");
+        };
+        CHECK(fails("a whole frame with a border"));
+    }
     SECTION("the first rows alone") {
         faults::crop_draws(spy, 4096, 256);
         CHECK(fails("the tallest output"));

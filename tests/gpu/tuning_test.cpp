@@ -61,6 +61,30 @@ struct SlowFragments {
     Values x = Random(1).values({20, 30, 4}, DType::u8);
 };
 
+/// A tiler, as a browser's clock sees it. Of the draws between two flushes, it makes only the last.
+/// Neither takes real time, so a test of it always goes the same way.
+struct Tiler {
+    using Clock = std::chrono::steady_clock;
+    static inline Clock::duration elapsed{};
+    static inline Clock::duration unflushed{};
+
+    static Clock::time_point now() {
+        return Clock::time_point(std::chrono::floor<std::chrono::milliseconds>(elapsed += 10us));
+    }
+    static void draw(GLenum mode, GLint first, GLsizei count) {
+        unflushed = 400us;
+        glDrawArrays(mode, first, count);
+    }
+    static void dispatch(GLuint x, GLuint y, GLuint z) {
+        elapsed += 300us;
+        glDispatchCompute(x, y, z);
+    }
+    static void flush() {
+        elapsed += std::exchange(unflushed, {});
+        glFlush();
+    }
+};
+
 bool is_clock_up = false;
 
 void draw_until_clock_is_up(GLenum mode, GLint first, GLsizei count) {
@@ -248,6 +272,21 @@ TEST_CASE_METHOD(SlowFragments,
     must(op.set("at", std::array{0, 1}));
     must(op.run());
     CHECK(state() == std::pair(50.0, 126.0));
+}
+
+TEST_CASE_METHOD(SlowFragments,
+                 "a tuning tells 0.3 ms from 0.4 on a tiler, by a clock of whole milliseconds") {
+    SKIP_UNLESS(can_gain(), "compute dispatch that is not the default");
+    spy.stand_ins = {{"glDrawArrays", reinterpret_cast<void*>(Tiler::draw)},
+                     {"glDispatchCompute", reinterpret_cast<void*>(Tiler::dispatch)},
+                     {"glFlush", reinterpret_cast<void*>(Tiler::flush)}};
+    auto backend = must(Backend::attach(automatic()));
+    set_clock(backend, Tiler::now);
+    options = {.window = 2};
+    auto op = grow(backend);
+    CHECK_FALSE(computes(op));
+    must(op.tune(10s));
+    CHECK(computes(op));
 }
 
 TEST_CASE("every candidate of a tuning gives the reference's result") {

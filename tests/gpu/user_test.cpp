@@ -188,6 +188,11 @@ TEST_CASE("a long loop gives the right result, or an error that names it at the 
         const auto got = backend.download<float>(y);
         if (may_be_cut && !got) {
             refused(got, ErrorCode::too_large, "the loop in line 2");
+            refused(backend.download<float>(y), ErrorCode::too_large, "the loop in line 2");
+            refused(backend.download<float>(must(backend.map({{"y", y}}, "y + 1.0"))),
+                    ErrorCode::too_large, "the loop in line 2");
+            must(backend.refill(y, std::vector<float>(y.bytes() / 4)));
+            CHECK(must(backend.download<float>(y)).front() == 0);
         } else {
             CHECK(must(got).front() == expected);
         }

@@ -109,7 +109,7 @@ TEST_CASE("Android's planes are uploaded and refilled as they come") {
     AndroidFrame broken(any_planes(random, YuvFormat::i420, 11, 21), pixel_stride);
     broken.image.v = broken.image.v.subspan(1);
     refused(backend.refill(frame, broken.image), ErrorCode::invalid_argument,
-            pixel_stride == 2 ? "have 141 to 144" : "have 131 to 144");
+            pixel_stride == 2 ? "need 141" : "need 131");
     const AndroidFrame smaller(any_planes(random, YuvFormat::i420, 10, 21), pixel_stride);
     refused(backend.refill(frame, smaller.image), ErrorCode::invalid_argument, "21x10");
     check_equal(download(backend, frame), before);
@@ -190,4 +190,37 @@ TEST_CASE("planes that are no frame are refused, with the sizes that would be on
     const auto frame = must(Tensor::yuv(YuvFormat::nv12, {y, uv}));
     refused(backend.pool_with(Reduction::max, {must(frame.channels({0, 1})), uv}, {.window = 2}),
             invalid, "same texture");
+}
+
+TEST_CASE("each channel of a frame is right when it is read alone") {
+    auto backend = headless();
+    auto random = seeded(125);
+    const auto format = static_cast<YuvFormat>(GENERATE(0, 2, 4, 5));
+    std::vector<Tensor> planes;
+    for (const auto& plane : any_planes(random, format, 4, 6)) {
+        planes.push_back(upload(backend, plane));
+    }
+    const auto frame = must(Tensor::yuv(format, planes, {YuvMatrix::bt709, YuvRange::full}));
+    const auto rgb = download(backend, frame);
+    for (std::int64_t channel = 0; channel < 3; ++channel) {
+        check_pool(backend,
+                   must(backend.max_pool(must(frame.channels(channel)), {.window = {1, 2}})),
+                   Reduction::max, reference::with_channels(rgb, {channel}), {.window = {1, 2}});
+    }
+}
+
+TEST_CASE(
+    "a camera's image is in the full range and may have long planes, and tensors are limited") {
+    auto backend = headless();
+    std::vector luma(16, std::byte{235});
+    luma[0] = std::byte{10};
+    const std::vector grey(16, std::byte{128});
+    const YuvImage image{.width = 2, .height = 1, .y = luma, .u = grey, .v = grey};
+    const auto frame = must(backend.upload(image));
+    must(backend.refill(frame, image));
+    CHECK(download(backend, frame).data == std::vector<double>{10, 10, 10, 235, 235, 235});
+    const auto packed =
+        must(backend.upload({1, 1, 4}, std::vector<std::uint8_t>{10, 128, 235, 128}));
+    CHECK(download(backend, must(Tensor::yuv(YuvFormat::yuyv, {packed}))).data ==
+          std::vector<double>{0, 0, 0, 255, 255, 255});
 }

@@ -99,7 +99,7 @@ std::vector<Candidate> candidates_in(const Elements& x, std::int64_t image,
     }
     std::stable_sort(all.begin(), all.end(),
                      [](const auto& a, const auto& b) { return a.score > b.score; });
-    all.resize(std::min(all.size(), static_cast<std::size_t>(options.candidates)));
+
     return all;
 }
 
@@ -164,13 +164,18 @@ Pooled detect(const Values& x, const DetectOptions& options) {
                   {{Layout::nw, {images, options.top}}, DType::i32, {}}};
     for (std::int64_t image = 0; image < images; ++image) {
         std::vector<Candidate> kept;
-        for (const auto& next : candidates_in(input, image, options)) {
+        auto all = candidates_in(input, image, options);
+        const auto most = static_cast<std::size_t>(options.candidates.value_or(4096));
+        const bool is_unknown = !options.candidates && all.size() > most;
+        all.resize(std::min(all.size(), most));
+        for (const auto& next : all) {
             if (std::none_of(kept.begin(), kept.end(),
                              [&](const auto& earlier) { return drops(earlier, next, options); })) {
                 kept.push_back(next);
             }
         }
-        kept.resize(static_cast<std::size_t>(options.top));
+        kept.resize(static_cast<std::size_t>(options.top),
+                    is_unknown ? Candidate{{}, NAN, -2, -2} : Candidate{});
         for (const auto& [box, score, its_class, anchor] : kept) {
             result.values.data.insert(result.values.data.end(),
                                       {box[0], box[1], box[2], box[3], score, its_class});

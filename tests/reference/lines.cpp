@@ -11,11 +11,15 @@ using namespace fragpool;
 
 namespace {
 
+/// One reflection or one turn at a time, until it lies inside.
 Int filling(Int i, Int n, Border border) {
+    if (i >= 0 && i < n) {
+        return i;
+    }
     switch (border) {
-    case Border::reflect: return i < 0 ? -i : 2 * n - 2 - i;
-    case Border::symmetric: return i < 0 ? -1 - i : 2 * n - 1 - i;
-    case Border::wrap: return (i + n) % n;
+    case Border::reflect: return n == 1 ? 0 : filling(i < 0 ? -i : 2 * n - 2 - i, n, border);
+    case Border::symmetric: return filling(i < 0 ? -1 - i : 2 * n - 1 - i, n, border);
+    case Border::wrap: return filling(i < 0 ? i + n : i - n, n, border);
     case Border::constant: return outside;
     default: return i < 0 ? 0 : n - 1;
     }
@@ -114,7 +118,7 @@ std::vector<Line> sliding(Int n, const PoolOptions& options, std::size_t spatial
             line.padded_count += i < n + b ? 1 : 0;
             if (i >= 0 && i < n) {
                 line.real.push_back(i);
-            } else if (options.border != Border::none) {
+            } else if (options.border != Border::none && i < n + b) {
                 line.real.push_back(filling(i, n, options.border));
             }
             if (!weights.empty() && line.shares.size() < line.real.size()) {

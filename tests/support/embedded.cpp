@@ -1,6 +1,7 @@
 #include "support/embedded.hpp"
 
 #include "reference/views.hpp"
+#include "support/gpu.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -61,19 +62,24 @@ Viewing any_orientation(Random& random, Extent& extent) {
 
 } // namespace
 
-Embedded::Embedded(Backend& backend, Random& random, const Values& part, Use use) {
+Embedded::Embedded(Backend& backend, Random& random, const Values& part, Use use)
+    : Embedded(backend, random, part,
+               random.among({"plain", "plain", "plain", "crop", "turn", "channels"}), use) {}
+
+Embedded::Embedded(Backend& backend, Random& random, const Values& part, std::string_view kind,
+                   Use use) {
     const auto layout = part.shape.layout();
     auto extent = extent_of(part.shape);
     std::vector<Viewing> viewings;
-    for (auto left = random.among({0, 0, 0, 1, 2, 4}); left > 0; --left) {
-        const auto kind = random.between(0, 2);
-        if (kind == 0 && use == Use::read && spatial_axes_of(layout).size() == 2) {
+    for (auto left = kind == "plain" ? 0 : random.among({1, 2, 4}); left > 0; --left) {
+        if (kind == "turn" && use == Use::read && spatial_axes_of(layout).size() == 2) {
             viewings.push_back(any_orientation(random, extent));
-        } else if (kind == 1 && name_of(layout).find('c') != std::string_view::npos) {
+        } else if (kind == "channels" && name_of(layout).find('c') != std::string_view::npos) {
             viewings.push_back(any_channels(random, use == Use::read, extent));
         } else {
             viewings.push_back(any_crop(random, layout, extent));
         }
+        kind = random.among({"crop", "turn", "channels"});
     }
     std::reverse(viewings.begin(), viewings.end());
     places_ = whole_ = random.values(shape_of(extent, layout), part.dtype);
@@ -90,15 +96,39 @@ Embedded::Embedded(Backend& backend, Random& random, const Values& part, Use use
     }
 }
 
-void Embedded::check(Backend& backend, const Values& expected, Tolerance tolerance) {
+Values Embedded::written(Backend& backend) {
     const auto got = download(backend, around_);
-    auto part = expected;
-    for (std::size_t i = 0; i < part.data.size(); ++i) {
-        const auto place = static_cast<std::size_t>(places_.data[i]);
-        part.data[i] = whole_.data[place] = got.data[place];
+    Values part{tensor.shape(), tensor.dtype(), {}};
+    for (const auto number : places_.data) {
+        const auto place = static_cast<std::size_t>(number);
+        part.data.push_back(whole_.data[place] = got.data[place]);
     }
-    check_equal(part, expected, tolerance);
     check_equal(got, whole_);
+    return part;
+}
+
+void Embedded::check(Backend& backend, const Values& expected, Tolerance tolerance) {
+    check_equal(written(backend), expected, tolerance);
+}
+
+Tensor upload_as_yuv(Backend& backend, Random& random, Values& values) {
+    const auto height = values.shape[1];
+    const auto width = values.shape[2];
+    const auto format = static_cast<YuvFormat>(random.between(0, width % 2 == 0 ? 5 : 3));
+    const auto plane = [&](std::int64_t shrunk, std::int64_t channels) {
+        const Shape shape{1, (height + shrunk - 1) / shrunk, (width + shrunk - 1) / shrunk,
+                          channels};
+        return upload(backend, random.values(shape, DType::u8));
+    };
+    const auto planes = format >= YuvFormat::yuyv ? std::vector{plane(1, 2)}
+                        : format >= YuvFormat::i420
+                            ? std::vector{plane(1, 1), plane(2, 1), plane(2, 1)}
+                            : std::vector{plane(1, 1), plane(2, 2)};
+    const auto frame = must(Tensor::yuv(format, planes));
+    std::vector<std::int64_t> channels(static_cast<std::size_t>(values.shape[3]));
+    std::generate(channels.begin(), channels.end(), [&] { return random.between(0, 2); });
+    values = reference::with_channels(download(backend, frame), channels);
+    return must(frame.channels(channels));
 }
 
 Tensor upload_in_views(Backend& backend, Random& random, const Values& values) {

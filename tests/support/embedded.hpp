@@ -11,8 +11,13 @@ public:
     enum class Use { read, write };
 
     Embedded(fragpool::Backend& backend, Random& random, const Values& part, Use use);
+    /// Through at least one view of a kind, if it can have one: "plain", "crop", "turn" or
+    /// "channels".
+    Embedded(fragpool::Backend& backend, Random& random, const Values& part, std::string_view kind,
+             Use use = Use::read);
 
-    /// After a write: it has these elements, and those around it have stayed.
+    /// Its elements after a write. Those around it must have stayed.
+    Values written(fragpool::Backend& backend);
     void check(fragpool::Backend& backend, const Values& expected, Tolerance tolerance = {});
 
     fragpool::Tensor tensor;
@@ -24,5 +29,9 @@ private:
 };
 
 fragpool::Tensor upload_in_views(fragpool::Backend& backend, Random& random, const Values& values);
+
+/// A YUV view of random planes, with up to four of its channels. `values` gives the shape, which is
+/// `nhwc`, and gets the elements.
+fragpool::Tensor upload_as_yuv(fragpool::Backend& backend, Random& random, Values& values);
 
 } // namespace test

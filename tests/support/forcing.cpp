@@ -12,6 +12,10 @@ void set_cost_model(Backend& backend, const plan::CostModel& model) {
     detail::Access::state(backend)->cost_model = model;
 }
 
+void set_clock(Backend& backend, std::chrono::steady_clock::time_point (*now)()) {
+    detail::Access::state(backend)->now = now;
+}
+
 Tensor run_plan(Backend& backend, const plan::Plan& plan, const Bindings& bindings) {
     return must(ops::run_once(detail::Access::state(backend), plan, bindings)).output();
 }

@@ -33,6 +33,8 @@ inline const std::array forcings{
 
 /// Forces a kind of plan by making it the cheapest.
 void set_cost_model(fragpool::Backend& backend, const fragpool::plan::CostModel& model);
+/// The one that tunings read.
+void set_clock(fragpool::Backend& backend, std::chrono::steady_clock::time_point (*now)());
 
 /// Gives its first output.
 fragpool::Tensor run_plan(fragpool::Backend& backend, const fragpool::plan::Plan& plan,

@@ -4,6 +4,7 @@
 
 #include <cctype>
 #include <map>
+#include <regex>
 #include <set>
 #include <sstream>
 #include <vector>
@@ -71,8 +72,9 @@ std::string unset_variable_in(const std::string& program) {
         std::istringstream statements(replaced(replaced(line, "{", "{;"), "for (", ";"));
         for (std::string statement; std::getline(statements, statement, ';');) {
             const auto words = words_of(statement);
+            // An array cannot have one, since it may have no constructor.
             const bool is_bare =
-                statement.find_first_of("=()") == std::string::npos && !statements.eof();
+                statement.find_first_of("=()[") == std::string::npos && !statements.eof();
             const bool has_out = statement.find("(out ") != std::string::npos ||
                                  statement.find(", out ") != std::string::npos;
             if (has_out || (is_bare && words.size() > 1 && is_type(words[0]))) {
@@ -83,12 +85,62 @@ std::string unset_variable_in(const std::string& program) {
     return "";
 }
 
+/// What some vendor's compiler is known to refuse or to get wrong.
+std::string risky_construct_in(const std::string& code) {
+    static const std::vector<std::pair<const char*, std::regex>> risks{
+        {"Arm's compiler refuses an array's constructor or type",
+         std::regex(R"(\b(float|u?int|bool|[biu]?vec[234])\s*\[)")},
+        {"Arm's compiler refuses an array as a parameter",
+         std::regex(R"(^\w.*[(,] ?\w+ \w+\[.*\{)")},
+        {"NVIDIA's compiler misreads a swizzle of a vector that is made from others",
+         std::regex(R"(\bvec[234]\([^()]*[*.][^()]*(\([^()]*\)[^()]*)+\)\.[xyzw]{2})")},
+        {"NVIDIA's compiler loses a chain of assignments to a swizzle",
+         std::regex(R"(\.[xyzw]+ = [\w.]+ = )")},
+        {"several compilers misplace an index into a swizzle", std::regex(R"(\.[xyzw]{2,4}\[)")},
+        {"Safari's compiler refuses to increment a swizzle",
+         std::regex(R"(\.[xyzw]{2,4}(\+\+|--))")},
+        {"several compilers get do and switch wrong", std::regex(R"(\b(do|switch)\b)")},
+    };
+    // Most lines come again and again, and a search is slow.
+    thread_local std::set<std::string> sound;
+    std::istringstream lines(code);
+    for (std::string line; std::getline(lines, line);) {
+        line = line.substr(0, line.find("//"));
+        if (sound.contains(line)) {
+            continue;
+        }
+        for (const auto& [why, pattern] : risks) {
+            if (std::regex_search(line, pattern)) {
+                return why + (": " + line);
+            }
+        }
+        sound.insert(line);
+    }
+    return "";
+}
+
+/// Of arrays of `ivec4` whose lengths are numbers, which are all whose count varies.
+std::size_t shared_bytes_in(const std::string& code) {
+    std::size_t bytes = 0;
+    for (auto at = code.find("shared ivec4"); at != std::string::npos;
+         at = code.find("shared ivec4", at + 1)) {
+        bytes += 16 * std::stoul(code.substr(code.find('[', at) + 1, 9));
+    }
+    return bytes;
+}
+
 } // namespace
 
 std::string flaw_in(const std::string& program) {
-    if (const auto line = unset_variable_in(program.substr(0, program.find("// the app's own")));
-        !line.empty()) {
+    const auto ours = program.substr(0, program.find("// the app's own"));
+    if (const auto line = unset_variable_in(ours); !line.empty()) {
         return "a variable is unset: " + line;
+    }
+    if (auto risk = risky_construct_in(ours); !risk.empty()) {
+        return risk;
+    }
+    if (shared_bytes_in(ours) > 16384) {
+        return "it shares more memory than ES 3.1 promises";
     }
     for (const auto& word : words_of(program)) {
         if (word == "struct") {
@@ -99,7 +151,8 @@ std::string flaw_in(const std::string& program) {
     std::set<std::string> reached;
     mentions.reach("main", reached);
     for (const auto& function : mentions.functions) {
-        if (reached.erase(function) == 0) {
+        // This one is overloaded to take an expression of any type.
+        if (reached.erase(function) == 0 && function != "fp_as_i32") {
             return function + " is never called, or is overloaded";
         }
     }

@@ -5,8 +5,9 @@
 
 namespace test {
 
-/// What is wrong with a generated program: a struct, a variable with no first value, or a function
-/// that `main` never reaches. Empty if nothing is. It reads the text by rules of its own, not the
+/// What is wrong with a generated program: a struct, a variable with no first value, a construct
+/// that some compiler gets wrong, too much shared memory, or a function that `main` never reaches.
+/// Empty if nothing is. It reads the text by rules of its own, not the
 /// builder's.
 std::string flaw_in(const std::string& program);
 

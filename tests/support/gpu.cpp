@@ -1,11 +1,13 @@
 #include "support/gpu.hpp"
 
 #include "support/glsl.hpp"
+#include "support/junk.hpp"
 
 #include <EGL/egl.h>
 
 #include <cmath>
 #include <cstdlib>
+#include <map>
 
 namespace test {
 
@@ -19,9 +21,13 @@ void check_and_set_source(unsigned shader, int /*count*/, const char* const* tex
 }
 
 void* load_checking(const char* name) {
-    return std::string_view(name) == "glShaderSource"
-               ? reinterpret_cast<void*>(check_and_set_source)
-               : reinterpret_cast<void*>(eglGetProcAddress(name));
+    static const std::map<std::string_view, void*> stand_ins{
+        {"glShaderSource", reinterpret_cast<void*>(check_and_set_source)},
+        {"glTexStorage2D", reinterpret_cast<void*>(allocate_junk_2d)},
+        {"glTexStorage3D", reinterpret_cast<void*>(allocate_junk_3d)}};
+    const auto found = stand_ins.find(name);
+    return found != stand_ins.end() ? found->second
+                                    : reinterpret_cast<void*>(eglGetProcAddress(name));
 }
 
 } // namespace

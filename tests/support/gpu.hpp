@@ -9,7 +9,7 @@ namespace test {
 
 /// What this run of the tests asks of every backend. `FRAGPOOL_TEST_DISPATCH=compute` in the
 /// environment selects compute dispatch. Every program is checked by `flaw_in` on its way to the
-/// driver.
+/// driver, and a new texture is full of junk.
 fragpool::BackendOptions default_options();
 
 /// Fails the test if there is no driver.

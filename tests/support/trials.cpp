@@ -1,6 +1,8 @@
 #include "support/trials.hpp"
 
+#include "core/taps.hpp"
 #include "plan/planner.hpp"
+#include "reference/views.hpp"
 #include "support/forcing.hpp"
 
 #include <cmath>
@@ -13,24 +15,6 @@ namespace {
 
 float any_real(Random& random, float low, float high) {
     return low + (high - low) * static_cast<float>(random.between(0, 999'983)) / 999'983;
-}
-
-/// Zeros among them, and for a sum any sign.
-void add_weights(Random& random, Trial& trial) {
-    auto& options = trial.options;
-    if (random.one_in(3)) {
-        options.sigma = random.among({1.5F, 4.0F});
-        return;
-    }
-    for (const auto length : options.window) {
-        std::vector<float> weights;
-        while (std::ssize(weights) < length) {
-            weights.push_back(
-                static_cast<float>(random.between(trial.reduction == Reduction::sum ? -2 : 0, 3)) /
-                8);
-        }
-        options.taps.emplace_back(weights);
-    }
 }
 
 void add_region(Random& random, Feature feature, Trial& trial) {
@@ -50,7 +34,11 @@ void add_region(Random& random, Feature feature, Trial& trial) {
             options.border = Border::none;
             options.fill = {};
         }
-        add_weights(random, trial);
+        if (random.one_in(3)) {
+            options.sigma = random.among({1.5F, 4.0F});
+        } else {
+            add_taps(random, trial);
+        }
         return;
     case Feature::disk:
         options = {.window = 2 * random.between(1, 9) + 1,
@@ -131,6 +119,20 @@ Trial any_candidate(Random& random, Feature feature) {
 
 } // namespace
 
+void add_taps(Random& random, Trial& trial) {
+    const auto& window = trial.options.window;
+    for (const auto length : window) {
+        std::vector<float> weights;
+        while (std::ssize(weights) < length) {
+            weights.push_back(
+                static_cast<float>(random.between(trial.reduction == Reduction::sum ? -2 : 0, 3)) /
+                8);
+        }
+        weights.at(static_cast<std::size_t>(random.between(0, length - 1))) = 0.25F;
+        trial.options.taps.emplace_back(weights);
+    }
+}
+
 Trial any_trial(Random& random, Feature feature, const plan::CostModel& model) {
     for (;;) {
         auto trial = any_candidate(random, feature);
@@ -162,11 +164,72 @@ Values any_boxes(Random& random, const Trial& trial) {
     return boxes;
 }
 
-Values any_mask(Random& random, const Trial& trial) {
+double largest_of(DType dtype) {
+    return is_float(dtype) ? 2 : std::ldexp(1, 8 * static_cast<int>(size_of(dtype)));
+}
+
+Tolerance tolerance_of(const Trial& trial, const Values& x, DType result) {
+    const auto& options = trial.options;
+    const auto reduction = trial.reduction;
+    const bool picks = reduction == Reduction::max || reduction == Reduction::min ||
+                       reduction >= Reduction::median;
+    const bool is_whole = reduction == Reduction::count ||
+                          (reduction == Reduction::avg && !is_float(x.dtype) && !is_float(result));
+    const bool has_fractions = options.sampling >= Sampling::area ||
+                               options.weighting >= Weighting::weights || has_taps(options);
+    if ((picks || is_whole) && !has_fractions && options.scale.empty()) {
+        return {};
+    }
+    const double largest = largest_of(x.dtype);
+    const double terms = reduction == Reduction::sum ? 25 : 1;
+    const double position_error = options.boxes || options.sampling > Sampling::area ? 5 : 1;
+    return {result == DType::f16 ? 1e-3 : 1e-4,
+            (is_float(result) ? 0 : 1) + 3e-6 * largest * terms * position_error};
+}
+
+std::vector<Reduction> any_statistics(Random& random) {
+    using enum Reduction;
+    std::vector<Reduction> of;
+    const auto odds = random.among({1, 2, 3});
+    for (const auto statistic : {count, min, max, sum, avg, rms, var, std}) {
+        if (random.one_in(odds) || (of.empty() && statistic == std)) {
+            of.insert(of.begin() + random.between(0, ::std::ssize(of)), statistic);
+        }
+    }
+    return of;
+}
+
+Values any_predictions(Random& random, const Shape& shape, bool is_awkward) {
+    return reference::tabulated(shape, DType::f32, [&](const Extent& at) {
+        if (is_awkward && random.one_in(30)) {
+            return random.among<double>({NAN, HUGE_VAL, -HUGE_VAL, -5});
+        }
+        return at[axis::c] < 4
+                   ? static_cast<double>(random.between(0, 12) + (at[axis::c] < 2 ? 0 : 8))
+                   : static_cast<double>(random.between(-20, 200)) / 256;
+    });
+}
+
+Values any_input(Random& random, const Trial& trial) {
+    const auto& options = trial.options;
+    // An infinity would hide the rest of a sum, and a fraction's edge could go either way.
+    const bool may_be_awkward =
+        options.sampling < Sampling::area && options.weighting != Weighting::alpha;
+    auto x = may_be_awkward && random.one_in(3) ? random.awkward_values(trial.shape, trial.dtype)
+                                                : random.values(trial.shape, trial.dtype);
+    const double hole = options.skip.value_or(0.5);
+    const bool is_held = is_float(x.dtype) ? options.skip.has_value() : hole == 0;
+    for (auto& value : x.data) {
+        value = is_held && !random.one_in(3) ? hole : value;
+    }
+    return x;
+}
+
+Values any_mask(Random& random, const Trial& trial, std::optional<DType> dtype) {
     auto extent = extent_of(trial.shape);
     extent[axis::c] = random.among<std::int64_t>({1, extent[axis::c]});
     auto mask = random.values(shape_of(extent, trial.shape.layout()),
-                              static_cast<DType>(random.between(0, 6)));
+                              dtype ? *dtype : static_cast<DType>(random.between(0, 6)));
     const auto odds = random.among({2, 8});
     for (auto& value : mask.data) {
         value =

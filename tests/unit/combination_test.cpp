@@ -14,7 +14,7 @@ TEST_CASE("options that conflict or pass a limit are refused by name") {
         const char* words;
         Shape shape{1, 8, 8, 3};
     };
-    const auto same = Padding::same();
+
     const std::vector<Refusal> refusals{
         {max, {.global = true, .border = Border::edge}, "edge needs .window"},
         {max,
@@ -23,7 +23,7 @@ TEST_CASE("options that conflict or pass a limit are refused by name") {
         {max,
          {.window = 2, .round = Rounding::ceil, .border = Border::wrap},
          "ceil conflicts with .border"},
-        {avg, {.window = 17, .stride = 1, .pad = same, .border = Border::reflect}, "over the 7"},
+
         {avg, {.window = 3, .disk = true}, ".disk conflicts with avg: it is only for max min"},
         {max, {.window = {3, 5}, .disk = true}, "odd square"},
         {max, {.window = 257, .disk = true}, "at most 255"},

@@ -36,17 +36,32 @@ TEST_CASE("each driver gets its own quirks") {
     CHECK(special_quirks({"ARM", "Mali-T880", "OpenGL ES 3.2 v1.r22p0-01rel0"}) ==
           "stale-attachments ");
     CHECK(special_quirks({"ARM", "Mali-T860", "OpenGL ES 3.2 v1.r26p0-01rel0"}).empty());
-    for (const auto* metal : {"Apple GPU", "ANGLE (Apple, ANGLE Metal Renderer: Apple M1)"}) {
-        CHECK(special_quirks({"Apple Inc.", metal, "OpenGL ES 3.0"}) ==
-              "fast-math interpolated-mix narrow-targets ");
-    }
+    CHECK(special_quirks({"Apple Inc.", "Apple GPU", "OpenGL ES 3.0"}) ==
+          "fast-math interpolated-mix narrow-targets ");
+    CHECK(special_quirks(
+              {"Apple Inc.", "ANGLE (Apple, ANGLE Metal Renderer: Apple M1)", "OpenGL ES 3.0"}) ==
+          "fast-math harmful-invalidate interpolated-mix narrow-targets ");
+    CHECK(special_quirks({"ARM", "Mali-G31", "OpenGL ES 3.1", false, true}) == "silent-resets ");
     CHECK(special_quirks({"Google", "ANGLE (Qualcomm Direct3D11 vs_5_0)", ""}) == "fast-math ");
 }
 
-TEST_CASE("Tegra is a mobile GPU, whatever its vendor") {
-    const auto class_of = [](const char* renderer) {
-        return gl::Driver{"NVIDIA Corporation", renderer, ""}.device_class();
+TEST_CASE("each GPU is in its class") {
+    const auto class_of = [](const char* renderer, const char* vendor = "") {
+        return gl::Driver{vendor, renderer, ""}.device_class();
     };
-    CHECK(class_of("NVIDIA Tegra X1 (nvgpu)/integrated") == DeviceClass::mobile);
-    CHECK(class_of("NVIDIA H100/PCIe/SSE2") == DeviceClass::desktop);
+    for (const auto* renderer :
+         {"NVIDIA H100/PCIe/SSE2", "Tesla T4/PCIe/SSE2", "Quadro P400/PCIe/SSE2",
+          "GeForce GTX 1060/PCIe/SSE2", "Apple M2", "ANGLE (Apple, ANGLE Metal Renderer: Apple M1)",
+          "AMD Radeon RX 6600", "Mesa Intel(R) Arc(tm) A770 Graphics (DG2)"}) {
+        CAPTURE(renderer);
+        CHECK(class_of(renderer) == DeviceClass::desktop);
+    }
+    for (const auto* renderer :
+         {"Mesa Intel(R) UHD Graphics 600 (GLK 2)", "Apple GPU", "Apple A15 GPU", "Mali-G57"}) {
+        CAPTURE(renderer);
+        CHECK(class_of(renderer) == DeviceClass::mobile);
+    }
+    CHECK(class_of("NVIDIA Tegra X1 (nvgpu)/integrated", "NVIDIA Corporation") ==
+          DeviceClass::mobile);
+    CHECK(class_of("GRID K2/PCIe/SSE2", "NVIDIA Corporation") == DeviceClass::desktop);
 }

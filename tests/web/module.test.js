@@ -134,6 +134,92 @@ for (const hasExtensions of [true, false]) {
     };
     const run = async (t, body) => (await open(t)).evaluate(body);
 
+    test('refuses what it would otherwise ignore or round', async (t) => {
+      const got = await run(t, async () => {
+        const ids = gpu.upload(Int32Array.of(16777217), [1]);
+        const recorder = gpu.record();
+        const counts = gpu.histogram(ids, { global: true, bins: 2, range: [0, 4] });
+        const pipeline = recorder.finish({
+          outputs: { counts },
+          values: { ends: { of: counts, option: 'range' } },
+        });
+        const [captured, free] = [gl.TRANSFORM_FEEDBACK_BUFFER, gl.ARRAY_BUFFER].map((target) => {
+          const buffer = gl.createBuffer();
+          gl.bindBuffer(target, buffer);
+          gl.bufferData(target, 32, gl.DYNAMIC_COPY);
+          return buffer;
+        });
+        gl.bindBufferBase(gl.TRANSFORM_FEEDBACK_BUFFER, 1, captured);
+        return Promise.all(
+          [
+            () => gpu.warpMatrices([4, 4], { size: 2, fitt: 'contain' }),
+            () => gpu.histogram(ids, { global: true, range: [0, 16777217] }),
+            () => pipeline.set('ends', [0, 16777217]),
+            () => gpu.downloadToBuffer(grid(), { buffer: captured }),
+            () => gpu.downloadToBuffer(grid(), { buffer: free }),
+          ].map(failure),
+        );
+      });
+      [/fitt/, /16777216/, /16777216/, /host_state: .*transform feedback/, /no error/].forEach(
+        (words, i) => assert.match(got[i], words),
+      );
+    });
+
+    test('flips a tensor, and turns a frame as it is shown', async (t) => {
+      const { flipped, frames } = await run(t, async () => {
+        const canvas = new OffscreenCanvas(2, 2);
+        const stored = Uint8ClampedArray.from({ length: 16 }, (_, i) =>
+          i % 4 === 3 ? 255 : 50 * (i >> 2),
+        );
+        canvas.getContext('2d').putImageData(new ImageData(stored, 2), 0, 0);
+        const frames = [];
+        for (const how of [{ flip: true }, { rotation: 180 }, { rotation: 90 }]) {
+          const frame = new VideoFrame(canvas, { timestamp: 0, ...how });
+          if ('rotation' in frame) frames.push(await read(gpu.uploadPicture(frame).channels(0)));
+          frame.close();
+        }
+        return { flipped: await read(grid().flip()), frames };
+      });
+      assert.deepEqual(flipped, [5, 3, 4, 9, 1, 7, 3, 2]);
+      const shown = [
+        [50, 0, 150, 100],
+        [150, 100, 50, 0],
+        [100, 0, 150, 50],
+      ];
+      assert.deepEqual(frames, engine ? shown.slice(0, frames.length) : shown);
+    });
+
+    test('lets nothing that outlives its backend crash', async (t) => {
+      const failures = await run(t, async () => {
+        const x = grid();
+        const op = gpu.createPool('max', { window: 2 }).reshape([2, 4]).setup({ input: x });
+        const inFlight = failure(() => read(x));
+        const recorder = gpu.record();
+        const y = gpu.pool('max', x, { window: 2 });
+        gpu.dispose();
+        await inFlight;
+        [x.flip().shape, op.output, op.explain(), op.outputSpec];
+        return Promise.all(
+          [
+            () => recorder.finish({ outputs: { y } }),
+            () => op.run(),
+            () => op.reshape([2, 2]),
+            () => op.setup({ input: x }),
+            () => op.set('scale', 2),
+            () => op.tune(1),
+            () => op.ready(),
+            () => x.texture(),
+            () => read(x),
+            () => gpu.trim(),
+          ].map(failure),
+        );
+      });
+      assert.deepEqual(
+        failures.filter((it) => !it.includes('invalid_state')),
+        [],
+      );
+    });
+
     test('knows its device, and gives typed arrays of each dtype', async (t) => {
       const got = await run(t, async () => {
         const results = {};
