@@ -30,15 +30,16 @@ int main() {
     const auto frame = next_frame();
     auto recorder = gpu.record().value();
     const auto square = gpu.warp(frame, letterbox).value();
-    gpu.download(square.in_layout(Layout::chw).value(), Buffer{model_input.name()}).value();
+    // As TFLite takes it. An ONNX model would want `square.in_layout(Layout::chw)`.
+    gpu.download(square, Buffer{model_input.name()}).value();
     auto prepare = recorder.finish({.inputs = {{"frame", frame}}}).value();
 
     // Every frame. The model then reads its buffer, with no wait in between.
     prepare.setup({.named = {{"frame", next_frame()}}}).value();
     prepare.run().value();
 
-    const auto red = model_input.floats();
-    std::printf("bar %.2f, centre %.2f\n", red[0], red[160 * 320 + 160]);
+    const auto rgb = model_input.floats();
+    std::printf("bar %.2f, centre %.2f\n", rgb[0], rgb[(160 * 320 + 160) * 3UL]);
     // A model gives its box in fractions of its input.
     const auto to_frame =
         warp_matrices(frame.shape(), letterbox.size, letterbox.fit).value().matrix;

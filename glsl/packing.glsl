@@ -50,8 +50,9 @@ vec4 rgb_of(float luma, vec2 chroma, vec2 shares, bool is_full_range) {
     float grey = is_full_range ? luma / 255.0 : luma / 219.0 - 16.0 / 219.0;
     vec2 gains = 2.0 * (1.0 - shares) / (is_full_range ? 255.0 : 224.0);
     vec2 from_green = gains * shares / (1.0 - shares.x - shares.y);
-    vec2 red_blue = chroma.yx - 128.0;
-    // Lane by lane: NVIDIA's compiler gets a swizzle of a vector that is made from others wrong.
-    vec3 rgb = grey + vec3(gains.x * red_blue.x, -dot(from_green, red_blue), gains.y * red_blue.y);
+    // Lane by lane: if only blue is read, NVIDIA's compiler gets `grey + vec3(...)` wrong.
+    float u = chroma.x - 128.0;
+    float v = chroma.y - 128.0;
+    vec3 rgb = vec3(grey + gains.x * v, grey - (from_green.x * v + from_green.y * u), grey + gains.y * u);
     return vec4(roundEven(255.0 * clamp(rgb, 0.0, 1.0)), 255.0);
 }

@@ -16,7 +16,7 @@ inline Operator record_letterbox(Backend& gpu, const Tensor& frame, Buffer input
     auto recorder = gpu.record().value();
     const WarpOptions letterbox{
         .size = 640, .fit = Fit::contain, .fill = 114, .scale = 1 / 255.F, .out_dtype = DType::f32};
-    gpu.download(*gpu.warp(frame, letterbox)->in_layout(Layout::chw), input).value();
+    gpu.download(*gpu.warp(frame, letterbox), input).value();
     return recorder.finish({.inputs = {{"frame", frame}}}).value();
 }
 

@@ -48,7 +48,7 @@ export function callIn(form, [height, width]) {
     global: region === 'global',
     size: region === 'size' && [rows, +fields.columns],
     p: reduction === 'lp' && +fields.p,
-    outDtype: ['std', 'rms', 'lp', 'sum'].includes(reduction) && 'u8',
+    outDtype: (['std', 'rms', 'lp', 'sum'].includes(reduction) || +fields.gain < 1 / 16) && 'u8',
     border: isWindow && !['none', 'unpadded'].includes(border) && border,
     disk: isWindow && fields.shape === 'disk',
     sampling: region === 'size' && sampling !== 'cells' && sampling,

@@ -241,6 +241,16 @@ private:
     std::vector<std::size_t> last_read_;
 };
 
+Axis axis_to_cut(Extent extent, double draws) {
+    // Images lie one after another, while a strip of every image's rows would cover the target.
+    if (static_cast<double>(extent[axis::n]) >= draws) {
+        return axis::n;
+    }
+    // Rows, unless there are far fewer of them than of something else.
+    extent[axis::h] *= 16;
+    return static_cast<Axis>(std::max_element(extent.begin(), extent.end() - 1) - extent.begin());
+}
+
 } // namespace
 
 Plan in_strips(const Plan& plan, Axis a, std::int64_t count) {
@@ -251,15 +261,12 @@ void cut_long_draws(Plan& plan, const CostModel& model) {
     std::vector<Pass> passes;
     for (auto& pass : plan.passes) {
         const auto extent = extent_of(plan.slots[pass.outputs.front()].shape);
-        // Rows, unless there are far fewer of them than of something else.
-        auto sizes = extent;
-        sizes[axis::h] *= 16;
-        const auto longest =
-            static_cast<Axis>(std::max_element(sizes.begin(), sizes.end() - 1) - sizes.begin());
-        const auto [a, cells, is_cut] = pass.strip.value_or(Strip{longest, {0, extent[longest]}});
+        const auto draws = cost_of(plan, pass, model) / model.longest_draw;
+        const auto chosen = axis_to_cut(extent, draws);
+        const auto [a, cells, is_cut] = pass.strip.value_or(Strip{chosen, {0, extent[chosen]}});
         const auto length = static_cast<double>(cells.end - cells.begin);
-        const auto cost = cost_of(plan, pass, model) * length / static_cast<double>(extent[a]);
-        const auto count = std::llround(std::min(std::ceil(cost / model.longest_draw), length));
+        const auto share = length / static_cast<double>(extent[a]);
+        const auto count = std::llround(std::min(std::ceil(draws * share), length));
         if (count <= 1) {
             passes.push_back(std::move(pass));
         }

@@ -183,7 +183,8 @@ TEST_CASE_METHOD(Limits,
     options.border = border;
     auto op = must(backend.create_pool(Reduction::max, options));
     must(op.reshape({30, 30}, DType::u8));
-    CHECK(backend.counters().bytes_in_use < 2'000'000);
+    // A few tensors of the window's length by the input's side, and none of its square.
+    CHECK(backend.counters().bytes_in_use < 5 * 20'001 * 30);
 }
 
 TEST_CASE_METHOD(Limits,

@@ -61,6 +61,16 @@ TEST_CASE("the check on every program notices structs, idle functions and unset 
     }
 }
 
+TEST_CASE("the check on every program notices what a vendor's compiler gets wrong") {
+    for (const auto* risky :
+         {"    float a[2] = float[2](1.0, 2.0);\n", "float sum(float a[2]) {\n",
+          "    a.xy = b = c;\n", "    x = a.zyx[i];\n", "    a.xy++;\n", "    switch (i) {\n"}) {
+        CAPTURE(risky);
+        CHECK(has(flaw_in(risky), "compiler"));
+    }
+    CHECK(has(flaw_in("shared ivec4 entries[1025];\n"), "shares more memory"));
+}
+
 TEST_CASE("a 2x2 max explains itself in at most 90 lines") {
     auto backend = headless();
     auto op = must(backend.create_pool(Reduction::max, {.window = 2}));

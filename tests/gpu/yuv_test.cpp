@@ -192,7 +192,7 @@ TEST_CASE("planes that are no frame are refused, with the sizes that would be on
             invalid, "same texture");
 }
 
-TEST_CASE("each channel of a frame is right when it is read alone") {
+TEST_CASE("some channels of a frame are right when the rest are not read") {
     auto backend = headless();
     auto random = seeded(125);
     const auto format = static_cast<YuvFormat>(GENERATE(0, 2, 4, 5));
@@ -202,10 +202,12 @@ TEST_CASE("each channel of a frame is right when it is read alone") {
     }
     const auto frame = must(Tensor::yuv(format, planes, {YuvMatrix::bt709, YuvRange::full}));
     const auto rgb = download(backend, frame);
-    for (std::int64_t channel = 0; channel < 3; ++channel) {
-        check_pool(backend,
-                   must(backend.max_pool(must(frame.channels(channel)), {.window = {1, 2}})),
-                   Reduction::max, reference::with_channels(rgb, {channel}), {.window = {1, 2}});
+    for (const auto& channels : std::vector<Sizes>{0, 1, 2, {2, 0}, {1, 2}}) {
+        CAPTURE(format, channels[0], channels.size());
+        check_pool(
+            backend, must(backend.max_pool(must(frame.channels(channels)), {.window = {1, 2}})),
+            Reduction::max, reference::with_channels(rgb, {channels.begin(), channels.end()}),
+            {.window = {1, 2}});
     }
 }
 

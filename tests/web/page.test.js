@@ -149,6 +149,7 @@ for (const viewport of [phone.viewport, { width: 740, height: 360 }]) {
     await choosePhoto(page, 32, 32);
     assert.ok((await page.locator('canvas').boundingBox()).width > 200);
     await press(page, 'Blur');
+    await page.selectOption('[name=border]', 'unpadded');
     await whitePixels(page);
     const slider = page.locator('[name=window]');
     await slider.scrollIntoViewIfNeeded();
