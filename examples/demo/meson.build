@@ -30,7 +30,7 @@ if get_option('demo').allowed()
       'recorded.cpp',
       'run_operator.cpp',
       'staged_file.cpp',
-  'views.cpp',
+      'views.cpp',
     ),
     include_directories: private_include,
     link_with: demo_arguments,

@@ -65,9 +65,8 @@ struct DetectOptions {
     int top = 100; ///< How many to keep for each image, 1,024 at most.
     float threshold = -std::numeric_limits<float>::infinity(); ///< A score is strictly above it.
     float iou = 0.5F; ///< A box that overlaps a better one by more is dropped.
-    /// Compares only so many of the best, 4,096 at most. Without it none is cut, but where more
-    /// than
-    /// 4,096 pass the threshold and the best of them do not fill `top`, the other rows are unknown:
+    /// Compares only so many of the best, 4,096 at most. Without it none is cut, but where
+    /// more pass the threshold and the best 4,096 do not fill `top`, the other rows are unknown:
     /// their score is NaN, and their class and anchor are -2.
     OptionalWhole<int> candidates{};
     bool centred = false;  ///< Boxes are given as centre x, centre y, width and height.

@@ -21,7 +21,7 @@ namespace fragpool {
 template <class... Arguments>
 Error fail(ErrorCode code, fmt::format_string<const Arguments&...> text,
            const Arguments&... arguments) {
-    return {code, fmt::vformat(text, fmt::make_format_args(arguments...))};
+    return {code, fmt::format(text, arguments...)};
 }
 
 template <class... Arguments>

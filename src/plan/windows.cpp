@@ -37,7 +37,7 @@ Padded defer_margins(Partial& input, Axis a) {
     Padded later{.border = is_constant ? Border::edge : padded.border, .repeats = padded.repeats};
     later.has_margin[a] = true;
     later.before[a] = std::exchange(padded.before[a], kept) - kept;
-    input.extent[a] = padded.inner[a] + 2 * kept;
+    input.extent[a] = padded.inner[a] + kept + kept;
     return later;
 }
 

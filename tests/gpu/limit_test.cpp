@@ -152,7 +152,7 @@ TEST_CASE_METHOD(Limits, "a histogram of i32 is exact at each edge, or refused")
     const int bins = GENERATE(3, 1023);
     const double low = range[0];
     const double high = range[1];
-    Values x{{3 * (bins + 1)}, DType::i32, {}};
+    Values x{{std::int64_t{3} * (bins + 1)}, DType::i32, {}};
     for (int edge = 0; edge <= bins; ++edge) {
         for (const int away : {-1, 0, 1}) {
             x.data.push_back(std::clamp(std::ceil(low + (high - low) * edge / bins) + away, -0x1p31,
@@ -184,7 +184,7 @@ TEST_CASE_METHOD(Limits,
     auto op = must(backend.create_pool(Reduction::max, options));
     must(op.reshape({30, 30}, DType::u8));
     // A few tensors of the window's length by the input's side, and none of its square.
-    CHECK(backend.counters().bytes_in_use < 5 * 20'001 * 30);
+    CHECK(backend.counters().bytes_in_use < std::size_t{5} * 20'001 * 30);
 }
 
 TEST_CASE_METHOD(Limits,

@@ -178,7 +178,8 @@ TEST_CASE("the mixes hold every pair of choices that any valid call has") {
             }
         }
     }
-    CHECK(missed == std::set<std::string>{});
+    CAPTURE(missed);
+    CHECK(missed.empty());
     CHECK(met.contains("reduction=median second=u8"));
     CHECK_FALSE(met.contains("reduction=avg region=disk"));
 }
