@@ -35,10 +35,11 @@ foreach path : gles.found() ? example_names : []
 endforeach
 
 # Not by its own pkg-config files, which ask for a libunwind that Debian's libc++ displaces.
-gobject = dependency('gobject-2.0', required: false, disabler: true, include_type: 'system')
+is_tested = get_option('tests').enabled()
+gobject = dependency('gobject-2.0', required: is_tested, disabler: true, include_type: 'system')
 gstreamer = [gobject]
 foreach name : ['gstreamer', 'gstapp', 'gstgl', 'gstvideo']
-  gstreamer += cpp.find_library(name + '-1.0', required: false, disabler: true)
+  gstreamer += cpp.find_library(name + '-1.0', required: is_tested, disabler: true)
 endforeach
 gstreamer += declare_dependency(
   compile_args: [

@@ -79,8 +79,7 @@ TEST_CASE("peaks refuse what they cannot give") {
 
 TEST_CASE("teams sort lists that are mostly empty") {
     auto backend = headless();
-    SKIP_UNLESS(default_options().dispatch == Dispatch::compute && backend.info().f32_targets,
-                "teams");
+    SKIP_UNLESS(backend.info().compute && backend.info().f32_targets, "compute dispatch");
     set_cost_model(backend, plan::cost_model_for(DeviceClass::desktop, Dispatch::compute));
     auto x = seeded(6).values({40, 50}, DType::f32);
     for (const std::size_t listed : {0U, 1U, 2U, 3U, 64U, 65U}) {
@@ -94,8 +93,7 @@ TEST_CASE("teams sort lists that are mostly empty") {
 
 TEST_CASE("teams sort lists that are longer than their shared memory", "[heavy]") {
     auto backend = headless();
-    SKIP_UNLESS(default_options().dispatch == Dispatch::compute && backend.info().f32_targets,
-                "teams");
+    SKIP_UNLESS(backend.info().compute && backend.info().f32_targets, "compute dispatch");
     set_cost_model(backend, plan::cost_model_for(DeviceClass::desktop, Dispatch::compute));
     auto random = seeded(5);
     const auto top = GENERATE(100, 512, 513);

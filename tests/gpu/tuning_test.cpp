@@ -85,6 +85,51 @@ struct Tiler {
     }
 };
 
+/// A driver on which any one plan can be made the fastest. It tells plans apart by their programs.
+struct Rigged {
+    using Clock = std::chrono::steady_clock;
+    using Programs = std::vector<GLint>;
+
+    static inline bool favours_compute = false;
+    static inline std::size_t favourite = 0; ///< Among the plans of that dispatch, as they are met.
+    static inline std::vector<Programs> met;
+    static inline Programs running;
+    static inline bool is_computing = false;
+    static inline bool is_timed = false;
+    static inline Clock::duration elapsed{};
+
+    static Clock::time_point now() {
+        running.clear();
+        is_computing = false;
+        is_timed = true;
+        return Clock::time_point(elapsed += 1us);
+    }
+    static void draw(GLenum mode, GLint first, GLsizei count) {
+        glGetIntegerv(GL_CURRENT_PROGRAM, &running.emplace_back());
+        glDrawArrays(mode, first, count);
+    }
+    static void dispatch(GLuint x, GLuint y, GLuint z) {
+        is_computing = true;
+        glGetIntegerv(GL_CURRENT_PROGRAM, &running.emplace_back());
+        glDispatchCompute(x, y, z);
+    }
+    /// The first after the clock was read ends a run. A later one is that of a download.
+    static void flush() {
+        if (std::exchange(is_timed, false) && !running.empty()) {
+            elapsed += is_computing != favours_compute  ? 16ms
+                       : place_of(running) != favourite ? 8ms
+                                                        : 4ms;
+        }
+        glFlush();
+    }
+    static std::size_t place_of(const Programs& plan) {
+        if (std::find(met.begin(), met.end(), plan) == met.end()) {
+            met.push_back(plan);
+        }
+        return static_cast<std::size_t>(std::find(met.begin(), met.end(), plan) - met.begin());
+    }
+};
+
 bool is_clock_up = false;
 
 void draw_until_clock_is_up(GLenum mode, GLint first, GLsizei count) {
@@ -276,7 +321,7 @@ TEST_CASE_METHOD(SlowFragments,
 
 TEST_CASE_METHOD(SlowFragments,
                  "a tuning tells 0.3 ms from 0.4 on a tiler, by a clock of whole milliseconds") {
-    SKIP_UNLESS(can_gain(), "compute dispatch that is not the default");
+    SKIP_UNLESS(can_gain(), "a choice of dispatch");
     spy.stand_ins = {{"glDrawArrays", reinterpret_cast<void*>(Tiler::draw)},
                      {"glDispatchCompute", reinterpret_cast<void*>(Tiler::dispatch)},
                      {"glFlush", reinterpret_cast<void*>(Tiler::flush)}};
@@ -290,22 +335,35 @@ TEST_CASE_METHOD(SlowFragments,
 }
 
 TEST_CASE("every candidate of a tuning gives the reference's result") {
-    auto backend = headless();
-    auto random = seeded(30);
-    for (std::size_t trial = 0; trial < 3 * plan::biases; ++trial) {
-        CAPTURE(trial);
-        auto model =
-            plan::cost_model_for(static_cast<DeviceClass>(trial % 3), default_options().dispatch);
-        model.has_teams = model.has_teams && backend.info().f32_targets;
-        set_cost_model(backend, biased(model, trial / 3));
-        const auto x =
-            random.values({70, 90, random.among({1, 3})}, random.among({DType::u8, DType::f32}));
-        const auto reduction = random.among({Reduction::max, Reduction::avg, Reduction::std});
-        const auto options =
-            random.among({PoolOptions::filter(3), PoolOptions::filter(9), PoolOptions{.size = 2}});
-        check_pool(backend, must(backend.pool(reduction, upload(backend, x), options)), reduction,
-                   x, options);
+    const Host host;
+    Spy spy;
+    spy.stand_ins = {{"glDrawArrays", reinterpret_cast<void*>(Rigged::draw)},
+                     {"glDispatchCompute", reinterpret_cast<void*>(Rigged::dispatch)},
+                     {"glFlush", reinterpret_cast<void*>(Rigged::flush)}};
+    Rigged::favours_compute = GENERATE(false, true);
+    SKIP_UNLESS(!Rigged::favours_compute || SlowFragments::can_gain(), "a choice of dispatch");
+    // Long enough for a bias to spare its inner cells the tests, and for another to change its
+    // passes.
+    const auto x = seeded(30).values({Layout::nwc, {1, 200, 4}}, DType::u8);
+    auto options = PoolOptions::filter(11);
+    options.border = Border::edge;
+
+    std::set<std::string> winners;
+    std::size_t plans = 1;
+    for (Rigged::favourite = 0; Rigged::favourite < plans; ++Rigged::favourite) {
+        Rigged::met.clear();
+        auto backend = must(Backend::attach(automatic()));
+        set_clock(backend, Rigged::now);
+        auto op = must(backend.create_pool(Reduction::avg, options));
+        run(op, {.input = upload(backend, x)});
+        must(op.tune(1h));
+        plans = Rigged::met.size();
+        must(op.run());
+        CHECK(computes(op) == Rigged::favours_compute);
+        CHECK(winners.insert(op.explain()).second);
+        check_pool(backend, op.output(), Reduction::avg, x, options);
     }
+    CHECK(winners.size() >= 2);
 }
 
 TEST_CASE("tuning is refused before setup, in a recording, and with a negative budget") {
