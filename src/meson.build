@@ -1,6 +1,6 @@
 subdir('glad')
 
-# From options to GLSL. These need no GL, and the fuzzers link them without it.
+# From options to GLSL. These need no GL.
 planning_sources = files(
   'core/answers.cpp',
   'core/axes.cpp',
@@ -136,6 +136,9 @@ else
 endif
 small_code = ['-ffunction-sections', '-fdata-sections']
 
+# The fuzzers steer by it. Tracing comparisons too would slow the tests that share the library.
+coverage = get_option('fuzzers') ? ['-fsanitize-coverage=inline-8bit-counters,pc-table'] : []
+
 # A parent project may build with an older standard.
 library_options = ['cpp_std=c++20'] + as_one_file
 # The library's time is spent in the driver, so optimising it means making it small.
@@ -153,7 +156,7 @@ library_arguments = {
   'dependencies': private_dependencies,
   'c_args': small_code,
   # Whatever a parent project chooses, the C layer has to catch.
-  'cpp_args': project_warnings + small_code + '-fexceptions',
+  'cpp_args': project_warnings + small_code + coverage + '-fexceptions',
   'gnu_symbol_visibility': 'inlineshidden',
   'override_options': library_options,
 }

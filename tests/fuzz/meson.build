@@ -2,19 +2,26 @@ fuzzing = declare_dependency(
   include_directories: private_include,
   compile_args: [project_warnings, '-fsanitize=fuzzer'],
   link_args: '-fsanitize=fuzzer',
-  dependencies: header_libraries,
+  dependencies: [fragpool_static, header_libraries],
 )
-# A copy of their own, so that only the fuzzers pay for the instrumentation.
-planning = static_library(
-  'fuzzed_planning', planning_sources, glsl_table,
-  dependencies: fuzzing,
-  override_options: ['optimization=1', 'unity_size=14'],
-)
-foreach name, needs : {'npy_fuzzer': npy_reader, 'plan_fuzzer': []}
-  executable(name, name + '.cpp', link_with: planning, dependencies: [fuzzing, needs])
+fuzzers = {
+  'c': {'link_with': c_objects, 'dependencies': fuzzing},
+  'npy': {'dependencies': [fuzzing, npy_reader]},
+  'plan': {'sources': ['plan_checks.cpp', 'requests.cpp'], 'dependencies': fuzzing},
+}
+# Meson would take libFuzzer's own status for a failure, 77, for a skip.
+briefly = ['-error_exitcode=1', '-seed=1',  '-max_len=400', '-len_control=0', '-verbosity=0']
+own_arguments = {
+  'c': ['-runs=10000'],
+  'npy': ['-runs=30000', '-dict=' + meson.current_source_dir() / 'npy.dict'],
+  'plan': ['-runs=500'],
+}
+foreach name, needs : fuzzers
+  test(
+    name + '_fuzzer',
+    executable(name + '_fuzzer', name + '_fuzzer.cpp', kwargs: needs),
+    args: briefly + own_arguments[name],
+    suite: 'fuzz',
+    timeout: 300,
+  )
 endforeach
-executable(
-  'c_fuzzer', 'c_fuzzer.cpp', '../../src/c/boundary.cpp', '../../src/c/twins.cpp',
-  link_with: planning,
-  dependencies: fuzzing,
-)

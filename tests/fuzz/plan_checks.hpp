@@ -1,0 +1,11 @@
+#pragma once
+
+#include "plan/cost_model.hpp"
+#include "plan/plan.hpp"
+
+namespace fuzz {
+
+/// Aborts unless each pass is within what a shader can count and loop over, and a driver can bind.
+void check_plan(const fragpool::plan::Plan& plan, const fragpool::plan::CostModel& model);
+
+} // namespace fuzz
