@@ -31,7 +31,7 @@ Cases layers() {
         {"128x128x80 max 3x3 s1", {1, 128, 128, 80}, f32, max, same(3)},
     };
     for (auto& layer : cases) {
-        layer.contenders = {"floor", "muted", "transfers", "0.1", "tfjs", "pytorch", "xnnpack"};
+        layer.contenders = {"floor", "muted", "transfers", "tfjs", "pytorch", "xnnpack"};
         if (layer.reduction == max) {
             layer.contenders.insert({"fragment+indices", "compute+indices"});
         }
@@ -41,7 +41,7 @@ Cases layers() {
 }
 
 Cases frames() {
-    const std::set<std::string> peers{"floor", "0.1", "tfjs", "opencv"};
+    const std::set<std::string> peers{"floor", "tfjs", "opencv"};
     return {
         {"frame avg 2x2", frame, u8, avg, halve, peers},
         {"frame global avg", frame, u8, avg, global, peers},
@@ -55,7 +55,7 @@ Cases masks() {
     const auto add = [&](Reduction reduction, std::int64_t window) {
         cases.push_back(
             {fmt::format("mask {} {}", reduction, window), mask, u8, reduction, same(window)});
-        cases.back().contenders = {"floor", "0.1", "opencv", "transfers"};
+        cases.back().contenders = {"floor", "opencv", "transfers"};
         if (reduction != min) {
             cases.back().contenders.insert("tfjs");
         }
@@ -84,8 +84,8 @@ Cases peaks() {
     const Shape joints{1, 64, 48, 17};
     return {
         peaks_in("128x128x80 peaks 3 top 100", {1, 128, 128, 80}, {.window = 3, .top = 100},
-                 {"0.1", "pytorch"}),
-        peaks_in("480x640 peaks 9 top 256", corners, {.window = 9, .top = 256}, {"0.1"}),
+                 {"pytorch"}),
+        peaks_in("480x640 peaks 9 top 256", corners, {.window = 9, .top = 256}),
         peaks_in("480x640 peaks 9 top 1024", corners, {.window = 9, .top = 1024}),
         peaks_in("64x48x17 joints", joints, {.window = 3, .per_channel = true, .points = true}),
         {"64x48x17 global max", joints, f32, max, global, {"fragment+indices"}},

@@ -25,8 +25,7 @@ Contender finishing(const Workload& workload, int calls);
 /// `this_build` with the GL calls of a draw skipped, which leaves the library's own host time.
 Contender muted(const Workload& workload);
 
-// As the files in `release` wrap them.
-Contender first_release(const Workload& workload, const std::filesystem::path& module);
+/// As the files in `release` wrap it.
 Contender last_release(const Workload& workload, const std::filesystem::path& module,
                        fragpool::Dispatch dispatch);
 

@@ -143,7 +143,7 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
         {"floor", copy_floor},
         {"release", released(Dispatch::fragment)},
         {"release+compute", released(Dispatch::compute)},
-        {"0.1", [=](const auto& load) { return first_release(load, peers / "release/first.so"); }},
+
         {"tfjs", [=](const auto& load) { return tfjs(load, peers / "tfjs/captures"); }},
         {"xnnpack", xnnpack},
         {"opencv", opencv},
@@ -155,8 +155,8 @@ void register_case(const Case& spec, const std::map<std::string, Maker>& all, Pa
     for (const auto& [name, maker] : all) {
         const bool is_ours = name == "fragment" || name == "compute" || name == "automatic" ||
                              (name == "tuned" && spec.app == nullptr);
-        const bool was_released = name.starts_with("release") && !spec.calls && spec.app == nullptr;
-        if (!is_ours && !was_released && !spec.contenders.contains(name)) {
+
+        if (!is_ours && !name.starts_with("release") && !spec.contenders.contains(name)) {
             continue;
         }
         const auto entry = std::make_shared<Entry>([workload, spec, make = maker] {

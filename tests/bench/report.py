@@ -13,15 +13,17 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+sys.path.append(str(Path(__file__).parents[1] / "verdicts"))
 import cupy_filters
 import pytorch
 import targets
 from chart import PEERS, chart
 from targets import Results
+from verdicts import judge, known_misses, report
 
 OURS = ["automatic", "tuned", "fragment", "compute"]
 OURS += ["fragment+indices", "compute+indices", "transfers"]
-RELEASES = ["release", "release+compute", "0.1"]
+RELEASES = ["release", "release+compute"]
 FACTS = ["host_us", "first_ms", "passes"]
 FACTS += ["scratch_bytes", "scratch_bytes_of_four", "input_bytes", "megabytes"]
 CUDA_PEERS = {"pytorch": pytorch.measure, "cupy": cupy_filters.measure}
@@ -102,10 +104,14 @@ def main() -> int:
     parser.add_argument("folder", type=Path, help="holds the peers, and gets bench.json and .svg")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--only", default=".", help="a regular expression over case/contender")
+    parser.add_argument("--counts", action="store_true", help="check only passes and bytes")
     options = parser.parse_args()
 
     bench = options.bench.resolve()
     cases = json.loads(subprocess.check_output([bench, "--cases"]))
+    if options.counts:
+        counted = targets.counted_cases([case["name"] for case in cases])
+        options.only, options.rounds = f"^({'|'.join(counted)})/fragment/", 1
     filters = filters_for(bench, options.only)
     if not filters:
         parser.error(f"--only {options.only} matches no case/contender")
@@ -114,6 +120,13 @@ def main() -> int:
     for only in filters:
         raw = run_bench(bench, options.folder.resolve(), only, options.rounds)
         collect(raw["benchmarks"], results, gaps)
+
+    device = raw["context"]["device"]
+    if options.counts:
+        counts = [figure for figure in targets.evaluate(results, device) if figure.is_repeatable]
+        for reason, names in gaps.items():
+            print(f"FAILED: {reason} ({'; '.join(names)})")
+        return 0 if report(counts) and not gaps else 1
 
     for peer, measure in CUDA_PEERS.items():
         wanted = [
@@ -129,10 +142,14 @@ def main() -> int:
                 gaps[f"{peer}, missing: it, or a part of it, is not here with CUDA"].append(name)
 
     renderer = raw["context"]["renderer"]
-    verdicts = list(targets.evaluate(results, raw["context"]["device"]))
+    judged = [(it, judge(it, known_misses())) for it in targets.evaluate(results, device)]
+    verdicts = [
+        [figure.name, f"{figure.target:.3g}", f"{figure.measured:.3g}", verdict.text]
+        for figure, verdict in judged
+    ]
     print(f"{renderer}\nMilliseconds, median of {options.rounds} rounds.\n")
     print_times(results)
-    print_table([["target", "measured", "verdict"], *verdicts])
+    print_table([["figure", "target", "measured", "verdict"], *verdicts])
     print_host_times(results)
     for reason, names in gaps.items():
         print(f"{reason} ({'; '.join(names)})")
@@ -140,7 +157,8 @@ def main() -> int:
     summary = {"renderer": renderer, "results": results, "targets": verdicts}
     (options.folder / "bench.json").write_text(json.dumps(summary, indent=1))
     (options.folder / "bench.svg").write_text(chart(results, re.split(r"[,/]| \(", renderer)[0]))
-    return 1 if any("WRONG" in reason for reason in gaps) else 0
+    is_wrong = any("WRONG" in reason for reason in gaps)
+    return 1 if is_wrong or any(verdict.fails for _, verdict in judged) else 0
 
 
 if __name__ == "__main__":

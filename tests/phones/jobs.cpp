@@ -214,7 +214,7 @@ std::vector<Job> warp_jobs() {
 }
 
 std::vector<Job> answer_jobs() {
-    const auto detecting = [](int candidates) {
+    const auto detecting = [](std::optional<int> candidates) {
         return [=](Backend& gpu, const Tensor& x) {
             return gpu
                 .detect(x.channel_range({0, 4}).value(), x.channel_range({4, 84}).value(),
@@ -232,7 +232,7 @@ std::vector<Job> answer_jobs() {
                 [](Backend& gpu, const Tensor& x) { return gpu.histogram(x, {.global = true}); }),
         calling("mask locate", mask, u8,
                 [](Backend& gpu, const Tensor& x) { return gpu.locate(x); }),
-        calling("detect", predictions, f32, detecting(512)),
+        calling("detect", predictions, f32, detecting(std::nullopt)),
         calling("detect among 1,024", predictions, f32, detecting(1024)),
         {"mask global percentile", mask, u8, pool(percentile, {.global = true, .percent = 95})},
         {"f32 depth median in boxes",

@@ -11,6 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parents[1] / "verdicts"))
+from verdicts import Figure, report
+
 
 @dataclass
 class Gpu:
@@ -81,6 +84,26 @@ MALI_G57_TARGETS: list[tuple[str, Callable[[Job], float], float]] = [
 ]
 
 
+# Those with a target, and one more job for each kind of kernel, storage and dispatch.
+OF_EACH_KIND = [name for name, _, _ in MALI_G57_TARGETS] + [
+    "camera avg 4x4",
+    "112x112x64 max 3x3 s2, compute",
+    "112x112x64 f16 as bits",
+    "112x112x64 max gradient",
+    "64x48x17 joints",
+    "mask disk 31",
+    "50x68x256 RoIAlign",
+    "depth median in boxes, skip",
+    "frame Gaussian 31",
+    "mask median 5",
+    "frame 6x8 summary",
+    "mask histogram",
+    "mask locate",
+    "detect",
+    "background blur",
+]
+
+
 def figure(line: str, name: str) -> float:
     found = re.search(rf"([\d.]+) {name}\b", line)
     return float(found[1]) if found else 0
@@ -146,12 +169,12 @@ def faults_in(jobs: dict[str, Job]) -> list[str]:
     return faults
 
 
-def print_targets(jobs: dict[str, Job]) -> None:
-    for name, measure, bound in MALI_G57_TARGETS:
-        if name in jobs:
-            measured = measure(jobs[name])
-            verdict = "met" if measured <= bound else "MISSED"
-            print(f"Mali-G57, {name}, {measure.__name__} <= {bound}: {measured:.4g}, {verdict}")
+def targeted_figures(jobs: dict[str, Job]) -> list[Figure]:
+    return [
+        Figure(f"Mali-G57: {name}: {measure.__name__}", bound, measure(jobs[name]))
+        for name, measure, bound in MALI_G57_TARGETS
+        if name in jobs
+    ]
 
 
 def print_costs(results: dict[str, dict[str, Job]]) -> None:
@@ -176,13 +199,16 @@ def main() -> int:
     parser.add_argument("root", type=Path, help="the unpacked arm64 packages")
     parser.add_argument("executable", type=Path)
     parser.add_argument("--gpu", action="append", choices=GPUS, help="may be repeated")
-    parser.add_argument("--only", default="", help="a regular expression over the jobs' names")
+    jobs_wanted = parser.add_mutually_exclusive_group()
+    jobs_wanted.add_argument("--only", default="", help="a regular expression over the jobs' names")
+    jobs_wanted.add_argument("--kinds", action="store_true", help="only jobs that differ in kind")
     options = parser.parse_args()
+    pattern = f"^({'|'.join(OF_EACH_KIND)})$" if options.kinds else options.only
 
     names = options.gpu or list(GPUS)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         runs = pool.map(
-            lambda name: run(options.root.resolve(), options.executable, options.only, GPUS[name]),
+            lambda name: run(options.root.resolve(), options.executable, pattern, GPUS[name]),
             names,
         )
     results, faults = {}, []
@@ -195,7 +221,11 @@ def main() -> int:
             faults.append(f"{name} stopped:\n{done.stdout[done.stdout.rfind('@job'):][-4000:]}")
     print_costs(results)
     print_compile_times(results)
-    print_targets(results.get("Mali-G57", {}))
+    if not report(targeted_figures(results.get("Mali-G57", {}))):
+        faults.append("a target")
+    if options.kinds:
+        lost = set(OF_EACH_KIND).difference(*results.values())
+        faults += [f"there is no job named {name}" for name in lost]
     for fault in faults:
         print(f"FAILED: {fault}", file=sys.stderr)
     return 1 if faults else 0

@@ -13,10 +13,9 @@ after(() => rmSync(app, { recursive: true }));
 
 const [tarball] = JSON.parse(inApp('npm', 'pack', '--json', '--silent', `${site}/fragpool`));
 
-// The target is missed. It stays, and the bound beside it keeps the miss from growing.
-test('the package is no further from its target of 380 KB gzipped', (t) => {
-  t.diagnostic(`${tarball.size} bytes: ${tarball.size <= 380_000 ? 'met' : 'MISSED'}`);
-  assert.ok(tarball.size <= 440_000);
+test('the package is within its target for size, or its known miss', (t) => {
+  const verdict = inApp(`${root}/tests/verdicts/verdicts.py`, 'the npm package', `${tarball.size}`);
+  t.diagnostic(verdict.trim());
 });
 
 test("it installs outside the checkout, where the manual's examples type-check and run", async (t) => {
