@@ -108,18 +108,20 @@ recipes = custom_target(
 suites = {
   'pairwise': files('pairwise/calls.cpp', 'pairwise/factors.cpp', 'pairwise/pairwise_test.cpp'),
   'combinations': files('gpu/combination_test.cpp', 'gpu/join_test.cpp'),
-  'backend': files(
+  'interop': files(
     'gpu/app_format_test.cpp',
-    'gpu/context_test.cpp',
-    'gpu/fault_test.cpp',
     'gpu/guest_test.cpp',
-    'gpu/headless_test.cpp',
     'gpu/interop_test.cpp',
-    'gpu/lifetime_test.cpp',
     'gpu/memory_test.cpp',
     'gpu/numbers_test.cpp',
-    'gpu/operator_test.cpp',
     'gpu/ordering_test.cpp',
+  ),
+  'lifetimes': files(
+    'gpu/context_test.cpp',
+    'gpu/fault_test.cpp',
+    'gpu/headless_test.cpp',
+    'gpu/lifetime_test.cpp',
+    'gpu/operator_test.cpp',
     'gpu/value_test.cpp',
   ),
   'camera': files(
@@ -172,7 +174,9 @@ foreach name, test_sources : suites
       override_options: quick_build,
     ),
     args: selection + ['--warn', 'NoAssertions'],
-    suite: name == 'unit' ? 'unit' : 'gpu',
+    # Fusion must hold against all that a compiler does.
+    env: name == 'pipelines' ? ['GALLIVM_PERF='] : [],
+    suite: [name == 'unit' ? 'unit' : 'gpu'] + (name in ['unit', 'pairwise'] ? ['plan'] : []),
     timeout: 1800,
   )
 endforeach
@@ -238,6 +242,8 @@ if get_option('demo').allowed()
     test('demo', python, args: [files('demo/demo_test.py'), demo], suite: 'demo', timeout: 600)
   endif
 endif
+
+test('verdicts', find_program('verdicts/verdicts_test.py'), suite: 'unit')
 
 subdir('c')
 subdir('manual')
