@@ -103,20 +103,20 @@ private:
     Result<Seconds> time_of(Job job) const {
         // So many ticks tell times apart that differ by more than the noise.
         const auto long_enough = std::max(Seconds(0.003), 32 * tick_);
-        constexpr int more_batches = 2;
+        constexpr int batches = 3;
         TRY(job.bind(backend_, inputs_));
         TRY(time_batch(job, 1)); // Drivers put off some compiling until the first draw.
+        Seconds least(HUGE_VAL);
         int runs = 1;
-        auto least = TRY(time_batch(job, runs));
-        while (least < long_enough && !is_late()) {
-            runs *= 8 * (least + tick_) < long_enough ? 8 : 2;
-            least = TRY(time_batch(job, runs));
-        }
-        for (int batch = 0; batch < more_batches && !is_late(); ++batch) {
-            const auto again = TRY(time_batch(job, runs));
-            least = std::min(least, again);
-        }
-        return least < 16 * tick_ ? Seconds(HUGE_VAL) : least / runs;
+        int long_batches = 0;
+        do {
+            const auto time = TRY(time_batch(job, runs));
+            least = time < 16 * tick_ ? least : std::min(least, time / runs);
+            // An earlier batch may have been long only through a stall.
+            long_batches = time < long_enough ? 0 : long_batches + 1;
+            runs *= time >= long_enough ? 1 : 8 * (time + tick_) < long_enough ? 8 : 2;
+        } while (long_batches < batches && !is_late());
+        return least;
     }
 
     Result<Seconds> time_batch(Job& job, int runs) const {

@@ -67,6 +67,8 @@ struct Tiler {
     using Clock = std::chrono::steady_clock;
     static inline Clock::duration elapsed{};
     static inline Clock::duration unflushed{};
+    /// Counts dispatches down to one that another process holds up.
+    static inline int until_stall = 0;
 
     static Clock::time_point now() {
         return Clock::time_point(std::chrono::floor<std::chrono::milliseconds>(elapsed += 10us));
@@ -76,7 +78,7 @@ struct Tiler {
         glDrawArrays(mode, first, count);
     }
     static void dispatch(GLuint x, GLuint y, GLuint z) {
-        elapsed += 300us;
+        elapsed += --until_stall == 0 ? 100ms : 300us;
         glDispatchCompute(x, y, z);
     }
     static void flush() {
@@ -327,6 +329,7 @@ TEST_CASE_METHOD(SlowFragments,
                      {"glFlush", reinterpret_cast<void*>(Tiler::flush)}};
     auto backend = must(Backend::attach(automatic()));
     set_clock(backend, Tiler::now);
+    Tiler::until_stall = GENERATE(0, 2);
     options = {.window = 2};
     auto op = grow(backend);
     CHECK_FALSE(computes(op));
