@@ -43,6 +43,8 @@ TEST_CASE("the pool keeps to its budget by dropping the least recently used") {
     CHECK(is_new(1000)); // Larger than the budget: it must not push the others out.
     CHECK_FALSE(is_new(100));
     CHECK(is_new(101));
+    CHECK(is_new(250)); // Just the budget.
+    CHECK_FALSE(is_new(250));
     must(backend.trim());
     CHECK(backend.counters().bytes_pooled == 0);
 }

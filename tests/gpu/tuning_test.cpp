@@ -345,11 +345,9 @@ TEST_CASE("every candidate of a tuning gives the reference's result") {
                      {"glFlush", reinterpret_cast<void*>(Rigged::flush)}};
     Rigged::favours_compute = GENERATE(false, true);
     SKIP_UNLESS(!Rigged::favours_compute || SlowFragments::can_gain(), "a choice of dispatch");
-    // Long enough for a bias to spare its inner cells the tests, and for another to change its
-    // passes.
-    const auto x = seeded(30).values({Layout::nwc, {1, 200, 4}}, DType::u8);
-    auto options = PoolOptions::filter(11);
-    options.border = Border::edge;
+    // So long that one bias or another spares its inner cells the tests.
+    const auto x = seeded(30).values({Layout::nwc, {1, 600, 4}}, DType::u8);
+    const PoolOptions options{.window = 17, .stride = 8, .pad = 8, .border = Border::edge};
 
     std::set<std::string> winners;
     std::size_t plans = 1;

@@ -88,10 +88,12 @@ TEST_CASE("a pixel of weight 0 is left out, so a warp to the same size changes n
 
 TEST_CASE("the nearest pixel of a stretched image is found by whole numbers, however long it is") {
     auto backend = headless();
-    const auto x = reference::tabulated({1, 70'000}, DType::i32, [](const Extent& at) {
-        return 2e9 + static_cast<double>(at[axis::w]);
-    });
-    const WarpOptions options{.size = {1, 52'500}, .nearest = true};
+    const bool is_tall = GENERATE(false, true);
+    const auto x = reference::tabulated(
+        is_tall ? Shape{70'000, 1} : Shape{1, 70'000}, DType::i32,
+        [](const Extent& at) { return 2e9 + static_cast<double>(at[axis::h] + at[axis::w]); });
+    const WarpOptions options{.size = is_tall ? Sizes{52'500, 1} : Sizes{1, 52'500},
+                              .nearest = true};
     check_warp(download(backend, must(backend.warp(upload(backend, x), options))), x, options);
 }
 

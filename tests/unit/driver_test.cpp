@@ -1,3 +1,4 @@
+#include "gl/format.hpp"
 #include "gl/quirks.hpp"
 #include "support/catch.hpp"
 
@@ -64,4 +65,21 @@ TEST_CASE("each GPU is in its class") {
     CHECK(class_of("NVIDIA Tegra X1 (nvgpu)/integrated", "NVIDIA Corporation") ==
           DeviceClass::mobile);
     CHECK(class_of("GRID K2/PCIe/SSE2", "NVIDIA Corporation") == DeviceClass::desktop);
+}
+
+TEST_CASE("each family of sRGB formats is told from its linear twin") {
+    // The numbers are those of the Khronos registry.
+    constexpr std::array<std::array<GLenum, 2>, 7> twins{{
+        {0x8C43, 0x8058}, // SRGB8_ALPHA8
+        {0x8FBD, 0x8229}, // SR8
+        {0x9275, 0x9274}, // ETC2
+        {0x9279, 0x9278}, // ETC2 with alpha
+        {0x93DD, 0x93BD}, // ASTC
+        {0x8C4F, 0x83F3}, // S3TC
+        {0x8E8D, 0x8E8C}, // BPTC
+    }};
+    for (const auto& [srgb, linear] : twins) {
+        CHECK(gl::is_srgb(srgb));
+        CHECK_FALSE(gl::is_srgb(linear));
+    }
 }
