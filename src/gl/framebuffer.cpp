@@ -98,6 +98,9 @@ Result<void> fill_with_zeros(const Context& context, Texture& texture) {
             break;
         }
     }
+    // If a context's first draw follows a clear with the same binding, and another viewport has
+    // its scissor on, Mesa 22 clips all of that draw.
+    context.state.bind_draw_framebuffer(0);
     return {};
 }
 

@@ -126,6 +126,18 @@ TEST_CASE("a scope that ends on another thread touches no GL, and the next backe
     CHECK(eglGetCurrentContext() == context);
 }
 
+TEST_CASE("a context's first draw may follow a clear of its target, with the app's scissor on") {
+    const Host host;
+    glEnable(GL_SCISSOR_TEST);
+    auto backend = must(Backend::attach(default_options()));
+    const auto scope = must(backend.scope());
+    const auto x = Random(1).values({4, 4, 4}, DType::u8);
+    const auto input = upload(backend, x);
+    const auto output = must(backend.allocate({2, 2, 4}, DType::u8));
+    must(backend.pool_with(Reduction::max, {input, output}, halve));
+    check_pool(backend, output, Reduction::max, x, halve);
+}
+
 TEST_CASE("a backend that ends first puts back the state, and its scope asks for no context") {
     const Host host;
     Host::make_awkward();

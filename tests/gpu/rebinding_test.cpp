@@ -68,6 +68,23 @@ TEST_CASE_METHOD(Rebinding,
               .has_value());
 }
 
+TEST_CASE_METHOD(Rebinding, "a turned part that has one line in common with an input is refused") {
+    const auto turned = must(x.turn(180));
+    const Range all{0, 4};
+    const bool is_column = GENERATE(true, false);
+    const auto lines = [&](const Tensor& tensor, Range range) {
+        return must(tensor.crop({is_column ? all : range, is_column ? range : all}));
+    };
+    const auto reading_both = [&](const Tensor& named, const Tensor& other) {
+        auto recorder = must(backend.record());
+        return recorder.finish(
+            {.inputs = {{"x", named}}, .outputs = {{"y", copy_of(named)}, {"z", copy_of(other)}}});
+    };
+    refused(reading_both(lines(x, {3, 4}), lines(turned, {0, 2})), ErrorCode::invalid_argument,
+            "is also read");
+    CHECK(reading_both(lines(x, {1, 2}), lines(turned, {0, 2})).has_value());
+}
+
 TEST_CASE_METHOD(Rebinding, "an empty handle does not pass for the next frame") {
     refused(must(copying(x, x)).setup({.named = {{"x", Tensor()}}}), ErrorCode::invalid_argument,
             "x is an empty handle");

@@ -144,10 +144,11 @@ TEST_CASE("GLSL as people write it compiles") {
     auto backend = must(Backend::headless({.dispatch = default_options().dispatch}));
     const auto x = must(backend.upload({2}, std::vector<float>{4097, 2}));
     const std::string copy = "void kernel() { y_write(x_texel(out_at, 0)); }";
-    for (const auto& body :
-         {"/* a//b */ " + copy, "// one\r" + copy + "\r",
-          "/* discard, gl_FragCoord */ // uniform float k; k\n" + copy,
-          "uniform float unread;\n" + copy, "// a comment that goes on \\\n discard\n" + copy}) {
+    for (const auto& body : {"/* a//b */ " + copy, "// one\r" + copy + "\r",
+                             "/* discard, gl_FragCoord */ // uniform float k; k\n" + copy,
+                             "uniform float unread;\n" + copy,
+                             "uniform float w;\nconst float last = vec4(1).w;\n" + copy,
+                             "// a comment that goes on \\\n discard\n" + copy}) {
         CAPTURE(body);
         const auto y =
             must(backend.run_program({{"x"}, {{"y"}}, {}, body}, x.shape(), {.named = {{"x", x}}}));
@@ -190,6 +191,11 @@ TEST_CASE("a long loop gives the right result, or an error that names it at the 
             refused(got, ErrorCode::too_large, "the loop in line 2");
             refused(backend.download<float>(y), ErrorCode::too_large, "the loop in line 2");
             refused(backend.download<float>(must(backend.map({{"y", y}}, "y + 1.0"))),
+                    ErrorCode::too_large, "the loop in line 2");
+            const ProgramOptions short_loop{{"x"}, {{"y"}}, {}, R"(void kernel() {
+                for (int i = 0; i <= out_at.x % 2; ++i) { y_write(x_texel(out_at, 0)); } })"};
+            refused(backend.download<float>(
+                        must(backend.run_program(short_loop, y.shape(), {.named = {{"x", y}}}))[0]),
                     ErrorCode::too_large, "the loop in line 2");
             must(backend.refill(y, std::vector<float>(y.bytes() / 4)));
             CHECK(must(backend.download<float>(y)).front() == 0);

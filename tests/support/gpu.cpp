@@ -23,6 +23,7 @@ void check_and_set_source(unsigned shader, int /*count*/, const char* const* tex
 void* load_checking(const char* name) {
     static const std::map<std::string_view, void*> stand_ins{
         {"glShaderSource", reinterpret_cast<void*>(check_and_set_source)},
+        {"glInvalidateFramebuffer", reinterpret_cast<void*>(invalidate_with_junk)},
         {"glTexStorage2D", reinterpret_cast<void*>(allocate_junk_2d)},
         {"glTexStorage3D", reinterpret_cast<void*>(allocate_junk_3d)}};
     const auto found = stand_ins.find(name);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 namespace test {
@@ -104,6 +105,30 @@ void allocate_junk_3d(unsigned target, int levels, unsigned format, int width, i
                       int layers) {
     glTexStorage3D(target, levels, format, width, height, layers);
     fill_with_junk(target, format, width, height, layers);
+}
+
+void invalidate_with_junk(unsigned target, int count, const unsigned* attachments) {
+    constexpr std::array<GLfloat, 4> reals{0.3F, -7, 1e4F, 0.9F};
+    constexpr std::array<GLint, 4> wholes{77, -3, 101, 9};
+    constexpr std::array<GLuint, 4> naturals{77, 3, 101, 9};
+    for (const auto attachment : std::span(attachments, static_cast<std::size_t>(count))) {
+        GLint type = 0;
+        glGetFramebufferAttachmentParameteriv(target, attachment,
+                                              GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE, &type);
+        const auto buffer = static_cast<GLint>(attachment - GL_COLOR_ATTACHMENT0);
+        if (type == GL_INT) {
+            glClearBufferiv(GL_COLOR, buffer, wholes.data());
+        } else if (type == GL_UNSIGNED_INT) {
+            glClearBufferuiv(GL_COLOR, buffer, naturals.data());
+        } else {
+            glClearBufferfv(GL_COLOR, buffer, reals.data());
+        }
+    }
+    // As after the library's own clears.
+    GLint bound = 0;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
+    glBindFramebuffer(target, 0);
+    glBindFramebuffer(target, static_cast<GLuint>(bound));
 }
 
 } // namespace test

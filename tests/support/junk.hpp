@@ -10,4 +10,7 @@ void allocate_junk_2d(unsigned target, int levels, unsigned format, int width, i
 void allocate_junk_3d(unsigned target, int levels, unsigned format, int width, int height,
                       int layers);
 
+/// Stands in for `glInvalidateFramebuffer`, and really loses the texels, as a tiler does.
+void invalidate_with_junk(unsigned target, int count, const unsigned* attachments);
+
 } // namespace test
