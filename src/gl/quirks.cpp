@@ -124,7 +124,8 @@ constexpr std::array workarounds{
     Workaround{"narrow-targets", &Quirks::narrow_targets, may_be_metal, "Apple GPUs up to A10",
                "a draw writes 256 bits a pixel at most", "ANGLE's mtl_common.h"},
     Workaround{"no-infinite-halves", &Quirks::no_infinite_halves, is_swiftshader, "SwiftShader",
-               "an infinite f16, which would be stored as NaN, is written as 65536",
+               "an infinite f16, which would be stored as NaN, is written as 65536, and compute "
+               "stores no f16, whose NaN spoils the next lane",
                "seen with ANGLE from Chromium 150"},
     Workaround{"polled-resets", &Quirks::polled_resets,
                [](const Driver& driver) { return names(driver.vendor, {"freedreno"}); },

@@ -76,7 +76,7 @@ Result<void> make_target(gl::Device& device, gl::Texture& texture) {
 
 /// The pass's own, unless compute cannot store to all its outputs. A tensor with no texture yet
 /// will get one of the backend's own.
-Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw, const gl::Api& gl) {
+Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw, const gl::Device& device) {
     const auto is_storable = [](const gl::Texture* output) { return output->is_storable; };
     const auto is_written = [&](const gl::Texture* input) {
         return input != nullptr && draw.writes_beside(*input);
@@ -85,8 +85,10 @@ Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw, const gl::
                   std::none_of(draw.inputs.begin(), draw.inputs.end(), is_written);
     for (std::size_t i = 0; i < call.pass.outputs.size(); ++i) {
         const auto& output = call.output(i).structure;
-        stores = stores && !output.lanes && output.format.component != Component::unorm16 &&
-                 (!output.format.is_narrow() || gl.NV_image_formats != 0);
+        const auto component = output.format.component;
+        stores = stores && !output.lanes && component != Component::unorm16 &&
+                 (component != Component::f16 || !device.quirks().no_infinite_halves) &&
+                 (!output.format.is_narrow() || device.gl().NV_image_formats != 0);
     }
     return stores ? call.pass.dispatch : Dispatch::fragment;
 }
@@ -142,7 +144,7 @@ void Job::find_textures(Step& step) const {
 Result<void> Job::compile(BackendState& backend, Step& step) const {
     auto& device = *backend.device;
     const auto call = call_of(step);
-    const auto dispatch = dispatch_for(call, step.draw, device.gl());
+    const auto dispatch = dispatch_for(call, step.draw, device);
     if (!step.program || step.program->key().dispatch != dispatch ||
         !step.program->key().fits(call)) {
         step.program =

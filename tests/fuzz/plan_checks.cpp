@@ -5,6 +5,8 @@
 #include "shader/generator.hpp"
 
 #include <algorithm>
+#undef NDEBUG // The assertions are the test.
+#include <cassert>
 #include <cstdlib>
 
 namespace fuzz {
@@ -14,26 +16,20 @@ using namespace fragpool;
 
 constexpr std::size_t guaranteed_uniform_vectors = 224;
 
-void require(bool condition) {
-    if (!condition) {
-        std::abort();
-    }
-}
-
 void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
     for (const auto& source : reduce.sources) {
         for (const auto& sweep : source.sweeps) {
             const auto window = sweep.value_or(plan::Sweep{}).window;
             for (const auto size :
                  {window.inputs, window.outputs, window.taps, window.stride, window.dilation}) {
-                require(size >= 1 && size <= count_limit);
+                assert(size >= 1 && size <= count_limit);
             }
-            require(std::abs(window.before) <= count_limit);
+            assert(std::abs(window.before) <= count_limit);
         }
     }
-    require(reduce.taps() >= 1 && reduce.taps() <= model.max_taps * (reduce.has_teams ? team_size
-                                                                     : reduce.has_bin_table() ? 16
-                                                                                              : 1));
+    assert(reduce.taps() >= 1 && reduce.taps() <= model.max_taps * (reduce.has_teams ? team_size
+                                                                    : reduce.has_bin_table() ? 16
+                                                                                             : 1));
 }
 
 int count_in(std::string_view text, std::string_view word) {
@@ -61,9 +57,9 @@ void check_length(std::string_view program) {
     // A sort has a line for each comparison, and may not make more than one of all pairs would.
     constexpr int most_sorted = 49;
     const auto networks = networks_in(program);
-    require(count_in(networks, "min(") <= most_sorted * (most_sorted - 1) / 2);
-    require(program.size() - networks.size() <= most_bytes);
-    require(count_in(program, "for (") + count_in(program, "while (") <= most_loops);
+    assert(count_in(networks, "min(") <= most_sorted * (most_sorted - 1) / 2);
+    assert(program.size() - networks.size() <= most_bytes);
+    assert(count_in(program, "for (") + count_in(program, "while (") <= most_loops);
 }
 
 /// WebGL draws only to targets of one size.
@@ -79,7 +75,7 @@ void check_targets(const plan::Plan& plan, std::span<const Storage> storages) {
     }
     for (const auto& pass : plan.passes) {
         for (const auto slot : pass.outputs) {
-            require(sizes[slot] == sizes[pass.outputs.front()]);
+            assert(sizes[slot] == sizes[pass.outputs.front()]);
         }
     }
 }
@@ -91,19 +87,25 @@ void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
     driver.max_texture_size = 4096;
     driver.max_layers = 256;
     auto storages = plan::choose_storages(plan, driver).value();
-    require(plan::place_parts(plan, storages));
+    const bool are_placed = plan::place_parts(plan, storages);
+    assert(are_placed);
     check_targets(plan, storages);
     for (const auto& pass :
          std::span(plan.passes).first(std::min<std::size_t>(plan.passes.size(), 40))) {
-        require(pass.inputs.size() <= max_inputs && pass.outputs.size() <= max_outputs);
+        std::size_t textures = 0;
+        for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
+            textures += pass.fusion.is_stored(i) ? plan.holders_of({pass.inputs[i]}).size() : 0;
+        }
+        assert(textures <= max_inputs);
         if (const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel)) {
             check_reduce(*reduce, model);
         }
+        // Of the draws that its outputs take, this is the first.
         const shader::Call call{pass, storages};
         const auto program = shader::generate(shader::key_of(call, pass.dispatch, {}, true));
         check_length(program.source.text);
         const auto& parameters = program.parameters;
-        require(parameters.size() < guaranteed_uniform_vectors);
+        assert(parameters.size() < guaranteed_uniform_vectors);
         for (const auto& parameter : parameters) {
             parameter(call);
         }

@@ -14,8 +14,8 @@ namespace {
 /// A way of planning or generating, and how `explain` shows it.
 struct Technique {
     std::string shown;
-    std::string likely_under{}; ///< Conditions on a mix, for a technique that is rare.
-    bool needs_es31 = false;
+    std::string likely_under{};      ///< Conditions on a mix, for a technique that is rare.
+    bool needs_es31 = false;         ///< And whatever else teams need.
     std::vector<std::string> with{}; ///< Levels that the mix must have too, as "border=wrap".
 };
 
@@ -117,7 +117,10 @@ protected:
         return explained;
     }
 
-    bool has_es31() const { return both_[0].info().compute && both_[0].info().f32_targets; }
+    bool has_teams() const {
+        const auto& driver = both_[0].info();
+        return driver.compute && driver.f32_targets && driver.max_texture_size >= 16384;
+    }
 
 private:
     void check(const Mix& mix, std::string& explained) {
@@ -193,7 +196,7 @@ TEST_CASE_METHOD(Pairwise,
             const auto is_in_mix = [&](const auto& level) { return has_word(text_of(mix), level); };
             return (explained.find(it.shown) != std::string::npos &&
                     std::all_of(it.with.begin(), it.with.end(), is_in_mix)) ||
-                   (it.needs_es31 && !has_es31());
+                   (it.needs_es31 && !has_teams());
         });
     };
     for (const auto& mix : covering_mixes()) {
