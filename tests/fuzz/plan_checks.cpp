@@ -27,9 +27,12 @@ void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
             assert(std::abs(window.before) <= count_limit);
         }
     }
-    assert(reduce.taps() >= 1 && reduce.taps() <= model.max_taps * (reduce.has_teams ? team_size
-                                                                    : reduce.has_bin_table() ? 16
-                                                                                             : 1));
+    // A team that counts has no sum to keep accurate, and need only stay within llvmpipe's loops.
+    constexpr std::int64_t most_counted = 16384;
+    const auto in_fragment =
+        reduce.has_teams && reduce.reducer.counting ? most_counted : model.max_taps;
+    const auto sharing = reduce.has_teams ? team_size : reduce.has_bin_table() ? 16 : 1;
+    assert(reduce.taps() >= 1 && reduce.taps() <= in_fragment * sharing);
 }
 
 int count_in(std::string_view text, std::string_view word) {
