@@ -54,8 +54,8 @@ std::string_view networks_in(std::string_view program) {
 }
 
 /// Whatever the sizes. Compilers are slowest on loops, which they also copy to each call.
-void check_length(std::string_view program) {
-    constexpr std::size_t most_bytes = 24'000;
+void check_length(std::string_view program, std::size_t fused_maps) {
+    const std::size_t most_bytes = 24'000 + 3'000 * fused_maps;
     constexpr int most_loops = 12;
     // A sort has a line for each comparison, and may not make more than one of all pairs would.
     constexpr int most_sorted = 49;
@@ -77,8 +77,15 @@ void check_targets(const plan::Plan& plan, std::span<const Storage> storages) {
         }
     }
     for (const auto& pass : plan.passes) {
+        const auto first = pass.outputs.front();
         for (const auto slot : pass.outputs) {
-            assert(sizes[slot] == sizes[pass.outputs.front()]);
+            // A strip's rows and a whole output lie in other places, and so take a draw each.
+            const auto& [ours, theirs] = std::tie(storages[slot], storages[first]);
+            const bool is_drawn_together = ours.structure.is_moved == theirs.structure.is_moved &&
+                                           ours.geometry.origin == theirs.geometry.origin &&
+                                           ours.geometry.size == theirs.geometry.size;
+            assert(!is_drawn_together ||
+                   sizes[plan.holder_of(slot)] == sizes[plan.holder_of(first)]);
         }
     }
 }
@@ -106,7 +113,7 @@ void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
         // Of the draws that its outputs take, this is the first.
         const shader::Call call{pass, storages};
         const auto program = shader::generate(shader::key_of(call, pass.dispatch, {}, true));
-        check_length(program.source.text);
+        check_length(program.source.text, pass.fusion.maps.size());
         const auto& parameters = program.parameters;
         assert(parameters.size() < guaranteed_uniform_vectors);
         for (const auto& parameter : parameters) {
