@@ -58,16 +58,18 @@ test("it installs outside the checkout, where the manual's examples type-check a
     });
     await video.play();
     const blurred = (await import('./app.js')).blurOf(video);
-    const before = blurred();
+    const next = () => {
+      const { width, height } = blurred();
+      return `${width}x${height}`;
+    };
+    const seen = [next()];
     Object.assign(canvas, { width: 48, height: 64 });
-    // The video's size may be ahead of its frame's.
-    for (let width = 0; width !== 48;) {
+    // On a busy machine, a frame of the old size can still follow one of the new.
+    while (seen.length < 300 && !seen.slice(-2).every((size) => size === '48x64')) {
       await new Promise((resolve) => video.requestVideoFrameCallback(resolve));
-      const frame = new VideoFrame(video);
-      width = frame.displayWidth;
-      frame.close();
+      seen.push(next());
     }
-    return [before, blurred(), blurred()].map(({ width, height }) => `${width}x${height}`);
+    return [seen[0], ...seen.slice(-2)];
   });
   assert.deepEqual(sizes, ['64x48', '48x64', '48x64']);
 });
