@@ -142,7 +142,8 @@ def main() -> int:
                 gaps[f"{peer}, missing: it, or a part of it, is not here with CUDA"].append(name)
 
     renderer = raw["context"]["renderer"]
-    judged = [(it, judge(it, known_misses())) for it in targets.evaluate(results, device)]
+    misses = known_misses()
+    judged = [(it, judge(it, misses)) for it in targets.evaluate(results, device)]
     verdicts = [
         [figure.name, f"{figure.target:.3g}", f"{figure.measured:.3g}", verdict.text]
         for figure, verdict in judged

@@ -10,7 +10,7 @@ fuzzers = {
   'plan': {'sources': ['plan_checks.cpp', 'requests.cpp'], 'dependencies': fuzzing},
 }
 # Meson would take libFuzzer's own status for a failure, 77, for a skip.
-briefly = ['-error_exitcode=1', '-seed=1',  '-max_len=400', '-len_control=0', '-verbosity=0']
+briefly = ['-error_exitcode=1', '-seed=1', '-max_len=400', '-len_control=0', '-verbosity=0']
 own_arguments = {
   'c': ['-runs=10000'],
   'npy': ['-runs=30000', '-dict=' + meson.current_source_dir() / 'npy.dict'],

@@ -14,8 +14,6 @@ namespace {
 
 using namespace fragpool;
 
-constexpr std::size_t guaranteed_uniform_vectors = 224;
-
 void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
     for (const auto& source : reduce.sources) {
         for (const auto& sweep : source.sweeps) {
@@ -115,7 +113,7 @@ void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
         const auto program = shader::generate(shader::key_of(call, pass.dispatch, {}, true));
         check_length(program.source.text, pass.fusion.maps.size());
         const auto& parameters = program.parameters;
-        assert(parameters.size() < guaranteed_uniform_vectors);
+        assert(parameters.size() < max_uniform_vectors);
         for (const auto& parameter : parameters) {
             parameter(call);
         }

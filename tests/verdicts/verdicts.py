@@ -54,7 +54,8 @@ def judge(figure: Figure, misses: dict[str, Figure]) -> Verdict:
 
 def report(figures: list[Figure]) -> bool:
     """Prints a line for each, and says whether all pass."""
-    verdicts = [judge(figure, known_misses()) for figure in figures]
+    misses = known_misses()
+    verdicts = [judge(figure, misses) for figure in figures]
     for figure, verdict in zip(figures, verdicts):
         print(f"{figure.name} <= {figure.target:g}: {figure.measured:.4g}, {verdict.text}")
     return not any(verdict.fails for verdict in verdicts)
