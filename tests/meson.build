@@ -117,6 +117,7 @@ suites = {
     'gpu/ordering_test.cpp',
   ),
   'lifetimes': files(
+    'gpu/argument_test.cpp',
     'gpu/context_test.cpp',
     'gpu/fault_test.cpp',
     'gpu/headless_test.cpp',
@@ -132,7 +133,7 @@ suites = {
     'gpu/warp_test.cpp',
     'gpu/yuv_test.cpp',
   ),
-  'answers': files('gpu/answer_test.cpp', 'gpu/limit_test.cpp'),
+  'answers': files('gpu/answer_test.cpp', 'gpu/limit_test.cpp', 'gpu/rare_path_test.cpp'),
   'pipelines': files(
     'gpu/map_test.cpp',
     'gpu/pipeline_property_test.cpp',
@@ -155,6 +156,7 @@ suites = {
     'unit/geometry_test.cpp',
     'unit/option_test.cpp',
     'unit/planner_test.cpp',
+    'unit/raster_state_test.cpp',
   ),
   'recipes': [files('gpu/recipe_test.cpp'), recipes],
   'heap': files('gpu/heap_test.cpp', 'support/own_heap.cpp'),

@@ -2,6 +2,8 @@
 #include "gl/quirks.hpp"
 #include "support/catch.hpp"
 
+#include <map>
+
 using namespace fragpool;
 
 namespace {
@@ -81,5 +83,69 @@ TEST_CASE("each family of sRGB formats is told from its linear twin") {
     for (const auto& [srgb, linear] : twins) {
         CHECK(gl::is_srgb(srgb));
         CHECK_FALSE(gl::is_srgb(linear));
+    }
+}
+
+TEST_CASE("a quirk's range of models and of versions includes both its ends") {
+    const auto has = [](const char* quirk, int model, int version) {
+        const auto names = special_quirks({"Qualcomm", "Adreno (TM) " + std::to_string(model),
+                                           "OpenGL ES 3.2 V@" + std::to_string(version)});
+        return names.find(quirk) != std::string::npos;
+    };
+    CHECK(has("flipped-frag-coord", 300, 1));
+    CHECK(has("flipped-frag-coord", 399, 1));
+    CHECK_FALSE(has("flipped-frag-coord", 400, 1));
+    CHECK_FALSE(has("harmful-invalidate", 650, 489));
+    CHECK(has("harmful-invalidate", 650, 490));
+    CHECK(has("harmful-invalidate", 650, 570));
+    CHECK_FALSE(has("harmful-invalidate", 650, 571));
+    CHECK(special_quirks({"WebKit", "WebKit WebGL", "WebGL 2.0"}) ==
+          "broken-half-packing fast-math harmful-invalidate interpolated-mix narrow-targets ");
+    CHECK(special_quirks({"Google", "SwiftShader", ""}) ==
+          "broken-half-packing no-infinite-halves ");
+}
+
+TEST_CASE("compute is preferred on NVIDIA's own desktop driver alone") {
+    CHECK(gl::Driver{"NVIDIA Corporation", "NVIDIA H100", ""}.prefers_compute());
+    CHECK_FALSE(gl::Driver{"NVIDIA Corporation", "NVIDIA Tegra X1", ""}.prefers_compute());
+    CHECK_FALSE(gl::Driver{"AMD", "AMD Radeon RX 6600", ""}.prefers_compute());
+}
+
+TEST_CASE("each format has one internal format, which leads back to it") {
+    for (GLenum internal = 0x1900; internal < 0x9400; ++internal) {
+        if (const auto format = gl::texel_format(internal)) {
+            CAPTURE(internal);
+            CHECK((gl::texel_format(gl::internal_format(*format)) == format));
+        }
+    }
+}
+
+TEST_CASE("a context must be ES 3.0, and before 3.2 has some functions from extensions") {
+    static std::string version;
+    static std::string extension;
+    static std::map<std::string, char> functions;
+    const auto load = [](const char* name) -> void* {
+        const std::map<std::string, void*> queries{
+            {"glGetString", reinterpret_cast<void*>(+[](GLenum) { return version.c_str(); })},
+            {"glGetStringi",
+             reinterpret_cast<void*>(+[](GLenum, GLuint) { return extension.c_str(); })},
+            {"glGetIntegerv", reinterpret_cast<void*>(+[](GLenum, GLint* count) { *count = 1; })}};
+        return queries.contains(name) ? queries.at(name) : &functions[name];
+    };
+    for (const auto* other : {"OpenGL ES 2.0", "4.6 (Core Profile)"}) {
+        version = other;
+        test::refused(gl::load_api(load), ErrorCode::unsupported, other);
+    }
+    test::refused(gl::load_api([](const char*) { return nullptr; }), ErrorCode::no_driver,
+                  "loader");
+
+    version = "OpenGL ES 3.1";
+    for (const std::string vendor : {"OES", "EXT"}) {
+        extension = "GL_" + vendor + "_draw_buffers_indexed";
+        const auto gl = test::must(gl::load_api(load));
+        CHECK(reinterpret_cast<void*>(gl.Enablei) == &functions["glEnablei" + vendor]);
+        CHECK(reinterpret_cast<void*>(gl.Disablei) == &functions["glDisablei" + vendor]);
+        CHECK(reinterpret_cast<void*>(gl.IsEnabledi) == &functions["glIsEnabledi" + vendor]);
+        CHECK(reinterpret_cast<void*>(gl.ColorMaski) == &functions["glColorMaski" + vendor]);
     }
 }
