@@ -255,3 +255,21 @@ TEST_CASE_METHOD(Arguments, "what was moved from, or never prepared, says so") {
     CHECK(backend.counters().passes == 0);
     // NOLINTEND(bugprone-use-after-move)
 }
+
+TEST_CASE_METHOD(Arguments, "sides and sizes end where f32 would lose a position") {
+    const auto prepare = [&](std::int64_t width, const PoolOptions& options) {
+        return must(backend.create_pool(Reduction::avg, options))
+            .reshape({0, 1, width, 1}, DType::u8);
+    };
+    constexpr std::int64_t most = (1 << 22) - 1;
+    CHECK(prepare(most, {.size = {1, most}, .sampling = Sampling::bilinear}));
+    refused(prepare(most + 1, {.size = 1, .sampling = Sampling::bilinear}), ErrorCode::too_large,
+            "sides");
+    refused(prepare(1, {.size = {1, most + 1}, .sampling = Sampling::bilinear}),
+            ErrorCode::too_large, ".size");
+    CHECK(prepare(32767, {.size = 1, .boxes = 0}));
+    refused(prepare(32768, {.size = 1, .boxes = 0}), ErrorCode::too_large, "sides");
+    CHECK(warp_matrices({1, most}, {most, 1}, Fit::stretch));
+    refused(warp_matrices({1, most + 1}, 1, Fit::stretch), ErrorCode::too_large, "sides");
+    refused(warp_matrices({1, 1}, {most + 1, 1}, Fit::stretch), ErrorCode::too_large, "sides");
+}

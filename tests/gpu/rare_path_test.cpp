@@ -93,3 +93,30 @@ TEST_CASE_METHOD(RarePaths, "frames and warps are right where each byte is round
     check_equal(download(coarse, must(coarse.histogram(frame, {.global = true}))),
                 reference::histogram(x, 256, 0, 256, {.global = true}));
 }
+
+TEST_CASE_METHOD(RarePaths, "a pool that is one choice away from gathering is right") {
+    const auto x = random.awkward_values({12, 12}, DType::u8);
+    const auto gathers = checked_pool(Reduction::sum, x, {.window = 2}).find("textureGather");
+    CHECK((gathers != std::string::npos) == backend.info().compute);
+    for (const auto& options :
+         std::vector<PoolOptions>{{.window = {2, 3}},
+                                  {.window = {3, 2}},
+                                  {.window = 2, .dilation = 2},
+                                  {.window = 2, .pad = 1},
+                                  {.window = 2, .pad = 1, .border = Border::wrap},
+                                  {.window = 2, .skip = x.data[0]},
+                                  {.window = 2, .taps = {{1, 2}}}}) {
+        checked_pool(Reduction::sum, x, options);
+    }
+    checked_pool(Reduction::max, x, {.window = 2, .indices = IndexKind::plane});
+    checked_pool(Reduction::median, x, {.window = 2});
+    checked_pool(Reduction::var, x, {.window = 2});
+}
+
+TEST_CASE_METHOD(RarePaths, "a summary writes one tensor for each statistic, and no other") {
+    const auto x = must(backend.allocate({4, 4}, DType::f32));
+    auto recorder = must(backend.record());
+    const auto y = must(backend.summary(x, {.of = {Reduction::min, Reduction::max}, .window = 2}));
+    const auto explained = must(recorder.finish({.outputs = {{"y", y}}})).explain();
+    CHECK(explained.find("of scratch in 2 textures") != std::string::npos);
+}
