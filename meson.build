@@ -40,12 +40,13 @@ subdir('src')
 
 # As a subproject or for browsers, only the library is built.
 if not meson.is_subproject() and not for_browsers
+  subdir('src/cli')
   subdir('examples')
   if get_option('demo').allowed()
     # Declared here, so that it lands at the top of the build folder.
     demo = executable(
       'fragpool',
-      dependencies: demo_parts,
+      dependencies: cli_parts,
       cpp_args: project_warnings,
       override_options: as_one_file + ['unity_size=32', 'optimization=1'],
       install: true,

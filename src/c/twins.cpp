@@ -1,6 +1,6 @@
 #include "c/twins.hpp"
 
-#include "core/option_table.hpp"
+#include "core/request/option_table.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -18,7 +18,7 @@ struct ShaderQuirks {
     bool operator==(const ShaderQuirks&) const = default;
 };
 
-/// The workarounds in force. `gl/quirks.cpp` says what each is, and which drivers need it.
+/// The workarounds in force. `gl/context/quirks.cpp` says what each is, and which drivers need it.
 struct Quirks : ShaderQuirks {
     bool racing_contexts = false;
     bool harmful_invalidate = false;

@@ -1,8 +1,8 @@
 #include "gl/capabilities.hpp"
 
 #include "core/error.hpp"
-#include "gl/compiler.hpp"
-#include "gl/framebuffer.hpp"
+#include "gl/programs/compiler.hpp"
+#include "gl/textures/framebuffer.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gl/context.hpp"
-#include "gl/quirks.hpp"
+#include "gl/context/context.hpp"
+#include "gl/context/quirks.hpp"
 
 #include <fragpool/diagnostics.hpp>
 

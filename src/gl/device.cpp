@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "gl/capabilities.hpp"
-#include "gl/texture_parameters.hpp"
+#include "gl/textures/parameters.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "gl/context/platform.hpp"
+#include "gl/context/quirks.hpp"
+#include "gl/context/turn.hpp"
 #include "gl/draw.hpp"
-#include "gl/loop_watch.hpp"
-#include "gl/platform.hpp"
-#include "gl/program_loader.hpp"
-#include "gl/quirks.hpp"
-#include "gl/texture_manager.hpp"
-#include "gl/turn.hpp"
+#include "gl/programs/loader.hpp"
+#include "gl/programs/loop_watch.hpp"
+#include "gl/textures/manager.hpp"
 
 namespace fragpool::gl {
 

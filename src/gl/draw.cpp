@@ -1,9 +1,9 @@
 #include "gl/draw.hpp"
 
 #include "core/arithmetic.hpp"
-#include "gl/format.hpp"
-#include "gl/framebuffer.hpp"
-#include "gl/texture_parameters.hpp"
+#include "gl/context/format.hpp"
+#include "gl/textures/framebuffer.hpp"
+#include "gl/textures/parameters.hpp"
 
 #include <algorithm>
 #include <optional>

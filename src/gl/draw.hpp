@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gl/program.hpp"
-#include "gl/raster_state.hpp"
-#include "gl/texture.hpp"
+#include "gl/context/raster_state.hpp"
+#include "gl/programs/program.hpp"
+#include "gl/textures/texture.hpp"
 
 namespace fragpool::gl {
 

@@ -1,7 +1,7 @@
 #include "plan/kernel.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/storage.hpp"
+#include "core/tensor/storage.hpp"
 #include "core/text.hpp"
 
 namespace fragpool::plan {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/problem.hpp"
+#include "core/problem/problem.hpp"
 #include "core/program.hpp"
-#include "plan/members.hpp"
+#include "plan/precision.hpp"
 
 #include <optional>
 #include <string>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/request.hpp"
-#include "core/stations.hpp"
-#include "core/warp.hpp"
+#include "core/problem/stations.hpp"
+#include "core/problem/warp.hpp"
+#include "core/request/request.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tensor_view.hpp"
+#include "core/tensor/view.hpp"
 #include "plan/kernel.hpp"
 #include "plan/map.hpp"
 

@@ -1,8 +1,8 @@
 #include "shader/builder.hpp"
 
+#include "core/request/user_glsl.hpp"
+#include "core/request/user_program.hpp"
 #include "core/text.hpp"
-#include "core/user_glsl.hpp"
-#include "core/user_program.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #include "shader/key.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/user_glsl.hpp"
+#include "core/request/user_glsl.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/quirks.hpp"
-#include "core/storage.hpp"
+#include "core/tensor/storage.hpp"
 #include "plan/plan.hpp"
 
 #include <span>

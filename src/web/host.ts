@@ -1,7 +1,7 @@
 import { FragpoolError } from './error.js';
 import type { Table, Wasm } from './fragpool.js';
 
-/** The page's context, as src/gl/webgl.cpp asks about it. */
+/** The page's context, as src/gl/context/webgl.cpp asks about it. */
 export class Host {
   readonly #binding: Wasm['GL'];
   readonly #tables: Map<GLenum, Table>;

@@ -1,4 +1,6 @@
 # The C API as WebAssembly. The TypeScript beside this file makes it a JavaScript module.
+subdir('native')
+
 web_runtime = ['GL', 'HEAPU8', 'UTF8ToString', 'stringToNewUTF8']
 web_exports = ['_calloc', '_free']
 foreach word : import('fs').read('../../include/fragpool/fragpool.h').split()
@@ -40,7 +42,7 @@ executable(
 )
 
 executable(
-  'describe', 'describe.cpp',
+  'describe', web_describer,
   kwargs: library_arguments + {'cpp_args': project_warnings},
   link_with: objects,
   link_args: web_link_arguments + ['-sENVIRONMENT=node', '-sEXIT_RUNTIME'],

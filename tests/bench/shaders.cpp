@@ -1,5 +1,5 @@
 #include "contenders.hpp"
-#include "core/axes.hpp"
+#include "core/tensor/axes.hpp"
 #include "raw_pass.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "c/twins.hpp"
-#include "core/option_table.hpp"
-#include "plan/planner.hpp"
+#include "core/request/option_table.hpp"
+#include "plan/operators/planner.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
 

@@ -1,5 +1,5 @@
-#include "failure.hpp"
-#include "npy.hpp"
+#include "cli/files/failure.hpp"
+#include "cli/files/npy.hpp"
 
 #include <cstdlib>
 

@@ -1,8 +1,8 @@
 #include "plan_checks.hpp"
 
 #include "core/arithmetic.hpp"
-#include "plan/placement.hpp"
-#include "shader/generator.hpp"
+#include "plan/rewrite/place.hpp"
+#include "shader/kernels/generator.hpp"
 
 #include <algorithm>
 #undef NDEBUG // The assertions are the test.

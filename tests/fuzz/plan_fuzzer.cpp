@@ -1,8 +1,8 @@
-#include "plan/cull.hpp"
-#include "plan/dispatch.hpp"
-#include "plan/fusion.hpp"
-#include "plan/planner.hpp"
-#include "plan/strips.hpp"
+#include "plan/operators/planner.hpp"
+#include "plan/rewrite/cull.hpp"
+#include "plan/rewrite/dispatch.hpp"
+#include "plan/rewrite/fuse.hpp"
+#include "plan/rewrite/strips.hpp"
 #include "plan_checks.hpp"
 #include "requests.hpp"
 

@@ -1,6 +1,6 @@
 #include "requests.hpp"
 
-#include "core/problem.hpp"
+#include "core/problem/problem.hpp"
 
 namespace fuzz {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "arguments.hpp"
-#include "core/request.hpp"
+#include "core/request/request.hpp"
 
 namespace fuzz {
 

@@ -1,4 +1,4 @@
-#include "core/taps.hpp"
+#include "core/problem/taps.hpp"
 #include "support/embedded.hpp"
 #include "support/forcing.hpp"
 #include "support/trials.hpp"

@@ -1,5 +1,5 @@
-#include "plan/host_order.hpp"
-#include "plan/planner.hpp"
+#include "plan/operators/host_order.hpp"
+#include "plan/operators/planner.hpp"
 #include "support/forcing.hpp"
 #include "support/trials.hpp"
 

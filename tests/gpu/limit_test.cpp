@@ -1,6 +1,6 @@
 // Each stated limit at both its ends, and costs that must follow the job.
 
-#include "core/option_table.hpp"
+#include "core/request/option_table.hpp"
 #include "reference/answers.hpp"
 #include "reference/views.hpp"
 #include "support/forcing.hpp"

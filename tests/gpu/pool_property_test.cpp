@@ -1,4 +1,4 @@
-#include "plan/planner.hpp"
+#include "plan/operators/planner.hpp"
 #include "support/forcing.hpp"
 
 using namespace fragpool;

@@ -1,5 +1,5 @@
-#include "plan/planner.hpp"
-#include "plan/strips.hpp"
+#include "plan/operators/planner.hpp"
+#include "plan/rewrite/strips.hpp"
 #include "support/embedded.hpp"
 #include "support/forcing.hpp"
 #include "support/trials.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dtype.hpp"
+#include "core/tensor/dtype.hpp"
 
 #include <fragpool/dtype.hpp>
 #include <fragpool/shape.hpp>

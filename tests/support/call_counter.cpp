@@ -1,6 +1,6 @@
 #include "support/call_counter.hpp"
 
-#include "gl/api.hpp"
+#include "gl/context/api.hpp"
 
 #include <EGL/egl.h>
 

@@ -1,6 +1,6 @@
 #include "support/forcing.hpp"
 
-#include "ops/job.hpp"
+#include "ops/jobs/job.hpp"
 
 #include <cstdlib>
 

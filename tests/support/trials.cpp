@@ -1,7 +1,7 @@
 #include "support/trials.hpp"
 
-#include "core/taps.hpp"
-#include "plan/planner.hpp"
+#include "core/problem/taps.hpp"
+#include "plan/operators/planner.hpp"
 #include "reference/views.hpp"
 #include "support/forcing.hpp"
 

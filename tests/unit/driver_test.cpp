@@ -1,5 +1,5 @@
-#include "gl/format.hpp"
-#include "gl/quirks.hpp"
+#include "gl/context/format.hpp"
+#include "gl/context/quirks.hpp"
 #include "support/catch.hpp"
 
 #include <map>

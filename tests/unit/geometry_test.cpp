@@ -1,5 +1,5 @@
-#include "core/storage.hpp"
-#include "plan/planner.hpp"
+#include "core/tensor/storage.hpp"
+#include "plan/operators/planner.hpp"
 #include "reference/geometry.hpp"
 #include "support/catch.hpp"
 #include "support/random.hpp"

@@ -1,8 +1,8 @@
-#include "core/given.hpp"
+#include "core/request/given.hpp"
 #include "core/spelling.hpp"
-#include "plan/placement.hpp"
-#include "plan/planner.hpp"
-#include "shader/generator.hpp"
+#include "plan/operators/planner.hpp"
+#include "plan/rewrite/place.hpp"
+#include "shader/kernels/generator.hpp"
 #include "support/catch.hpp"
 
 #include <fragpool/diagnostics.hpp>

@@ -1,5 +1,5 @@
-#include "plan/placement.hpp"
-#include "plan/planner.hpp"
+#include "plan/operators/planner.hpp"
+#include "plan/rewrite/place.hpp"
 #include "shader/key.hpp"
 #include "support/catch.hpp"
 #include "support/random.hpp"

@@ -1,6 +1,6 @@
 // The raster state of drivers that are older than the one here, or have extensions that it lacks.
 
-#include "gl/raster_state.hpp"
+#include "gl/context/raster_state.hpp"
 #include "support/catch.hpp"
 
 #include <map>

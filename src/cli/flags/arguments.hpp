@@ -1,0 +1,91 @@
+#pragma once
+
+#include "cli/files/image.hpp"
+
+#include <fragpool/answers.hpp>
+#include <fragpool/backend_options.hpp>
+#include <fragpool/options.hpp>
+#include <fragpool/program.hpp>
+#include <fragpool/warp.hpp>
+#include <fragpool/yuv.hpp>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace demo {
+
+struct Arguments {
+    enum class Command {
+        pool,
+        unpool,
+        peaks,
+        program,
+        info,
+        warp,
+        summary,
+        histogram,
+        locate,
+        detect
+    };
+
+    /// Of the input, in the order in which they apply.
+    struct Views {
+        std::optional<fragpool::YuvFormat> yuv;
+        fragpool::YuvOptions colours;
+        fragpool::Sizes raw;
+        std::optional<int> turn;
+        bool mirror = false;
+        bool flip = false;
+        std::vector<fragpool::Range> crop;
+        std::optional<std::variant<fragpool::Sizes, fragpool::Range>> channels;
+    };
+
+    Command command = Command::info;
+    fragpool::Reduction reduction{};
+    fragpool::PoolOptions options;
+    fragpool::UnpoolOptions unpool;
+    fragpool::PeakOptions peaks;
+    fragpool::WarpOptions warp;
+    fragpool::SummaryOptions summary;
+    fragpool::HistogramOptions histogram;
+    fragpool::LocateOptions locate;
+    fragpool::DetectOptions detect;
+    fragpool::ProgramOptions program; ///< Without its body.
+    fragpool::Sizes shape;
+    fragpool::BackendOptions backend;
+    std::optional<fragpool::Layout> layout;
+    std::optional<fragpool::Layout> out_layout;
+    Views views;
+
+    // Empty when not given.
+    std::string input;
+    std::string output;
+    std::string indices;
+    std::string points;
+    std::string at;
+    std::string grad;
+    std::string boxes;
+    std::string rects;
+    std::string matrices;
+    std::string glsl;
+    /// Of a program, by name.
+    std::map<std::string, std::string> files;
+    std::string mask; ///< Or the weights.
+
+    Palette palette = Palette::colours;
+    bool narrow = false;
+    bool no_alpha = false;
+    int repeat = 0;
+    bool tune = false;
+    bool explain = false;
+
+    /// Whether its operator is prepared by recording it, and in no other way.
+    bool is_recorded() const { return command >= Command::warp; }
+};
+
+/// Nothing if the arguments asked for help or the version, which has then been printed.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
+
+} // namespace demo

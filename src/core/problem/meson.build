@@ -1,0 +1,10 @@
+# A request resolved against its tensors, as windows and stations.
+planning_sources += files(
+  'answers.cpp',
+  'problem.cpp',
+  'reduction.cpp',
+  'region.cpp',
+  'taps.cpp',
+  'warp.cpp',
+  'window.cpp',
+)

@@ -1,0 +1,281 @@
+#include "core/problem/problem.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/error.hpp"
+#include "core/problem/region.hpp"
+#include "core/problem/taps.hpp"
+#include "core/request/given.hpp"
+#include "core/request/settings.hpp"
+#include "core/request/user_program.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace fragpool {
+namespace {
+
+template <class Measure>
+std::int64_t product_over(const Windows& windows, Measure measure) {
+    std::int64_t product = 1;
+    for (const auto& window : windows) {
+        product = saturating_mul(product, window ? std::invoke(measure, *window) : 1);
+    }
+    return product;
+}
+
+Shape pooled_shape(const Shape& input, const Windows& windows, std::optional<std::int64_t> boxes) {
+    auto extent = extent_of(input);
+    for (const Axis a : axis::all) {
+        extent[a] = windows[a] ? windows[a]->outputs : extent[a];
+    }
+    if (!boxes) {
+        return shape_of(extent, input.layout());
+    }
+    extent[axis::n] = *boxes;
+    return shape_of(extent, layout_for_boxes(input.layout()));
+}
+
+Windows counting_pads(Windows windows) {
+    for (auto& window : windows) {
+        window = window ? window->counting_pads() : window;
+    }
+    return windows;
+}
+
+DType natural_dtype(const ReductionTraits& reduction, DType input) {
+    const bool keeps =
+        is_float(input) || reduction.selects() || reduction.ranks() || reduction.averages();
+    return keeps && !reduction.counts() ? input : DType::f32;
+}
+
+Weight weight_for(const PoolOptions& options) {
+    if (has_taps(options)) {
+        return Weight::table;
+    }
+    if (is_bilinear(options.sampling)) {
+        return options.samples > 0 ? Weight::none : Weight::summed_tent;
+    }
+    return options.sampling == Sampling::area ? Weight::area : Weight::none;
+}
+
+/// Moves the pads from the windows into a view, where they are real elements.
+void fill_pads(Problem& problem) {
+    Padded padded{.border = problem.options.border, .inner = extent_of(problem.input.shape)};
+    for (const Axis a : axis::all) {
+        const auto window = problem.windows[a].value_or(Window{});
+        padded.before[a] = window.before;
+        padded.has_margin[a] = window.before + window.after > 0;
+        const auto fillable = window.inputs - (padded.border == Border::reflect ? 1 : 0);
+        padded.repeats |=
+            !padded.takes_nearest() && std::max(window.before, window.after) > fillable;
+    }
+    if (padded.has_margin != PerAxis<bool>{}) {
+        problem.views.emplace_back(padded);
+        problem.windows = counting_pads(problem.windows);
+    }
+}
+
+std::optional<Extent> sliding_lengths(const Windows& windows, const PoolOptions& options) {
+    Extent lengths{};
+    std::transform(windows.begin(), windows.end(), lengths.begin(),
+                   [](const auto& window) { return window ? window->taps : 1; });
+    return options.window.empty() ? std::nullopt : std::optional(lengths);
+}
+
+Numbering resolve_numbering(const Shape& input, const Windows& windows,
+                            const PoolOptions& options) {
+    using namespace axis;
+    const auto extent = extent_of(input);
+    if (!options.axes.empty()) {
+        auto reduced = axes_of(input.layout());
+        std::erase_if(reduced, [&](Axis a) { return !windows[a]; });
+        return {row_major_steps(extent, reduced)};
+    }
+    switch (options.indices.value_or(IndexKind::plane)) {
+    case IndexKind::image: return {row_major_steps(extent, {d, h, w, c})};
+    case IndexKind::batch: return {row_major_steps(extent, {n, d, h, w, c})};
+    case IndexKind::nchw: return {row_major_steps(extent, {n, c, d, h, w})};
+    case IndexKind::window: return {row_major_steps(extent, {d, h, w}), windows};
+    case IndexKind::plane: break;
+    }
+    return {row_major_steps(extent, {d, h, w})};
+}
+
+Result<void> check_limits(const Problem& problem) {
+    const auto& options = problem.options;
+    const auto too_large = [&](std::string_view why) {
+        return fail(ErrorCode::too_large, "{} {}", spell("window", options.window), why);
+    };
+    if (product_over(problem.counted, &Window::reach) > count_limit) {
+        return too_large(fmt::format("with {} counts more than {}",
+                                     spell(options.count_pad ? "count_pad" : "border"),
+                                     count_limit));
+    }
+    if (problem.reducer.numbering.within &&
+        product_over(problem.windows, &Window::extent) - 1 > count_limit) {
+        return too_large(fmt::format("is too large for {}: an index would pass {}",
+                                     spell("indices", IndexKind::window), count_limit));
+    }
+    constexpr std::int64_t most_ranked = 256;
+    if (problem.reducer.reduction.ranks() && problem.reducer.lengths &&
+        product_over(problem.windows, &Window::taps) > most_ranked) {
+        return too_large(fmt::format("has over {} taps, the most for a sliding {}", most_ranked,
+                                     problem.reducer.reduction.name));
+    }
+    if (const auto checked = check_tensor(problem.output.shape, problem.output.dtype, "output");
+        !checked) {
+        return fail(checked.error().code, "{}: reduce {}", checked.error().message,
+                    spell(options.size.empty() ? "pad" : "size"));
+    }
+    TRY(check_conversion(options, problem.output));
+    return check_small_scale(options, problem.output.dtype);
+}
+
+Result<TensorType> type_of_mask(const Signature& signature) {
+    const auto& input = signature.leading.shape;
+    auto mask = signature.type_of(port::mask, {input, DType::u8});
+    auto one_channel = extent_of(input);
+    one_channel[axis::c] = 1;
+    if (extent_of(mask.shape) != extent_of(input) && extent_of(mask.shape) != one_channel) {
+        return invalid(
+            "mask has shape {}, but needs that of the input, {}, with its channels or one",
+            mask.shape, input);
+    }
+    return mask;
+}
+
+Result<TensorType> type_of_boxes(const Signature& signature, std::int64_t count) {
+    auto boxes = signature.type_of(port::boxes, {{Layout::nc, {count, 5}}, DType::f32});
+    const auto& shape = boxes.shape;
+    const auto columns = shape[shape.rank() - 1];
+    if (boxes.dtype != DType::f32 || (columns != 4 && columns != 5) ||
+        shape.elements() != count * columns || !is_channels_last(shape)) {
+        return invalid(
+            "boxes is {} of shape {}, but the operator needs f32 of shape [{},4] or [{},5]",
+            boxes.dtype, shape, count, count);
+    }
+    if (columns == 4 && extent_of(signature.leading.shape)[axis::n] > 1) {
+        return invalid(
+            "boxes of shape {} needs each image's number first, since the input has shape {}",
+            shape, signature.leading.shape);
+    }
+    return boxes;
+}
+
+/// Whether what is real of each window's weights is a good part of them, whatever is set later.
+bool keeps_weight(const Problem& problem) {
+    return std::all_of(problem.windows.begin(), problem.windows.end(), [&](const auto& window) {
+        const auto centre = window ? (window->taps - 1) / 2 * window->dilation : 0;
+        return !window || !window->overhangs() ||
+               (!problem.options.sigma.empty() && window->before <= centre &&
+                window->last_start() + centre < window->inputs);
+    });
+}
+
+void choose_scratch(Problem& problem) {
+    constexpr std::int64_t most_halves = 1 << 14;
+    constexpr std::int64_t most_powers = 1 << 10;
+    auto& reducer = problem.reducer;
+    auto& admit = reducer.admit;
+    const auto channels = reducer.channels;
+    admit.is_alike_in_lanes = problem.mask && !admit.skips && !problem.windows[axis::c] &&
+                              channels > 1 && channels <= 4 &&
+                              extent_of(problem.mask->shape)[axis::c] == 1;
+    if (!reducer.lengths || size_of(problem.input.dtype) != 1) {
+        return;
+    }
+    const auto terms = elements_of(*reducer.lengths);
+    const auto weights = problem.mask ? problem.mask->dtype : problem.input.dtype;
+    reducer.sums_halves = reducer.reduction.averages() && size_of(problem.output.dtype) == 1 &&
+                          !reducer.conversion.scales &&
+                          (reducer.weight == Weight::table
+                               ? !admit.has_holes() && keeps_weight(problem)
+                               : admit.weighs() && weights == DType::u8 && terms <= most_halves);
+    reducer.sums_powers = reducer.reduction.kind == ReductionTraits::Kind::spreads &&
+                          !reducer.weighs() && terms <= most_powers;
+}
+
+} // namespace
+
+Stations stations_for(const PoolRequest& request, DType input, DType output) {
+    const auto& options = request.options;
+    const auto reduction = options.p > 2 ? large_lp : traits_of(request.reduction);
+    const bool scales = !(options.scale.empty() && options.offset.empty()) && output != DType::i32;
+    return {.admit = {options.skip.has_value(), options.weighting},
+            .weight = weight_for(options),
+            .reduction = reduction,
+            .element = reduction.counts() ? DType::u8 : input,
+            .indexed = options.indices.has_value(),
+            .ties = options.ties,
+            .code = user_code(options.glsl, options.uniforms),
+            .conversion = {scales, scales && is_unscaled(options),
+                           options.clamp.lo != Clamp{}.lo || options.clamp.hi != Clamp{}.hi}};
+}
+
+Result<void> check_input(const PoolRequest& request, const TensorType& input) {
+    const auto& options = request.options;
+    TRY(check_tensor(input.shape, input.dtype, "input"));
+    if (input.dtype == DType::i32 && !traits_of(request.reduction).selects()) {
+        return invalid("input dtype i32 conflicts with {}: only max and min take it",
+                       request.reduction);
+    }
+    if (options.out_dtype == DType::i32 && input.dtype != DType::i32) {
+        return invalid("{} needs an i32 input, not {}", spell("out_dtype", DType::i32),
+                       input.dtype);
+    }
+    if (const auto channels = extent_of(input.shape)[axis::c];
+        options.weighting == Weighting::alpha && channels != 2 && channels != 4) {
+        return invalid("{} needs 2 or 4 channels, not an input of shape {}",
+                       spell("weighting", Weighting::alpha), input.shape);
+    }
+    return {};
+}
+
+Layout layout_for_boxes(Layout input) {
+    return name_of(input).ends_with("chw") ? Layout::nchw : Layout::nhwc;
+}
+
+bool Problem::is_identity() const {
+    const auto in_place = [](const auto& window) { return !window || window->is_in_place(); };
+    if (!std::all_of(windows.begin(), windows.end(), in_place) ||
+        product_over(counted, &Window::reach) > 1 || output.dtype != input.dtype ||
+        !reducer.reduction.keeps_one() || reducer.indexed) {
+        return false;
+    }
+    return Given::of(options).beyond_shapes().empty();
+}
+
+Result<Problem> resolve(const PoolRequest& request, const Signature& signature) {
+    const auto& options = request.options;
+    const auto& [shape, dtype] = signature.leading;
+    TRY(check_input(request, signature.leading));
+    const auto windows = TRY(resolve_windows(shape, options));
+    TRY(has_taps(options) ? check_taps(options, shape.layout(), windows) : Result<void>());
+    const auto result =
+        options.out_dtype.value_or(natural_dtype(traits_of(request.reduction), dtype));
+    Problem problem{.options = options,
+                    .reducer = {stations_for(request, dtype, result),
+                                resolve_numbering(shape, windows, options),
+                                {},
+                                sliding_lengths(windows, options),
+                                extent_of(shape)[axis::c]},
+                    .input = signature.leading,
+                    .output = {pooled_shape(shape, windows, options.boxes), result},
+                    .windows = windows,
+                    .counted = {}};
+    if (options.border != Border::none) {
+        fill_pads(problem);
+    }
+    problem.counted = options.count_pad ? counting_pads(windows) : problem.windows;
+    TRY(check_limits(problem));
+    if (problem.reducer.admit.has_mask()) {
+        problem.mask = TRY(type_of_mask(signature));
+    }
+    if (options.boxes) {
+        problem.boxes = TRY(type_of_boxes(signature, *options.boxes));
+    }
+    choose_scratch(problem);
+    return problem;
+}
+
+} // namespace fragpool

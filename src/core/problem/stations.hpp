@@ -1,0 +1,115 @@
+#pragma once
+
+#include "core/problem/reduction.hpp"
+#include "core/tensor/dtype.hpp"
+
+#include <fragpool/options.hpp>
+
+// What happens to an element between its read and the write of its result. No size and no real
+// value is here: this decides a program's text, and those reach it as uniforms.
+
+namespace fragpool {
+
+/// Which elements take part, and how much. If that takes a second tensor, it is read beside them.
+struct Admit {
+    bool skips = false;
+    Weighting weighting = Weighting::none;
+    /// Only peaks do. The second tensor has their windows' maxima, or those maxima's indices.
+    std::optional<Plateau> peaks{};
+
+    bool is_alike_in_lanes =
+        false; ///< Its mask has one channel for several, and nothing is skipped.
+
+    bool has_holes() const { return skips || weighting != Weighting::none; }
+    bool admits_all() const { return !has_holes() && !peaks; }
+    bool has_mask() const {
+        return weighting == Weighting::mask || weighting == Weighting::weights;
+    }
+    bool has_tensor() const { return has_mask() || peaks; }
+    bool weighs() const { return weighting == Weighting::weights || weighting == Weighting::alpha; }
+
+    bool operator==(const Admit&) const = default;
+};
+
+/// A tap's weight by its place on each axis.
+enum class Weight {
+    none,
+    area,        ///< Its overlap with the bin.
+    table,       ///< As the options list it.
+    summed_tent, ///< Each pixel is one tap, with its shares of all the samples near it.
+};
+
+/// An app's own GLSL.
+struct UserCode {
+    std::string glsl{};
+    std::vector<std::pair<std::string, UniformType>> uniforms{};
+
+    bool operator==(const UserCode&) const = default;
+};
+
+struct Conversion {
+    bool scales = false;
+    /// It was made with a scale of 1 and no offset, under which an integer average stays exact.
+    bool starts_unscaled = false;
+    bool clamps = false;
+    bool unpremultiplies = false; ///< First, by the last channel.
+
+    bool operator==(const Conversion&) const = default;
+};
+
+/// Counting each channel's elements into bins.
+struct Counting {
+    enum class Bins {
+        range,
+        bytes, ///< Over all the codes of a byte.
+    };
+
+    Bins bins;
+    int counter_bits = 8; ///< In the first pass. 32 is a team's.
+
+    /// How many one cell of that pass counts.
+    std::int64_t bins_in_block() const { return counter_bits == 32 ? 256 : 512 / counter_bits; }
+
+    bool operator==(const Counting&) const = default;
+};
+
+enum class Locating { flat, value, softmax, labels };
+
+struct Stations {
+    Admit admit{};
+    Weight weight = Weight::none;
+    ReductionTraits reduction;
+    DType element{}; ///< Holds every element that is merged.
+    bool indexed = false;
+    Ties ties = Ties::first;
+    UserCode code{}; ///< Of a custom reduction.
+    Conversion conversion{};
+
+    // At most one of these three.
+    std::vector<Reduction> statistics{};
+    std::optional<Counting> counting{};
+    std::optional<Locating> locating{};
+
+    // The narrower ways to carry a sliding window of bytes between passes.
+    bool sums_halves =
+        false; ///< Weighted sums as `f16`, which keeps an 8-bit average within a code.
+    bool sums_powers = false; ///< For a spread, those of the elements and of their squares.
+
+    /// Whether elements count in part.
+    bool weighs() const { return weight != Weight::none || admit.weighs(); }
+    /// Whether a texel is for one channel, and has several numbers of it in its lanes.
+    bool has_rows() const { return counting || locating; }
+    /// It is never a peak.
+    bool nan_wins() const {
+        return (reduction.selects() || reduction.ranks()) && reduction.ranks_values &&
+               is_float(element) && !admit.peaks;
+    }
+    /// Whether partial results are sums of integers.
+    bool adds_codes() const {
+        return (reduction.is_linear() || reduction.counts()) && !is_float(element) && !weighs();
+    }
+
+    bool operator==(const Stations&) const = default;
+};
+
+} // namespace fragpool

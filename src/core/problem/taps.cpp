@@ -1,0 +1,72 @@
+#include "core/problem/taps.hpp"
+
+#include "core/error.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace fragpool {
+namespace {
+
+/// The spatial axes are the last before `c`.
+std::size_t place_of(Axis a, std::size_t count) {
+    return count == 1 ? 0 : a + count - axis::c;
+}
+
+/// Relative to its greatest weight, so that a tiny sigma leaves that.
+std::vector<double> gaussian(std::int64_t length, double sigma) {
+    const double nearest = length % 2 == 0 ? 0.5 : 0;
+    std::vector<double> weights;
+    for (std::int64_t tap = 0; tap < length; ++tap) {
+        const double away = static_cast<double>(2 * tap - (length - 1)) / 2;
+        weights.push_back(std::exp((nearest * nearest - away * away) / (2 * sigma * sigma)));
+    }
+    return weights;
+}
+
+} // namespace
+
+Result<void> check_taps(const PoolOptions& options, Layout layout, const Windows& windows) {
+    constexpr std::int64_t most_taps = 255;
+    const auto spatial = spatial_axes_of(layout);
+    const auto name = spell(options.taps.empty() ? "sigma" : "taps");
+    const auto count = options.taps.size() + options.sigma.size();
+    if (count > 1 && count != spatial.size()) {
+        return invalid("{} is for {} axes, but layout {} has {} spatial ones", name, count,
+                       name_of(layout), spatial.size());
+    }
+    for (const Axis a : spatial) {
+        const auto length = windows[a]->taps;
+        if (length > most_taps) {
+            return fail(ErrorCode::too_large, "{} needs a {} of at most {} taps, not {}", name,
+                        spell("window"), most_taps, length);
+        }
+        if (const auto& taps = options.taps;
+            !taps.empty() && std::ssize(taps[place_of(a, count)]) != length) {
+            return invalid("{} has {} weights for axis {}, whose window has {} taps", name,
+                           taps[place_of(a, count)].size(), axis::letter(a), length);
+        }
+    }
+    return {};
+}
+
+std::vector<float> weights_on(Axis a, std::int64_t length, const PoolOptions& options,
+                              bool averages) {
+    std::vector<double> weights;
+    if (options.taps.empty()) {
+        weights = gaussian(length, options.sigma[place_of(a, options.sigma.size())]);
+    } else {
+        const auto& given = options.taps[place_of(a, options.taps.size())];
+        weights.assign(given.begin(), given.end());
+    }
+    const double sum =
+        averages || options.taps.empty() ? std::accumulate(weights.begin(), weights.end(), 0.0) : 1;
+    std::vector<float> shares;
+    shares.reserve(weights.size());
+    for (const double weight : weights) {
+        shares.push_back(static_cast<float>(weight / sum));
+    }
+    return shares;
+}
+
+} // namespace fragpool

@@ -1,0 +1,128 @@
+#pragma once
+
+#include "core/tensor/axes.hpp"
+#include "core/tensor/dtype.hpp"
+#include "core/tensor/texel.hpp"
+#include "core/tensor/view.hpp"
+
+#include <fragpool/diagnostics.hpp>
+#include <fragpool/result.hpp>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+// Where a tensor's elements lie in a texture.
+//
+// Texels run through channel groups, then `w`, `h`, `d` and `n`. In a *picture* each row of the
+// tensor is a row of a plain or external texture. A *folded* tensor is that same sequence wrapped
+// at a power-of-two width, and over the layers of an array texture.
+
+namespace fragpool {
+
+/// Texels that one position's channels fill.
+constexpr std::int64_t groups_of(std::int64_t channels) {
+    return (channels + 3) / 4;
+}
+
+inline std::int64_t texels_of(Extent extent) {
+    extent[axis::c] = groups_of(extent[axis::c]);
+    return elements_of(extent);
+}
+
+/// The channels that a view shows, as `Picked` has them, from `Geometry::first_group` on.
+struct Lanes {
+    std::array<std::int64_t, 4> channels;
+    bool from_one_group; ///< The texture has no other.
+
+    bool operator==(const Lanes&) const = default;
+};
+
+/// The part of a storage that a program's text depends on.
+struct Structure {
+    DType dtype{};
+    TexelFormat format;
+    SamplerKind sampler{};
+    bool one_group = false; ///< Takes a multiplication out of every tap.
+    bool one_plane = false; ///< So does this: `n` and `d` are 1.
+    bool one_channel = false;
+    int last_lanes = 4; ///< How many channels the last group has.
+    int mip_level = 0;  ///< Above the texture's base level.
+    /// It is normalised, but what the driver samples may lie between codes or beyond them.
+    bool has_fractions = false;
+
+    // Its views.
+    bool is_moved = false; ///< It has an origin.
+    Oriented orientation{};
+    std::optional<Lanes> lanes{};
+    std::optional<Decoded> yuv{};
+    std::vector<Structure> planes{}; ///< Of that. They have the textures.
+
+    void set_channels(std::int64_t count);
+
+    bool is_view() const { return is_moved || lanes || yuv; }
+    /// Whether each element has a place of its own in the texture, in the same order.
+    bool is_in_order() const;
+    bool is_stored_in_one_group() const { return lanes ? lanes->from_one_group : one_group; }
+    bool is_folded() const { return sampler == SamplerKind::array; }
+
+    bool is_normalised() const { return format.scalar() == ScalarKind::real && !is_float(dtype); }
+    /// Whether floats are kept as their bits in an integer texture.
+    bool holds_float_bits() const { return format.dtype() != dtype; }
+
+    bool operator==(const Structure&) const = default;
+};
+
+/// The part of a storage that reaches a program as uniforms.
+struct Geometry {
+    Extent extent{};
+    TextureSize size{};
+    std::array<float, 16> transform{}; ///< For an external texture.
+    /// Of the tensor that fills the texture. A view's first element is at `origin` there.
+    Extent stored = extent;
+    Extent origin{};
+    std::int64_t first_group = 0;
+    std::vector<Geometry> planes{};
+
+    // Of the stored tensor.
+    std::int64_t groups() const { return groups_of(stored[axis::c]); }
+    std::int64_t columns() const { return stored[axis::w] * groups(); }
+    std::int64_t rows() const { return stored[axis::n] * stored[axis::d] * stored[axis::h]; }
+    std::int64_t texels() const { return columns() * rows(); }
+    bool operator==(const Geometry&) const = default;
+};
+
+struct Storage {
+    Structure structure;
+    Geometry geometry;
+
+    /// A tensor of `extent` that fills `texture`.
+    static Storage in(const TextureSpec& texture, const Extent& extent, DType dtype);
+
+    TextureSpec texture() const { return {structure.format, structure.sampler, geometry.size}; }
+
+    /// The texels that a draw must cover to write all the elements.
+    TextureArea area() const;
+
+    bool has_spare_lanes() const { return structure.last_lanes != structure.format.lanes; }
+    bool operator==(const Storage&) const = default;
+};
+
+/// The storage of a view of that extent. Nothing, for a reshape that would move texels.
+std::optional<Storage> view_of(std::span<const Storage> sources, const TensorView& view,
+                               const Extent& extent);
+
+/// A picture if the driver's limit allows, folded otherwise.
+Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabilities& driver);
+
+/// For elements that have no texture of their own.
+Storage no_storage(const Extent& extent, DType dtype, const Capabilities& driver);
+
+/// Folded whatever its size, as transfers stage host order.
+Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver);
+
+/// Whether a reshape leaves each element in its lane, and the texels in their order.
+bool has_same_lanes(const Shape& from, const Shape& to);
+
+} // namespace fragpool

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/tensor/texel.hpp"
+#include "gl/context/api.hpp"
+
+#include <optional>
+
+namespace fragpool::gl {
+
+GLenum internal_format(const TexelFormat& format);
+
+/// The `format` and `type` with which host memory holds these texels as they are.
+GLenum transfer_format(const TexelFormat& format);
+GLenum transfer_type(const TexelFormat& format);
+
+std::optional<TexelFormat> texel_format(GLenum internal_format);
+
+/// Compressed ones included.
+bool is_srgb(GLenum internal_format);
+
+GLenum texture_target(SamplerKind sampler);
+
+/// The query for what is bound to `texture_target(sampler)`.
+GLenum texture_binding(SamplerKind sampler);
+
+} // namespace fragpool::gl

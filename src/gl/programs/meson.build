@@ -1,0 +1,8 @@
+# Compiling programs, storing their binaries, and giving them their uniforms.
+device_sources += files(
+  'binary.cpp',
+  'compiler.cpp',
+  'loader.cpp',
+  'loop_watch.cpp',
+  'program.cpp',
+)

@@ -1,0 +1,135 @@
+#include "gl/textures/app_texture.hpp"
+
+#include "core/error.hpp"
+#include "core/tensor/dtype.hpp"
+#include "gl/context/format.hpp"
+
+namespace fragpool::gl {
+namespace {
+
+/// What ES 3.1 can tell of the bound texture.
+struct Level {
+    const Api& gl;
+    GLint number;
+
+    GLint operator[](GLenum parameter) const {
+        GLint value = 0;
+        gl.GetTexLevelParameteriv(GL_TEXTURE_2D, number, parameter, &value);
+        return value;
+    }
+};
+
+GLint channel_type_of(const TexelFormat& format) {
+    switch (format.scalar()) {
+    case ScalarKind::unsigned_integer: return GL_UNSIGNED_INT;
+    case ScalarKind::signed_integer: return GL_INT;
+    case ScalarKind::real: break;
+    }
+    return is_float(format.dtype()) ? GL_FLOAT : GL_UNSIGNED_NORMALIZED;
+}
+
+/// How a texture in a format that is not one of ours compares with the one that the app stated.
+enum class Fit { misread, readable, exact };
+
+/// Luminance shows in the first three lanes, and alpha in the last.
+Fit fit_of(const TexelFormat& actual, const TexelFormat& stated) {
+    const bool shows_all = actual.family == Family::luminance || stated.lanes == 4 ||
+                           (actual.family == Family::luminance_alpha && stated.lanes != 2);
+    const bool holds = actual.component == stated.component ||
+                       (actual.component == Component::f16 && stated.component == Component::f32);
+    return shows_all && holds ? Fit::readable : Fit::misread;
+}
+
+Fit fit_of(const Level& level, const TexelFormat& stated) {
+    if (level[GL_TEXTURE_DEPTH_SIZE] > 0) {
+        return stated.component == Component::f32 ? Fit::readable : Fit::misread;
+    }
+    const auto bits = static_cast<GLint>(8 * size_of(stated.dtype()));
+    auto fit = level[GL_TEXTURE_COMPRESSED] != 0 ? Fit::readable : Fit::exact;
+    // The queries of the four lanes have consecutive numbers.
+    for (GLenum lane = 0; lane < static_cast<GLenum>(stated.lanes); ++lane) {
+        const auto size = level[GL_TEXTURE_RED_SIZE + lane];
+        if (size > bits ||
+            (size > 0 && level[GL_TEXTURE_RED_TYPE + lane] != channel_type_of(stated))) {
+            return Fit::misread;
+        }
+        fit = size > 0 && size < bits ? Fit::readable : fit;
+    }
+    return fit;
+}
+
+Result<void> check_level(const Level& level, Texture& texture) {
+    const auto& spec = texture.spec;
+    const auto internal = static_cast<GLenum>(level[GL_TEXTURE_INTERNAL_FORMAT]);
+    const bool is_plain = spec.format.family == Family::colour;
+    texture.has_depth = level[GL_TEXTURE_DEPTH_SIZE] > 0;
+    if (is_plain && is_srgb(internal)) {
+        return fail(ErrorCode::unsupported, "texture {} is sRGB, not {}", texture.name,
+                    spec.format.name());
+    }
+    const auto format = texel_format(internal);
+    const bool is_ours = format && (format->family == Family::colour || !is_plain);
+    const TextureSpec actual{is_ours ? *format : spec.format,
+                             SamplerKind::plain,
+                             {level[GL_TEXTURE_WIDTH], level[GL_TEXTURE_HEIGHT]}};
+    if (actual != spec) {
+        return invalid("texture {} is {}, not {}", texture.name, actual.describe(),
+                       spec.describe());
+    }
+    if (is_ours) {
+        return {};
+    }
+    const auto fit =
+        format && !texture.has_depth ? fit_of(*format, spec.format) : fit_of(level, spec.format);
+    if (fit == Fit::misread || !is_plain) {
+        return invalid("texture {} has format 0x{:x}, which would be misread as {}", texture.name,
+                       internal, spec.format.name());
+    }
+    texture.is_storable = false;
+    texture.is_writable = fit == Fit::exact;
+    return {};
+}
+
+} // namespace
+
+Result<TexturePtr> wrap_texture(const Context& context, GLuint name, GLint level,
+                                const TextureSpec& spec) {
+    const auto& gl = context.gl;
+    if (spec.format.family == Family::srgb && gl.EXT_texture_sRGB_decode == 0) {
+        return fail(
+            ErrorCode::unsupported,
+            "texture {} is sRGB, which this driver would decode: copy it to a linear format first",
+            name);
+    }
+    if (gl.IsTexture(name) == GL_FALSE) {
+        return invalid("texture {} is not a texture in the backend's context", name);
+    }
+    auto texture = std::make_shared<Texture>();
+    texture->spec = spec;
+    texture->name = name;
+    texture->level = level;
+    texture->bind(context);
+    const bool plain = spec.sampler == SamplerKind::plain;
+    if (get_name(gl, texture_binding(spec.sampler)) != name) {
+        return invalid("texture {} is not a {}", name,
+                       plain ? "GL_TEXTURE_2D" : "GL_TEXTURE_EXTERNAL_OES");
+    }
+    texture->shared = plain;
+    texture->is_writable = plain && spec.format.family == Family::colour;
+    texture->is_storable = plain && level == 0 && is_immutable(gl, GL_TEXTURE_2D);
+    texture->has_depth = spec.format.family == Family::depth;
+    if (level > 0) {
+        GLint levels = 0;
+        gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_LEVELS, &levels);
+        if (level >= levels) {
+            return invalid("level {} is not one of the {} that glTexStorage2D gave texture {}",
+                           level, levels, name);
+        }
+    }
+    if (plain && gl.ES_VERSION_3_1 != 0) {
+        TRY(check_level({gl, level}, *texture));
+    }
+    return texture;
+}
+
+} // namespace fragpool::gl

@@ -1,0 +1,9 @@
+# Textures, ours and the app's, and the ways into and out of them.
+device_sources += files(
+  'app_texture.cpp',
+  'framebuffer.cpp',
+  'manager.cpp',
+  'parameters.cpp',
+  'texture.cpp',
+  'transfer.cpp',
+)

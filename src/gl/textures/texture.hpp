@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/tensor/texel.hpp"
+#include "gl/context/context.hpp"
+
+#include <atomic>
+
+namespace fragpool::gl {
+
+/// A texture, ours or the app's, with the GL objects that are kept for it.
+struct Texture {
+    TextureSpec spec;
+    GLuint name = 0;
+    GLint level = 0; ///< The one that `spec` describes.
+    Object owned;    ///< Empty if the texture is the app's.
+    /// Immutable, and exactly of the format in `spec`, as an image unit needs.
+    bool is_storable = true;
+    /// False if it holds less than the format in `spec` does.
+    bool is_writable = true;
+    bool has_depth = false;
+
+    /// The app knows the name, so it may have changed the parameters.
+    std::atomic<bool> shared = false;
+
+    /// Made for the first draw. Keeping it spares a tiling GPU a validation at each pass.
+    Object framebuffer;
+    /// Made for the first readback.
+    Object pixel_buffer;
+
+    void bind(const Context& context, GLuint unit = 0) const;
+};
+
+using TexturePtr = std::shared_ptr<Texture>;
+
+/// Of the texture that is bound to `target`.
+bool is_immutable(const Api& gl, GLenum target);
+
+/// Allocates storage. Leaves the texture bound to unit 0.
+Result<std::unique_ptr<Texture>> create_texture(const Context& context, const TextureSpec& spec);
+
+} // namespace fragpool::gl

@@ -1,0 +1,10 @@
+# The public calls that draw or transfer.
+device_sources += files(
+  'download.cpp',
+  'one_shot.cpp',
+  'operator.cpp',
+  'self_test.cpp',
+  'single_operator.cpp',
+  'upload.cpp',
+  'upload_yuv.cpp',
+)

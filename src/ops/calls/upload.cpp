@@ -1,0 +1,205 @@
+#include "core/arithmetic.hpp"
+#include "core/error.hpp"
+#include "ops/pipelines/recording.hpp"
+#include "plan/operators/host_order.hpp"
+
+namespace fragpool {
+namespace {
+
+using ops::BackendPtr;
+
+/// Data in host order, in rows of `length` elements that are `padding` elements apart.
+struct HostData {
+    gl::Pixels pixels;
+    std::int64_t length = 1;
+    std::int64_t padding = 0;
+    std::int64_t elements = 0; ///< From the first to the last, padding included.
+};
+
+std::int64_t row_length_of(const Shape& shape) {
+    std::int64_t length = 1;
+    for (auto i = std::min(name_of(shape.layout()).find('w'), shape.rank() - 1); i < shape.rank();
+         ++i) {
+        length *= shape[i];
+    }
+    return length;
+}
+
+/// Makes no GL call.
+Result<HostData> check_source(const Shape& shape, DType dtype, const gl::Pixels& pixels,
+                              std::optional<RowStride> stride) {
+    const auto size = size_of(dtype);
+    HostData source{pixels, row_length_of(shape), 0, shape.elements()};
+    if (stride) {
+        const auto apart =
+            static_cast<std::int64_t>(std::min<std::size_t>(stride->bytes / size, count_limit));
+        if (stride->bytes % size != 0 || apart < source.length) {
+            return invalid(
+                "row stride {} is not a multiple of the size of {} that holds a row of shape {}",
+                stride->bytes, dtype, shape);
+        }
+        source.padding = apart - source.length;
+        source.elements +=
+            std::max<std::int64_t>(source.elements / source.length - 1, 0) * source.padding;
+    }
+    if (source.elements > count_limit) {
+        return fail(ErrorCode::too_large,
+                    "row stride {} spreads shape {} over more than {} elements", stride->bytes,
+                    shape, count_limit);
+    }
+    const auto bytes = static_cast<std::size_t>(source.elements) * size;
+    const auto most = bytes + static_cast<std::size_t>(source.padding) * size;
+    if (const auto* data = std::get_if<0>(&pixels);
+        data != nullptr && (data->size() < bytes || data->size() > most)) {
+        return invalid("data has {} bytes, but {} of shape {}{} has {}", data->size(), dtype, shape,
+                       stride ? fmt::format(" with row stride {}", stride->bytes) : "", bytes);
+    }
+    if (const auto* buffer = std::get_if<Buffer>(&pixels);
+        buffer != nullptr && buffer->offset % size != 0) {
+        return invalid("buffer {} is not a multiple of the size of {}",
+                       spell("offset", buffer->offset), dtype);
+    }
+    return source;
+}
+
+/// Whether the source's rows are rows of texels, which GL can copy by itself.
+bool is_in_texel_order(const ops::TensorState& tensor, const HostData& source) {
+    const auto& [structure, geometry] = tensor.storage;
+    const auto lanes = structure.format.lanes;
+    const bool has_its_rows = !structure.is_folded() &&
+                              source.length == geometry.columns() * lanes &&
+                              source.padding % lanes == 0;
+    return is_channels_last(tensor.shape) && !tensor.storage.has_spare_lanes() &&
+           !structure.is_view() && (source.padding == 0 || has_its_rows);
+}
+
+/// The recording that takes this upload. One from host memory is a constant, and is made at once.
+std::shared_ptr<ops::Recording> recording_for(const BackendPtr& backend, const HostData& source) {
+    return std::holds_alternative<Buffer>(source.pixels) ? backend->recording.lock() : nullptr;
+}
+
+Result<void> transfer(const BackendPtr& backend, const Tensor& into, const HostData& source,
+                      std::int64_t texels, std::int64_t row_length = 0) {
+    const ops::Transfer move{into, source.pixels, texels, static_cast<GLint>(row_length),
+                             static_cast<std::size_t>(source.elements) * size_of(into.dtype())};
+    const auto& context = backend->device->context();
+    const auto recording = recording_for(backend, source);
+    if (!recording) {
+        return move.run(context);
+    }
+    const auto& buffer = std::get<Buffer>(source.pixels);
+    TRY(gl::check_buffer(context, buffer, move.bytes));
+    for (const auto& earlier : recording->exports) {
+        if (earlier.overlaps(buffer, move.bytes)) {
+            return invalid("buffer {} is written earlier in the recording, whose uploads all come "
+                           "first: use that tensor itself",
+                           buffer.name);
+        }
+    }
+    recording->transfers.push_back(move);
+    ops::Access::state(into)->contents->changes_unseen = true;
+    return {};
+}
+
+/// Host order goes straight into the texture if it is the texel order. Otherwise it is staged one
+/// element to a texel, and the GPU repacks it. So is a recorded refill, which must wait its turn.
+Result<void> fill(const BackendPtr& backend, const Tensor& tensor, const HostData& source,
+                  bool is_new) {
+    if (tensor.bytes() == 0) {
+        return {};
+    }
+    const auto& state = *ops::Access::state(tensor);
+    const auto& [pixels, length, padding, elements] = source;
+    const auto recording = recording_for(backend, source);
+    if (is_in_texel_order(state, source) && (is_new || !recording) &&
+        !(padding > 0 && backend->device->quirks().ignored_row_length)) {
+        return transfer(backend, tensor, source, state.storage.geometry.texels(),
+                        padding > 0 ? (length + padding) / state.storage.structure.format.lanes
+                                    : 0);
+    }
+    const TensorType flat{{1, elements}, tensor.dtype()};
+    const auto staging = TRY(ops::allocate_dense(backend, flat, gl::TextureManager::Use::tensor));
+    TRY(transfer(backend, staging, source, elements));
+    auto plan = plan::plan_repack(flat, state.shape, backend->cost_model, {length, padding});
+    const Bindings bindings{.input = staging, .output = tensor};
+    if (recording) {
+        TRY(ops::record(recording, std::move(plan), bindings));
+    } else {
+        TRY(ops::run_once(backend, std::move(plan), bindings));
+    }
+    return {};
+}
+
+Result<Tensor> upload_from(const BackendPtr& backend, const Shape& shape, DType dtype,
+                           const gl::Pixels& pixels, std::optional<RowStride> stride = {}) {
+    TRY(check_tensor(shape, dtype, "tensor"));
+    const auto source = TRY(check_source(shape, dtype, pixels, stride));
+    const auto guard = TRY(ops::enter(backend));
+    const auto filled = recording_for(backend, source) ? ops::Filled::zeros : ops::Filled::anything;
+    auto tensor = TRY(ops::allocate_tensor(backend, shape, dtype, filled));
+    TRY(fill(backend, tensor, source, true));
+    return tensor;
+}
+
+Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType dtype,
+                         const gl::Pixels& pixels, std::optional<RowStride> stride = {}) {
+    const auto* state = TRY(ops::own_tensor(backend, tensor, "tensor"));
+    if (dtype != tensor.dtype()) {
+        return invalid("data is {}, but the tensor is {}", dtype, tensor.dtype());
+    }
+    TRY(ops::check_writable(*state, "tensor"));
+    const auto source = TRY(check_source(tensor.shape(), dtype, pixels, stride));
+    const auto guard = TRY(ops::enter(backend));
+    if (recording_for(backend, source)) {
+        return fill(backend, tensor, source, false);
+    }
+    TRY(ops::check_not_recording(backend, "a refill from host memory"));
+    // A fill that fails leaves the tensor as it was, also if it has just left a shared texture.
+    const auto shared =
+        state->contents->texture.use_count() > 1 ? state->contents->texture : nullptr;
+    TRY(ops::unshare(backend, *state, false));
+    auto filled = fill(backend, tensor, source, false);
+    if (!filled && shared) {
+        state->contents->texture = shared;
+    }
+    return filled;
+}
+
+} // namespace
+
+Result<Tensor> Backend::upload(const Shape& shape, DType dtype, std::span<const std::byte> data) {
+    return upload_from(state_, shape, dtype, data);
+}
+
+Result<Tensor> Backend::upload(const Shape& shape, DType dtype, const Buffer& buffer) {
+    return upload_from(state_, shape, dtype, buffer);
+}
+
+Result<void> Backend::refill(const Tensor& tensor, DType dtype, std::span<const std::byte> data) {
+    return refill_from(state_, tensor, dtype, data);
+}
+
+Result<void> Backend::refill(const Tensor& tensor, const Buffer& buffer) {
+    return refill_from(state_, tensor, tensor.dtype(), buffer);
+}
+
+Result<Tensor> Backend::upload(const Shape& shape, DType dtype, std::span<const std::byte> data,
+                               RowStride stride) {
+    return upload_from(state_, shape, dtype, data, stride);
+}
+
+Result<Tensor> Backend::upload(const Shape& shape, DType dtype, const Buffer& buffer,
+                               RowStride stride) {
+    return upload_from(state_, shape, dtype, buffer, stride);
+}
+
+Result<void> Backend::refill(const Tensor& tensor, DType dtype, std::span<const std::byte> data,
+                             RowStride stride) {
+    return refill_from(state_, tensor, dtype, data, stride);
+}
+
+Result<void> Backend::refill(const Tensor& tensor, const Buffer& buffer, RowStride stride) {
+    return refill_from(state_, tensor, tensor.dtype(), buffer, stride);
+}
+
+} // namespace fragpool

@@ -1,0 +1,11 @@
+# A plan on its way to the GPU: textures for its slots, and a draw for each pass.
+device_sources += files(
+  'bindings.cpp',
+  'copy_on_write.cpp',
+  'draws.cpp',
+  'explain.cpp',
+  'fitting.cpp',
+  'job.cpp',
+  'scratch.cpp',
+  'tuning.cpp',
+)

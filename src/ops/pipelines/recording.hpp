@@ -1,0 +1,77 @@
+#pragma once
+
+#include "gl/textures/transfer.hpp"
+#include "ops/jobs/job.hpp"
+
+namespace fragpool::ops {
+
+/// Host order, from memory or a buffer, straight into a tensor's texels.
+struct Transfer {
+    Tensor into;
+    gl::Pixels pixels;
+    std::int64_t texels;
+    GLint row_length = 0;
+    std::size_t bytes = 0; ///< That a buffer must have.
+
+    /// Needs a guard.
+    Result<void> run(const gl::Context& context) const;
+};
+
+/// Host order, which a pass has packed into a tensor, on to the app's buffer.
+struct Export {
+    Tensor packed;
+    Buffer buffer;
+    std::size_t bytes;
+
+    bool overlaps(const Buffer& other, std::size_t other_bytes) const {
+        return buffer.name == other.name && buffer.offset < other.offset + other_bytes &&
+               other.offset < buffer.offset + bytes;
+    }
+    /// Needs a guard.
+    Result<void> run(const gl::Context& context) const;
+};
+
+/// What a plan is made from, unless it is a mere copy.
+struct OperatorCall {
+    Settings settings;
+    plan::Planning planning;
+};
+
+/// A one-shot call that was planned, and not drawn.
+struct RecordedCall {
+    plan::Plan plan;
+    std::vector<NamedTensor> tensors; ///< For each of its ports.
+    std::optional<OperatorCall> origin;
+};
+
+} // namespace fragpool::ops
+
+namespace fragpool::detail {
+
+struct Recording {
+    std::weak_ptr<BackendState> backend;
+    /// Each fills a tensor that was made for it, so they can all come first.
+    std::vector<ops::Transfer> transfers{};
+    std::vector<ops::RecordedCall> calls{};
+    std::vector<ops::Export> exports{}; ///< Likewise, these can all come last.
+    std::vector<Tensor>
+        idle_tensors{}; ///< Those of calls with an empty result, which have no pass.
+};
+
+} // namespace fragpool::detail
+
+namespace fragpool::ops {
+
+using detail::Recording;
+
+/// Runs the plan, or records it if the backend is recording. Gives its outputs.
+Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,
+                                        const Bindings& bindings,
+                                        std::optional<OperatorCall> origin = {});
+
+/// The same, into that recording. An output that is not bound gets a tensor with no texture.
+Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& recording,
+                                        plan::Plan plan, const Bindings& bindings,
+                                        std::optional<OperatorCall> origin = {});
+
+} // namespace fragpool::ops

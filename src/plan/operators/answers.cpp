@@ -1,0 +1,111 @@
+#include "core/problem/answers.hpp"
+#include "core/arithmetic.hpp"
+#include "core/error.hpp"
+#include "plan/operators/host_order.hpp"
+#include "plan/operators/operators.hpp"
+#include "plan/reduce/pooling.hpp"
+
+namespace fragpool::plan {
+namespace {
+
+/// Whether its regions are few and large enough for teams, whose counts lie side by side in a
+/// picture.
+bool counts_in_teams(const Problem& problem, const CostModel& model) {
+    constexpr std::int64_t most_texels_across = 256;
+    const auto& reducer = problem.reducer;
+    const auto output = extent_of(problem.output.shape);
+    const auto in_region =
+        problem.input.shape.elements() / std::max<std::int64_t>(elements_of(output), 1);
+    const auto across =
+        output[axis::w] * reducer.channels * std::max<std::int64_t>(reducer.rows, 256) / 4;
+    return model.has_teams && !problem.boxes && in_region >= 16 * team_size &&
+           across <= most_texels_across &&
+           output[axis::n] * output[axis::d] * output[axis::h] <= 16;
+}
+
+/// The problem's reducer, with counters that suit its regions, and whole blocks of bins.
+Reducer with_counters(const Problem& problem, const CostModel& model) {
+    auto reducer = problem.reducer;
+    reducer.counting->counter_bits = counts_in_teams(problem, model) ? 32 : problem.boxes ? 16 : 8;
+    const auto block = reducer.counting->bins_in_block();
+    reducer.rows = ceil_div(reducer.rows, block) * block;
+    return reducer;
+}
+
+Script interleaving(std::size_t count) {
+    Script script{.name = "interleave", .outputs = {"y"}};
+    std::string choice;
+    for (std::size_t i = 0; i < count; ++i) {
+        script.inputs.push_back(fmt::format("x{}", i + 1));
+        choice += i + 1 < count ? fmt::format("number == {} ? ", i) : "";
+        choice += fmt::format("read_x{}(cell, g){}", i + 1, i + 1 < count ? " : " : "");
+    }
+    script.constants = {{"INPUTS", std::to_string(count)}, {"READ_CHOSEN", choice}};
+    return script;
+}
+
+} // namespace
+
+Result<Plan> plan_summary(const Problem& problem, const CostModel& model) {
+    const auto count = std::max<std::size_t>(problem.reducer.statistics.size(), 1);
+    const auto result =
+        TRY(with_numbers(problem.output.shape, static_cast<std::int64_t>(count), DType::f32));
+    return plan_over_region(
+        problem, model, "summary", [&](Plan& plan, const Shape& shape, const Region& region) {
+            auto numbers = pool_region(plan, problem, model, shape, region);
+            if (count == 1) {
+                plan.slots[numbers.front()].shape = with_numbers(shape, 1, DType::f32)->shape;
+                return numbers;
+            }
+            const auto y = plan.add_slot(
+                {with_numbers(shape, static_cast<std::int64_t>(count), result.dtype)->shape,
+                 result.dtype});
+            plan.passes.push_back({interleaving(count), numbers, {y}});
+            return std::vector{y};
+        });
+}
+
+Result<Plan> plan_histogram(const Problem& problem, const CostModel& model) {
+    const auto bins = problem.reducer.rows;
+    TRY(with_numbers(problem.output.shape, bins, DType::i32));
+    const auto reducer = with_counters(problem, model);
+    TRY(with_numbers(problem.output.shape, reducer.rows, DType::i32));
+    return plan_over_region(
+        problem, model, "histogram", [&](Plan& plan, const Shape& shape, const Region& region) {
+            const auto result = *with_numbers(shape, bins, DType::i32);
+            Chain chain(plan, model, reducer);
+            region(chain, elements_for(chain, problem));
+            if (reducer.channels == 1 || reducer.rows == bins) {
+                return std::vector{chain.finish({}, result)};
+            }
+            // Each channel's bins were filled up to whole texels of counters.
+            const auto in_order = shape_of(extent_of(shape), Layout::ndhwc);
+            const auto padded = *with_numbers(in_order, reducer.rows, DType::i32);
+            const auto counts = chain.finish({}, padded);
+            const auto y = plan.add_slot(result);
+            plan.join(plan_repack(padded, with_numbers(in_order, bins, DType::i32)->shape, model,
+                                  {bins, reducer.rows - bins}),
+                      {{port::input, counts}, {port::output, y}});
+            return std::vector{y};
+        });
+}
+
+Plan plan_locate(const Problem& problem, const CostModel& model) {
+    constexpr std::int64_t numbers_in_row = 7;
+    auto plan = begin_pool(problem, "locate");
+    const auto& reducer = problem.reducer;
+    Chain chain(plan, model, reducer);
+    const auto words =
+        chain.tree(elements_for(chain, problem), looping_over(problem.windows)).slots;
+    const auto images = extent_of(problem.input.shape)[axis::n];
+    const auto y = plan.add_slot(
+        {{Layout::nwc, {images, reducer.channels * reducer.rows, numbers_in_row}}, DType::f32});
+    plan.passes.push_back(
+        {Script{.name = "locate", .inputs = {"sums", "corners"}, .outputs = {"y"}},
+         {words.front(), words.back()},
+         {y}});
+    plan.outputs = {{port::output, y}};
+    return plan;
+}
+
+} // namespace fragpool::plan

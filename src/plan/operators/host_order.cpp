@@ -1,0 +1,60 @@
+#include "plan/operators/host_order.hpp"
+
+#include "core/arithmetic.hpp"
+
+namespace fragpool::plan {
+namespace {
+
+const char* function_for_bits(DType dtype) {
+    switch (dtype) {
+    case DType::f32: return "floatBitsToUint";
+    case DType::f16: return "half_to_bits";
+    default: return "code_to_bits";
+    }
+}
+
+Plan one_pass(Script script, const TensorType& input, const TensorType& output,
+              const CostModel& model) {
+    Plan plan{script.name};
+    script.inputs = {"x"};
+    script.outputs = {"y"};
+    const auto x = plan.add_input(port::input, input);
+    plan.outputs = {{port::output, plan.add_slot(output)}};
+    plan.passes = {{std::move(script), {x}, {plan.outputs.front().slot}, model.dispatch}};
+    return plan;
+}
+
+} // namespace
+
+Plan plan_repack(const TensorType& input, const Shape& to, const CostModel& model,
+                 PaddedRows rows) {
+    const auto& from = input.shape;
+    if (from == to && rows.padding == 0) {
+        return one_pass(Script::copy(), input, input, model);
+    }
+    return one_pass(
+        {.name = "repack",
+         .constants = {Script::flag("X_IS_FLAT", from.elements() == extent_of(from)[axis::w]),
+                       Script::flag("X_CHANNELS_LAST", is_channels_last(from)),
+                       Script::flag("Y_CHANNELS_LAST", is_channels_last(to)),
+                       Script::flag("PADDED", rows.padding > 0)},
+         .parameters = {{"row_length", static_cast<int>(rows.length)},
+                        {"row_padding", static_cast<int>(rows.padding)}}},
+        input, {to, input.dtype}, model);
+}
+
+Plan plan_pack_bytes(const TensorType& input, const CostModel& model) {
+    const bool channels_last = is_channels_last(input.shape);
+    const auto element_bytes = static_cast<std::int64_t>(size_of(input.dtype));
+    const auto texels = ceil_div(input.shape.elements() * element_bytes, sizeof(glm::ivec4));
+    return one_pass(
+        {.name = "pack_bytes",
+         .constants = {Script::flag("X_CHANNELS_LAST", channels_last),
+                       Script::flag("FULL_GROUPS",
+                                    channels_last && extent_of(input.shape)[axis::c] % 4 == 0),
+                       {"ELEMENT_BYTES", std::to_string(element_bytes)},
+                       {"TO_BITS", function_for_bits(input.dtype)}}},
+        input, {{1, texels, 4}, DType::i32}, model);
+}
+
+} // namespace fragpool::plan

@@ -1,0 +1,11 @@
+# One planner for each operator.
+planning_sources += files(
+  'answers.cpp',
+  'backward.cpp',
+  'detect.cpp',
+  'host_order.cpp',
+  'map.cpp',
+  'peaks.cpp',
+  'planner.cpp',
+  'warp.cpp',
+)

@@ -1,0 +1,158 @@
+#include "plan/operators/planner.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/error.hpp"
+#include "core/problem/answers.hpp"
+#include "core/problem/region.hpp"
+#include "core/request/user_program.hpp"
+#include "plan/operators/operators.hpp"
+
+namespace fragpool::plan {
+namespace {
+
+struct Planner {
+    const Signature& signature;
+    const CostModel& model;
+
+    Result<Plan> operator()(const PoolRequest& request) const {
+        const auto pool = TRY(resolve(request, signature));
+        if (request.options.samples > 0) {
+            return plan_warp(roi_align(pool), model);
+        }
+        return pool.has_bin_table() ? plan_pool_in_bins(pool, model) : plan_pool(pool, model);
+    }
+
+    Result<Plan> operator()(const GradientRequest& request) const {
+        const auto pool = TRY(resolve(request, signature));
+        const auto dtype = request.options.out_dtype.value_or(
+            pool.input.dtype == DType::f16 ? DType::f16 : DType::f32);
+        const auto given = signature.type_of(port::output_gradient, {{}, dtype}).dtype;
+        return plan_gradient(pool, {pool.output.shape, given == DType::i32 ? dtype : given}, dtype,
+                             model);
+    }
+
+    Result<Plan> operator()(const UnpoolOptions& options) const {
+        const auto& [values, dtype] = signature.leading;
+        const auto extent =
+            TRY(per_spatial_axis("size", options.size, values.layout(), extent_of(values)));
+        const PoolOptions undone{.window = options.window,
+                                 .stride = options.stride,
+                                 .dilation = options.dilation,
+                                 .pad = options.pad,
+                                 .round = options.round,
+                                 .indices = options.indices};
+        const auto pool =
+            TRY(resolve({Reduction::max, undone}, {{shape_of(extent, values.layout()), dtype}}));
+        if (pool.output.shape != values) {
+            return invalid(
+                "values of shape {} do not fit the options: {} with {} pools to shape {}", values,
+                spell("size", options.size), spell("window", options.window), pool.output.shape);
+        }
+        return plan_unpool(pool, model);
+    }
+
+    Result<Plan> operator()(const PeakOptions& options) const {
+        const auto& [shape, dtype] = signature.leading;
+        if (dtype == DType::i32) {
+            return invalid("input dtype i32 conflicts with peaks, whose values are f32");
+        }
+        if (options.points && spatial_axes_of(shape.layout()).size() != 2) {
+            return invalid("{} needs a 2D input, not one of shape {}", spell("points"), shape);
+        }
+        auto maxima = PoolOptions::filter(options.window);
+        maxima.indices = IndexKind::image;
+        auto pool = TRY(resolve({Reduction::max, maxima}, signature));
+        pool.reducer.indexed = options.plateau == Plateau::first;
+        return plan_peaks(pool, options, model);
+    }
+
+    Result<Plan> operator()(const WarpRequest& request) const {
+        const auto warp = TRY(resolve(request, signature));
+        return plan_warp(warp, model);
+    }
+
+    Result<Plan> operator()(const SummaryRequest& request) const {
+        return plan_summary(TRY(resolve(request, signature)), model);
+    }
+
+    Result<Plan> operator()(const HistogramRequest& request) const {
+        return plan_histogram(TRY(resolve(request, signature)), model);
+    }
+
+    Result<Plan> operator()(const LocateOptions& options) const {
+        return plan_locate(TRY(resolve(options, signature)), model);
+    }
+
+    Result<Plan> operator()(const DetectOptions& options) const {
+        return plan_detect(options, signature, model);
+    }
+
+    Result<Plan> operator()(const MapRequest& request) const {
+        return plan_map(request, signature);
+    }
+
+    Result<Plan> operator()(const ProgramOptions& options) const {
+        const auto& [shape, dtype] = signature.leading;
+        Plan plan{"program"};
+        UserProgram program{options.inputs, {}, user_code(options.body, options.uniforms)};
+        Pass pass;
+        for (const auto& name : options.inputs) {
+            auto input = signature.type_of(name, signature.leading);
+            if (input.shape.elements() == 0 && shape.elements() > 0) {
+                return invalid("{} of shape {} has no element to read", name, input.shape);
+            }
+            pass.inputs.push_back(plan.add_input(name, std::move(input)));
+        }
+        for (const auto& output : options.outputs) {
+            program.outputs.push_back(output.name);
+            pass.outputs.push_back(plan.add_slot({shape, output.dtype.value_or(dtype)}));
+            plan.outputs.push_back({output.name, pass.outputs.back()});
+        }
+        pass.kernel = std::move(program);
+        plan.passes.push_back(std::move(pass));
+        return plan;
+    }
+};
+
+} // namespace
+
+Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Request>& values,
+                       const Signature& signature, const CostModel& model) {
+    const auto& [shape, dtype] = signature.leading;
+    TRY(check_tensor(shape, dtype,
+                     std::holds_alternative<ProgramOptions>(request) ? "output" : "input"));
+    auto plan = TRY(std::visit(Planner{signature, model}, request));
+    for (const auto& slot : plan.slots) {
+        if (slot.is_stored && slot.shape.elements() / plan.batches > count_limit) {
+            return fail(ErrorCode::too_large,
+                        "input shape {} needs a tensor of shape {} on the way, over the limit of "
+                        "{} elements",
+                        shape, slot.shape, count_limit);
+        }
+    }
+    if (plan.slots[plan.outputs.front().slot].shape.elements() == 0) {
+        plan.kind = Kind::empty;
+        plan.passes.clear();
+    }
+    for (auto& pass : plan.passes) {
+        pass.dispatch = model.dispatch;
+        pass.request = pass.request ? pass.request : values;
+        for (auto& map : pass.fusion.maps) {
+            map.request = values;
+        }
+    }
+    plan.name += fmt::format(", {}", name_of(plan.kind));
+    return plan;
+}
+
+Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model) {
+    return make_plan(request, std::make_shared<const Request>(request), signature, model);
+}
+
+Planning planning_of(const Settings& settings, const Signature& signature) {
+    return [=](const CostModel& model) {
+        return make_plan(settings.made(), settings.current(), signature, model);
+    };
+}
+
+} // namespace fragpool::plan

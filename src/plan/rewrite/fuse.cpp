@@ -1,0 +1,393 @@
+#include "plan/rewrite/fuse.hpp"
+
+#include "core/request/user_glsl.hpp"
+#include "core/tensor/storage.hpp"
+#include "core/text.hpp"
+
+namespace fragpool::plan {
+namespace {
+
+/// A compiler copies a map to each unrolled tap.
+constexpr double max_map_copies = 64;
+
+bool has_only_maps(const Pass& pass) {
+    const auto* script = std::get_if<Script>(&pass.kernel);
+    return script != nullptr && *script == Script::copy() && !pass.fusion.is_stored(0) &&
+           !pass.fusion.tail;
+}
+
+/// Whether it is a pool whose windows are single elements, all of which take part.
+bool only_converts(const Plan& plan, const Pass& pass) {
+    const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    if (reduce == nullptr || !reduce->finish || reduce->finish->gives_only_indices ||
+        pass.inputs.size() + pass.outputs.size() > 2 ||
+        !std::holds_alternative<PoolRequest>(*pass.request)) {
+        return false;
+    }
+    const auto& reducer = reduce->reducer;
+    const auto& source = reduce->sources.front();
+    const auto is_trivial = [](const std::optional<Sweep>& sweep) {
+        return !sweep || (sweep->window.taps == 1 && sweep->window.stride == 1 &&
+                          sweep->window.before == 0 && !sweep->window.adaptive);
+    };
+    return (reducer.reduction.selects() || reducer.reduction.is_linear()) &&
+           reducer.admit.admits_all() && !reducer.weighs() && reducer.element != DType::i32 &&
+           !reduce->has_teams && source.reads == Reads::elements && source.views.empty() &&
+           std::all_of(source.sweeps.begin(), source.sweeps.end(), is_trivial) &&
+           extent_of(plan.slots[pass.inputs[0]].shape) ==
+               extent_of(plan.slots[pass.outputs[0]].shape);
+}
+
+void turn_into_map(Plan& plan, Pass& pass) {
+    const auto& output = plan.slots[pass.outputs.front()];
+    pass.inputs.insert(pass.inputs.begin(), plan.add_unstored({output.shape, output.dtype}));
+    pass.fusion.maps = {
+        {std::get<Reduce>(pass.kernel).reducer.conversion, {{"x", 1}}, 0, pass.request}};
+    pass.kernel = Script::copy();
+}
+
+/// Appends the inputs of `from` that `into` lacks, and returns its maps in terms of `into`.
+std::vector<Map> adopt_maps(Pass& into, const Pass& from) {
+    const auto place_of = [&](std::size_t input) {
+        const auto found = std::find(into.inputs.begin(), into.inputs.end(), from.inputs[input]);
+        const auto place = static_cast<std::size_t>(found - into.inputs.begin());
+        if (found == into.inputs.end()) {
+            into.inputs.push_back(from.inputs[input]);
+        }
+        return place;
+    };
+    auto maps = from.fusion.maps;
+    for (auto& map : maps) {
+        map.result = place_of(map.result);
+        for (auto& argument : map.arguments) {
+            argument.input = place_of(argument.input);
+        }
+    }
+    return maps;
+}
+
+std::size_t count_stored(const Pass& pass) {
+    return pass.inputs.size() - pass.fusion.maps.size() - (pass.fusion.tail ? 1 : 0);
+}
+
+std::size_t count_textures(const Plan& plan, const Pass& pass) {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
+        for (const auto holder :
+             pass.fusion.is_stored(i) ? plan.holders_of({pass.inputs[i]}) : std::vector<SlotId>()) {
+            count += plan.slots[holder].textures;
+        }
+    }
+    return count;
+}
+
+/// A bound on the uniform vectors of its maps and its tables of weights.
+std::size_t count_vectors(const Pass& pass) {
+    std::size_t count = 0;
+    for (const auto& map : pass.fusion.maps) {
+        const auto* code = std::get_if<UserCode>(&map.function);
+        count += code != nullptr ? 2 : 6;
+        for (std::size_t i = 0; code != nullptr && i < code->uniforms.size(); ++i) {
+            const auto type = code->uniforms[i].second;
+            count += type == UniformType::mat4 ? 4 : type == UniformType::mat3 ? 3 : 1;
+        }
+    }
+    if (const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+        reduce != nullptr && reduce->reducer.weight == Weight::table) {
+        for (const auto length : *reduce->reducer.lengths) {
+            count += static_cast<std::size_t>(groups_of(length));
+        }
+    }
+    return count;
+}
+
+/// Of making one texel by all its maps, in fetches. A dozen tokens are taken as one.
+double cost_of_maps(const Pass& pass) {
+    auto cost = static_cast<double>(count_stored(pass));
+    for (const auto& map : pass.fusion.maps) {
+        const auto* code = std::get_if<UserCode>(&map.function);
+        cost += std::holds_alternative<Sampler>(map.function) ? 7 : 0;
+        cost += 1 + (code != nullptr ? static_cast<double>(tokens_of(code->glsl).size()) / 12 : 0);
+    }
+    return cost;
+}
+
+/// Whether the maps see that input only at their own texel, as they would a kernel's result.
+bool reads_in_place(const Pass& pass, SlotId slot) {
+    for (const auto& map : pass.fusion.maps) {
+        for (const auto& argument : map.arguments) {
+            // A map that is read at other texels takes its own arguments there.
+            const bool depends =
+                pass.inputs[argument.input] == slot || !pass.fusion.is_stored(argument.input);
+            if (depends && !is_in_place(map, argument)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/// Whether a map reads the input at texels of its own choice. It may do so often, and blend them,
+/// which a map there could change in the last bit.
+bool is_sampled(const Pass& pass, std::size_t input) {
+    for (const auto& map : pass.fusion.maps) {
+        for (auto argument : map.arguments) {
+            argument.broadcasts = false;
+            if (pass.inputs[argument.input] == pass.inputs[input] && !is_in_place(map, argument)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// An app's own code has names that a map's might clash with.
+bool takes_maps(const Pass& pass) {
+    const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    return reduce != nullptr ? !reduce->reducer.reduction.is_users
+                             : std::holds_alternative<Script>(pass.kernel);
+}
+
+/// A warp's sample has fetches enough to overlap, and is too dear to repeat to fill a batch.
+Pass fit_to_read(Pass pass, const Pass& maps) {
+    const auto samples = [](const Map& map) {
+        return std::holds_alternative<Sampler>(map.function);
+    };
+    auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    if (reduce != nullptr &&
+        std::any_of(maps.fusion.maps.begin(), maps.fusion.maps.end(), samples)) {
+        for (auto& sweep : reduce->sources.front().sweeps) {
+            if (sweep) {
+                sweep->batch = 1;
+            }
+        }
+    }
+    return pass;
+}
+
+/// Of all its loops, whose bodies are in the program only once.
+double turns_of(const Pass& pass) {
+    std::int64_t turns = 1;
+    if (const auto* reduce = std::get_if<Reduce>(&pass.kernel)) {
+        for (const auto& sweep : reduce->sources.front().sweeps) {
+            turns *= sweep && !sweep->unrolled
+                         ? std::max<std::int64_t>(sweep->taps() / sweep->batch, 1)
+                         : 1;
+        }
+    }
+    return static_cast<double>(turns);
+}
+
+class Fuser {
+public:
+    Fuser(Plan& plan, const CostModel& model)
+        : plan_(plan), model_(model), uses_(plan.slots.size()) {
+        for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+            for (const auto slot : plan.holders_read_by(plan.passes[i])) {
+                ++uses_[slot].reads;
+            }
+            for (const auto slot : plan.passes[i].outputs) {
+                ++uses_[plan.holder_of(slot)].writes;
+                uses_[plan.holder_of(slot)].last_writer = i;
+            }
+        }
+        for (const auto& output : plan.outputs) {
+            uses_[output.slot].is_output = true;
+        }
+    }
+
+    /// Each pass takes the maps that make its inputs.
+    void fuse_reads() {
+        for (auto& pass : plan_.passes) {
+            const auto own_inputs = pass.inputs.size();
+            for (std::size_t i = 0; i < own_inputs; ++i) {
+                auto* maker = movable_maker_of(pass.inputs[i], 1);
+                if (maker != nullptr && has_only_maps(*maker) && !is_sampled(pass, i) &&
+                    pays_to_read(fit_to_read(pass, *maker), *maker)) {
+                    pass = fit_to_read(std::move(pass), *maker);
+                    pass.inputs[i] = maker->inputs.front();
+                    const auto maps = adopt_maps(pass, *maker);
+                    pass.fusion.maps.insert(pass.fusion.maps.begin(), maps.begin(), maps.end());
+                    maker->outputs.clear();
+                }
+            }
+        }
+    }
+
+    /// Each pass of maps takes the kernel that makes one of its inputs.
+    void fuse_writes() {
+        for (auto& pass : plan_.passes) {
+            for (std::size_t i = 0; i < pass.inputs.size() && has_only_maps(pass); ++i) {
+                const auto slot = pass.inputs[i];
+                auto* maker = movable_maker_of(
+                    slot, std::count(pass.inputs.begin(), pass.inputs.end(), slot));
+                if (maker != nullptr && pays_to_write(*maker, pass)) {
+                    auto joined = *maker;
+                    const auto result = joined.inputs.size();
+                    joined.inputs.push_back(slot);
+                    const auto maps = adopt_maps(joined, pass);
+                    joined.fusion.maps.insert(joined.fusion.maps.end(), maps.begin(), maps.end());
+                    joined.fusion.tail = {result, maps.back().result};
+                    joined.outputs = pass.outputs;
+                    pass = std::move(joined);
+                    maker->outputs.clear();
+                }
+            }
+        }
+    }
+
+private:
+    /// Of a slot and its parts.
+    struct Uses {
+        std::ptrdiff_t reads = 0;
+        int writes = 0;
+        std::size_t last_writer = 0;
+        bool is_output = false;
+    };
+
+    /// The pass that makes the slot, if only these `reads` want it, and it may as well run later.
+    Pass* movable_maker_of(SlotId slot, std::ptrdiff_t reads) {
+        const auto& uses = uses_[slot];
+        if (uses.reads != reads || uses.writes != 1 || uses.is_output) {
+            return nullptr;
+        }
+        auto& maker = plan_.passes[uses.last_writer];
+        const auto stays = [&](SlotId input) {
+            const auto& read = uses_[input];
+            return read.writes == 0 || read.last_writer < uses.last_writer;
+        };
+        const auto inputs = plan_.holders_read_by(maker);
+        const bool is_movable = maker.outputs == std::vector{slot} && !maker.fusion.tail &&
+                                std::all_of(inputs.begin(), inputs.end(), stays);
+        return is_movable ? &maker : nullptr;
+    }
+
+    double cost_to_write(SlotId written, double fetches) const {
+        const auto& slot = plan_.slots[written];
+        const auto extent = extent_of(slot.shape);
+        const auto lanes = static_cast<std::size_t>(extent[axis::c] > 2 ? 4 : extent[axis::c]);
+        const auto bytes = lanes * size_of(slot.dtype);
+        const bool is_image_format = lanes == 4 || (lanes == 1 && bytes == 4);
+        return model_.pass_cost(static_cast<double>(texels_of(extent)), fetches, bytes) *
+               (is_image_format ? 1 : model_.fragment_penalty);
+    }
+
+    /// How often one cell reads an input. Nothing, if a map there could change the last bit.
+    std::optional<double> reads_of(const Pass& pass) const {
+        const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+        if (reduce == nullptr) {
+            return has_only_maps(pass) ? std::optional(1.0) : std::nullopt;
+        }
+        // A compiler regroups a sum of floats as the code around it suggests.
+        const auto& reducer = reduce->reducer;
+        if (!reducer.reduction.selects() && !reducer.reduction.ranks() && !reducer.adds_codes() &&
+            !reducer.counting) {
+            return std::nullopt;
+        }
+        const auto& views = reduce->sources.front().views;
+        const bool has_bands = !views.empty() && std::holds_alternative<Banded>(views.back());
+        return static_cast<double>(reduce->taps() * (has_bands ? 4 : 1));
+    }
+
+    bool pays_to_read(const Pass& pass, const Pass& maps) const {
+        const auto reads = reads_of(pass);
+        const auto count = static_cast<double>(pass.fusion.maps.size() + maps.fusion.maps.size());
+        if (!reads || !fits(pass, maps) || *reads / turns_of(pass) * count > max_map_copies) {
+            return false;
+        }
+        const auto output = pass.outputs.front();
+        const auto own = *reads * cost_of_maps(pass);
+        return cost_to_write(output, own + *reads * cost_of_maps(maps)) <
+               cost_to_write(output, own) + cost_to_write(maps.outputs.front(), cost_of_maps(maps));
+    }
+
+    bool pays_to_write(const Pass& pass, const Pass& maps) const {
+        const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+        const auto between = pass.outputs.front();
+        const auto output = maps.outputs.front();
+        if (!fits(pass, maps) || !reads_in_place(maps, between) ||
+            extent_of(plan_.slots[between].shape) != extent_of(plan_.slots[output].shape)) {
+            return false;
+        }
+        const auto taps = reduce != nullptr ? static_cast<double>(reduce->taps()) : 1;
+        return cost_to_write(output, taps + cost_of_maps(maps)) <
+               cost_to_write(between, taps) + cost_to_write(output, cost_of_maps(maps));
+    }
+
+    /// Whether the two as one pass stay within the textures and uniforms that ES 3.0 promises.
+    bool fits(const Pass& pass, const Pass& maps) const {
+        // Bounds on the vectors that a kernel needs, and that place a texture.
+        constexpr std::size_t for_kernel = 32;
+        constexpr std::size_t for_texture = 6;
+        const auto textures = count_textures(plan_, pass) + count_textures(plan_, maps);
+        const auto vectors =
+            for_kernel + for_texture * textures + count_vectors(pass) + count_vectors(maps);
+        return takes_maps(pass) && textures <= max_inputs && vectors <= max_uniform_vectors;
+    }
+
+    Plan& plan_;
+    const CostModel& model_;
+    std::vector<Uses> uses_;
+};
+
+} // namespace
+
+bool is_in_place(const Map& map, const Map::Argument& argument) {
+    const auto* code = std::get_if<UserCode>(&map.function);
+    const auto tokens = tokens_of(code != nullptr ? code->glsl : "");
+    const auto is_accessor = [&name = argument.name](const Token& token) {
+        return token.text.starts_with(name + "_at") || token.text.starts_with(name + "_texel") ||
+               token.text == name + "_sample";
+    };
+    return !argument.broadcasts && !std::holds_alternative<Sampler>(map.function) &&
+           std::none_of(tokens.begin(), tokens.end(), is_accessor);
+}
+
+double cost_of(const Plan& plan, const Pass& pass, const CostModel& model) {
+    // By a Mali's statistics, a tap that is sorted in takes as long as so many fetches.
+    constexpr double sorting = 3;
+    const auto extent = extent_of(plan.slots[pass.outputs.front()].shape);
+    const auto lanes = static_cast<double>(std::min<std::int64_t>(extent[axis::c], 4));
+    auto fetches = cost_of_maps(pass);
+    if (const auto* reduce = std::get_if<Reduce>(&pass.kernel)) {
+        fetches *= static_cast<double>(reduce->taps()) *
+                   (reduce->reducer.reduction.ranks() ? sorting * lanes : 1);
+    } else if (const auto* program = std::get_if<UserProgram>(&pass.kernel)) {
+        fetches += static_cast<double>(tokens_of(program->code.glsl).size()) / 12;
+    }
+    return model.pass_cost(static_cast<double>(texels_of(extent)), fetches, sizeof(glm::vec4));
+}
+
+void fuse(Plan& plan, const CostModel& model) {
+    for (auto& pass : plan.passes) {
+        if (only_converts(plan, pass)) {
+            turn_into_map(plan, pass);
+        }
+    }
+    Fuser(plan, model).fuse_reads();
+    plan.drop_idle_passes();
+    Fuser(plan, model).fuse_writes();
+    plan.drop_idle_passes();
+}
+
+std::string describe(const Pass& pass) {
+    auto text = has_only_maps(pass) ? "maps" : describe(pass.kernel);
+    if (const auto& strip = pass.strip) {
+        text += fmt::format(", strip {} {}:{}", axis::letter(strip->axis), strip->cells.begin,
+                            strip->cells.end);
+    }
+    for (const auto& map : pass.fusion.maps) {
+        const auto* code = std::get_if<UserCode>(&map.function);
+        const bool is_behind = pass.fusion.tail && map.result > pass.fusion.tail->result;
+        text += fmt::format("\n  {} {}",
+                            has_only_maps(pass) ? "map"
+                            : is_behind         ? "fused into its write:"
+                                                : "fused into its read:",
+                            code != nullptr                                 ? code->glsl
+                            : std::holds_alternative<Sampler>(map.function) ? "a warp's samples"
+                                                                            : "a conversion");
+    }
+    return text;
+}
+
+} // namespace fragpool::plan

@@ -1,0 +1,2 @@
+# What is done to a finished plan: cull, fuse, dispatch, strips and place.
+planning_sources += files('cull.cpp', 'dispatch.cpp', 'fuse.cpp', 'place.cpp', 'strips.cpp')

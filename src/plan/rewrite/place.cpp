@@ -1,0 +1,129 @@
+#include "plan/rewrite/place.hpp"
+
+#include "core/error.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fragpool::plan {
+namespace {
+
+TextureSize around(const TextureSize& a, const TextureSize& b) {
+    return {std::max(a.width, b.width), std::max(a.height, b.height), std::max(a.layers, b.layers)};
+}
+
+/// A texture that fits both, if that is smaller than having two.
+std::optional<TextureSpec> merged(const TextureSpec& a, const TextureSpec& b) {
+    const TextureSpec both{a.format, a.sampler, around(a.size, b.size)};
+    const bool pays =
+        a.format == b.format && a.sampler == b.sampler && both.bytes() < a.bytes() + b.bytes();
+    return pays ? std::optional(both) : std::nullopt;
+}
+
+/// WebGL wants all the targets of a draw to be of one size.
+void match_targets(const Plan& plan, std::vector<SharedTexture>& textures) {
+    std::vector<SharedTexture*> texture_of(plan.slots.size());
+    for (auto& texture : textures) {
+        for (const auto slot : texture.slots) {
+            texture_of[slot] = &texture;
+        }
+    }
+    for (bool has_grown = true; std::exchange(has_grown, false);) {
+        for (const auto& pass : plan.passes) {
+            auto* first = texture_of[plan.holder_of(pass.outputs.front())];
+            for (const auto slot : std::span(pass.outputs).subspan(1)) {
+                if (auto* other = texture_of[plan.holder_of(slot)];
+                    first != nullptr && other != nullptr) {
+                    has_grown = has_grown || first->spec.size != other->spec.size;
+                    first->spec.size = other->spec.size =
+                        around(first->spec.size, other->spec.size);
+                    first->is_exact = other->is_exact = true;
+                }
+            }
+        }
+    }
+}
+
+} // namespace
+
+Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilities& driver) {
+    std::vector<Storage> storages;
+    for (const auto& slot : plan.slots) {
+        const auto extent = extent_of(slot.shape);
+        auto storage = slot.is_stored && !slot.part
+                           ? TRY(choose_storage(extent, slot.dtype, driver))
+                           : no_storage(extent, slot.dtype, driver);
+        storages.push_back(std::move(storage));
+    }
+    place_parts(plan, storages);
+    return storages;
+}
+
+bool place_parts(const Plan& plan, std::span<Storage> storages) {
+    bool are_placed = true;
+    for (SlotId id = 0; id < plan.slots.size(); ++id) {
+        if (const auto& part = plan.slots[id].part) {
+            std::array<Storage, max_planes> sources;
+            std::transform(part->of.begin(), part->of.end(), sources.begin(),
+                           [&](SlotId source) { return storages[source]; });
+            const auto view = view_of(std::span(sources).first(part->of.size()), part->view,
+                                      extent_of(plan.slots[id].shape));
+            storages[id] = view.value_or(storages[id]);
+            are_placed = are_placed && view;
+        }
+    }
+    return are_placed;
+}
+
+std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages) {
+    std::vector<std::size_t> last_use(plan.slots.size());
+    for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+        for (const auto slot : plan.holders_read_by(plan.passes[i])) {
+            last_use[slot] = i;
+        }
+        for (const auto slot : plan.passes[i].outputs) {
+            last_use[plan.holder_of(slot)] = i;
+        }
+    }
+
+    std::vector<SharedTexture> textures;
+    std::vector<bool> has_texture(plan.slots.size());
+    for (std::size_t i = 0; i < plan.passes.size(); ++i) {
+        const auto& outputs = plan.passes[i].outputs;
+        const auto is_port = [&](SlotId slot) { return plan.port_of(slot) != nullptr; };
+        const bool beside_port = std::any_of(outputs.begin(), outputs.end(), is_port);
+        for (const auto output : outputs) {
+            const auto slot = plan.holder_of(output);
+            if (is_port(slot) || has_texture[slot]) {
+                continue;
+            }
+            has_texture[slot] = true;
+            const auto wanted = storages[slot].texture();
+            const auto free =
+                std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {
+                    return last_use[texture.slots.back()] < i &&
+                           texture.is_beside_port == beside_port &&
+                           (beside_port ? texture.spec == wanted
+                                        : merged(texture.spec, wanted).has_value());
+                });
+            if (free == textures.end()) {
+                textures.push_back({wanted, {slot}, beside_port, beside_port});
+            } else {
+                free->spec = *merged(free->spec, wanted);
+                free->slots.push_back(slot);
+            }
+        }
+    }
+    match_targets(plan, textures);
+    return textures;
+}
+
+std::size_t bytes_of(std::span<const SharedTexture> textures) {
+    std::size_t bytes = 0;
+    for (const auto& texture : textures) {
+        bytes += texture.spec.bytes();
+    }
+    return bytes;
+}
+
+} // namespace fragpool::plan

@@ -1,0 +1,223 @@
+#include "shader/access/maps.hpp"
+
+#include "core/request/settings.hpp"
+#include "core/request/user_glsl.hpp"
+#include "core/request/user_program.hpp"
+#include "core/text.hpp"
+#include "shader/access/accessors.hpp"
+#include "shader/access/readers.hpp"
+#include "shader/access/sampler.hpp"
+#include "shader/kernels/user_program.hpp"
+#include "shader/reduce/finish.hpp"
+
+namespace fragpool::shader {
+namespace {
+
+/// What a store and a fetch would leave of values that are whole, if the dtype is.
+std::string as_stored(DType dtype, const std::string& values) {
+    if (dtype == DType::i32) {
+        return values;
+    }
+    if (is_float(dtype)) {
+        return fmt::format("{}({})", dtype == DType::f16 ? "round_to_half" : "opaque", values);
+    }
+    const auto codes = codes_of(dtype);
+    const auto held = fmt::format("clamp({}, {}.0, {}.0)", values, codes.lowest, codes.highest);
+    // An integer has no negative zero.
+    return fmt::format("opaque({})",
+                       codes.lowest < 0 ? fmt::format("vec4(ivec4({}))", held) : held);
+}
+
+/// Only the compiler knows an expression's type. Integers are kept, and floats are rounded.
+constexpr std::string_view as_i32 = R"(ivec4 fp_as_i32(vec4 fp_x) { return fp_to_i32(fp_x); }
+ivec4 fp_as_i32(float fp_x) { return fp_to_i32(vec4(fp_x)); }
+ivec4 fp_as_i32(ivec4 fp_x) { return fp_x; }
+ivec4 fp_as_i32(int fp_x) { return ivec4(fp_x); }
+ivec4 fp_as_i32(uvec4 fp_x) { return ivec4(min(fp_x, 0x7fffffffu)); }
+ivec4 fp_as_i32(uint fp_x) { return ivec4(min(fp_x, 0x7fffffffu)); }
+ivec4 fp_as_i32(bvec4 fp_x) { return ivec4(fp_x); }
+ivec4 fp_as_i32(bool fp_x) { return ivec4(fp_x); })";
+
+class MapFunctions {
+public:
+    MapFunctions(Builder& builder, const Key& key, const Lines& inputs)
+        : builder_(builder), key_(key), inputs_(inputs) {}
+
+    void add(const std::string& output) && {
+        // Or a compiler could merge the arithmetic of two steps, and round once for both. An
+        // XOR would not do, since two in a row cancel.
+        builder_.uniform("no_bits", [](const Call&) { return 0; });
+        builder_.function("vec4", "opaque", "vec4 values",
+                          {"return intBitsToFloat(floatBitsToInt(values) | no_bits);"});
+        builder_.offer("fp_as_i32", as_i32);
+        const auto& [maps, tail] = key_.fusion;
+        for (std::size_t input = 0; input < inputs_.size(); ++input) {
+            if (key_.fusion.is_stored(input)) {
+                offer_to_maps(input);
+            }
+        }
+        if (tail) {
+            const auto type = values_type(key_.result().dtype);
+            builder_.declare("kernel_result", fmt::format("{0} kernel_result = {0}(0);", type));
+            add_reader(tail->result, "kernel_result");
+        }
+        for (std::size_t i = 0; i < maps.size(); ++i) {
+            const auto dtype = key_.inputs[maps[i].result].dtype;
+            const auto values = std::visit(
+                [&](const auto& function) { return call_of(function, i); }, maps[i].function);
+            const bool is_whole =
+                dtype == DType::i32 && !std::holds_alternative<Conversion>(maps[i].function);
+            const auto rounded = is_whole ? values : rounded_for(dtype, values);
+            add_reader(maps[i].result, is_written(maps[i]) ? rounded : as_stored(dtype, rounded));
+        }
+        if (tail) {
+            add_writer(output, inputs_[tail->written]);
+        }
+    }
+
+private:
+    static const Request& request_of(const Call& call, std::size_t map) {
+        return *call.pass.fusion.maps[map].request;
+    }
+
+    static std::string name_of(std::size_t map) { return fmt::format("map{}", map + 1); }
+
+    /// Whether it goes straight to the store, which then does what `as_stored` would.
+    bool is_written(const plan::Map& map) const {
+        const auto* script = std::get_if<plan::Script>(&key_.kernel);
+        return key_.fusion.tail
+                   ? key_.fusion.tail->written == map.result
+                   : script != nullptr && *script == plan::Script::copy() && map.result == 0;
+    }
+
+    std::string call_of(const Sampler& /*sampler*/, std::size_t index) {
+        add_sampler(builder_, key_, index, name_of(index), inputs_);
+        return name_of(index) + "(at, g)";
+    }
+
+    void add_reader(std::size_t input, const std::string& values) {
+        const auto& x = inputs_[input];
+        builder_.function(values_type(key_.inputs[input].dtype), "read_" + x, "ivec4 at, int g",
+                          {fmt::format("return {};", values)});
+        builder_.macro("read_unrounded_" + x, "read_" + x);
+        offer_to_maps(input);
+    }
+
+    void add_writer(const std::string& output, const std::string& written) {
+        const auto& result = key_.result();
+        builder_.function(
+            "void", "write_" + output, fmt::format("{} values", values_type(result.dtype)),
+            {fmt::format(
+                 "kernel_result = {};",
+                 as_stored(result.dtype, result.is_normalised() ? "roundEven(values)" : "values")),
+             fmt::format("store_{}(read_{}(cell, group));", output, written)});
+    }
+
+    /// `lanes_of_<x>`, where one channel fills all four and any other spare lane is 0.
+    void offer_to_maps(std::size_t input) {
+        const auto& x = inputs_[input];
+        const auto& structure = key_.inputs[input];
+        const auto type = values_type(structure.dtype);
+        Lines body{
+            fmt::format("{} values = read_{}(at, {});", type, x, structure.one_group ? "0" : "g")};
+        if (structure.one_channel) {
+            body.emplace_back("values = values.xxxx;");
+        } else if (structure.last_lanes < 4) {
+            const auto spare = spare_lanes(structure);
+            const auto is_last =
+                structure.one_group ? "true" : fmt::format("g == {}_groups - 1", x);
+            body.push_back(
+                fmt::format("if ({0}) {{ values.{1} = {2}(0).{1}; }}", is_last, spare, type));
+        }
+        body.emplace_back("return values;");
+        builder_.function(type, "lanes_of_" + x, "ivec4 at, int g", body);
+        offer_input(builder_, key_, "fp_of_" + x, x, structure);
+    }
+
+    std::string call_of(const Conversion& conversion, std::size_t index) {
+        const auto& map = key_.fusion.maps[index];
+        const auto name = name_of(index);
+        const auto add_uniform = [&](const char* suffix, auto get) {
+            builder_.uniform(name + suffix, [=](const Call& call) {
+                return get(pool_options_of(request_of(call, index)));
+            });
+        };
+        add_uniform("_scale", [](const PoolOptions& options) { return by_lane(options.scale, 1); });
+        add_uniform("_offset",
+                    [](const PoolOptions& options) { return by_lane(options.offset, 0); });
+        add_uniform("_limits", [dtype = key_.inputs[map.result].dtype](const PoolOptions& options) {
+            const auto [lo, hi] = clamp_for(options.clamp, dtype);
+            return glm::vec2(lo, hi);
+        });
+        auto values = fmt::format("read_{}(at, g)", inputs_[map.arguments.front().input]);
+        if (conversion.unpremultiplies) {
+            values = fmt::format("unpremultiplied({}, {}_channels)", values, inputs_[map.result]);
+        }
+        if (conversion.scales) {
+            values = fmt::format("{0} * {1}_scale + {1}_offset", values, name);
+        }
+        return conversion.clamps ? fmt::format("clamp_numbers({}, {}_limits)", values, name)
+                                 : values;
+    }
+
+    /// The app's names are locals and short-lived macros, so those of several maps never meet.
+    std::string call_of(const UserCode& code, std::size_t index) {
+        const auto& map = key_.fusion.maps[index];
+        const auto tokens = tokens_of(code.glsl);
+        const auto is_used = [&](const std::string& name) {
+            return std::any_of(tokens.begin(), tokens.end(),
+                               [&](const Token& token) { return token.text == name; });
+        };
+        const auto result_type = values_type(key_.inputs[map.result].dtype);
+        const bool gives_i32 = result_type == "ivec4";
+        const auto head =
+            fmt::format("{} fp_{}(ivec4 out_at, int out_group)", result_type, name_of(index));
+        UserText text{head + ";\n", "", code.glsl, "    ));\n}\n",
+                      gives_i32 ? "    return fp_as_i32((\n" : "    return vec4((\n"};
+        std::string locals;
+        const auto add_local = [&](std::string_view type, const std::string& name,
+                                   const std::string& value) {
+            locals +=
+                is_used(name) ? fmt::format("    {0} {1} = {0}(fp_{2});\n", type, name, value) : "";
+        };
+        add_local("ivec4", "out_size", inputs_[map.result] + "_size");
+        add_local("int", "out_channels", inputs_[map.result] + "_channels");
+        for (const auto& [name, input, broadcasts] : map.arguments) {
+            const auto& x = inputs_[input];
+            const auto at = broadcasts ? fmt::format("min(out_at, fp_{}_size - 1)", x) : "out_at";
+            add_local(gives_i32 ? values_type(key_.inputs[input].dtype) : "vec4", name,
+                      fmt::format("lanes_of_{}({}, out_group)", x, at));
+            for (const auto* suffix : accessor_suffixes) {
+                if (is_used(name + suffix)) {
+                    text.before += fmt::format("#define {0}{2} fp_of_{1}{2}\n", name, x, suffix);
+                    text.after += fmt::format("#undef {}{}\n", name, suffix);
+                }
+            }
+        }
+        for (std::size_t i = 0; i < code.uniforms.size(); ++i) {
+            const auto& [name, type] = code.uniforms[i];
+            const auto ours = fmt::format("{}_uniform{}", name_of(index), i + 1);
+            builder_.uniform(ours, zero_of(type), [index, i](const Call& call) {
+                return as_uniform(uniforms_of(request_of(call, index))[i]);
+            });
+            add_local(glsl_type(static_cast<std::size_t>(type)), name, ours);
+        }
+        text.before += fmt::format("{} {{\n{}", head, locals);
+        builder_.user_text(std::move(text));
+        return fmt::format("fp_{}(at, g)", name_of(index));
+    }
+
+    Builder& builder_;
+    const Key& key_;
+    const Lines& inputs_;
+};
+
+} // namespace
+
+void add_maps(Builder& builder, const Key& key, const Lines& inputs, const std::string& output) {
+    if (!key.fusion.maps.empty()) {
+        MapFunctions(builder, key, inputs).add(output);
+    }
+}
+
+} // namespace fragpool::shader

@@ -1,0 +1,2 @@
+# The GLSL that reads and writes tensors, with the maps that are fused there.
+planning_sources += files('accessors.cpp', 'maps.cpp', 'readers.cpp', 'sampler.cpp')

@@ -1,0 +1,234 @@
+#include "shader/reduce/finish.hpp"
+
+#include "core/arithmetic.hpp"
+#include "core/request/settings.hpp"
+#include "core/text.hpp"
+#include "shader/reduce/answers.hpp"
+#include "shader/reduce/spans.hpp"
+
+#include <algorithm>
+
+namespace fragpool::shader {
+namespace {
+
+/// Of an average, the sum of the real taps' weights. Of a sum, only whether that of their sizes is
+/// 0.
+Lines weigh_real_taps(const NamedSweep& sweep, Axis a) {
+    return {fmt::format("ivec3 real = {};", sweep.span("o")),
+            fmt::format("if (real.z == {}_taps) {{ return 1.0; }}", sweep.name),
+            "float mass = 0.0;",
+            fmt::format("for (int i = 0; i < real.z; ++i) {{ mass += abs(weight_{}({})); }}",
+                        axis::letter(a), sweep.tap_at("nth(real, i)", "o")),
+            "return mass;"};
+}
+
+/// The product over the axes of how many taps are real, or of what they weigh. Those whose windows
+/// are all full share one uniform.
+std::string real_in_windows(Builder& builder, const FinishForm& finish, bool weighs) {
+    const auto& counted = finish.counted;
+    builder.uniform("full_count", [](const Call& call) {
+        std::int64_t count = 1;
+        for (const auto& window : call.reduce().finish->counted) {
+            count *= window && window->is_always_full() ? window->taps : 1;
+        }
+        return static_cast<int>(count);
+    });
+    builder.uniform("band_length", [](const Call& call) {
+        return static_cast<int>(call.reduce().finish->bands->step);
+    });
+    std::string product = weighs ? "vec4(full_weight)" : "ivec4(full_count)";
+    for (const Axis a : axis::all) {
+        if (counted[a]) {
+            const NamedSweep sweep{fmt::format("count_{}", axis::letter(a)), *counted[a]};
+            sweep.add_uniforms(builder, [a](const Call& call) {
+                return plan::Sweep{*call.reduce().finish->counted[a]};
+            });
+            const auto name = fmt::format("taps_on_{}", axis::letter(a));
+            builder.function(weighs ? "float" : "int", name, "int o",
+                             weighs ? weigh_real_taps(sweep, a)
+                                    : Lines{fmt::format("return {}.z;", sweep.span("o"))});
+            const auto in_band = [&](int lane) {
+                return fmt::format("{}({} + {} * band_length)", name, own_coordinate(a), lane);
+            };
+            product += a == finish.band_axis
+                           ? fmt::format(" * {}({}, {}, {}, {})", weighs ? "vec4" : "ivec4",
+                                         in_band(0), in_band(1), in_band(2), in_band(3))
+                           : fmt::format(" * {}({})", name, own_coordinate(a));
+        }
+    }
+    return product;
+}
+
+/// How much took part in a cell, in GLSL.
+struct Amount {
+    std::string count{};      ///< An `ivec4`, if it is a whole number.
+    std::string weight{};     ///< Otherwise a `vec4`.
+    std::string is_nothing{}; ///< A `bvec4`, if it can be.
+};
+
+Amount amount_of(Builder& builder, Lines& body, const ReduceForm& reduce) {
+    if (reduce.reduction.counts()) {
+        return {};
+    }
+    if (reduce.members.size() > 1 && reduce.members.back().reduction.counts()) {
+        const auto* none = "equal(total_count(), vec4(0.0))";
+        return reduce.members.back().accumulator.is_exact_sum
+                   ? Amount{.count = "low_word_count()", .is_nothing = none}
+                   : Amount{.weight = "total_count()", .is_nothing = none};
+    }
+    const bool may_be_empty = reduce.admit.has_holes() || reduce.has_bin_table();
+    switch (reduce.statistics.empty() ? reduce.accumulator().knows
+                                      : plan::Accumulator::Knows::nothing) {
+    case plan::Accumulator::Knows::count:
+        return {.count = "counted()",
+                .is_nothing = may_be_empty ? "equal(counted(), ivec4(0))" : ""};
+    case plan::Accumulator::Knows::weight:
+        return {.weight = "weighed()",
+                .is_nothing = may_be_empty ? "equal(weighed(), vec4(0.0))" : ""};
+    case plan::Accumulator::Knows::nothing: break;
+    }
+    if (reduce.admit.has_holes()) {
+        return {.is_nothing = reduce.accumulator().tracks_position() ? "found_nothing()"
+                                                                     : "not(is_finite(total()))"};
+    }
+    if (reduce.weight == Weight::table) {
+        body.push_back(
+            fmt::format("vec4 real_weight = {};", real_in_windows(builder, *reduce.finish, true)));
+        return {.weight = "real_weight", .is_nothing = "equal(real_weight, vec4(0.0))"};
+    }
+    const auto* no_bin = "bvec4(min(length_of(h_bin), length_of(w_bin)) <= 0.0)";
+    if (reduce.weight == Weight::area && !reduce.has_bin_table()) {
+        builder.uniform("bin_area", [](const Call& call) {
+            double area = 1;
+            for (const auto& window : call.reduce().finish->counted) {
+                area *= window ? static_cast<double>(window->inputs) /
+                                     static_cast<double>(window->outputs)
+                               : 1;
+            }
+            return static_cast<float>(area);
+        });
+        return {.weight = "vec4(bin_area)"};
+    }
+    if (reduce.weight == Weight::area) {
+        return {.weight = "vec4(length_of(h_bin) * length_of(w_bin))", .is_nothing = no_bin};
+    }
+    if (reduce.weight != Weight::none) {
+        return {.weight = "vec4(1.0)", .is_nothing = "bvec4(samples_of(w_bin) == 0)"};
+    }
+    if (reduce.has_bin_table()) {
+        return {.count = "ivec4(int(length_of(h_bin)) * int(length_of(w_bin)))",
+                .is_nothing = no_bin};
+    }
+    return {.count = real_in_windows(builder, *reduce.finish, false)};
+}
+
+void add_conversion_uniforms(Builder& builder, DType dtype) {
+    builder.uniform("scale", [](const Call& call) { return by_lane(call.options().scale, 1); });
+    builder.uniform("offset", [](const Call& call) { return by_lane(call.options().offset, 0); });
+    builder.uniform("unscaled",
+                    [](const Call& call) { return is_unscaled(call.options()) ? 1 : 0; });
+    const auto empty = [dtype](const Call& call) {
+        return nearest_in(dtype, call.options().empty.value_or(call.options().skip.value_or(0)));
+    };
+    if (dtype == DType::i32) {
+        builder.uniform("empty", [empty](const Call& call) {
+            return glm::ivec4(static_cast<int>(empty(call)));
+        });
+        builder.uniform("limits", [](const Call& call) {
+            const auto [lo, hi] = clamp_for(call.options().clamp, DType::i32);
+            return glm::ivec2(std::min<double>(lo, count_limit), std::min<double>(hi, count_limit));
+        });
+    } else {
+        builder.uniform("empty", [empty](const Call& call) {
+            return glm::vec4(static_cast<float>(empty(call)));
+        });
+        builder.uniform("limits", [dtype](const Call& call) {
+            const auto [lo, hi] = clamp_for(call.options().clamp, dtype);
+            return glm::vec2(lo, hi);
+        });
+    }
+}
+
+/// The convert station, for `result`.
+std::string converted(const ReduceForm& reduce, DType dtype) {
+    const auto& [scales, starts_unscaled, clamps, unpremultiplies] = reduce.conversion;
+    if (dtype == DType::i32) {
+        return clamps ? "clamp(result, limits.x, limits.y)" : "result";
+    }
+    const bool is_exact =
+        reduce.accumulator().is_exact_sum ||
+        ((reduce.reduction.selects() || reduce.reduction.ranks()) && !reduce.nan_wins());
+    std::string values = reduce.element == DType::i32 ? "vec4(result)" : "result";
+    if (unpremultiplies) {
+        values = "unpremultiplied(result, x_channels)";
+    }
+    const auto scaled = values + " * scale + offset";
+    const bool rounds_quotient = is_exact && reduce.reduction.averages() && !is_float(dtype);
+    if (rounds_quotient) {
+        values = reduce.finish->short_sums ? "round_short_quotient(result, count)"
+                                           : "round_quotient(result, low_word(), count)";
+    }
+    if (scales) {
+        values = rounds_quotient && starts_unscaled
+                     ? fmt::format("select({}, {}, bvec4(unscaled))", scaled, values)
+                     : scaled;
+    }
+    if (clamps) {
+        values = fmt::format("clamp_numbers({}, limits)", values);
+    }
+    return is_exact && !scales ? values : rounded_for(dtype, values);
+}
+
+} // namespace
+
+std::string rounded_for(DType dtype, const std::string& values) {
+    if (is_float(dtype)) {
+        return values;
+    }
+    const auto* rounding = codes_of(dtype).lowest < 0 ? "round_away(" : "round_unsigned(";
+    return fmt::format("{}{})", dtype == DType::i32 ? "to_i32(" : rounding, values);
+}
+
+void add_finish(Builder& builder, Lines& body, const Key& key) {
+    const auto& reduce = key.reduce();
+    if (reduce.counting) {
+        body.emplace_back("write_y(total());");
+        return;
+    }
+    if (reduce.digit && !reduce.digit->is_last) {
+        body.emplace_back("write_y(longer_prefix());");
+        return;
+    }
+    const auto amount = amount_of(builder, body, reduce);
+    std::string divisor = "vec4(1.0)";
+    if (reduce.reduction.divides && !amount.count.empty()) {
+        body.push_back(fmt::format("ivec4 count = {};", amount.count));
+        divisor = "vec4(count)";
+    } else if (reduce.reduction.divides) {
+        divisor = amount.weight;
+    }
+    const auto dtype = key.result().dtype;
+    add_conversion_uniforms(builder, dtype);
+    if (!reduce.statistics.empty()) {
+        write_statistics(body, reduce, amount.is_nothing);
+        return;
+    }
+    body.push_back(fmt::format("Values result = finish(total({}), {});",
+                               reduce.accumulator().needs_count ? "count" : "", divisor));
+
+    auto values = converted(reduce, dtype);
+    auto indices = NamedNumbering{"order", reduce.numbers_within_window}.indices("found()", "cell");
+    if (!amount.is_nothing.empty()) {
+        body.push_back(fmt::format("bvec4 is_empty = {};", amount.is_nothing));
+        values = fmt::format("{}{}, empty, is_empty)", dtype == DType::i32 ? "pick(" : "select(",
+                             values);
+        indices = fmt::format("pick({}, ivec4(-1), is_empty)", indices);
+    }
+    body.push_back(
+        fmt::format("write_y({});", reduce.finish->gives_only_indices ? indices : values));
+    if (key.outputs.size() > 1) {
+        body.push_back(fmt::format("write_y2({});", indices));
+    }
+}
+
+} // namespace fragpool::shader
