@@ -2,7 +2,7 @@
 
 #include "cli/files/failure.hpp"
 #include "cli/files/files.hpp"
-#include "core/tensor/axes.hpp"
+#include "core/tensor/shape.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,6 @@
 
 #include "gl/context/platform.hpp"
 #include "gl/context/quirks.hpp"
-#include "gl/context/turn.hpp"
 #include "gl/draw.hpp"
 #include "gl/programs/loader.hpp"
 #include "gl/programs/loop_watch.hpp"

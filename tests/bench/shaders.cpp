@@ -1,5 +1,5 @@
 #include "contenders.hpp"
-#include "core/tensor/axes.hpp"
+#include "core/tensor/shape.hpp"
 #include "raw_pass.hpp"
 
 #include <algorithm>

@@ -2,8 +2,8 @@
 planning_sources += files(
   'answers.cpp',
   'problem.cpp',
-  'reduction.cpp',
   'region.cpp',
+  'stations.cpp',
   'taps.cpp',
   'warp.cpp',
   'window.cpp',

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tensor/axes.hpp"
+#include "core/tensor/shape.hpp"
 
 #include <fragpool/options.hpp>
 

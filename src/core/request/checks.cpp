@@ -1,5 +1,5 @@
 #include "core/error.hpp"
-#include "core/problem/reduction.hpp"
+#include "core/problem/stations.hpp"
 #include "core/request/given.hpp"
 #include "core/request/request.hpp"
 #include "core/request/user_program.hpp"

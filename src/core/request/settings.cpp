@@ -1,8 +1,8 @@
 #include "core/request/settings.hpp"
 
 #include "core/error.hpp"
-#include "core/tensor/axes.hpp"
 #include "core/tensor/dtype.hpp"
+#include "core/tensor/shape.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/tensor/axes.hpp"
 #include "core/tensor/dtype.hpp"
+#include "core/tensor/shape.hpp"
 #include "core/tensor/texel.hpp"
 #include "core/tensor/view.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/error.hpp"
 #include "gl/context/egl.hpp"
-#include "gl/context/turn.hpp"
+#include "gl/context/platform.hpp"
 
 #include <EGL/eglext.h>
 

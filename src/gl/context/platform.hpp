@@ -6,8 +6,12 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <thread>
 #include <utility>
+
+// Under the quirk `racing-contexts`, backends take turns. That costs little on a software driver,
+// where they share the processor anyway.
 
 namespace fragpool::gl {
 
@@ -74,5 +78,12 @@ Result<PlatformPtr> current_platform();
 
 /// A new ES 3 context that needs no window system, on a hardware GPU if there is one.
 Result<PlatformPtr> headless_platform();
+
+using Turn = std::unique_lock<std::recursive_mutex>;
+
+inline Turn wait_for_turn() {
+    static std::recursive_mutex mutex;
+    return Turn(mutex);
+}
 
 } // namespace fragpool::gl

@@ -1,10 +1,85 @@
 #include "gl/programs/loader.hpp"
 
 #include "core/error.hpp"
-#include "gl/programs/binary.hpp"
+#include "core/text.hpp"
 #include "gl/programs/compiler.hpp"
 
+#include <algorithm>
+#include <cstring>
+
+// A blob is a checksum of its key and of what follows, the binary's format, and the binary.
+
 namespace fragpool::gl {
+namespace {
+
+using Checksum = std::uint64_t;
+constexpr std::size_t header_size = sizeof(Checksum) + sizeof(GLenum);
+
+std::span<const std::byte> bytes_of(std::string_view text) {
+    return std::as_bytes(std::span(text.data(), text.size()));
+}
+
+/// FNV-1a, because `std::hash` may differ from one launch to the next.
+Checksum checksum(std::string_view prefix, std::span<const std::byte> bytes) {
+    Checksum hash = 0xcbf29ce484222325U;
+    for (const auto part : {bytes_of(prefix), bytes}) {
+        for (const auto byte : part) {
+            hash = (hash ^ std::to_integer<Checksum>(byte)) * 0x100000001b3U;
+        }
+    }
+    return hash;
+}
+
+/// Any other format would raise the app's error flag.
+bool accepts_format(const Api& gl, GLenum format) {
+    std::vector<GLint> formats(get_name(gl, GL_NUM_PROGRAM_BINARY_FORMATS));
+    if (!formats.empty()) {
+        gl.GetIntegerv(GL_PROGRAM_BINARY_FORMATS, formats.data());
+    }
+    return std::find(formats.begin(), formats.end(), static_cast<GLint>(format)) != formats.end();
+}
+
+/// Empty if the driver has no binary to give.
+std::vector<std::byte> save_binary(const Api& gl, GLuint program, std::string_view key) {
+    GLint capacity = 0;
+    gl.GetProgramiv(program, GL_PROGRAM_BINARY_LENGTH, &capacity);
+    if (capacity <= 0) {
+        return {};
+    }
+    std::vector<std::byte> blob(header_size + static_cast<std::size_t>(capacity));
+    GLsizei length = 0;
+    GLenum format = 0;
+    gl.GetProgramBinary(program, capacity, &length, &format, &blob[header_size]);
+    blob.resize(header_size + static_cast<std::size_t>(length));
+    std::memcpy(&blob[sizeof(Checksum)], &format, sizeof format);
+    const auto sum = checksum(key, std::span(blob).subspan(sizeof(Checksum)));
+    std::memcpy(blob.data(), &sum, sizeof sum);
+    return blob;
+}
+
+/// Whether `program` is now linked. A damaged blob never reaches the driver, which may trust it.
+bool load_binary(const Api& gl, GLuint program, std::string_view key,
+                 std::span<const std::byte> blob) {
+    if (blob.size() <= header_size) {
+        return false;
+    }
+    Checksum sum = 0;
+    GLenum format = 0;
+    std::memcpy(&sum, blob.data(), sizeof sum);
+    std::memcpy(&format, &blob[sizeof sum], sizeof format);
+    if (sum != checksum(key, blob.subspan(sizeof sum)) || !accepts_format(gl, format)) {
+        return false;
+    }
+    gl.ProgramBinary(program, format, &blob[header_size],
+                     static_cast<GLsizei>(blob.size() - header_size));
+    return is_linked(gl, program);
+}
+
+} // namespace
+
+std::string binary_key(std::string_view driver, std::string_view source) {
+    return fmt::format("{:x}", checksum(driver, bytes_of(source)));
+}
 
 ProgramLoader::ProgramLoader(std::string vertex_source, ProgramStore store,
                              const Capabilities& driver)

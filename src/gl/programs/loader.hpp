@@ -1,11 +1,20 @@
 #pragma once
 
+#include "gl/context/api.hpp"
 #include "gl/programs/program.hpp"
 
 #include <fragpool/backend_options.hpp>
 #include <fragpool/diagnostics.hpp>
 
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
 namespace fragpool::gl {
+
+/// Names a program's binary by everything that it depends on.
+std::string binary_key(std::string_view driver, std::string_view source);
 
 /// Takes a program from the app's store, or else compiles it and offers it to the store.
 class ProgramLoader {

@@ -1,6 +1,6 @@
 #include "ops/backend/tuning_store.hpp"
 
-#include "gl/programs/binary.hpp"
+#include "gl/programs/loader.hpp"
 
 namespace fragpool::ops {
 namespace {

@@ -4,7 +4,5 @@ device_sources += files(
   'one_shot.cpp',
   'operator.cpp',
   'self_test.cpp',
-  'single_operator.cpp',
   'upload.cpp',
-  'upload_yuv.cpp',
 )

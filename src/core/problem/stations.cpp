@@ -1,4 +1,4 @@
-#include "core/problem/reduction.hpp"
+#include "core/problem/stations.hpp"
 
 #include "core/enumerations.hpp"
 
