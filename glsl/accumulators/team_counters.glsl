@@ -1,10 +1,10 @@
-// A block of 256 of one channel's bins, which a team counts with atomics. Its first 64 members then
+// A block of 256 of one channel's bins, which a team counts with atomics. Its first 64 invocations then
 // write four each.
 shared int team_bins[256];
 
 void clear() {
-    team_bins[member()] = 0;
-    team_bins[member() + TEAM] = 0;
+    team_bins[invocation()] = 0;
+    team_bins[invocation() + TEAM] = 0;
     meet();
 }
 

@@ -1,5 +1,5 @@
 // A step of glsl/top_k.glsl for teams, by a bitonic sort. Each sorts `sorted_length` entries, a pair
-// for each member at a time, and writes the best as one row.
+// for each invocation at a time, and writes the best as one row.
 shared ivec2 sorting[2 * TEAM];
 
 void order_pair(int pair, int block, int apart) {
@@ -21,16 +21,16 @@ ivec2 listed_entry(int place) {
 
 // Most entries of most lists are empty. Moves the others to the front, and returns their count.
 int gather() {
-    ivec2 first = listed_entry(member());
-    ivec2 second = listed_entry(member() + TEAM);
+    ivec2 first = listed_entry(invocation());
+    ivec2 second = listed_entry(invocation() + TEAM);
     // The entries fill all the shared memory that there need be, so one of them serves to count.
-    if (member() == 0) { sorting[0].x = 0; }
+    if (invocation() == 0) { sorting[0].x = 0; }
     meet();
     int place = atomicAdd(sorting[0].x, int(first.y >= 0) + int(second.y >= 0));
     meet();
     int count = sorting[0].x;
     meet();
-    sorting[member()] = sorting[member() + TEAM] = no_entry().xy;
+    sorting[invocation()] = sorting[invocation() + TEAM] = no_entry().xy;
     meet();
     if (first.y >= 0) { sorting[place++] = first; }
     if (second.y >= 0) { sorting[place] = second; }
@@ -44,7 +44,7 @@ void kernel() {
     for (int block = 2; block <= 2 * pairs; block <<= 1) {
         for (int apart = block >> 1; apart > 0; apart >>= 1) {
             meet();
-            if (member() < pairs) { order_pair(member(), block, apart); }
+            if (invocation() < pairs) { order_pair(invocation(), block, apart); }
         }
     }
     meet();

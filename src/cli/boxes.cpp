@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using namespace fragpool;
@@ -70,4 +70,4 @@ void check_some_box_counts(Backend& backend, const Bindings& bindings, const Arg
                                      : "x1,y1,x2,y2, not x,y,w,h"));
 }
 
-} // namespace demo
+} // namespace cli

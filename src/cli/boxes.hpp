@@ -4,7 +4,7 @@
 
 #include <fragpool/backend.hpp>
 
-namespace demo {
+namespace cli {
 
 /// Rects, boxes or matrices, as `f32`. Empty if no file is named.
 fragpool::Tensor upload_list(fragpool::Backend& backend, const std::string& file,
@@ -17,4 +17,4 @@ fragpool::Tensor upload_boxes(fragpool::Backend& backend, const Arguments& argum
 void check_some_box_counts(fragpool::Backend& backend, const fragpool::Bindings& bindings,
                            const Arguments& arguments);
 
-} // namespace demo
+} // namespace cli

@@ -2,7 +2,7 @@
 
 #include "cli/flags/arguments.hpp"
 
-namespace demo {
+namespace cli {
 
 /// Prints the driver's capabilities and its self-test, and throws if that fails.
 void show_info(const Arguments& arguments);
@@ -10,4 +10,4 @@ void show_info(const Arguments& arguments);
 /// Reads the files, runs the operator, and writes or prints the result.
 void run_operator(Arguments arguments);
 
-} // namespace demo
+} // namespace cli

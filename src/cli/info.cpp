@@ -7,7 +7,7 @@
 #include <array>
 #include <sstream>
 
-namespace demo {
+namespace cli {
 
 void show_info(const Arguments& arguments) {
     auto backend = expect(fragpool::Backend::headless(arguments.backend));
@@ -43,4 +43,4 @@ void show_info(const Arguments& arguments) {
     }
 }
 
-} // namespace demo
+} // namespace cli

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using namespace fragpool;
@@ -120,4 +120,4 @@ Inputs upload_inputs(Backend& backend, const Arguments& arguments) {
     return inputs;
 }
 
-} // namespace demo
+} // namespace cli

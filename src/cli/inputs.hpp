@@ -5,7 +5,7 @@
 
 #include <fragpool/backend.hpp>
 
-namespace demo {
+namespace cli {
 
 struct Inputs {
     fragpool::Bindings bindings{};
@@ -19,4 +19,4 @@ struct Inputs {
 /// Reads the files that the arguments name, except the boxes, uploads them and takes their views.
 Inputs upload_inputs(fragpool::Backend& backend, const Arguments& arguments);
 
-} // namespace demo
+} // namespace cli

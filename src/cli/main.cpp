@@ -11,11 +11,11 @@ int main(int argc, char** argv) try {
     std::signal(SIGPIPE, SIG_IGN);
 
     fragpool::callers_language() = fragpool::Language::command_line;
-    if (const auto arguments = demo::parse_arguments(argc, argv)) {
-        if (arguments->command == demo::Arguments::Command::info) {
-            demo::show_info(*arguments);
+    if (const auto arguments = cli::parse_arguments(argc, argv)) {
+        if (arguments->command == cli::Arguments::Command::info) {
+            cli::show_info(*arguments);
         } else {
-            demo::run_operator(*arguments);
+            cli::run_operator(*arguments);
         }
     }
     return 0;
@@ -24,5 +24,5 @@ int main(int argc, char** argv) try {
     return 1;
 } catch (const std::exception& failure) {
     std::cerr << "fragpool: " << failure.what() << '\n';
-    return dynamic_cast<const demo::BadInput*>(&failure) != nullptr ? 2 : 1;
+    return dynamic_cast<const cli::BadInput*>(&failure) != nullptr ? 2 : 1;
 }

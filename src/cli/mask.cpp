@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace demo {
+namespace cli {
 
 using namespace fragpool;
 
@@ -65,4 +65,4 @@ Tensor Mask::upload(Backend& backend, const Shape& input) const {
                : expect(backend.upload(shape_beside(input), array_.dtype, array_.data), file_);
 }
 
-} // namespace demo
+} // namespace cli

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-namespace demo {
+namespace cli {
 
 /// The file of `--mask` or `--weights`, if there is one. It may have the input's layout, lack its
 /// channel axis, or be a picture.
@@ -25,4 +25,4 @@ private:
     Array array_{};
 };
 
-} // namespace demo
+} // namespace cli

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <chrono>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using namespace fragpool;
@@ -103,4 +103,4 @@ void print_median_time(Backend& backend, Operator pipeline, int runs) {
           " runs: " + digits_of(static_cast<float>(middle->count())) + " ms\n");
 }
 
-} // namespace demo
+} // namespace cli

@@ -4,7 +4,7 @@
 
 #include <fragpool/backend.hpp>
 
-namespace demo {
+namespace cli {
 
 /// The command's call as a pipeline, whose outputs have the names of a prepared operator's. `shape`
 /// is that of a program's outputs.
@@ -15,4 +15,4 @@ fragpool::Operator record_call(fragpool::Backend& backend, const Arguments& argu
 /// Runs it as often as `--repeat` says.
 void print_median_time(fragpool::Backend& backend, fragpool::Operator pipeline, int runs);
 
-} // namespace demo
+} // namespace cli

@@ -12,7 +12,7 @@
 
 #include <map>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using namespace fragpool;
@@ -221,4 +221,4 @@ void run_operator(Arguments arguments) {
     write_files(std::move(outputs));
 }
 
-} // namespace demo
+} // namespace cli

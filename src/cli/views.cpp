@@ -5,7 +5,7 @@
 #include "core/arithmetic.hpp"
 #include "core/spelling.hpp"
 
-namespace demo {
+namespace cli {
 namespace {
 
 using namespace fragpool;
@@ -127,4 +127,4 @@ Tensor viewed(Tensor tensor, const Arguments::Views& views, bool is_mask) {
                   "--channels");
 }
 
-} // namespace demo
+} // namespace cli

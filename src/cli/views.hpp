@@ -5,7 +5,7 @@
 
 #include <fragpool/backend.hpp>
 
-namespace demo {
+namespace cli {
 
 /// The input file as RGB, from the planes that `--yuv` says it holds.
 fragpool::Tensor upload_yuv(fragpool::Backend& backend, const Arguments& arguments);
@@ -14,4 +14,4 @@ fragpool::Tensor upload_yuv(fragpool::Backend& backend, const Arguments& argumen
 fragpool::Tensor viewed(fragpool::Tensor tensor, const Arguments::Views& views,
                         bool is_mask = false);
 
-} // namespace demo
+} // namespace cli

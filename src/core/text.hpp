@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/ranges.hpp"
+
 // Helpers for text, and how messages and generated source show the library's own types.
 
 namespace fragpool {

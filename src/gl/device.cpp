@@ -4,7 +4,6 @@
 #include "gl/capabilities.hpp"
 #include "gl/textures/parameters.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <map>
 
@@ -41,8 +40,7 @@ GLint new_mark() {
         const auto shares_stride = [&](const auto& other) {
             return stride_of(other.first) == stride_of(mark);
         };
-        if (std::ssize(living) >= stride_count ||
-            std::none_of(living.begin(), living.end(), shares_stride)) {
+        if (std::ssize(living) >= stride_count || none_of(living, shares_stride)) {
             return mark;
         }
     }
@@ -201,8 +199,7 @@ void Device::end_scope(const ScopeTicket& ticket) {
 void Device::drop_abandoned_scopes() {
     const auto is_abandoned = [](const auto& scope) { return scope.first->abandoned.load(); };
     const bool is_between_calls = guards_ == scopes_.size();
-    if (is_between_calls && !scopes_.empty() &&
-        std::all_of(scopes_.begin(), scopes_.end(), is_abandoned)) {
+    if (is_between_calls && !scopes_.empty() && all_of(scopes_, is_abandoned)) {
         context_.state.forget();
         scopes_.clear();
     }

@@ -5,7 +5,6 @@
 #include "gl/textures/framebuffer.hpp"
 #include "gl/textures/parameters.hpp"
 
-#include <algorithm>
 #include <optional>
 
 namespace fragpool::gl {
@@ -77,8 +76,7 @@ void compute(const Context& context, const Draw& draw) {
 } // namespace
 
 bool Draw::writes_beside(const Texture& input) const {
-    return std::any_of(outputs.begin(), outputs.end(),
-                       [&](const Texture* output) { return output->name == input.name; });
+    return any_of(outputs, [&](const Texture* output) { return output->name == input.name; });
 }
 
 void execute(const Context& context, const Draw& draw, bool is_probe) {
@@ -87,11 +85,12 @@ void execute(const Context& context, const Draw& draw, bool is_probe) {
     std::array<std::optional<PlainTexture>, max_outputs + max_inputs> plain;
     std::size_t count = 0;
     for (const auto* output : draw.outputs) {
-        plain[count++].emplace(context, *output, computes ? Access::store : Access::draw);
+        plain[count++].emplace(context, *output, computes ? TextureUse::store : TextureUse::draw);
     }
     for (const auto* input : draw.inputs) {
         plain[count++].emplace(context, *input,
-                               draw.writes_beside(*input) ? Access::read_one_level : Access::read);
+                               draw.writes_beside(*input) ? TextureUse::read_one_level
+                                                          : TextureUse::read);
     }
     GLuint unit = 0;
     for (const auto* input : draw.inputs) {

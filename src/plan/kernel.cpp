@@ -28,8 +28,8 @@ std::string describe(const Source& source) {
         text += source.sweeps[a] ? describe(a, *source.sweeps[a]) : "";
     }
     text = text.empty() ? " 1" : text;
-    for (const auto& view : source.views) {
-        text += std::holds_alternative<Banded>(view) ? " into four bands" : "";
+    for (const auto& remap : source.remaps) {
+        text += std::holds_alternative<Banded>(remap) ? " into four bands" : "";
     }
     return text;
 }

@@ -72,7 +72,7 @@ enum class Reads {
 struct Operand {
     Reads reads = Reads::elements;
     Members members{}; ///< For partials.
-    Views views{};
+    Remaps remaps{};
 
     bool operator==(const Operand&) const = default;
 };

@@ -4,8 +4,6 @@
 #include "core/problem/warp.hpp"
 #include "core/request/request.hpp"
 
-#include <algorithm>
-
 namespace fragpool::plan {
 
 /// A function of each texel. It makes one of a pass's inputs from others, so that input is not
@@ -43,8 +41,7 @@ struct Fusion {
 
     bool is_stored(std::size_t input) const {
         return !(tail && tail->result == input) &&
-               std::none_of(maps.begin(), maps.end(),
-                            [&](const Map& map) { return map.result == input; });
+               none_of(maps, [&](const Map& map) { return map.result == input; });
     }
 
     bool operator==(const Fusion&) const = default;

@@ -18,7 +18,7 @@ struct Slot : TensorType {
     /// A view of earlier slots. Only YUV has more than one.
     struct Part {
         std::vector<SlotId> of;
-        TensorView view;
+        View view;
     };
 
     std::optional<Part> part{};

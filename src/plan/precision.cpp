@@ -68,7 +68,7 @@ Members members_of_summary(const Stations& stations, const Workload& pass) {
     for (const auto statistic : stations.statistics) {
         const auto reduction = source_of(statistic, stations);
         const auto is_it = [&](const Member& member) { return member.reduction == reduction; };
-        if (!reduction.counts() && std::none_of(members.begin(), members.end(), is_it)) {
+        if (!reduction.counts() && none_of(members, is_it)) {
             members.push_back({reduction, accumulator_for(reducing_by(reduction, stations), pass)});
         }
     }

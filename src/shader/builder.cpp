@@ -64,8 +64,7 @@ std::string renamed(std::string_view code, std::string_view prefix, std::string_
 }
 
 bool defines(const auto& definitions, std::string_view name) {
-    return std::any_of(definitions.begin(), definitions.end(),
-                       [&](const auto& definition) { return definition.name == name; });
+    return any_of(definitions, [&](const auto& definition) { return definition.name == name; });
 }
 
 std::string without_warnings(std::string_view log) {
@@ -244,7 +243,7 @@ void Builder::user_code(const UserCode& code, std::string prototypes) {
     for (std::size_t i = 0; i < code.uniforms.size(); ++i) {
         const auto& [name, type] = code.uniforms[i];
         offer(name, fmt::format("uniform {} {};", glsl_type(static_cast<std::size_t>(type)), name),
-              [i](const Call& call) { return as_uniform(uniforms_of(*call.pass.request)[i]); });
+              [i](const Draw& draw) { return as_uniform(uniforms_of(*draw.pass.request)[i]); });
     }
 }
 

@@ -10,7 +10,7 @@ namespace fragpool::shader {
 using Lines = std::vector<std::string>;
 
 /// Works out one uniform's value. It serves every call that has its program's key.
-using Parameter = std::function<Uniform(const Call&)>;
+using Parameter = std::function<Uniform(const Draw&)>;
 
 struct Shader {
     ProgramSource source;
@@ -73,7 +73,7 @@ public:
     /// Of the type that `get` returns.
     template <class Get>
     void uniform(const std::string& name, Get get) {
-        uniform(name, std::invoke_result_t<Get, const Call&>{}, get);
+        uniform(name, std::invoke_result_t<Get, const Draw&>{}, get);
     }
 
     /// Of `vec4`.

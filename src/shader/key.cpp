@@ -42,14 +42,14 @@ SweepForm form_of(const plan::Sweep& sweep, Weight weight) {
             .batch = static_cast<int>(sweep.batch)};
 }
 
-View form_of(const Padded& view) {
-    return Padded{.border = view.border,
-                  .has_margin = view.shows_elements() ? PerAxis<bool>{} : view.has_margin,
-                  .repeats = view.repeats};
+Remap form_of(const Padded& remap) {
+    return Padded{.border = remap.border,
+                  .has_margin = remap.shows_elements() ? PerAxis<bool>{} : remap.has_margin,
+                  .repeats = remap.repeats};
 }
 
-View form_of(const Banded& view) {
-    return Banded{view.axis};
+Remap form_of(const Banded& remap) {
+    return Banded{remap.axis};
 }
 
 bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
@@ -60,7 +60,7 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
                !sweep->overhangs;
     };
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
-           source.views.empty() && reduce.accumulator().words.size() == 1 &&
+           source.remaps.empty() && reduce.accumulator().words.size() == 1 &&
            !reduce.reduction.ranks() && !reduce.weighs() && reduce.admit.admits_all() &&
            input.one_channel && input.sampler == SamplerKind::plain && input.mip_level == 0 &&
            input.is_in_order() && !input.lanes && input.format.family == Family::colour &&
@@ -89,8 +89,8 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     };
     for (const auto& source : reduce.sources) {
         auto& added = form.sources.emplace_back(SourceForm{source});
-        for (auto& view : added.views) {
-            view = std::visit([](const auto& held) { return form_of(held); }, view);
+        for (auto& remap : added.remaps) {
+            remap = std::visit([](const auto& held) { return form_of(held); }, remap);
         }
         for (const Axis a : axis::all) {
             if (const auto& sweep = source.sweeps[a]) {
@@ -135,7 +135,7 @@ plan::Script form_of(plan::Script script) {
 
 } // namespace
 
-TextureArea Call::area(std::size_t index) const {
+TextureArea Draw::area(std::size_t index) const {
     if (!pass.strip) {
         return output(index).area();
     }
@@ -147,18 +147,18 @@ TextureArea Call::area(std::size_t index) const {
     return view_of({&output(index), 1}, strip, extent)->area();
 }
 
-bool Key::fits(const Call& call) const {
+bool Key::fits(const Draw& draw) const {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        if (inputs[i] != as_read(call.input(i).structure, call.pass)) {
+        if (inputs[i] != as_read(draw.input(i).structure, draw.pass)) {
             return false;
         }
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
-        if (outputs[i] != call.output(i).structure) {
+        if (outputs[i] != draw.output(i).structure) {
             return false;
         }
     }
-    return targets == call.targets;
+    return targets == draw.targets;
 }
 
 std::string watched_loops(const Key& key) {
@@ -170,28 +170,28 @@ std::string watched_loops(const Key& key) {
     return key.quirks.loop_budget && code != nullptr ? lines_with_loops(code->glsl) : "";
 }
 
-Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
+Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
     Key key{{},
             {},
             {},
             dispatch,
             quirks,
-            call.targets,
-            call.pass.strip.has_value(),
+            draw.targets,
+            draw.pass.strip.has_value(),
             false,
-            call.pass.fusion};
+            draw.pass.fusion};
     for (auto& map : key.fusion.maps) {
         map.request = nullptr;
     }
-    std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, call.pass.kernel);
-    for (const auto slot : call.pass.inputs) {
-        key.inputs.push_back(as_read(call.storages[slot].structure, call.pass));
+    std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, draw.pass.kernel);
+    for (const auto slot : draw.pass.inputs) {
+        key.inputs.push_back(as_read(draw.storages[slot].structure, draw.pass));
     }
-    for (const auto slot : call.pass.outputs) {
-        key.outputs.push_back(call.storages[slot].structure);
+    for (const auto slot : draw.pass.outputs) {
+        key.outputs.push_back(draw.storages[slot].structure);
     }
-    const auto* planned = std::get_if<plan::Reduce>(&call.pass.kernel);
-    const auto* script = std::get_if<plan::Script>(&call.pass.kernel);
+    const auto* planned = std::get_if<plan::Reduce>(&draw.pass.kernel);
+    const auto* script = std::get_if<plan::Script>(&draw.pass.kernel);
     key.has_teams =
         dispatch == Dispatch::compute && ((planned != nullptr && planned->has_teams) ||
                                           (script != nullptr && script->team_texels > 0));

@@ -24,7 +24,7 @@ struct Targets {
 };
 
 /// A pass, and how its tensors are stored: everything that a draw's program and uniforms depend on.
-struct Call {
+struct Draw {
     const plan::Pass& pass;
     std::span<const Storage> storages; ///< By slot.
     Targets targets{};
@@ -122,7 +122,7 @@ struct Key {
     const ReduceForm& reduce() const { return std::get<ReduceForm>(kernel); }
 
     /// For a call of the pass that the key was made from: whether the key still holds.
-    bool fits(const Call& call) const;
+    bool fits(const Draw& draw) const;
 
     bool operator==(const Key&) const = default;
 };
@@ -131,6 +131,6 @@ struct Key {
 std::string watched_loops(const Key& key);
 
 /// `can_gather` says that the driver has `textureGather`.
-Key key_of(const Call& call, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather);
+Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather);
 
 } // namespace fragpool::shader

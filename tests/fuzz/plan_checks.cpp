@@ -109,13 +109,13 @@ void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
             check_reduce(*reduce, model);
         }
         // Of the draws that its outputs take, this is the first.
-        const shader::Call call{pass, storages};
-        const auto program = shader::generate(shader::key_of(call, pass.dispatch, {}, true));
+        const shader::Draw draw{pass, storages};
+        const auto program = shader::generate(shader::key_of(draw, pass.dispatch, {}, true));
         check_length(program.source.text, pass.fusion.maps.size());
         const auto& parameters = program.parameters;
         assert(parameters.size() < max_uniform_vectors);
         for (const auto& parameter : parameters) {
-            parameter(call);
+            parameter(draw);
         }
     }
 }

@@ -111,7 +111,7 @@ private:
     }
 
     /// Changes `extent` to that of the view.
-    TensorView any_view(Layout layout, Extent& extent) {
+    View any_view(Layout layout, Extent& extent) {
         const auto spatial = spatial_axes_of(layout);
         if (spatial.size() == 2 && any_.one_in(3)) {
             const Oriented turned{any_.one_in(2), any_.one_in(2), any_.one_in(2)};

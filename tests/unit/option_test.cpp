@@ -37,11 +37,11 @@ std::optional<Effect> effect_of(const Request& request, const Shape& shape) {
     const auto storages = must(plan::choose_storages(*plan, driver));
     Effect effect{{plan->slots.begin(), plan->slots.end()}, {}, {}};
     for (const auto& pass : plan->passes) {
-        const shader::Call call{pass, storages};
-        const auto program = shader::generate(shader::key_of(call, pass.dispatch, {}, true));
+        const shader::Draw draw{pass, storages};
+        const auto program = shader::generate(shader::key_of(draw, pass.dispatch, {}, true));
         effect.programs.push_back(program.source.text);
         for (const auto& parameter : program.parameters) {
-            effect.uniforms.push_back(parameter(call));
+            effect.uniforms.push_back(parameter(draw));
         }
     }
     return effect;

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace demo {
+namespace cli {
 
 /// The library's limit, known here so that a file's header can be refused before its data is read.
 inline constexpr std::int64_t max_elements = std::numeric_limits<std::int32_t>::max();
@@ -44,4 +44,4 @@ inline std::int64_t size_along(const fragpool::Shape& shape, char letter) {
     return axis < shape.rank() ? shape[axis] : 1;
 }
 
-} // namespace demo
+} // namespace cli

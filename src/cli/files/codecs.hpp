@@ -6,7 +6,7 @@
 
 // PNG and JPEG, each decoded once, in memory, by the library that defines it.
 
-namespace demo {
+namespace cli {
 
 /// As it is stored: not yet upright.
 struct Decoded {
@@ -35,4 +35,4 @@ bool completes(std::jmp_buf& failure, const Calls& calls) {
     return true;
 }
 
-} // namespace demo
+} // namespace cli

@@ -5,7 +5,7 @@
 #include <array>
 #include <memory>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using Profile = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
@@ -82,4 +82,4 @@ std::vector<std::byte> srgb_from_cmyk(const std::vector<std::byte>& inks,
     return rgb;
 }
 
-} // namespace demo
+} // namespace cli

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace demo {
+namespace cli {
 
 /// What a picture says about the meaning of its codes.
 struct Colour {
@@ -22,4 +22,4 @@ std::string as_icc_profile(const Colour& colour, bool is_grey);
 std::vector<std::byte> srgb_from_cmyk(const std::vector<std::byte>& inks,
                                       const std::string& icc_profile);
 
-} // namespace demo
+} // namespace cli

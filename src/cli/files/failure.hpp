@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-namespace demo {
+namespace cli {
 
 /// Bad arguments or input: exit status 2. Any other exception is status 1.
 struct BadInput : std::runtime_error {
@@ -30,4 +30,4 @@ T expect(fragpool::Result<T> result, const std::string& subject = "") {
     throw std::runtime_error(message);
 }
 
-} // namespace demo
+} // namespace cli

@@ -11,7 +11,7 @@
 #include <list>
 #include <optional>
 
-namespace demo {
+namespace cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -106,4 +106,4 @@ void write_files(std::vector<Output> outputs) {
     }
 }
 
-} // namespace demo
+} // namespace cli

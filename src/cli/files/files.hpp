@@ -9,7 +9,7 @@
 
 // An input's contents decide its format, and an output's extension. Errors name the file.
 
-namespace demo {
+namespace cli {
 
 struct Reading {
     Narrowing narrowing{};
@@ -42,4 +42,4 @@ struct Output {
 /// No file is replaced until all of them are on disk.
 void write_files(std::vector<Output> outputs);
 
-} // namespace demo
+} // namespace cli

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <memory>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using fragpool::DType;
@@ -151,4 +151,4 @@ std::string encode_image(ImageFormat format, Array array, const Colour& colour) 
     return format == ImageFormat::png ? encode_png(picture) : encode_jpeg(picture);
 }
 
-} // namespace demo
+} // namespace cli

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace demo {
+namespace cli {
 
 enum class ImageFormat { png, jpeg };
 
@@ -39,4 +39,4 @@ void check_image(ImageFormat format, const fragpool::Shape& shape, fragpool::DTy
 /// The array has passed `check_image`.
 std::string encode_image(ImageFormat format, Array array, const Colour& colour);
 
-} // namespace demo
+} // namespace cli

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstring>
 
-namespace demo {
+namespace cli {
 
 InputFile::InputFile(const std::filesystem::path& file) {
     const auto close = [](std::FILE* open) { std::fclose(open); };
@@ -32,4 +32,4 @@ InputFile::InputFile(const std::filesystem::path& file) {
                   [size = size_](char* mapped) { munmap(mapped, size); });
 }
 
-} // namespace demo
+} // namespace cli

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace demo {
+namespace cli {
 
 /// All the bytes of a file or a pipe. A file is mapped, so that refusing it reads only its header.
 class InputFile {
@@ -22,4 +22,4 @@ private:
     std::string piped_;
 };
 
-} // namespace demo
+} // namespace cli

@@ -12,7 +12,7 @@
 #include <jerror.h>
 // clang-format on
 
-namespace demo {
+namespace cli {
 namespace {
 
 using Malloced = std::unique_ptr<unsigned char, decltype(&std::free)>;
@@ -177,4 +177,4 @@ std::string encode_jpeg(const Picture& picture) {
     return {bytes, bytes + size};
 }
 
-} // namespace demo
+} // namespace cli

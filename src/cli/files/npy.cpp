@@ -12,7 +12,7 @@
 #include <span>
 #include <utility>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using fragpool::DType;
@@ -118,4 +118,4 @@ std::string encode_npy(const Array& array) {
     return file.append(reinterpret_cast<const char*>(array.data.data()), array.data.size());
 }
 
-} // namespace demo
+} // namespace cli

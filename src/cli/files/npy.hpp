@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace demo {
+namespace cli {
 
 /// What a file's numbers are for, which decides what a wide dtype becomes.
 enum class Holds {
@@ -39,4 +39,4 @@ NpyArray read_npy(std::string_view file, const Narrowing& narrowing);
 
 std::string encode_npy(const Array& array);
 
-} // namespace demo
+} // namespace cli

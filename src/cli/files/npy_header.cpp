@@ -5,7 +5,7 @@
 #include <charconv>
 #include <utility>
 
-namespace demo {
+namespace cli {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
@@ -111,4 +111,4 @@ std::string encode_npy_header(const NpyHeader& header) {
            static_cast<char>(text.size() / 256) + text;
 }
 
-} // namespace demo
+} // namespace cli

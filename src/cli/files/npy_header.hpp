@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace demo {
+namespace cli {
 
 struct NpyHeader {
     std::string descr; ///< Such as `<f4`.
@@ -21,4 +21,4 @@ NpyHeader read_npy_header(std::string_view& file);
 /// Version 1.
 std::string encode_npy_header(const NpyHeader& header);
 
-} // namespace demo
+} // namespace cli

@@ -7,7 +7,7 @@
 #include <array>
 #include <span>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using fragpool::DType;
@@ -190,4 +190,4 @@ std::string encode_png(const Picture& picture) {
     return file;
 }
 
-} // namespace demo
+} // namespace cli

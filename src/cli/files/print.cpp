@@ -7,7 +7,7 @@
 #include <sstream>
 #include <utility>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using fragpool::DType;
@@ -72,4 +72,4 @@ void print(std::string_view text) {
     }
 }
 
-} // namespace demo
+} // namespace cli

@@ -12,7 +12,7 @@
 #include <csignal>
 #include <string>
 
-namespace demo {
+namespace cli {
 
 namespace fs = std::filesystem;
 
@@ -135,4 +135,4 @@ void StagedFile::commit() {
     fs::rename(temporary_, target_);
 }
 
-} // namespace demo
+} // namespace cli

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string_view>
 
-namespace demo {
+namespace cli {
 
 /// Where a write to `file` lands: links are followed, even to a file that does not exist yet.
 std::filesystem::path resolved(const std::filesystem::path& file);
@@ -38,4 +38,4 @@ private:
     std::filesystem::path temporary_;
 };
 
-} // namespace demo
+} // namespace cli

@@ -10,7 +10,7 @@
 
 // Files hold f64 and integers of 32 and 64 bits, which the GPU's arithmetic does not.
 
-namespace demo {
+namespace cli {
 
 template <class From>
 class Numbers {
@@ -125,4 +125,4 @@ Array narrow(const Array& wide, const Narrowing& narrowing) {
     return numbers.converted([](From number) { return static_cast<float>(number); });
 }
 
-} // namespace demo
+} // namespace cli

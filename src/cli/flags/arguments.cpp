@@ -9,7 +9,7 @@
 
 #include <sstream>
 
-namespace demo {
+namespace cli {
 namespace {
 
 using namespace fragpool;
@@ -302,4 +302,4 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     return arguments;
 }
 
-} // namespace demo
+} // namespace cli

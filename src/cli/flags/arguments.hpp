@@ -14,7 +14,7 @@
 #include <string>
 #include <variant>
 
-namespace demo {
+namespace cli {
 
 struct Arguments {
     enum class Command {
@@ -88,4 +88,4 @@ struct Arguments {
 /// Nothing if the arguments asked for help or the version, which has then been printed.
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv);
 
-} // namespace demo
+} // namespace cli

@@ -8,7 +8,7 @@
 
 // Flags that write straight into a field, in the notation of the field's type.
 
-namespace demo {
+namespace cli {
 
 template <class Value>
 struct Notation {
@@ -97,4 +97,4 @@ void add_flags(CLI::App& app, Options& options) {
     });
 }
 
-} // namespace demo
+} // namespace cli

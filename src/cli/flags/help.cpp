@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace demo {
+namespace cli {
 namespace {
 
 struct Group {
@@ -77,4 +77,4 @@ void arrange_help(CLI::App& app) {
     app.footer("Examples:" + all + "\n\n'fragpool max --help' lists a command's options.");
 }
 
-} // namespace demo
+} // namespace cli

@@ -2,9 +2,9 @@
 
 #include <CLI/CLI.hpp>
 
-namespace demo {
+namespace cli {
 
 /// Sorts the commands and their flags into groups, and gives each command an example.
 void arrange_help(CLI::App& app);
 
-} // namespace demo
+} // namespace cli

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace demo {
+namespace cli {
 namespace {
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -216,4 +216,4 @@ fragpool::Clamp parse_clamp(const std::string& flag, const std::string& text) {
     return {reader.number<float>(bounds[0]), reader.number<float>(bounds[1])};
 }
 
-} // namespace demo
+} // namespace cli

@@ -7,7 +7,7 @@
 
 // The demo's own notations. `flag` names the option in an error.
 
-namespace demo {
+namespace cli {
 
 /// Decimal, whatever it starts with.
 int parse_whole(const std::string& flag, const std::string& text);
@@ -49,4 +49,4 @@ fragpool::ProgramOptions::Uniform parse_uniform(const std::string& flag, const s
 /// `LO,HI`.
 fragpool::Clamp parse_clamp(const std::string& flag, const std::string& text);
 
-} // namespace demo
+} // namespace cli

@@ -58,7 +58,7 @@ Weight weight_for(const PoolOptions& options) {
     return options.sampling == Sampling::area ? Weight::area : Weight::none;
 }
 
-/// Moves the pads from the windows into a view, where they are real elements.
+/// Moves the pads from the windows into a remap, where they are real elements.
 void fill_pads(Problem& problem) {
     Padded padded{.border = problem.options.border, .inner = extent_of(problem.input.shape)};
     for (const Axis a : axis::all) {
@@ -70,7 +70,7 @@ void fill_pads(Problem& problem) {
             !padded.takes_nearest() && std::max(window.before, window.after) > fillable;
     }
     if (padded.has_margin != PerAxis<bool>{}) {
-        problem.views.emplace_back(padded);
+        problem.remaps.emplace_back(padded);
         problem.windows = counting_pads(problem.windows);
     }
 }
@@ -164,7 +164,7 @@ Result<TensorType> type_of_boxes(const Signature& signature, std::int64_t count)
 
 /// Whether what is real of each window's weights is a good part of them, whatever is set later.
 bool keeps_weight(const Problem& problem) {
-    return std::all_of(problem.windows.begin(), problem.windows.end(), [&](const auto& window) {
+    return all_of(problem.windows, [&](const auto& window) {
         const auto centre = window ? (window->taps - 1) / 2 * window->dilation : 0;
         return !window || !window->overhangs() ||
                (!problem.options.sigma.empty() && window->before <= centre &&
@@ -237,9 +237,8 @@ Layout layout_for_boxes(Layout input) {
 
 bool Problem::is_identity() const {
     const auto in_place = [](const auto& window) { return !window || window->is_in_place(); };
-    if (!std::all_of(windows.begin(), windows.end(), in_place) ||
-        product_over(counted, &Window::reach) > 1 || output.dtype != input.dtype ||
-        !reducer.reduction.keeps_one() || reducer.indexed) {
+    if (!all_of(windows, in_place) || product_over(counted, &Window::reach) > 1 ||
+        output.dtype != input.dtype || !reducer.reduction.keeps_one() || reducer.indexed) {
         return false;
     }
     return Given::of(options).beyond_shapes().empty();

@@ -40,7 +40,7 @@ struct Problem {
     TensorType output;
     std::optional<TensorType> mask{};
     std::optional<TensorType> boxes{};
-    Views views{};   ///< Of the input and the mask.
+    Remaps remaps{}; ///< Of the input and the mask.
     Windows windows; ///< In what those show.
     /// The product of these windows' real taps is the count that `finish` receives.
     Windows counted;

@@ -6,7 +6,7 @@
 
 #include <variant>
 
-// A view shows a tensor's elements at other positions. It copies nothing: it is a GLSL function
+// A remap shows a tensor's elements at other positions. It copies nothing: it is a GLSL function
 // around the read.
 
 namespace fragpool {
@@ -34,9 +34,9 @@ struct Banded {
     bool operator==(const Banded&) const = default;
 };
 
-using View = std::variant<Padded, Banded>;
+using Remap = std::variant<Padded, Banded>;
 
 /// From the tensor outwards.
-using Views = std::vector<View>;
+using Remaps = std::vector<Remap>;
 
 } // namespace fragpool

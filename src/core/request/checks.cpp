@@ -46,11 +46,10 @@ Result<void> check_fill(const Given& given, const PoolOptions& options) {
 Result<void> check_weights(const Given& given, Reduction reduction,
                            const std::vector<Reals>& taps) {
     const auto weigh = [](const Reals& list) {
-        return std::none_of(list.begin(), list.end(), [](float weight) { return weight < 0; }) &&
-               std::any_of(list.begin(), list.end(), [](float weight) { return weight > 0; });
+        return none_of(list, [](float weight) { return weight < 0; }) &&
+               any_of(list, [](float weight) { return weight > 0; });
     };
-    return needs(given["taps"],
-                 reduction != Reduction::avg || std::all_of(taps.begin(), taps.end(), weigh),
+    return needs(given["taps"], reduction != Reduction::avg || all_of(taps, weigh),
                  "weights that are not negative, nor all 0 on an axis, for avg");
 }
 
@@ -61,10 +60,9 @@ Result<void> check_disk(const Given& given, const PoolOptions& options) {
         return side == window[0] && side % 2 == 1 && side <= widest;
     };
     TRY(needs(
-        given["disk"], std::all_of(window.begin(), window.end(), fits),
+        given["disk"], all_of(window, fits),
         fmt::format("an odd square {} of at most {}, not {}", spell("window"), widest, window)));
-    const bool dilates = std::any_of(options.dilation.begin(), options.dilation.end(),
-                                     [](auto step) { return step > 1; });
+    const bool dilates = any_of(options.dilation, [](auto step) { return step > 1; });
     return excludes(given["disk"], dilates ? given["dilation"] : "");
 }
 

@@ -34,8 +34,7 @@ Result<void> check_conversion(const PoolOptions& options, const TensorType& outp
 Result<void> check_small_scale(const PoolOptions& options, DType result) {
     const auto& scale = options.scale;
     const auto is_small = [](float factor) { return std::abs(factor) < 1.0F / 16; };
-    if (!options.out_dtype && !is_float(result) && !scale.empty() &&
-        std::all_of(scale.begin(), scale.end(), is_small)) {
+    if (!options.out_dtype && !is_float(result) && !scale.empty() && all_of(scale, is_small)) {
         return invalid("{} would leave few codes of a {} result: give {}, or {} if that is meant",
                        spell("scale", scale), result, spell("out_dtype", DType::f32),
                        spell("out_dtype", result));

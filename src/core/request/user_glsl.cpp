@@ -40,7 +40,7 @@ Result<void> check_unread(std::span<const Token> tokens, std::size_t first) {
 /// Whether the word is one of the stems and then one of the endings.
 bool is_in_family(std::string_view word, std::initializer_list<std::string_view> stems,
                   std::string_view endings) {
-    return std::any_of(stems.begin(), stems.end(), [&](std::string_view stem) {
+    return any_of(stems, [&](std::string_view stem) {
         return word.starts_with(stem) && has_word(endings, word.substr(stem.size()));
     });
 }

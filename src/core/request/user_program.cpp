@@ -4,7 +4,6 @@
 #include "core/request/user_glsl.hpp"
 #include "core/tensor/dtype.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <map>
 
@@ -19,8 +18,7 @@ bool is_identifier(std::string_view name) {
     const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
     const auto fits = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_'; };
     return !name.empty() && name.size() <= longest && is_letter(name.front()) &&
-           name.back() != '_' && name.find("__") == std::string_view::npos &&
-           std::all_of(name.begin(), name.end(), fits);
+           name.back() != '_' && name.find("__") == std::string_view::npos && all_of(name, fits);
 }
 
 /// The names that a body sees, each with whoever gave it.
@@ -148,9 +146,7 @@ Result<void> check_default_dtype(const ProgramOptions& options,
         }
     }
     const auto is_named = [](const auto& output) { return output.dtype.has_value(); };
-    return std::all_of(options.outputs.begin(), options.outputs.end(), is_named)
-               ? Result<void>()
-               : check_default_dtype(inputs, option);
+    return all_of(options.outputs, is_named) ? Result<void>() : check_default_dtype(inputs, option);
 }
 
 Result<void> check_custom_reduction(const PoolOptions& options) {

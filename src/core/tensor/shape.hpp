@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/ranges.hpp"
+
 // Below the API every tensor has the same five axes, whatever its rank and layout.
 
 namespace fragpool {

@@ -110,7 +110,7 @@ struct Storage {
 };
 
 /// The storage of a view of that extent. Nothing, for a reshape that would move texels.
-std::optional<Storage> view_of(std::span<const Storage> sources, const TensorView& view,
+std::optional<Storage> view_of(std::span<const Storage> sources, const View& view,
                                const Extent& extent);
 
 /// A picture if the driver's limit allows, folded otherwise.

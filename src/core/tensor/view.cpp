@@ -91,7 +91,7 @@ struct Viewer {
 
 } // namespace
 
-std::optional<Storage> view_of(std::span<const Storage> sources, const TensorView& view,
+std::optional<Storage> view_of(std::span<const Storage> sources, const View& view,
                                const Extent& extent) {
     return std::visit(Viewer{sources, extent}, view);
 }

@@ -43,6 +43,6 @@ struct Decoded {
     bool operator==(const Decoded&) const = default;
 };
 
-using TensorView = std::variant<Reshaped, Cropped, Oriented, Picked, Decoded>;
+using View = std::variant<Reshaped, Cropped, Oriented, Picked, Decoded>;
 
 } // namespace fragpool

@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -13,9 +12,8 @@ void Context::delete_released() const {
         return name != 0 && !registry->holds({ObjectKind::texture, name});
     };
     while (registry->delete_released(gl)) {
-        std::erase_if(joint_framebuffers, [&](const auto& joint) {
-            return std::any_of(joint.first.begin(), joint.first.end(), is_gone);
-        });
+        std::erase_if(joint_framebuffers,
+                      [&](const auto& joint) { return any_of(joint.first, is_gone); });
     }
 }
 

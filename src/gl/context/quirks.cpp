@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -10,9 +9,8 @@ namespace fragpool::gl {
 namespace {
 
 bool names(std::string_view text, std::initializer_list<std::string_view> words) {
-    return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
-        return text.find(word) != std::string_view::npos;
-    });
+    return any_of(words,
+                  [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
 }
 
 /// Whether `marker` is in the text, followed by a number from `least` to `most`.
@@ -200,7 +198,7 @@ bool Driver::prefers_compute() const {
 Result<void> check_quirk_names(const BackendOptions& options) {
     for (const auto& forced : options.quirks) {
         const auto is_it = [&](const Workaround& row) { return row.name == forced.first; };
-        if (std::none_of(workarounds.begin(), workarounds.end(), is_it)) {
+        if (none_of(workarounds, is_it)) {
             std::string known;
             for (const auto& row : workarounds) {
                 known += fmt::format("{}{}", known.empty() ? "" : ", ", row.name);

@@ -2,7 +2,6 @@
 
 #include "core/error.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace fragpool::gl {
@@ -11,7 +10,7 @@ void Doubts::add(const std::shared_ptr<const LoopProbe>& probe) {
     // A pipeline that carries its state would otherwise gather them without end.
     std::erase_if(probes_, [](const auto& it) { return !it->query && !it->was_cut; });
     const auto covers = [&](const auto& it) { return it == probe || it->was_cut; };
-    if (std::none_of(probes_.begin(), probes_.end(), covers)) {
+    if (none_of(probes_, covers)) {
         probes_.push_back(probe);
     }
 }

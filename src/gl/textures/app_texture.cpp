@@ -29,33 +29,33 @@ GLint channel_type_of(const TexelFormat& format) {
 }
 
 /// How a texture in a format that is not one of ours compares with the one that the app stated.
-enum class Fit { misread, readable, exact };
+enum class Match { misread, readable, exact };
 
 /// Luminance shows in the first three lanes, and alpha in the last.
-Fit fit_of(const TexelFormat& actual, const TexelFormat& stated) {
+Match match_of(const TexelFormat& actual, const TexelFormat& stated) {
     const bool shows_all = actual.family == Family::luminance || stated.lanes == 4 ||
                            (actual.family == Family::luminance_alpha && stated.lanes != 2);
     const bool holds = actual.component == stated.component ||
                        (actual.component == Component::f16 && stated.component == Component::f32);
-    return shows_all && holds ? Fit::readable : Fit::misread;
+    return shows_all && holds ? Match::readable : Match::misread;
 }
 
-Fit fit_of(const Level& level, const TexelFormat& stated) {
+Match match_of(const Level& level, const TexelFormat& stated) {
     if (level[GL_TEXTURE_DEPTH_SIZE] > 0) {
-        return stated.component == Component::f32 ? Fit::readable : Fit::misread;
+        return stated.component == Component::f32 ? Match::readable : Match::misread;
     }
     const auto bits = static_cast<GLint>(8 * size_of(stated.dtype()));
-    auto fit = level[GL_TEXTURE_COMPRESSED] != 0 ? Fit::readable : Fit::exact;
+    auto match = level[GL_TEXTURE_COMPRESSED] != 0 ? Match::readable : Match::exact;
     // The queries of the four lanes have consecutive numbers.
     for (GLenum lane = 0; lane < static_cast<GLenum>(stated.lanes); ++lane) {
         const auto size = level[GL_TEXTURE_RED_SIZE + lane];
         if (size > bits ||
             (size > 0 && level[GL_TEXTURE_RED_TYPE + lane] != channel_type_of(stated))) {
-            return Fit::misread;
+            return Match::misread;
         }
-        fit = size > 0 && size < bits ? Fit::readable : fit;
+        match = size > 0 && size < bits ? Match::readable : match;
     }
-    return fit;
+    return match;
 }
 
 Result<void> check_level(const Level& level, Texture& texture) {
@@ -79,14 +79,14 @@ Result<void> check_level(const Level& level, Texture& texture) {
     if (is_ours) {
         return {};
     }
-    const auto fit =
-        format && !texture.has_depth ? fit_of(*format, spec.format) : fit_of(level, spec.format);
-    if (fit == Fit::misread || !is_plain) {
+    const auto match = format && !texture.has_depth ? match_of(*format, spec.format)
+                                                    : match_of(level, spec.format);
+    if (match == Match::misread || !is_plain) {
         return invalid("texture {} has format 0x{:x}, which would be misread as {}", texture.name,
                        internal, spec.format.name());
     }
     texture.is_storable = false;
-    texture.is_writable = fit == Fit::exact;
+    texture.is_writable = match == Match::exact;
     return {};
 }
 

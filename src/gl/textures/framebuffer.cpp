@@ -35,7 +35,7 @@ Result<void> make_renderable(const Context& context, Texture& texture) {
     if (!framebuffer) {
         return context.allocation_failure("a framebuffer");
     }
-    const PlainTexture plain(context, texture, Access::draw);
+    const PlainTexture plain(context, texture, TextureUse::draw);
     context.state.bind_draw_framebuffer(framebuffer.name());
     context.label(framebuffer, texture.spec.describe());
     attach(gl, GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
@@ -57,8 +57,7 @@ void join_targets(const Context& context, std::span<Texture* const> targets) {
     const auto can_stay = [](const Texture* target) {
         return target->owned && target->spec.size.layers == 1;
     };
-    if (targets.size() < 2 || context.quirks.stale_attachments ||
-        !std::all_of(targets.begin(), targets.end(), can_stay) ||
+    if (targets.size() < 2 || context.quirks.stale_attachments || !all_of(targets, can_stay) ||
         joint_framebuffer_of(context, targets) != 0) {
         return;
     }

@@ -51,26 +51,26 @@ void set_plain_sampling(const Api& gl, GLuint sampler, GLint min_filter) {
     }
 }
 
-PlainTexture::PlainTexture(const Context& context, const Texture& texture, Access access)
+PlainTexture::PlainTexture(const Context& context, const Texture& texture, TextureUse use)
     : context_(context), texture_(texture) {
     if (!texture.shared) {
         return;
     }
     context.state.wait_for_apps_stores();
     texture.bind(context);
-    const bool reads = access == Access::read || access == Access::read_one_level;
+    const bool reads = use == TextureUse::read || use == TextureUse::read_one_level;
     set(GL_TEXTURE_BASE_LEVEL, reads && !context.quirks.base_level_crash ? texture.level : 0);
     if (reads) {
         for (const auto& [name, value] : plain_swizzle) {
             set(name, value);
         }
-        if (access == Access::read_one_level || texture.level > 0) {
+        if (use == TextureUse::read_one_level || texture.level > 0) {
             set(GL_TEXTURE_MAX_LEVEL, texture.level);
         }
         if (texture.has_depth && context.gl.ES_VERSION_3_1 != 0) {
             set(GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_COMPONENT);
         }
-    } else if (access == Access::store) {
+    } else if (use == TextureUse::store) {
         // An image unit has no sampler, and drops stores to an incomplete texture.
         set(GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         set(GL_TEXTURE_MAG_FILTER, GL_NEAREST);

@@ -14,13 +14,13 @@ void reset_parameters(const Context& context, const Texture& texture);
 void set_plain_sampling(const Api& gl, GLuint sampler, GLint min_filter);
 
 /// `read_one_level` is for a texture that has another level drawn to.
-enum class Access { read, read_one_level, draw, store };
+enum class TextureUse { read, read_one_level, draw, store };
 
 /// Sets aside, for its lifetime, the parameters of a shared texture that would disturb an access,
 /// and that no sampler object overrides. It binds the texture to unit 0.
 class PlainTexture {
 public:
-    PlainTexture(const Context& context, const Texture& texture, Access access);
+    PlainTexture(const Context& context, const Texture& texture, TextureUse use);
     PlainTexture(const PlainTexture&) = delete;
     PlainTexture& operator=(const PlainTexture&) = delete;
     ~PlainTexture();

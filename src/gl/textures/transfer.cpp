@@ -64,7 +64,7 @@ Result<void> bind_pixel_buffer(const Context& context, Texture& texture) {
     return context.allocation_failure(fmt::format("a pixel buffer of {} bytes", bytes));
 }
 
-/// A run of texels that one call can take.
+/// Texels that one call can take.
 struct Block {
     GLint x;
     GLint y;
@@ -87,8 +87,8 @@ Block next_block(const TextureSize& size, std::int64_t first, std::int64_t end) 
 constexpr std::size_t packed_texel_bytes = 16;
 
 /// Into the pack buffer that is bound, where the texel `first` goes to `offset`.
-void read_run(const Context& context, const Texture& texture, std::int64_t first, std::int64_t end,
-              std::size_t offset) {
+void read_span(const Context& context, const Texture& texture, std::int64_t first, std::int64_t end,
+               std::size_t offset) {
     const auto& gl = context.gl;
     context.state.bind_read_framebuffer(texture.framebuffer.name());
     while (first < end) {
@@ -113,7 +113,7 @@ std::size_t bytes_by_detour(const Buffer& buffer, std::size_t bytes) {
 Result<void> read_into_pixel_buffer(const Context& context, Texture& texture) {
     TRY(make_renderable(context, texture));
     TRY(bind_pixel_buffer(context, texture));
-    read_run(context, texture, 0, texels_for(texture.spec.bytes()), 0);
+    read_span(context, texture, 0, texels_for(texture.spec.bytes()), 0);
     return {};
 }
 
@@ -189,14 +189,14 @@ Result<void> read_texels(const Context& context, Texture& texture, const Buffer&
         gl.MemoryBarrier(GL_PIXEL_BUFFER_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
     }
     if (rest > 0) {
-        read_run(context, texture, texels_for(direct), texels_for(bytes), 0);
+        read_span(context, texture, texels_for(direct), texels_for(bytes), 0);
         context.state.bind_unpack_buffer(buffer.name);
         gl.CopyBufferSubData(GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER, 0,
                              static_cast<GLintptr>(buffer.offset + direct),
                              static_cast<GLsizeiptr>(rest));
     }
     context.state.bind_pack_buffer(buffer.name);
-    read_run(context, texture, 0, texels_for(direct), buffer.offset);
+    read_span(context, texture, 0, texels_for(direct), buffer.offset);
     context.state.note_use_of_apps_object();
     if (gl.EXT_buffer_storage != 0) {
         gl.MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT_EXT);

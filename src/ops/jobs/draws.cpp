@@ -10,9 +10,9 @@ namespace fragpool::ops {
 namespace {
 
 /// The outputs from `first` on that one draw can write: each cell has the same texel in them all.
-shader::Targets targets_from(std::size_t first, const shader::Call& call, const Quirks& quirks) {
+shader::Targets targets_from(std::size_t first, const shader::Draw& draw, const Quirks& quirks) {
     const auto place = [&](std::size_t index) {
-        const auto& [structure, geometry] = call.output(index);
+        const auto& [structure, geometry] = draw.output(index);
         auto stored = geometry.stored;
         stored[axis::c] = geometry.groups();
         // A colour mask holds for a whole draw, so a channel range is drawn alone.
@@ -21,15 +21,15 @@ shader::Targets targets_from(std::size_t first, const shader::Call& call, const 
     };
     constexpr std::size_t narrow_pixel_bytes = 32;
     std::size_t bytes = 0;
-    for (auto end = first; end < call.pass.outputs.size(); ++end) {
+    for (auto end = first; end < draw.pass.outputs.size(); ++end) {
         // A tile's memory gives even a narrower texel four bytes.
-        bytes += std::max<std::size_t>(call.output(end).structure.format.bytes(), 4);
+        bytes += std::max<std::size_t>(draw.output(end).structure.format.bytes(), 4);
         if (place(end) != place(first) || end - first == max_outputs ||
             (quirks.narrow_targets && bytes > narrow_pixel_bytes)) {
             return {first, end};
         }
     }
-    return {first, std::max(call.pass.outputs.size(), max_outputs)};
+    return {first, std::max(draw.pass.outputs.size(), max_outputs)};
 }
 
 /// Where the lanes of a channel range that one draw can write end. They lie in one texel of the
@@ -41,10 +41,10 @@ int end_of_lanes(int first, const Structure& output) {
 }
 
 /// Calls `add` with the targets of each draw of a pass.
-void for_each_draw(const shader::Call& call, const Quirks& quirks, auto add) {
-    for (std::size_t first = 0; first < call.pass.outputs.size();) {
-        auto targets = targets_from(first, call, quirks);
-        const auto& output = call.output(first).structure;
+void for_each_draw(const shader::Draw& draw, const Quirks& quirks, auto add) {
+    for (std::size_t first = 0; first < draw.pass.outputs.size();) {
+        auto targets = targets_from(first, draw, quirks);
+        const auto& output = draw.output(first).structure;
         do {
             targets.end_lane = output.lanes ? end_of_lanes(targets.first_lane, output) : 4;
             add(targets);
@@ -55,11 +55,11 @@ void for_each_draw(const shader::Call& call, const Quirks& quirks, auto add) {
 }
 
 /// One bit for each lane of the texture that the draw writes.
-unsigned colour_mask_of(const shader::Call& call) {
-    const auto& lanes = call.target().structure.lanes;
-    const auto first = call.targets.first_lane;
+unsigned colour_mask_of(const shader::Draw& draw) {
+    const auto& lanes = draw.target().structure.lanes;
+    const auto first = draw.targets.first_lane;
     const auto shift = lanes ? lanes->channels[static_cast<std::size_t>(first)] % 4 : 0;
-    return ((1U << static_cast<unsigned>(call.targets.end_lane - first)) - 1)
+    return ((1U << static_cast<unsigned>(draw.targets.end_lane - first)) - 1)
            << static_cast<unsigned>(shift);
 }
 
@@ -76,21 +76,20 @@ Result<void> make_target(gl::Device& device, gl::Texture& texture) {
 
 /// The pass's own, unless compute cannot store to all its outputs. A tensor with no texture yet
 /// will get one of the backend's own.
-Dispatch dispatch_for(const shader::Call& call, const gl::Draw& draw, const gl::Device& device) {
+Dispatch dispatch_for(const shader::Draw& draw, const gl::Draw& bound, const gl::Device& device) {
     const auto is_storable = [](const gl::Texture* output) { return output->is_storable; };
     const auto is_written = [&](const gl::Texture* input) {
-        return input != nullptr && draw.writes_beside(*input);
+        return input != nullptr && bound.writes_beside(*input);
     };
-    bool stores = std::all_of(draw.outputs.begin(), draw.outputs.end(), is_storable) &&
-                  std::none_of(draw.inputs.begin(), draw.inputs.end(), is_written);
-    for (std::size_t i = 0; i < call.pass.outputs.size(); ++i) {
-        const auto& output = call.output(i).structure;
+    bool stores = all_of(bound.outputs, is_storable) && none_of(bound.inputs, is_written);
+    for (std::size_t i = 0; i < draw.pass.outputs.size(); ++i) {
+        const auto& output = draw.output(i).structure;
         const auto component = output.format.component;
         stores = stores && !output.lanes && component != Component::unorm16 &&
                  (component != Component::f16 || !device.quirks().no_infinite_halves) &&
                  (!output.format.is_narrow() || device.gl().NV_image_formats != 0);
     }
-    return stores ? call.pass.dispatch : Dispatch::fragment;
+    return stores ? draw.pass.dispatch : Dispatch::fragment;
 }
 
 } // namespace
@@ -143,12 +142,12 @@ void Job::find_textures(Step& step) const {
 /// unless the structure of a storage has changed.
 Result<void> Job::compile(BackendState& backend, Step& step) const {
     auto& device = *backend.device;
-    const auto call = call_of(step);
-    const auto dispatch = dispatch_for(call, step.draw, device);
+    const auto draw = call_of(step);
+    const auto dispatch = dispatch_for(draw, step.draw, device);
     if (!step.program || step.program->key().dispatch != dispatch ||
-        !step.program->key().fits(call)) {
+        !step.program->key().fits(draw)) {
         step.program =
-            TRY(backend.programs.get(device, shader::key_of(call, dispatch, device.quirks(),
+            TRY(backend.programs.get(device, shader::key_of(draw, dispatch, device.quirks(),
                                                             device.capabilities().compute)));
     }
     return {};
@@ -204,8 +203,7 @@ Result<void> Job::link_unless_in_background(BackendState& backend) {
 }
 
 bool Job::is_linking(const gl::Api& gl) const {
-    return std::any_of(steps_.begin(), steps_.end(),
-                       [&](const Step& step) { return step.program->is_linking(gl); });
+    return any_of(steps_, [&](const Step& step) { return step.program->is_linking(gl); });
 }
 
 Result<bool> Job::ready(const BackendPtr& backend) {

@@ -23,20 +23,20 @@ double bytes_in(const Structure& structure, const Geometry& geometry) {
 }
 
 /// If caches let each texel be read once. A strip has its share of all.
-double bytes_moved_by(const shader::Call& call) {
+double bytes_moved_by(const shader::Draw& draw) {
     double bytes = 0;
-    for (std::size_t i = 0; i < call.pass.inputs.size(); ++i) {
-        bytes += call.pass.fusion.is_stored(i)
-                     ? bytes_in(call.input(i).structure, call.input(i).geometry)
+    for (std::size_t i = 0; i < draw.pass.inputs.size(); ++i) {
+        bytes += draw.pass.fusion.is_stored(i)
+                     ? bytes_in(draw.input(i).structure, draw.input(i).geometry)
                      : 0;
     }
-    for (std::size_t i = 0; i < call.pass.outputs.size(); ++i) {
+    for (std::size_t i = 0; i < draw.pass.outputs.size(); ++i) {
         bytes +=
-            call.targets.has(i) ? bytes_in(call.output(i).structure, call.output(i).geometry) : 0;
+            draw.targets.has(i) ? bytes_in(draw.output(i).structure, draw.output(i).geometry) : 0;
     }
-    const auto& strip = call.pass.strip;
+    const auto& strip = draw.pass.strip;
     return strip ? bytes * static_cast<double>(strip->cells.end - strip->cells.begin) /
-                       static_cast<double>(call.target().geometry.extent[strip->axis])
+                       static_cast<double>(draw.target().geometry.extent[strip->axis])
                  : bytes;
 }
 

@@ -4,8 +4,6 @@
 #include "gl/textures/framebuffer.hpp"
 #include "plan/rewrite/dispatch.hpp"
 
-#include <algorithm>
-
 namespace fragpool::ops {
 
 Result<Job> Job::create(const BackendState& backend, plan::Plan plan, Life life) {
@@ -91,7 +89,7 @@ Result<void> Job::supply(const BackendPtr& backend, const plan::Port& output,
     const auto feeds_back = [&](const Binding& binding) {
         return overlap_of(binding.tensor, place.tensor) != Overlap::none;
     };
-    if (place.supplied && std::none_of(bindings.begin(), bindings.end(), feeds_back)) {
+    if (place.supplied && none_of(bindings, feeds_back)) {
         return {};
     }
     const auto& slot = plan_->slots[output.slot];

@@ -72,7 +72,7 @@ private:
         gl::Draw draw{};
     };
 
-    shader::Call call_of(const Step& step) const {
+    shader::Draw call_of(const Step& step) const {
         return {plan_->passes[step.pass], storages_, step.targets};
     }
     void assign(plan::SlotId id, const Tensor& tensor);

@@ -19,8 +19,7 @@ const TensorState* id_of(const Tensor& tensor) {
 
 bool is_recorded(const Tensor& tensor) {
     const auto planes = id_of(tensor)->planes();
-    return id_of(tensor)->contents->recording ||
-           std::any_of(planes.begin(), planes.end(), is_recorded);
+    return id_of(tensor)->contents->recording || any_of(planes, is_recorded);
 }
 
 /// Joins the calls into one plan, in which each tensor is one slot.
@@ -162,8 +161,7 @@ private:
         if (sources.empty() || !plan_.slots[slot].part) {
             return plan_.holder_of(slot) != replaced;
         }
-        return std::any_of(sources.begin(), sources.end(),
-                           [&](const Tensor& source) { return stays_behind(source, input); });
+        return any_of(sources, [&](const Tensor& source) { return stays_behind(source, input); });
     }
 
     /// Refuses an input whose replacement would change nothing, or not everything.
@@ -236,8 +234,7 @@ private:
             return other.carried_into && id_of(other.carried_into)->contents == into->contents;
         };
         if (into->texture() == nullptr || !into->texture()->owned || !into->sources.empty() ||
-            written_.contains(into->contents.get()) ||
-            std::any_of(terminals_.begin(), terminals_.end(), takes_it)) {
+            written_.contains(into->contents.get()) || any_of(terminals_, takes_it)) {
             return invalid("a result is carried into a whole tensor from allocate or upload, which "
                            "nothing else in the recording writes");
         }

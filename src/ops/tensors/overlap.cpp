@@ -68,9 +68,8 @@ bool share_elements(const Tensor& a, const Tensor& b) {
     }
     const bool is_frame = !Access::state(a)->planes().empty();
     const auto planes = Access::state(is_frame ? a : b)->planes();
-    return std::any_of(planes.begin(), planes.end(), [&](const Tensor& plane) {
-        return share_elements(plane, is_frame ? b : a);
-    });
+    return any_of(planes,
+                  [&](const Tensor& plane) { return share_elements(plane, is_frame ? b : a); });
 }
 
 } // namespace fragpool::ops

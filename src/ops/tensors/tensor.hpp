@@ -29,7 +29,7 @@ struct TensorState {
     mutable std::shared_ptr<ops::Contents> contents;
     /// What a view shows. It has the contents of the first.
     std::vector<Tensor> sources{};
-    TensorView view{};
+    View view{};
     int depth = 0; ///< How many views lead to it.
 
     gl::Texture* texture() const { return contents->texture.get(); }
@@ -52,7 +52,7 @@ Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage&
 // These three are in views.cpp.
 
 /// Empty for a reshape that would move texels.
-Result<Tensor> make_view(std::vector<Tensor> sources, const TensorView& view, const Shape& shape);
+Result<Tensor> make_view(std::vector<Tensor> sources, const View& view, const Shape& shape);
 Result<Tensor> decoded(const std::vector<Tensor>& planes, const Decoded& view);
 YuvOptions with_usual_range(YuvOptions options, YuvRange usual);
 

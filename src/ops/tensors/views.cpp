@@ -73,8 +73,7 @@ Result<void> check_plane(const Tensor& plane, const Tensor& first, std::string_v
 
 } // namespace
 
-Result<Tensor> ops::make_view(std::vector<Tensor> sources, const TensorView& view,
-                              const Shape& shape) {
+Result<Tensor> ops::make_view(std::vector<Tensor> sources, const View& view, const Shape& shape) {
     // Each view keeps the one before it, since a pipeline may replace or move any of them.
     constexpr int longest_chain = 1024;
     int depth = 0;
@@ -143,7 +142,7 @@ Result<Tensor> Tensor::channels(const Sizes& list) const {
     TRY(check_handle(*this));
     const auto count = extent_of(shape())[axis::c];
     const auto is_there = [&](std::int64_t channel) { return channel >= 0 && channel < count; };
-    if (list.empty() || list.size() > 4 || !std::all_of(list.begin(), list.end(), is_there)) {
+    if (list.empty() || list.size() > 4 || !all_of(list, is_there)) {
         return invalid("the channels {} are not one to four of the {} that shape {} has", list,
                        count, shape());
     }

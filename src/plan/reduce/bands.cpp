@@ -80,8 +80,8 @@ std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, Partia
     }
     const auto a = banding.axis;
     const auto length = banding.pooled_extent[a];
-    elements.views.emplace_back(banding.margins);
-    elements.views.emplace_back(Banded{a, length * (sweeps[a] ? sweeps[a]->window.stride : 1)});
+    elements.remaps.emplace_back(banding.margins);
+    elements.remaps.emplace_back(Banded{a, length * (sweeps[a] ? sweeps[a]->window.stride : 1)});
     elements.extent = banding.spread_extent;
     reduce_windows(chain, problem, chain.reduce(std::array{Reading{elements, {}}}),
                    banding.windows);

@@ -17,22 +17,22 @@ namespace {
 /// How many pixels a bin may share with the next.
 constexpr int overlap = 3;
 
-/// One axis as a pass finds it. A bin is a run of its cells.
-struct Runs {
+/// One axis as a pass finds it. A bin is some adjacent cells.
+struct AxisCells {
     std::int64_t bins;
     std::int64_t cells;   ///< A bound, over all bins.
     std::int64_t longest; ///< A bound for one bin.
 
-    Runs in_chunks(int bits) const {
+    AxisCells in_chunks(int bits) const {
         return {bins, bins + (cells >> bits), ceil_div(longest + overlap, std::int64_t{1} << bits)};
     }
 };
 
 /// Along w and h.
-using Level = std::array<Runs, 2>;
+using Level = std::array<AxisCells, 2>;
 constexpr std::array plane_axes{axis::w, axis::h};
 
-Runs pixels_of(const Window& window, const PoolOptions& options) {
+AxisCells pixels_of(const Window& window, const PoolOptions& options) {
     const auto longest = options.boxes ? window.inputs : window.reach() + 2;
     return {window.outputs, window.inputs + overlap * window.outputs,
             std::min(longest, window.inputs)};

@@ -75,15 +75,14 @@ void batch_loops(Reduce& reduce, const CostModel& model, std::int64_t most_taps)
 }
 
 bool is_unrolled(const Sweeps& sweeps) {
-    return std::all_of(sweeps.begin(), sweeps.end(),
-                       [](const auto& sweep) { return !sweep || sweep->unrolled; });
+    return all_of(sweeps, [](const auto& sweep) { return !sweep || sweep->unrolled; });
 }
 
 /// A second copy of the taps, with no tests, is for many taps in a tensor that is mostly inside.
 bool pays_to_split_edges(const Reduce& reduce, const CostModel& model) {
     bool has_tests = false;
     for (const auto& source : reduce.sources) {
-        if (source.views.size() > 1) {
+        if (source.remaps.size() > 1) {
             return false;
         }
         for (const auto& sweep : source.sweeps) {
@@ -92,7 +91,7 @@ bool pays_to_split_edges(const Reduce& reduce, const CostModel& model) {
                 return false;
             }
             has_tests =
-                has_tests || (sweep && (sweep->window.overhangs() || !source.views.empty()));
+                has_tests || (sweep && (sweep->window.overhangs() || !source.remaps.empty()));
         }
     }
     constexpr std::int64_t many = 16;
@@ -283,8 +282,7 @@ std::int64_t Chain::taps_for_teams(const Partial& partial, const Sweeps& sweeps,
     };
     const bool may_share = model_.has_teams && texels <= few_cells && taps >= team_size &&
                            !sweeps[axis::c] && reducer_.element != DType::i32 &&
-                           !reducer_.reduction.is_users &&
-                           std::all_of(sweeps.begin(), sweeps.end(), is_plain_loop);
+                           !reducer_.reduction.is_users && all_of(sweeps, is_plain_loop);
     if (counts ? reducer_.counting->counter_bits < 32 : !may_share) {
         return 0;
     }

@@ -10,7 +10,7 @@ namespace fragpool::plan {
 /// A tensor part of the way through a reduction.
 struct Partial : Operand {
     std::vector<SlotId> slots{};
-    Extent extent{}; ///< As its views show it.
+    Extent extent{}; ///< As its remaps show it.
     /// A bound on the elements that a cell holds along each axis, if the options fix the windows.
     Extent terms{1, 1, 1, 1, 1};
     int passes = 0;

@@ -42,14 +42,14 @@ void reduce_disk(Chain& chain, const Partial& input, const Sweeps& sweeps) {
     auto so_far = rows_of({radius, radius + 1});
     for (auto end = radius; end > 0;) {
         if (const auto longer = block_for(radius, end - 1); longer > block) {
-            const Window run{.inputs = across.inputs,
-                             .outputs = padded - longer + 1,
-                             .taps = longer / block,
-                             .dilation = block,
-                             .before = across.before};
-            blocks = chain.tree(blocks, along(axis::w, {run, true}));
+            const Window over_blocks{.inputs = across.inputs,
+                                     .outputs = padded - longer + 1,
+                                     .taps = longer / block,
+                                     .dilation = block,
+                                     .before = across.before};
+            blocks = chain.tree(blocks, along(axis::w, {over_blocks, true}));
             block = longer;
-            across.inputs = run.outputs;
+            across.inputs = over_blocks.outputs;
             across.before = 0;
         }
         auto begin = end - 1;

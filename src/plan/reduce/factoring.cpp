@@ -113,18 +113,18 @@ Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep&
     const bool keeps_all =
         sweep.unrolled && blocks.outputs <= 2 * window.outputs + chain.model().short_axis;
     const auto first = keeps_all ? 0 : keep_those_touching(blocks, blocks.outputs);
-    Window run{.inputs = blocks.outputs,
-               .outputs = window.outputs,
-               .taps = count,
-               .dilation = in_blocks(blocks.taps),
-               .before = first};
+    Window over_blocks{.inputs = blocks.outputs,
+                       .outputs = window.outputs,
+                       .taps = count,
+                       .dilation = in_blocks(blocks.taps),
+                       .before = first};
     const auto reduced =
         reduce_factored(chain, input, a, {blocks, sweep.unrolled}, block_taps.subspan(1));
-    std::vector<Reading> readings{{reduced, along(a, {run, sweep.unrolled})}};
+    std::vector<Reading> readings{{reduced, along(a, {over_blocks, sweep.unrolled})}};
     if (overlaps) {
-        run.taps = 1;
-        run.before -= last;
-        readings.push_back({reduced, along(a, {run, true})});
+        over_blocks.taps = 1;
+        over_blocks.before -= last;
+        readings.push_back({reduced, along(a, {over_blocks, true})});
     } else if (leftover.taps > 0) {
         readings.push_back({input, along(a, {leftover, sweep.unrolled})});
     }
@@ -144,12 +144,12 @@ Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Wind
         return chain.tree(outputs, along(a, {.window = uncropped, .transposed = true}));
     }
     const auto first = keep_those_touching(blocks, window.outputs + (count - 1) * step);
-    const Window run{.inputs = window.outputs,
-                     .outputs = blocks.outputs,
-                     .taps = count,
-                     .dilation = step,
-                     .before = (count - 1) * step - first};
-    const Sweep forward{run};
+    const Window over_blocks{.inputs = window.outputs,
+                             .outputs = blocks.outputs,
+                             .taps = count,
+                             .dilation = step,
+                             .before = (count - 1) * step - first};
+    const Sweep forward{over_blocks};
     std::vector<Reading> readings{
         {reduce_factored(
              chain, outputs, a, forward,

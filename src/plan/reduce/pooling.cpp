@@ -7,16 +7,13 @@
 #include "plan/reduce/ranks.hpp"
 #include "plan/reduce/windows.hpp"
 
-#include <algorithm>
-
 namespace fragpool::plan {
 namespace {
 
 bool only_subsamples(const Windows& windows) {
     const auto strided = [](const auto& window) { return window && window->stride > 1; };
     const auto wide = [](const auto& window) { return window && window->reach() > 1; };
-    return std::any_of(windows.begin(), windows.end(), strided) &&
-           std::none_of(windows.begin(), windows.end(), wide);
+    return any_of(windows, strided) && none_of(windows, wide);
 }
 
 Region windows_of(const Problem& problem, const CostModel& model) {
@@ -49,7 +46,7 @@ Partial elements_for(Chain& chain, const Problem& problem) {
         slots.push_back(*chain.plan().slot_of(port::mask));
     }
     auto elements = chain.start(std::move(slots));
-    elements.views = problem.views;
+    elements.remaps = problem.remaps;
     for (const Axis a : axis::all) {
         elements.extent[a] = problem.windows[a] ? problem.windows[a]->inputs : elements.extent[a];
     }

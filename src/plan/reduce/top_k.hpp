@@ -13,8 +13,8 @@ public:
         std::int64_t images;
         std::int64_t in_image;
         std::int64_t length;
-        double busy = 1;    ///< About the share of their entries that are not empty.
-        int most_steps = 6; ///< Of two passes each, unless the lists are too long for that.
+        double busy = 1;     ///< About the share of their entries that are not empty.
+        int most_merges = 6; ///< Of two passes each, unless the lists are too long for that.
     };
 
     TopK(Plan& plan, const CostModel& model, const Lists& lists, std::int64_t top);
@@ -31,7 +31,7 @@ public:
 
 private:
     /// Merges each bundle of `fan_in` sorted runs into one.
-    struct Step {
+    struct Merge {
         std::int64_t bundles;
         std::int64_t fan_in;
         std::int64_t run_length;
@@ -41,15 +41,15 @@ private:
         int probes() const;
     };
     struct Schedule {
-        std::vector<Step> steps;
+        std::vector<Merge> merges;
         double cost = 0;
     };
 
-    /// It has no steps if so many are too few.
-    Schedule cheapest_schedule(std::int64_t runs, std::int64_t run_length, int most_steps) const;
+    /// It has no merges if so many are too few.
+    Schedule cheapest_schedule(std::int64_t runs, std::int64_t run_length, int most_merges) const;
     SlotId add_entries(std::int64_t rows, std::int64_t columns);
-    SlotId add_entries(const Step& step);
-    /// One of the latest step.
+    SlotId add_entries(const Merge& merge);
+    /// One of the latest merge.
     void add_pass(Script script, std::vector<SlotId> inputs, std::vector<SlotId> outputs);
     void sort_in_teams();
 
@@ -58,7 +58,7 @@ private:
     Lists lists_;
     std::int64_t top_;
     bool has_teams_;
-    Step step_{};
+    Merge merge_{};
     SlotId entries_ = 0;
 };
 

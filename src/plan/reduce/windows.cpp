@@ -23,15 +23,16 @@ bool unrolls(const Window& window, const CostModel& model) {
 
 /// Whether a border makes the axis several times as long as it is.
 bool is_mostly_margin(const Partial& input, Axis a) {
-    const auto* padded = input.views.empty() ? nullptr : std::get_if<Padded>(&input.views.front());
+    const auto* padded =
+        input.remaps.empty() ? nullptr : std::get_if<Padded>(&input.remaps.front());
     return padded != nullptr && input.extent[a] > 3 * padded->inner[a] + 64;
 }
 
-/// Takes an axis's margins out of the input's view, so that passes along other axes do not work on
-/// them, and gives the view that puts them back. A constant keeps one place on each side, since the
-/// other axes make something else of it, and that place is then repeated.
+/// Takes an axis's margins out of the input's remap, so that passes along other axes do not work on
+/// them, and gives the remap that puts them back. A constant keeps one place on each side, since
+/// the other axes make something else of it, and that place is then repeated.
 Padded defer_margins(Partial& input, Axis a) {
-    auto& padded = std::get<Padded>(input.views.front());
+    auto& padded = std::get<Padded>(input.remaps.front());
     const bool is_constant = padded.border == Border::constant;
     const auto kept = is_constant ? 1 : 0;
     Padded later{.border = is_constant ? Border::edge : padded.border, .repeats = padded.repeats};
@@ -116,7 +117,7 @@ void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const
     for (const Axis a : axis_order) {
         if (auto& margins = deferred[a]) {
             margins->inner = partial.extent;
-            partial.views = {*margins};
+            partial.remaps = {*margins};
             partial.extent[a] = sweeps[a]->window.inputs;
         }
         if (sweeps[a]) {

@@ -1,7 +1,5 @@
 #include "plan/rewrite/cull.hpp"
 
-#include <algorithm>
-
 namespace fragpool::plan {
 namespace {
 
@@ -23,8 +21,7 @@ void cull(Plan& plan) {
         is_needed[output.slot] = true;
     }
     for (auto pass = plan.passes.rbegin(); pass != plan.passes.rend(); ++pass) {
-        if (std::none_of(pass->outputs.begin(), pass->outputs.end(),
-                         [&](SlotId slot) { return is_needed[plan.holder_of(slot)]; })) {
+        if (none_of(pass->outputs, [&](SlotId slot) { return is_needed[plan.holder_of(slot)]; })) {
             pass->outputs.clear();
             continue;
         }

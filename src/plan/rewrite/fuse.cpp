@@ -32,8 +32,8 @@ bool only_converts(const Plan& plan, const Pass& pass) {
     };
     return (reducer.reduction.selects() || reducer.reduction.is_linear()) &&
            reducer.admit.admits_all() && !reducer.weighs() && reducer.element != DType::i32 &&
-           !reduce->has_teams && source.reads == Reads::elements && source.views.empty() &&
-           std::all_of(source.sweeps.begin(), source.sweeps.end(), is_trivial) &&
+           !reduce->has_teams && source.reads == Reads::elements && source.remaps.empty() &&
+           all_of(source.sweeps, is_trivial) &&
            extent_of(plan.slots[pass.inputs[0]].shape) ==
                extent_of(plan.slots[pass.outputs[0]].shape);
 }
@@ -154,8 +154,7 @@ Pass fit_to_read(Pass pass, const Pass& maps) {
         return std::holds_alternative<Sampler>(map.function);
     };
     auto* reduce = std::get_if<Reduce>(&pass.kernel);
-    if (reduce != nullptr &&
-        std::any_of(maps.fusion.maps.begin(), maps.fusion.maps.end(), samples)) {
+    if (reduce != nullptr && any_of(maps.fusion.maps, samples)) {
         for (auto& sweep : reduce->sources.front().sweeps) {
             if (sweep) {
                 sweep->batch = 1;
@@ -257,8 +256,8 @@ private:
             return read.writes == 0 || read.last_writer < uses.last_writer;
         };
         const auto inputs = plan_.holders_read_by(maker);
-        const bool is_movable = maker.outputs == std::vector{slot} && !maker.fusion.tail &&
-                                std::all_of(inputs.begin(), inputs.end(), stays);
+        const bool is_movable =
+            maker.outputs == std::vector{slot} && !maker.fusion.tail && all_of(inputs, stays);
         return is_movable ? &maker : nullptr;
     }
 
@@ -284,8 +283,8 @@ private:
             !reducer.counting) {
             return std::nullopt;
         }
-        const auto& views = reduce->sources.front().views;
-        const bool has_bands = !views.empty() && std::holds_alternative<Banded>(views.back());
+        const auto& remaps = reduce->sources.front().remaps;
+        const bool has_bands = !remaps.empty() && std::holds_alternative<Banded>(remaps.back());
         return static_cast<double>(reduce->taps() * (has_bands ? 4 : 1));
     }
 
@@ -340,7 +339,7 @@ bool is_in_place(const Map& map, const Map::Argument& argument) {
                token.text == name + "_sample";
     };
     return !argument.broadcasts && !std::holds_alternative<Sampler>(map.function) &&
-           std::none_of(tokens.begin(), tokens.end(), is_accessor);
+           none_of(tokens, is_accessor);
 }
 
 double cost_of(const Plan& plan, const Pass& pass, const CostModel& model) {

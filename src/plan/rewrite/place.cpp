@@ -91,7 +91,7 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
         const auto& outputs = plan.passes[i].outputs;
         const auto is_port = [&](SlotId slot) { return plan.port_of(slot) != nullptr; };
-        const bool beside_port = std::any_of(outputs.begin(), outputs.end(), is_port);
+        const bool beside_port = any_of(outputs, is_port);
         for (const auto output : outputs) {
             const auto slot = plan.holder_of(output);
             if (is_port(slot) || has_texture[slot]) {

@@ -52,9 +52,9 @@ Reach reach_of(const Sweep& sweep, Range cells) {
 
 Reach reach_of(const Source& source, Axis a, Range cells) {
     auto reach = source.sweeps[a] ? reach_of(*source.sweeps[a], cells) : cells;
-    for (const auto& view : source.views) {
-        const auto* padded = std::get_if<Padded>(&view);
-        if (padded == nullptr ? std::get<Banded>(view).axis == a
+    for (const auto& remap : source.remaps) {
+        const auto* padded = std::get_if<Padded>(&remap);
+        if (padded == nullptr ? std::get<Banded>(remap).axis == a
                               : padded->has_margin[a] && !padded->takes_nearest()) {
             return {};
         }
@@ -126,18 +126,18 @@ public:
 
     Plan plan() && {
         for (std::size_t first = 0; first < whole_.passes.size();) {
-            const auto end = end_of_run(first);
-            add_run(first, end);
+            const auto end = end_of_stage(first);
+            add_stage(first, end);
             first = end;
         }
         return std::move(result_);
     }
 
 private:
-    Range all_of(SlotId slot) const { return {0, extent_of(whole_.slots[slot].shape)[axis_]}; }
+    Range whole_of(SlotId slot) const { return {0, extent_of(whole_.slots[slot].shape)[axis_]}; }
 
-    /// A run is passes that can take turns: each knows which rows it wants of those before it.
-    std::size_t end_of_run(std::size_t first) const {
+    /// A stage is passes that can take turns: each knows which rows it wants of those before it.
+    std::size_t end_of_stage(std::size_t first) const {
         std::set<SlotId> touched;
         std::map<SlotId, bool> is_written_whole;
         for (auto i = first; i < whole_.passes.size(); ++i) {
@@ -147,7 +147,7 @@ private:
                 script != nullptr && script->team_texels > 0 && axis_ == axis::w) {
                 return std::max(i, first + 1);
             }
-            const auto reaches = all_reaches_of(pass, axis_, all_of(pass.outputs.front()));
+            const auto reaches = all_reaches_of(pass, axis_, whole_of(pass.outputs.front()));
             for (std::size_t input = 0; input < pass.inputs.size(); ++input) {
                 const auto slot = pass.inputs[input];
                 for (const auto holder : whole_.holders_of({slot})) {
@@ -174,7 +174,7 @@ private:
                last_read_[slot] >= end;
     }
 
-    /// What each pass of a run draws in one turn.
+    /// What each pass of a stage draws in one turn.
     std::vector<Range> cells_of(std::size_t first, std::size_t end, std::int64_t strip) const {
         std::vector<Range> cells(end - first);
         std::map<SlotId, Range> wanted;
@@ -183,7 +183,7 @@ private:
             auto& drawn = cells[i - first];
             for (const auto slot : pass.outputs) {
                 drawn = hull(hull(drawn, wanted[slot]),
-                             outlives(slot, end) ? nth_of(all_of(slot), strip, count_) : Range{});
+                             outlives(slot, end) ? nth_of(whole_of(slot), strip, count_) : Range{});
             }
             const auto reaches =
                 drawn.begin < drawn.end ? all_reaches_of(pass, axis_, drawn) : std::vector<Reach>{};
@@ -207,7 +207,7 @@ private:
         return result_.slots.size() - 1;
     }
 
-    void add_run(std::size_t first, std::size_t end) {
+    void add_stage(std::size_t first, std::size_t end) {
         if (end == first + 1) {
             result_.passes.push_back(whole_.passes[first]);
             return;

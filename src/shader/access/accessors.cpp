@@ -5,14 +5,11 @@
 #include "shader/access/maps.hpp"
 #include "shader/access/readers.hpp"
 
-#include <algorithm>
-
 namespace fragpool::shader {
 namespace {
 
 bool is_external(const Structure& structure) {
-    return structure.sampler == SamplerKind::external ||
-           std::any_of(structure.planes.begin(), structure.planes.end(), is_external);
+    return structure.sampler == SamplerKind::external || any_of(structure.planes, is_external);
 }
 
 std::string encode_half(const Structure& structure, const ShaderQuirks& quirks) {
@@ -88,7 +85,7 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
                         structure.format.name(), prefix, dimensions_of(structure.sampler), name));
         body.push_back(fmt::format(
             "{}imageStore({}{}(texel), {});",
-            key.has_teams ? fmt::format("if (member() < {}) ", texels_of_team(key)) : "", name,
+            key.has_teams ? fmt::format("if (invocation() < {}) ", texels_of_team(key)) : "", name,
             structure.is_folded() ? ", ivec3" : ", ivec2", encode(structure, key.quirks)));
     } else {
         builder.declare(
@@ -146,28 +143,27 @@ bool enter_view(Lines& body, const Key& key, const std::string& y) {
 }
 
 void add_extensions(Builder& builder, const Key& key) {
-    if (std::any_of(key.inputs.begin(), key.inputs.end(), is_external)) {
+    if (any_of(key.inputs, is_external)) {
         if (key.quirks.unlisted_external_essl3) {
             builder.extension("GL_OES_EGL_image_external", "enable");
         }
         builder.extension("GL_OES_EGL_image_external_essl3", "enable");
     }
     const auto is_narrow = [](const Structure& output) { return output.format.is_narrow(); };
-    if (key.dispatch == Dispatch::compute &&
-        std::any_of(key.outputs.begin(), key.outputs.end(), is_narrow)) {
+    if (key.dispatch == Dispatch::compute && any_of(key.outputs, is_narrow)) {
         builder.extension("GL_NV_image_formats", "require");
     }
 }
 
 void add_strip_uniforms(Builder& builder) {
-    builder.uniform("strip_start", [](const Call& call) {
+    builder.uniform("strip_start", [](const Draw& draw) {
         Extent start{};
-        start[call.pass.strip->axis] = call.pass.strip->cells.begin;
+        start[draw.pass.strip->axis] = draw.pass.strip->cells.begin;
         return as_cell(start);
     });
-    builder.uniform("strip_size", [](const Call& call) {
-        const auto& strip = *call.pass.strip;
-        auto extent = call.target().geometry.extent;
+    builder.uniform("strip_size", [](const Draw& draw) {
+        const auto& strip = *draw.pass.strip;
+        auto extent = draw.target().geometry.extent;
         extent[strip.axis] = strip.cells.end - strip.cells.begin;
         return as_cell(extent);
     });
@@ -186,7 +182,7 @@ Lines find_compute_texel(Builder& builder, const Key& key, const std::string& ou
     if (key.has_teams) {
         builder.use_teams(texels_of_team(key));
         body = {fmt::format(
-            "texel = ivec3(gl_WorkGroupID) * ivec3({0}, 1, 1) + ivec3(member() % {0}, 0, 0);",
+            "texel = ivec3(gl_WorkGroupID) * ivec3({0}, 1, 1) + ivec3(invocation() % {0}, 0, 0);",
             texels_of_team(key))};
     }
     if (key.target().is_moved || key.is_strip) {
@@ -217,15 +213,15 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
             names.push_back(fmt::format("z{}", i + 1));
         }
         if (key.fusion.is_stored(i)) {
-            add_readers(builder, names[i], key.inputs[i], {&Call::input, i}, key.quirks);
+            add_readers(builder, names[i], key.inputs[i], {&Draw::input, i}, key.quirks);
         }
-        add_geometry_uniforms(builder, names[i], {&Call::input, i});
+        add_geometry_uniforms(builder, names[i], {&Draw::input, i});
     }
     for (std::size_t i = 0; i < outputs.size(); ++i) {
         add_writer(builder, outputs[i], key, i);
-        add_geometry_uniforms(builder, outputs[i], {&Call::output, i});
-        builder.uniform(outputs[i] + "_area", [i](const Call& call) {
-            const auto area = call.area(i);
+        add_geometry_uniforms(builder, outputs[i], {&Draw::output, i});
+        builder.uniform(outputs[i] + "_area", [i](const Draw& draw) {
+            const auto area = draw.area(i);
             return glm::ivec4(area.size.width, area.size.height, area.x, area.y);
         });
     }

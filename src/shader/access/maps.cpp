@@ -46,7 +46,7 @@ public:
     void add(const std::string& output) && {
         // Or a compiler could merge the arithmetic of two steps, and round once for both. An
         // XOR would not do, since two in a row cancel.
-        builder_.uniform("no_bits", [](const Call&) { return 0; });
+        builder_.uniform("no_bits", [](const Draw&) { return 0; });
         builder_.function("vec4", "opaque", "vec4 values",
                           {"return intBitsToFloat(floatBitsToInt(values) | no_bits);"});
         builder_.offer("fp_as_i32", as_i32);
@@ -76,8 +76,8 @@ public:
     }
 
 private:
-    static const Request& request_of(const Call& call, std::size_t map) {
-        return *call.pass.fusion.maps[map].request;
+    static const Request& request_of(const Draw& draw, std::size_t map) {
+        return *draw.pass.fusion.maps[map].request;
     }
 
     static std::string name_of(std::size_t map) { return fmt::format("map{}", map + 1); }
@@ -138,8 +138,8 @@ private:
         const auto& map = key_.fusion.maps[index];
         const auto name = name_of(index);
         const auto add_uniform = [&](const char* suffix, auto get) {
-            builder_.uniform(name + suffix, [=](const Call& call) {
-                return get(pool_options_of(request_of(call, index)));
+            builder_.uniform(name + suffix, [=](const Draw& draw) {
+                return get(pool_options_of(request_of(draw, index)));
             });
         };
         add_uniform("_scale", [](const PoolOptions& options) { return by_lane(options.scale, 1); });
@@ -165,8 +165,7 @@ private:
         const auto& map = key_.fusion.maps[index];
         const auto tokens = tokens_of(code.glsl);
         const auto is_used = [&](const std::string& name) {
-            return std::any_of(tokens.begin(), tokens.end(),
-                               [&](const Token& token) { return token.text == name; });
+            return any_of(tokens, [&](const Token& token) { return token.text == name; });
         };
         const auto result_type = values_type(key_.inputs[map.result].dtype);
         const bool gives_i32 = result_type == "ivec4";
@@ -197,8 +196,8 @@ private:
         for (std::size_t i = 0; i < code.uniforms.size(); ++i) {
             const auto& [name, type] = code.uniforms[i];
             const auto ours = fmt::format("{}_uniform{}", name_of(index), i + 1);
-            builder_.uniform(ours, zero_of(type), [index, i](const Call& call) {
-                return as_uniform(uniforms_of(request_of(call, index))[i]);
+            builder_.uniform(ours, zero_of(type), [index, i](const Draw& draw) {
+                return as_uniform(uniforms_of(request_of(draw, index))[i]);
             });
             add_local(glsl_type(static_cast<std::size_t>(type)), name, ours);
         }

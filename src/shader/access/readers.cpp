@@ -6,7 +6,6 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include <algorithm>
 #include <bit>
 
 namespace fragpool::shader {
@@ -105,7 +104,7 @@ std::string pick_lanes(Lines& body, const std::string& name, const Structure& st
         const auto step = channels[lane] / 4;
         const auto earlier = std::span(channels).first(lane);
         const auto is_in_texel = [&](std::int64_t other) { return other / 4 == step; };
-        if (std::none_of(earlier.begin(), earlier.end(), is_in_texel)) {
+        if (none_of(earlier, is_in_texel)) {
             // The last group of a range may have no lanes in the texel after its first.
             const auto group = structure.one_group ? "{0}_first_group + {1}"
                                : step == 0         ? "{0}_first_group + g"
@@ -186,7 +185,7 @@ std::string_view dimensions_of(SamplerKind sampler) {
 void add_geometry_uniforms(Builder& builder, const std::string& name, const Argument& argument) {
     const auto add = [&](const char* suffix, auto get) {
         builder.uniform(name + suffix,
-                        [=](const Call& call) { return get(argument.geometry(call)); });
+                        [=](const Draw& draw) { return get(argument.geometry(draw)); });
     };
     using namespace axis;
     add("_size", [](const Geometry& v) { return as_cell(v.extent); });

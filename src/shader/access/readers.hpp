@@ -8,12 +8,12 @@ namespace fragpool::shader {
 
 /// Finds one tensor of a call, or one of its planes.
 struct Argument {
-    const Storage& (Call::*list)(std::size_t) const;
+    const Storage& (Draw::*list)(std::size_t) const;
     std::size_t index;
     std::optional<std::size_t> plane{};
 
-    const Geometry& geometry(const Call& call) const {
-        const auto& whole = (call.*list)(index).geometry;
+    const Geometry& geometry(const Draw& draw) const {
+        const auto& whole = (draw.*list)(index).geometry;
         return plane ? whole.planes[*plane] : whole;
     }
 };

@@ -52,30 +52,30 @@ public:
 
 private:
     void add_uniforms() {
-        const auto grid_of = [result = map_.result](const Call& call) {
-            return sides_of(call.input(result));
+        const auto grid_of = [result = map_.result](const Draw& draw) {
+            return sides_of(draw.input(result));
         };
-        const auto options_of = [index = index_](const Call& call) -> const PoolOptions& {
-            return pool_options_of(*call.pass.fusion.maps[index].request);
+        const auto options_of = [index = index_](const Draw& draw) -> const PoolOptions& {
+            return pool_options_of(*draw.pass.fusion.maps[index].request);
         };
-        builder_.uniform(name_ + "_grid", [=](const Call& call) {
-            return glm::vec4(grid_of(call), 1.0 / grid_of(call));
+        builder_.uniform(name_ + "_grid", [=](const Draw& draw) {
+            return glm::vec4(grid_of(draw), 1.0 / grid_of(draw));
         });
         builder_.uniform(name_ + "_whole",
-                         [=, form = form_, x = map_.arguments.front().input](const Call& call) {
-                             const auto image = sides_of(call.input(x));
-                             const auto cell = fitted(image / grid_of(call), form.fit);
+                         [=, form = form_, x = map_.arguments.front().input](const Draw& draw) {
+                             const auto image = sides_of(draw.input(x));
+                             const auto cell = fitted(image / grid_of(draw), form.fit);
                              return glm::vec4(cell, image / 2.0 + (form.is_legacy ? 0.5 : 0.0));
                          });
         builder_.uniform(name_ + "_box_scale",
-                         [=](const Call& call) { return box_scale_of(options_of(call)); });
+                         [=](const Draw& draw) { return box_scale_of(options_of(draw)); });
         if (type_ == "ivec4") {
-            builder_.uniform(name_ + "_fill", [=](const Call& call) {
-                return glm::ivec4(fill_for(options_of(call), DType::i32));
+            builder_.uniform(name_ + "_fill", [=](const Draw& draw) {
+                return glm::ivec4(fill_for(options_of(draw), DType::i32));
             });
         } else {
             builder_.uniform(name_ + "_fill",
-                             [=](const Call& call) { return by_lane(options_of(call).fill, 0); });
+                             [=](const Draw& draw) { return by_lane(options_of(draw).fill, 0); });
         }
     }
 

@@ -14,9 +14,9 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
     }
     for (std::size_t i = 0; i < script.parameters.size(); ++i) {
         builder.uniform(
-            script.parameters[i].name, script.parameters[i].value, [i](const Call& call) {
-                const auto& parameter = std::get<plan::Script>(call.pass.kernel).parameters[i];
-                return parameter.look_up != nullptr ? parameter.look_up(*call.pass.request)
+            script.parameters[i].name, script.parameters[i].value, [i](const Draw& draw) {
+                const auto& parameter = std::get<plan::Script>(draw.pass.kernel).parameters[i];
+                return parameter.look_up != nullptr ? parameter.look_up(*draw.pass.request)
                                                     : parameter.value;
             });
     }
@@ -38,8 +38,7 @@ bool has_long_products(const Key& key) {
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
     const auto* script = std::get_if<plan::Script>(&key.kernel);
     return (reduce != nullptr && reduce->long_products) ||
-           (script != nullptr && script->long_products) ||
-           std::any_of(key.fusion.maps.begin(), key.fusion.maps.end(), samples_far);
+           (script != nullptr && script->long_products) || any_of(key.fusion.maps, samples_far);
 }
 
 } // namespace
@@ -61,7 +60,7 @@ Shader generate(const Key& key) {
     builder.include(is_i32 ? "numbers/i32.glsl" : "numbers/real.glsl");
     builder.include(has_long_products(key) ? "products/long.glsl" : "products/short.glsl");
     // In three parts, and as a uniform, which no compiler adds up.
-    builder.uniform("quarter_turn", [](const Call&) {
+    builder.uniform("quarter_turn", [](const Draw&) {
         return glm::vec3(1.5703125, 4.837512969970703125e-4, 7.54978995489188e-8);
     });
     for (const auto* file : {"half", "packing", "admit", "finishing", "sampling"}) {

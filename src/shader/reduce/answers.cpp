@@ -11,13 +11,13 @@
 namespace fragpool::shader {
 namespace {
 
-std::array<double, 2> range_in(const Call& call) {
-    return range_of(std::get<HistogramRequest>(*call.pass.request).options,
-                    call.reduce().reducer.element);
+std::array<double, 2> range_in(const Draw& draw) {
+    return range_of(std::get<HistogramRequest>(*draw.pass.request).options,
+                    draw.reduce().reducer.element);
 }
 
-int bins_in(const Call& call) {
-    return std::get<HistogramRequest>(*call.pass.request).options.bins;
+int bins_in(const Draw& draw) {
+    return std::get<HistogramRequest>(*draw.pass.request).options.bins;
 }
 
 void add_counting(Builder& builder, const ReduceForm& reduce) {
@@ -27,17 +27,17 @@ void add_counting(Builder& builder, const ReduceForm& reduce) {
                             : is_float(reduce.element)    ? "bin_of_real"
                                                           : "bin_of_code");
     builder.uniform("bin_count", bins_in);
-    builder.uniform("bin_range", [](const Call& call) {
-        return glm::vec2(range_in(call)[0], range_in(call)[1]);
+    builder.uniform("bin_range", [](const Draw& draw) {
+        return glm::vec2(range_in(draw)[0], range_in(draw)[1]);
     });
-    builder.uniform("range_scale", [](const Call& call) {
-        const auto [low, high] = range_in(call);
+    builder.uniform("range_scale", [](const Draw& draw) {
+        const auto [low, high] = range_in(draw);
         const double unit = std::ldexp(1.0, std::clamp(-std::ilogb(high - low), -126, 126));
         return glm::vec4(unit, low * unit, (high - low) * unit,
-                         bins_in(call) / ((high - low) * unit));
+                         bins_in(draw) / ((high - low) * unit));
     });
-    builder.uniform("whole_range", [](const Call& call) {
-        const auto [low, high] = range_in(call);
+    builder.uniform("whole_range", [](const Draw& draw) {
+        const auto [low, high] = range_in(draw);
         if (!is_exact_range(low, high)) {
             return glm::ivec4(0);
         }
@@ -48,14 +48,14 @@ void add_counting(Builder& builder, const ReduceForm& reduce) {
 
 void add_locating(Builder& builder, const ReduceForm& reduce) {
     builder.flag("BY_VALUE", reduce.locating == Locating::value);
-    builder.uniform("beta", [](const Call& call) {
-        return *std::get<LocateOptions>(*call.pass.request).softmax;
+    builder.uniform("beta", [](const Draw& draw) {
+        return *std::get<LocateOptions>(*draw.pass.request).softmax;
     });
-    builder.uniform("threshold", [](const Call& call) {
-        const auto& options = std::get<LocateOptions>(*call.pass.request);
+    builder.uniform("threshold", [](const Draw& draw) {
+        const auto& options = std::get<LocateOptions>(*draw.pass.request);
         const float threshold = options.threshold.value_or(options.softmax ? -HUGE_VALF : 0);
         // Between two codes, which may be read unrounded.
-        return is_float(call.reduce().reducer.element) ? threshold : std::floor(threshold) + 0.5F;
+        return is_float(draw.reduce().reducer.element) ? threshold : std::floor(threshold) + 0.5F;
     });
 }
 
@@ -78,8 +78,8 @@ std::string value_of(Reduction statistic, const ReduceForm& reduce) {
 void add_rows(Builder& builder, const ReduceForm& reduce) {
     builder.declare("own_channel", "int own_channel = 0;");
     builder.declare("own_block", "int own_block = 0;");
-    builder.uniform("groups_per_channel", [](const Call& call) {
-        const auto& planned = call.reduce();
+    builder.uniform("groups_per_channel", [](const Draw& draw) {
+        const auto& planned = draw.reduce();
         return static_cast<int>(
             groups_per_channel(planned.reducer, planned.members.front().accumulator));
     });

@@ -26,22 +26,22 @@ Lines weigh_real_taps(const NamedSweep& sweep, Axis a) {
 /// are all full share one uniform.
 std::string real_in_windows(Builder& builder, const FinishForm& finish, bool weighs) {
     const auto& counted = finish.counted;
-    builder.uniform("full_count", [](const Call& call) {
+    builder.uniform("full_count", [](const Draw& draw) {
         std::int64_t count = 1;
-        for (const auto& window : call.reduce().finish->counted) {
+        for (const auto& window : draw.reduce().finish->counted) {
             count *= window && window->is_always_full() ? window->taps : 1;
         }
         return static_cast<int>(count);
     });
-    builder.uniform("band_length", [](const Call& call) {
-        return static_cast<int>(call.reduce().finish->bands->step);
+    builder.uniform("band_length", [](const Draw& draw) {
+        return static_cast<int>(draw.reduce().finish->bands->step);
     });
     std::string product = weighs ? "vec4(full_weight)" : "ivec4(full_count)";
     for (const Axis a : axis::all) {
         if (counted[a]) {
             const NamedSweep sweep{fmt::format("count_{}", axis::letter(a)), *counted[a]};
-            sweep.add_uniforms(builder, [a](const Call& call) {
-                return plan::Sweep{*call.reduce().finish->counted[a]};
+            sweep.add_uniforms(builder, [a](const Draw& draw) {
+                return plan::Sweep{*draw.reduce().finish->counted[a]};
             });
             const auto name = fmt::format("taps_on_{}", axis::letter(a));
             builder.function(weighs ? "float" : "int", name, "int o",
@@ -98,9 +98,9 @@ Amount amount_of(Builder& builder, Lines& body, const ReduceForm& reduce) {
     }
     const auto* no_bin = "bvec4(min(length_of(h_bin), length_of(w_bin)) <= 0.0)";
     if (reduce.weight == Weight::area && !reduce.has_bin_table()) {
-        builder.uniform("bin_area", [](const Call& call) {
+        builder.uniform("bin_area", [](const Draw& draw) {
             double area = 1;
-            for (const auto& window : call.reduce().finish->counted) {
+            for (const auto& window : draw.reduce().finish->counted) {
                 area *= window ? static_cast<double>(window->inputs) /
                                      static_cast<double>(window->outputs)
                                : 1;
@@ -123,27 +123,27 @@ Amount amount_of(Builder& builder, Lines& body, const ReduceForm& reduce) {
 }
 
 void add_conversion_uniforms(Builder& builder, DType dtype) {
-    builder.uniform("scale", [](const Call& call) { return by_lane(call.options().scale, 1); });
-    builder.uniform("offset", [](const Call& call) { return by_lane(call.options().offset, 0); });
+    builder.uniform("scale", [](const Draw& draw) { return by_lane(draw.options().scale, 1); });
+    builder.uniform("offset", [](const Draw& draw) { return by_lane(draw.options().offset, 0); });
     builder.uniform("unscaled",
-                    [](const Call& call) { return is_unscaled(call.options()) ? 1 : 0; });
-    const auto empty = [dtype](const Call& call) {
-        return nearest_in(dtype, call.options().empty.value_or(call.options().skip.value_or(0)));
+                    [](const Draw& draw) { return is_unscaled(draw.options()) ? 1 : 0; });
+    const auto empty = [dtype](const Draw& draw) {
+        return nearest_in(dtype, draw.options().empty.value_or(draw.options().skip.value_or(0)));
     };
     if (dtype == DType::i32) {
-        builder.uniform("empty", [empty](const Call& call) {
-            return glm::ivec4(static_cast<int>(empty(call)));
+        builder.uniform("empty", [empty](const Draw& draw) {
+            return glm::ivec4(static_cast<int>(empty(draw)));
         });
-        builder.uniform("limits", [](const Call& call) {
-            const auto [lo, hi] = clamp_for(call.options().clamp, DType::i32);
+        builder.uniform("limits", [](const Draw& draw) {
+            const auto [lo, hi] = clamp_for(draw.options().clamp, DType::i32);
             return glm::ivec2(std::min<double>(lo, count_limit), std::min<double>(hi, count_limit));
         });
     } else {
-        builder.uniform("empty", [empty](const Call& call) {
-            return glm::vec4(static_cast<float>(empty(call)));
+        builder.uniform("empty", [empty](const Draw& draw) {
+            return glm::vec4(static_cast<float>(empty(draw)));
         });
-        builder.uniform("limits", [dtype](const Call& call) {
-            const auto [lo, hi] = clamp_for(call.options().clamp, dtype);
+        builder.uniform("limits", [dtype](const Draw& draw) {
+            const auto [lo, hi] = clamp_for(draw.options().clamp, dtype);
             return glm::vec2(lo, hi);
         });
     }

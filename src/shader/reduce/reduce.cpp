@@ -22,12 +22,12 @@ void add_ranking(Builder& builder, const ReduceForm& reduce) {
     Sorter::add_macros(builder, reduce);
     builder.macro("THOUSANDTHS",
                   reduce.reduction.name == name_of(Reduction::median) ? "50000" : "thousandths");
-    builder.uniform("thousandths", [](const Call& call) {
-        return static_cast<int>(std::lround(1000 * *call.options().percent));
+    builder.uniform("thousandths", [](const Draw& draw) {
+        return static_cast<int>(std::lround(1000 * *draw.options().percent));
     });
-    builder.uniform("digit_shift", [](const Call& call) { return call.reduce().digit->shift; });
-    builder.uniform("lowest_code", [](const Call& call) {
-        return static_cast<float>(codes_of(call.reduce().reducer.element).lowest);
+    builder.uniform("digit_shift", [](const Draw& draw) { return draw.reduce().digit->shift; });
+    builder.uniform("lowest_code", [](const Draw& draw) {
+        return static_cast<float>(codes_of(draw.reduce().reducer.element).lowest);
     });
 }
 
@@ -35,8 +35,8 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     builder.flag("NAN_WINS", reduce.nan_wins());
     builder.flag("FLOATS", is_float(reduce.element));
     builder.flag("TIES_LAST", reduce.ties == Ties::last);
-    builder.uniform("p", [](const Call& call) {
-        const float p = call.options().p.value_or(2);
+    builder.uniform("p", [](const Draw& draw) {
+        const float p = draw.options().p.value_or(2);
         return glm::vec2(p, 1 / p);
     });
     NamedNumbering{"order", false}.add_uniforms(builder, &Reducer::numbering);
@@ -44,13 +44,13 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     add_ranking(builder, reduce);
     add_tables(builder, reduce);
     add_rows(builder, reduce);
-    const auto fill = [](const Call& call) {
-        return fill_for(call.options(), call.input(0).structure.dtype);
+    const auto fill = [](const Draw& draw) {
+        return fill_for(draw.options(), draw.input(0).structure.dtype);
     };
     if (reduce.element == DType::i32) {
-        builder.uniform("fill", [=](const Call& call) { return glm::ivec4(fill(call)); });
+        builder.uniform("fill", [=](const Draw& draw) { return glm::ivec4(fill(draw)); });
     } else {
-        builder.uniform("fill", [=](const Call& call) { return glm::vec4(fill(call)); });
+        builder.uniform("fill", [=](const Draw& draw) { return glm::vec4(fill(draw)); });
     }
 
     for (const auto* file :
@@ -115,10 +115,10 @@ void merge_team(Builder& builder, Lines& body, const ReduceForm& reduce) {
             for (std::size_t word = 0; word < words.size(); ++word) {
                 const auto& name = shared[offers.size()];
                 const bool is_real = !reduce.members[i].accumulator.words[word].is_i32;
-                offers.push_back(fmt::format("    {}[member()] = {}({});", name,
+                offers.push_back(fmt::format("    {}[invocation()] = {}({});", name,
                                              is_real ? "floatBitsToInt" : "", words[word]));
-                others += fmt::format("{}({}[member() ^ apart]), ", is_real ? "intBitsToFloat" : "",
-                                      name);
+                others += fmt::format("{}({}[invocation() ^ apart]), ",
+                                      is_real ? "intBitsToFloat" : "", name);
             }
             merges.push_back(fmt::format("    merge{}({}ALL);", suffix_of(reduce, i), others));
         }
@@ -155,7 +155,7 @@ void write_words(Lines& body, const ReduceForm& reduce, const Lines& outputs) {
 bool reduces_bytes(const Key& key) {
     const auto& reduce = key.reduce();
     std::size_t first = 0;
-    return std::any_of(reduce.sources.begin(), reduce.sources.end(), [&](const auto& source) {
+    return any_of(reduce.sources, [&](const auto& source) {
         const auto& elements =
             key.inputs[std::exchange(first, first + count_inputs(source, reduce.admit))];
         return elements.format.component == Component::unorm8;

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-// Each view has a function of its own name, which leads from a position in it to one in what it
+// Each remap has a function of its own name, which leads from a position in it to one in what it
 // shows.
 
 namespace fragpool::shader {
@@ -21,21 +21,21 @@ glm::ivec3 spatial(const Extent& extent) {
 }
 
 /// After how many places a border that repeats shows the same elements again.
-glm::ivec3 period_of(const Padded& view) {
-    auto periods = view.inner;
+glm::ivec3 period_of(const Padded& remap) {
+    auto periods = remap.inner;
     for (auto& period : periods) {
-        const auto mirrored = 2 * period - (view.border == Border::reflect ? 2 : 0);
-        period = view.border == Border::wrap ? period
-                                             : std::clamp<std::int64_t>(mirrored, 1, count_limit);
+        const auto mirrored = 2 * period - (remap.border == Border::reflect ? 2 : 0);
+        period = remap.border == Border::wrap ? period
+                                              : std::clamp<std::int64_t>(mirrored, 1, count_limit);
     }
     return spatial(periods);
 }
 
 /// A vector of what `function` gives in its first lane for each band.
-std::string from_bands(std::string_view type, const std::string& function, const std::string& view,
+std::string from_bands(std::string_view type, const std::string& function, const std::string& remap,
                        std::string_view rest) {
     const auto band = [&](int lane) {
-        return fmt::format("{}({}(at, {}){}).x", function, view, lane, rest);
+        return fmt::format("{}({}(at, {}){}).x", function, remap, lane, rest);
     };
     return fmt::format("return {}({}, {},\n        {}, {});", type, band(0), band(1), band(2),
                        band(3));
@@ -61,18 +61,18 @@ Reader own_channel_of(Builder& builder, const Reader& reader) {
     return {name, reader.type};
 }
 
-std::string SourceViews::name_of(std::size_t view) const {
-    return fmt::format("{}_view{}", stem_, view + 1);
+std::string SourceRemaps::name_of(std::size_t remap) const {
+    return fmt::format("{}_remap{}", stem_, remap + 1);
 }
 
-void SourceViews::add(const Padded& form, const std::string& name, const auto& find) {
+void SourceRemaps::add(const Padded& form, const std::string& name, const auto& find) {
     // In the order of `Border`. Where nothing is, any element will do.
     constexpr std::array fillers{"edge", "edge", "reflected", "symmetric", "wrapped", "edge"};
     builder_.uniform(name + "_before",
-                     [find](const Call& call) { return spatial(find(call).before); });
+                     [find](const Draw& draw) { return spatial(find(draw).before); });
     builder_.uniform(name + "_size",
-                     [find](const Call& call) { return spatial(find(call).inner); });
-    builder_.uniform(name + "_period", [find](const Call& call) { return period_of(find(call)); });
+                     [find](const Draw& draw) { return spatial(find(draw).inner); });
+    builder_.uniform(name + "_period", [find](const Draw& draw) { return period_of(find(draw)); });
     const auto near = form.repeats ? fmt::format("in_period(at.xyz, {0}_before, {0}_period)", name)
                                    : fmt::format("at.xyz - {}_before", name);
     builder_.function(
@@ -93,9 +93,9 @@ void SourceViews::add(const Padded& form, const std::string& name, const auto& f
     }
 }
 
-void SourceViews::add(const Banded& form, const std::string& name, const auto& find) {
+void SourceRemaps::add(const Banded& form, const std::string& name, const auto& find) {
     builder_.uniform(name + "_step",
-                     [find](const Call& call) { return static_cast<int>(find(call).step); });
+                     [find](const Draw& draw) { return static_cast<int>(find(draw).step); });
     builder_.function(
         "ivec4", name, "ivec4 at, int lane",
         {fmt::format("at.{} += lane * {}_step;", component(form.axis), name), "return at;"});
@@ -103,23 +103,23 @@ void SourceViews::add(const Banded& form, const std::string& name, const auto& f
     builder_.function("bvec4", inside_ = name + "_inside", "ivec4 at", {body});
 }
 
-SourceViews::SourceViews(Builder& builder, const ReduceForm& reduce, std::size_t source,
-                         std::string stem)
-    : builder_(builder), views_(reduce.sources[source].views), stem_(std::move(stem)) {
-    for (std::size_t i = 0; i < views_.size(); ++i) {
+SourceRemaps::SourceRemaps(Builder& builder, const ReduceForm& reduce, std::size_t source,
+                           std::string stem)
+    : builder_(builder), remaps_(reduce.sources[source].remaps), stem_(std::move(stem)) {
+    for (std::size_t i = 0; i < remaps_.size(); ++i) {
         std::visit(
             [&]<class Kind>(const Kind& form) {
-                add(form, name_of(i), [source, i](const Call& call) {
-                    return std::get<Kind>(call.reduce().sources[source].views[i]);
+                add(form, name_of(i), [source, i](const Draw& draw) {
+                    return std::get<Kind>(draw.reduce().sources[source].remaps[i]);
                 });
             },
-            views_[i]);
+            remaps_[i]);
     }
 }
 
-Reader SourceViews::around(Reader reader) const {
-    for (std::size_t i = 0; i < views_.size(); ++i) {
-        const auto* padded = std::get_if<Padded>(&views_[i]);
+Reader SourceRemaps::around(Reader reader) const {
+    for (std::size_t i = 0; i < remaps_.size(); ++i) {
+        const auto* padded = std::get_if<Padded>(&remaps_[i]);
         auto values = fmt::format("{}({}(at), g)", reader.function, name_of(i));
         if (padded != nullptr && padded->border == Border::constant) {
             values = fmt::format("choose(fill, {}, {}_inside(at))", values, name_of(i));
@@ -127,7 +127,7 @@ Reader SourceViews::around(Reader reader) const {
         const auto body = padded == nullptr
                               ? from_bands(reader.type, reader.function, name_of(i), ", 0")
                               : fmt::format("return {};", values);
-        reader.function += fmt::format("_view{}", i + 1);
+        reader.function += fmt::format("_remap{}", i + 1);
         builder_.function(reader.type, reader.function, "ivec4 at, int g", {body});
     }
     return reader;

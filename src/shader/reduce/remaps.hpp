@@ -16,11 +16,11 @@ Reader broadcast(Builder& builder, const Reader& reader);
 /// Gives every lane the channel `own_channel`.
 Reader own_channel_of(Builder& builder, const Reader& reader);
 
-/// The views of one source, which all its inputs are read through.
-class SourceViews {
+/// The remaps of one source, which all its inputs are read through.
+class SourceRemaps {
 public:
     /// Their GLSL names begin with `stem`.
-    SourceViews(Builder& builder, const ReduceForm& reduce, std::size_t source, std::string stem);
+    SourceRemaps(Builder& builder, const ReduceForm& reduce, std::size_t source, std::string stem);
 
     Reader around(Reader reader) const;
 
@@ -28,12 +28,12 @@ public:
     const std::string& inside() const { return inside_; }
 
 private:
-    std::string name_of(std::size_t view) const;
+    std::string name_of(std::size_t remap) const;
     void add(const Padded& form, const std::string& name, const auto& find);
     void add(const Banded& form, const std::string& name, const auto& find);
 
     Builder& builder_;
-    const Views& views_;
+    const Remaps& remaps_;
     std::string stem_;
     std::string inside_;
 };

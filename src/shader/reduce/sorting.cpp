@@ -64,8 +64,7 @@ Lines elements_of(std::string_view array, std::size_t count) {
 
 bool is_unrolled(const ReduceForm& reduce) {
     const auto& sweeps = reduce.sources.front().sweeps;
-    return std::all_of(sweeps.begin(), sweeps.end(),
-                       [](const auto& sweep) { return !sweep || sweep->unrolled > 0; });
+    return all_of(sweeps, [](const auto& sweep) { return !sweep || sweep->unrolled > 0; });
 }
 
 /// Any rank lies in the half of a window that is nearer to one of its ends.

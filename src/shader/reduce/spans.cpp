@@ -3,7 +3,6 @@
 #include "core/problem/taps.hpp"
 #include "core/text.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 namespace fragpool::shader {
@@ -34,33 +33,33 @@ std::string_view own_coordinate(Axis a) {
 }
 
 void NamedSweep::add_uniforms(Builder& builder,
-                              const std::function<plan::Sweep(const Call&)>& find) const {
+                              const std::function<plan::Sweep(const Draw&)>& find) const {
     for (const auto& field : {std::pair{"_inputs", &Window::inputs},
                               {"_outputs", &Window::outputs},
                               {"_taps", &Window::taps},
                               {"_stride", &Window::stride},
                               {"_dilation", &Window::dilation},
                               {"_before", &Window::before}}) {
-        builder.uniform(name + field.first, [find, member = field.second](const Call& call) {
-            return static_cast<int>(find(call).window.*member);
+        builder.uniform(name + field.first, [find, member = field.second](const Draw& draw) {
+            return static_cast<int>(find(draw).window.*member);
         });
     }
-    builder.uniform(name + "_extent", [find](const Call& call) {
-        return static_cast<int>(find(call).window.extent());
+    builder.uniform(name + "_extent", [find](const Draw& draw) {
+        return static_cast<int>(find(draw).window.extent());
     });
     builder.uniform(name + "_chunks",
-                    [find](const Call& call) { return static_cast<int>(*find(call).chunks); });
+                    [find](const Draw& draw) { return static_cast<int>(*find(draw).chunks); });
     builder.uniform(name + "_round",
-                    [find](const Call& call) { return static_cast<int>(*find(call).round); });
-    builder.uniform(name + "_column", [find](const Call& call) {
-        return static_cast<int>(*find(call).table_column);
+                    [find](const Draw& draw) { return static_cast<int>(*find(draw).round); });
+    builder.uniform(name + "_column", [find](const Draw& draw) {
+        return static_cast<int>(*find(draw).table_column);
     });
-    builder.uniform(name + "_disk", [find](const Call& call) {
-        const auto [radius, block, rows] = *find(call).disk;
+    builder.uniform(name + "_disk", [find](const Draw& draw) {
+        const auto [radius, block, rows] = *find(draw).disk;
         return glm::ivec4(rows.begin, rows.end, radius, block);
     });
     builder.uniform(name + "_phase",
-                    [find](const Call& call) { return phase_of(find(call).window); });
+                    [find](const Draw& draw) { return phase_of(find(draw).window); });
 }
 
 std::string NamedSweep::start(std::string_view o) const {
@@ -95,12 +94,12 @@ std::string NamedSweep::span(std::string_view destination) const {
 void add_tables(Builder& builder, const ReduceForm& reduce) {
     for (const Axis a : {axis::d, axis::h, axis::w}) {
         const auto table = fmt::format("table_{}", axis::letter(a));
-        const auto weights_of = [a](const Call& call) {
-            const auto& reducer = call.reduce().reducer;
-            return weights_on(a, (*reducer.lengths)[a], call.options(), reducer.reduction.divides);
+        const auto weights_of = [a](const Draw& draw) {
+            const auto& reducer = draw.reduce().reducer;
+            return weights_on(a, (*reducer.lengths)[a], draw.options(), reducer.reduction.divides);
         };
-        builder.uniform_array(table, reduce.table_texels[a], [=](const Call& call) {
-            const auto weights = weights_of(call);
+        builder.uniform_array(table, reduce.table_texels[a], [=](const Draw& draw) {
+            const auto weights = weights_of(draw);
             std::vector<glm::vec4> texels((weights.size() + 3) / 4, glm::vec4(0));
             for (std::size_t i = 0; i < weights.size(); ++i) {
                 texels[i / 4][static_cast<int>(i % 4)] = weights[i];
@@ -110,14 +109,14 @@ void add_tables(Builder& builder, const ReduceForm& reduce) {
         builder.function("float", fmt::format("weight_{}", axis::letter(a)), "int tap",
                          {fmt::format("return lane_of({}[tap >> 2], tap);", table)});
     }
-    builder.uniform("full_weight", [](const Call& call) {
-        const auto& reducer = call.reduce().reducer;
+    builder.uniform("full_weight", [](const Draw& draw) {
+        const auto& reducer = draw.reduce().reducer;
         const auto is_zero = [](float weight) { return weight == 0; };
         for (const Axis a : axis::all) {
-            const auto weights = call.reduce().finish->counted[a]
-                                     ? weights_on(a, (*reducer.lengths)[a], call.options(), false)
+            const auto weights = draw.reduce().finish->counted[a]
+                                     ? weights_on(a, (*reducer.lengths)[a], draw.options(), false)
                                      : std::vector{1.0F};
-            if (std::all_of(weights.begin(), weights.end(), is_zero)) {
+            if (all_of(weights, is_zero)) {
                 return 0.0F;
             }
         }
@@ -127,16 +126,16 @@ void add_tables(Builder& builder, const ReduceForm& reduce) {
 
 void NamedNumbering::add_uniforms(Builder& builder, Numbering Reducer::*numbering) const {
     using namespace axis;
-    builder.uniform(name + "_steps", [numbering](const Call& call) {
-        const auto& steps = (call.reduce().reducer.*numbering).steps;
+    builder.uniform(name + "_steps", [numbering](const Draw& draw) {
+        const auto& steps = (draw.reduce().reducer.*numbering).steps;
         return glm::ivec4(steps[w], steps[h], steps[d], steps[n]);
     });
-    builder.uniform(name + "_channel_step", [numbering](const Call& call) {
-        return static_cast<int>((call.reduce().reducer.*numbering).steps[c]);
+    builder.uniform(name + "_channel_step", [numbering](const Draw& draw) {
+        return static_cast<int>((draw.reduce().reducer.*numbering).steps[c]);
     });
     const auto add_spatial = [&](const char* suffix, std::int64_t (*measure)(const Window&)) {
-        builder.uniform(name + suffix, [numbering, measure](const Call& call) {
-            const auto& windows = *(call.reduce().reducer.*numbering).within;
+        builder.uniform(name + suffix, [numbering, measure](const Draw& draw) {
+            const auto& windows = *(draw.reduce().reducer.*numbering).within;
             const auto on = [&](Axis a) { return measure(windows[a].value_or(Window{})); };
             return glm::ivec3(on(w), on(h), on(d));
         });

@@ -15,7 +15,7 @@ struct NamedSweep {
     SweepForm form;
 
     /// `find` gives the sweep of a call.
-    void add_uniforms(Builder& builder, const std::function<plan::Sweep(const Call&)>& find) const;
+    void add_uniforms(Builder& builder, const std::function<plan::Sweep(const Draw&)>& find) const;
 
     /// The first tap of window `o`, real or not.
     std::string start(std::string_view o) const;

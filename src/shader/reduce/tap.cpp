@@ -4,7 +4,6 @@
 #include "shader/reduce/remaps.hpp"
 #include "shader/reduce/spans.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -14,10 +13,10 @@ namespace {
 using plan::Reads;
 
 /// The skipped value as the input holds it. Nothing, if it is no code of an integer input.
-std::optional<double> skipped_in(const Call& call, std::size_t input) {
-    const auto dtype = call.input(input).structure.dtype;
-    const double held = nearest_in(dtype, *call.options().skip);
-    return is_float(dtype) || held == *call.options().skip ? std::optional(held) : std::nullopt;
+std::optional<double> skipped_in(const Draw& draw, std::size_t input) {
+    const auto dtype = draw.input(input).structure.dtype;
+    const double held = nearest_in(dtype, *draw.options().skip);
+    return is_float(dtype) || held == *draw.options().skip ? std::optional(held) : std::nullopt;
 }
 
 class TapFunction {
@@ -27,7 +26,7 @@ public:
           inputs_(inputs_of(reduce_, source)),
           first_input_(source == 0 ? 0 : inputs_of(reduce_, 0).size()),
           structures_(std::span(key.inputs).subspan(first_input_)),
-          views_(builder, reduce_, source, inputs_[0]), options_(options) {}
+          remaps_(builder, reduce_, source, inputs_[0]), options_(options) {}
 
     void add() && {
         keep_real_lanes();
@@ -40,9 +39,8 @@ public:
 
 private:
     bool has_share() const {
-        return std::any_of(source_.sweeps.begin(), source_.sweeps.end(), [](const auto& sweep) {
-            return sweep && sweep->weight != Weight::none;
-        });
+        return any_of(source_.sweeps,
+                      [](const auto& sweep) { return sweep && sweep->weight != Weight::none; });
     }
 
     /// A product with 0 then leaves an element out.
@@ -71,7 +69,7 @@ private:
             reader = structures_[input].one_channel ? broadcast(builder_, reader)
                                                     : own_channel_of(builder_, reader);
         }
-        return views_.around(reader).function + "(at, g)";
+        return remaps_.around(reader).function + "(at, g)";
     }
 
     /// Narrows the lanes that take part.
@@ -88,8 +86,8 @@ private:
         if (has_share() && reduce_.weight != Weight::area && !is_finite()) {
             keep("bvec4(share != 0.0)");
         }
-        if (!views_.inside().empty()) {
-            keep(views_.inside() + "(at)");
+        if (!remaps_.inside().empty()) {
+            keep(remaps_.inside() + "(at)");
         }
         if (source_.reads == Reads::matches) {
             const NamedNumbering matching{"match", reduce_.matches_within_window};
@@ -129,18 +127,18 @@ private:
         const auto dtype = structures_[0].dtype;
         const auto name = inputs_[0] + "_skipped";
         if (dtype == DType::i32) {
-            builder_.uniform(name, [input = first_input_](const Call& call) {
-                const auto skipped = skipped_in(call, input);
+            builder_.uniform(name, [input = first_input_](const Draw& draw) {
+                const auto skipped = skipped_in(draw, input);
                 return glm::ivec2(skipped.value_or(0), skipped ? 0 : 1);
             });
             return fmt::format("either(notEqual(element, {0}.xxxx), bvec4({0}.y))", name);
         }
         static constexpr double no_code = 1e9;
-        builder_.uniform(name, [input = first_input_](const Call& call) {
-            return static_cast<float>(skipped_in(call, input).value_or(no_code));
+        builder_.uniform(name, [input = first_input_](const Draw& draw) {
+            return static_cast<float>(skipped_in(draw, input).value_or(no_code));
         });
-        builder_.uniform(name + "_ceiling", [](const Call& call) {
-            return std::isnan(*call.options().skip) ? 0x7f800000 : 0x7fffffff;
+        builder_.uniform(name + "_ceiling", [](const Draw& draw) {
+            return std::isnan(*draw.options().skip) ? 0x7f800000 : 0x7fffffff;
         });
         if (is_float(dtype)) {
             return fmt::format("is_other_float(element, {0}, {0}_ceiling)", name);
@@ -216,7 +214,7 @@ private:
     Lines inputs_;
     std::size_t first_input_;
     std::span<const Structure> structures_; ///< Of those inputs.
-    SourceViews views_;
+    SourceRemaps remaps_;
     TapOptions options_;
     std::string kept_ = "ALL";
     Lines body_;

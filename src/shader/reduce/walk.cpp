@@ -6,7 +6,8 @@
 #include "shader/reduce/spans.hpp"
 #include "shader/reduce/tap.hpp"
 
-// Each sweep becomes a run of steps, perhaps in a loop, and one walk nests the runs of all axes.
+// Each sweep becomes some taps on its axis, perhaps in a loop, and one walk nests those of all
+// axes.
 
 namespace fragpool::shader {
 namespace {
@@ -14,16 +15,16 @@ namespace {
 using Taps = SweepForm::Taps;
 
 /// One tap on one axis, in GLSL.
-struct Step {
+struct AxisTap {
     std::string coordinate;
     std::string is_real{}; ///< Empty if it always is, or if that does not matter.
     std::string weight{};
 };
 
-struct Run {
+struct AxisTaps {
     std::string destination; ///< The coordinate of the result, of which a cell may be one chunk.
-    std::string loop{};      ///< Empty if there are only these steps.
-    std::vector<Step> steps{};
+    std::string loop{};      ///< Empty if there are only these taps.
+    std::vector<AxisTap> taps{};
 };
 
 /// A tap as far as the outer axes have fixed it.
@@ -53,8 +54,8 @@ public:
         Tap result;
         for (const Axis a : axis::all) {
             const std::string own(own_coordinate(a));
-            runs_[a] = source_.sweeps[a] ? begin_run(a) : Run{own, "", {{own}}};
-            result.coordinates[a] = runs_[a].destination;
+            on_axis_[a] = source_.sweeps[a] ? begin_taps(a) : AxisTaps{own, "", {{own}}};
+            result.coordinates[a] = on_axis_[a].destination;
             is_masked_ = is_masked_ || (source_.sweeps[a] && is_masked(*source_.sweeps[a]));
         }
         if (source_.reads == plan::Reads::matches) {
@@ -70,7 +71,7 @@ public:
         }
         if (reduce_.has_bin_table() && source_.reads == plan::Reads::elements) {
             line(0, "int image = read_bins(ivec4(0, 0, 0, cell.w), 0).x;");
-            runs_[axis::n].steps = {{"image"}};
+            on_axis_[axis::n].taps = {{"image"}};
         }
         find_row();
         add_tap(builder_, key_, index_, {rounds_late, is_masked_});
@@ -87,10 +88,10 @@ private:
         if (reduce_.has_rows() && source_.reads == plan::Reads::elements) {
             line(0, "own_channel = group / groups_per_channel;");
             line(0, "own_block = group - own_channel * groups_per_channel;");
-            runs_[axis::c].steps = {{"own_channel >> 2"}};
+            on_axis_[axis::c].taps = {{"own_channel >> 2"}};
         } else if (reduce_.counting &&
                    source_.members.front().accumulator == plan::accumulators::counters) {
-            runs_[axis::c].steps = {
+            on_axis_[axis::c].taps = {
                 {fmt::format("group / {}", reduce_.counting->bins_in_block() / 4)}};
         }
     }
@@ -104,10 +105,10 @@ private:
             return {"0", 1};
         }
         if (std::count_if(source_.sweeps.begin(), source_.sweeps.end(), is_swept) == 1) {
-            return {"member()", team_size};
+            return {"invocation()", team_size};
         }
-        return inner == 0 ? std::pair{fmt::format("member() % {}", group_width), group_width}
-                          : std::pair{fmt::format("member() / {}", group_width), group_height};
+        return inner == 0 ? std::pair{fmt::format("invocation() % {}", group_width), group_width}
+                          : std::pair{fmt::format("invocation() / {}", group_width), group_height};
     }
 
     /// A tap that is clamped to the edge of an undilated window, or that fills a batch, repeats one
@@ -117,29 +118,30 @@ private:
                (!reduce_.reduction.selects() || (form.overhangs && form.dilated));
     }
 
-    /// Declares what the run needs, under the sweep's name.
-    Run begin_run(Axis a) {
+    /// Declares what its taps need, under the sweep's name.
+    AxisTaps begin_taps(Axis a) {
         const NamedSweep sweep{
             fmt::format("{}{}", index_ == 0 ? "" : input_ + "_", axis::letter(a)),
             *source_.sweeps[a]};
-        sweep.add_uniforms(builder_, [index = index_, a](const Call& call) {
-            return *call.reduce().sources[index].sweeps[a];
+        sweep.add_uniforms(builder_, [index = index_, a](const Draw& draw) {
+            return *draw.reduce().sources[index].sweeps[a];
         });
         const std::string own(own_coordinate(a));
         if (sweep.form.unrolled > 0) {
             line(0, fmt::format("int {} = {};", sweep.name, sweep.start(own)));
-            return sweep.form.taps == Taps::disk ? disk_run(sweep.name, a) : unrolled_run(sweep, a);
+            return sweep.form.taps == Taps::disk ? disk_taps(sweep.name, a)
+                                                 : unrolled_taps(sweep, a);
         }
         const auto destination =
             sweep.form.taps == Taps::table ? declare_bin(sweep, own) : declare_span(sweep, a, own);
-        return looped_run(sweep, a, destination);
+        return looped_taps(sweep, a, destination);
     }
 
-    Run unrolled_run(const NamedSweep& sweep, Axis a) const {
+    AxisTaps unrolled_taps(const NamedSweep& sweep, Axis a) const {
         const auto& [start, form] = sweep;
         const bool backwards =
             reduce_.accumulator().ties_go_to_newcomer && reduce_.ties == Ties::first;
-        Run run{std::string(own_coordinate(a))};
+        AxisTaps along{std::string(own_coordinate(a))};
         for (int turn = 0; turn < form.unrolled; turn += form.per_fetch) {
             const int i = backwards ? form.unrolled - 1 - turn : turn;
             const auto coordinate =
@@ -147,30 +149,30 @@ private:
                        : fmt::format("{} + {}{}", start, i,
                                      form.dilated ? fmt::format(" * {}_dilation", start) : "");
             const auto in_input = fmt::format("({}, {}_inputs)", coordinate, start);
-            run.steps.push_back(
+            along.taps.push_back(
                 {form.overhangs ? "nearest" + in_input : coordinate,
                  is_masked(form) ? "inside" + in_input : "",
                  form.weight == Weight::table
                      ? fmt::format("table_{}[{}].{}", axis::letter(a), i / 4, "xyzw"[i % 4])
                      : ""});
         }
-        return run;
+        return along;
     }
 
     /// `<centre>_disk` is the first row, the end, the radius and the block.
-    static Run disk_run(const std::string& centre, Axis a) {
-        const auto step = [&](const std::string& offset) {
-            return Step{fmt::format("nearest({0} {1}, {0}_inputs)", centre, offset)};
+    static AxisTaps disk_taps(const std::string& centre, Axis a) {
+        const auto tap = [&](const std::string& offset) {
+            return AxisTap{fmt::format("nearest({0} {1}, {0}_inputs)", centre, offset)};
         };
         if (a == axis::h) {
             return {"cell.y",
                     fmt::format("for (int row = {0}_disk.x; row < {0}_disk.y; ++row)", centre),
-                    {step("- row"), step("+ row")}};
+                    {tap("- row"), tap("+ row")}};
         }
         const auto reach = fmt::format("half_row({}_disk.z, row)", centre);
         return {"cell.x",
                 "",
-                {step("- " + reach), step(fmt::format("+ {} + 1 - {}_disk.w", reach, centre))}};
+                {tap("- " + reach), tap(fmt::format("+ {} + 1 - {}_disk.w", reach, centre))}};
     }
 
     // These two declare the sweep's span, and return its destination.
@@ -213,21 +215,21 @@ private:
         return destination;
     }
 
-    Run looped_run(const NamedSweep& sweep, Axis a, const std::string& destination) const {
+    AxisTaps looped_taps(const NamedSweep& sweep, Axis a, const std::string& destination) const {
         const auto& [span, form] = sweep;
         const auto i = "i_" + span;
-        Run run{destination,
-                fmt::format("for (int {0} = 0; {0} < {1}.z; {0} += {2})", i, span, form.batch)};
-        run.steps.push_back({fmt::format("nth({}, {})", span, i)});
+        AxisTaps along{destination, fmt::format("for (int {0} = 0; {0} < {1}.z; {0} += {2})", i,
+                                                span, form.batch)};
+        along.taps.push_back({fmt::format("nth({}, {})", span, i)});
         for (int turn = 1; turn < form.batch; ++turn) {
-            run.steps.push_back(
+            along.taps.push_back(
                 {fmt::format("nth_or_last({}, {} + {})", span, i, turn),
                  is_masked(form) ? fmt::format("{} + {} < {}.z", i, turn, span) : ""});
         }
-        for (auto& step : run.steps) {
-            step.weight = weight_at(step.coordinate, sweep, a, destination);
+        for (auto& tap : along.taps) {
+            tap.weight = weight_at(tap.coordinate, sweep, a, destination);
         }
-        return run;
+        return along;
     }
 
     static std::string weight_at(const std::string& coordinate, const NamedSweep& sweep, Axis a,
@@ -247,13 +249,13 @@ private:
     /// The last axis with several taps, or else any.
     Axis innermost() const {
         const auto has_several = [&](Axis a) {
-            return runs_[a].steps.size() > 1 || !runs_[a].loop.empty();
+            return on_axis_[a].taps.size() > 1 || !on_axis_[a].loop.empty();
         };
         return *std::find_if(axis::innermost_first.begin(), axis::innermost_first.end() - 1,
                              has_several);
     }
 
-    /// Writes the runs from axis `a` inwards.
+    /// Writes the taps from axis `a` inwards.
     void nest(Axis a, std::size_t depth, const Tap& outer) {
         if (a == axis::all.size()) {
             line(depth,
@@ -263,13 +265,13 @@ private:
                      is_masked_ ? ", " + (outer.is_real.empty() ? "true" : outer.is_real) : ""));
             return;
         }
-        const auto& run = runs_[a];
-        const auto inner_depth = depth + (run.loop.empty() ? 0 : 1);
-        if (!run.loop.empty()) {
-            line(depth, run.loop + " {");
+        const auto& along = on_axis_[a];
+        const auto inner_depth = depth + (along.loop.empty() ? 0 : 1);
+        if (!along.loop.empty()) {
+            line(depth, along.loop + " {");
         }
-        for (std::size_t turn = 0; turn < run.steps.size(); ++turn) {
-            const auto& [coordinate, is_real, weight] = run.steps[turn];
+        for (std::size_t turn = 0; turn < along.taps.size(); ++turn) {
+            const auto& [coordinate, is_real, weight] = along.taps[turn];
             auto tap = outer;
             tap.coordinates[a] = coordinate;
             tap.is_real += (outer.is_real.empty() || is_real.empty() ? "" : " && ") + is_real;
@@ -286,11 +288,11 @@ private:
                 line(inner_depth, fmt::format("in_row = {};", in_row));
             }
             nest(a + 1, inner_depth, tap);
-            if (is_row && (turn + 1 == run.steps.size() || in_row + 1 == Sorter::row_length)) {
+            if (is_row && (turn + 1 == along.taps.size() || in_row + 1 == Sorter::row_length)) {
                 line(inner_depth, sorter_.end_row(in_row + 1));
             }
         }
-        if (!run.loop.empty()) {
+        if (!along.loop.empty()) {
             line(depth, "}");
         }
     }
@@ -303,7 +305,7 @@ private:
     const SourceForm& source_;
     std::string input_;
     Sorter sorter_;
-    PerAxis<Run> runs_;
+    PerAxis<AxisTaps> on_axis_;
     bool is_masked_ = false;
 };
 
@@ -311,7 +313,7 @@ private:
 std::array<glm::ivec3, 2> inner_cells(const plan::Reduce& reduce) {
     std::array cells{glm::ivec3(0), glm::ivec3(count_limit)};
     for (const auto& source : reduce.sources) {
-        const auto* padded = source.views.empty() ? nullptr : &std::get<Padded>(source.views[0]);
+        const auto* padded = source.remaps.empty() ? nullptr : &std::get<Padded>(source.remaps[0]);
         for (int lane = 0; lane < 3; ++lane) {
             const auto a = axis::w - static_cast<Axis>(lane);
             const auto& sweep = source.sweeps[a];
@@ -335,8 +337,8 @@ std::array<glm::ivec3, 2> inner_cells(const plan::Reduce& reduce) {
 
 Lines split_at_edges(Builder& builder, const Lines& walks) {
     builder.function("void", "walk", "", walks);
-    builder.uniform("first_inner", [](const Call& call) { return inner_cells(call.reduce())[0]; });
-    builder.uniform("last_inner", [](const Call& call) { return inner_cells(call.reduce())[1]; });
+    builder.uniform("first_inner", [](const Draw& draw) { return inner_cells(draw.reduce())[0]; });
+    builder.uniform("last_inner", [](const Draw& draw) { return inner_cells(draw.reduce())[1]; });
     return {"if (all(greaterThanEqual(cell.xyz, first_inner)) &&",
             "    all(lessThanEqual(cell.xyz, last_inner))) {",
             "    is_inner = true;",
