@@ -55,7 +55,7 @@ objects = static_library(
   kwargs: library_arguments,
 )
 
-c_objects = static_library('fragpool_c_objects', c_sources, kwargs: library_arguments)
+c_objects = static_library('fragpool_c_objects', c_sources, c_spelling, kwargs: library_arguments)
 
 # Each is free, where the linker has it.
 small_file = cpp.get_supported_link_arguments('-Wl,-z,noseparate-code', '-Wl,--icf=all')

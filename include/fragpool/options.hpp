@@ -85,6 +85,8 @@ enum class IndexKind {
 struct Clamp {
     float lo = -std::numeric_limits<float>::infinity();
     float hi = std::numeric_limits<float>::infinity();
+
+    bool operator==(const Clamp&) const = default;
 };
 
 /// What fills the pads, as in `numpy.pad`. Filled pads count as real elements.

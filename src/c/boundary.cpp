@@ -17,17 +17,11 @@ fragpool_status report(Error& error) {
     return static_cast<fragpool_status>(error.code) + 1;
 }
 
-/// Messages are spelled for C while it lives, or for JavaScript, which calls through C.
-struct Spelling {
-#ifdef __EMSCRIPTEN__
-    Language outer = std::exchange(callers_language(), Language::javascript);
-#else
-    Language outer = std::exchange(callers_language(), Language::c);
-#endif
+/// Messages are spelled for the binding while it lives.
+struct InBinding {
+    const Spelling* outer = std::exchange(callers_spelling(), &binding_spelling);
 
-    ~Spelling() {
-        callers_language() = outer;
-    }
+    ~InBinding() { callers_spelling() = outer; }
 };
 
 } // namespace
@@ -43,7 +37,7 @@ void check_pointer(const void* pointer, const char* name) {
 }
 
 fragpool_status run_guarded(void (*call)(const void*), const void* closure) noexcept try {
-    const Spelling spelling;
+    const InBinding spelling;
     call(closure);
     return FRAGPOOL_OK;
 } catch (Error& error) {

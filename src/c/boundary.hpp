@@ -41,6 +41,9 @@ struct fragpool_scope {
 
 namespace fragpool::c {
 
+/// C's, or in the JavaScript module, which calls through C, that of JavaScript.
+extern const Spelling binding_spelling;
+
 [[noreturn]] void refuse(const Error& error);
 
 template <class T>

@@ -10,7 +10,7 @@ int main(int argc, char** argv) try {
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_IGN);
 
-    fragpool::callers_language() = fragpool::Language::command_line;
+    fragpool::callers_spelling() = &cli::spelling;
     if (const auto arguments = cli::parse_arguments(argc, argv)) {
         if (arguments->command == cli::Arguments::Command::info) {
             cli::show_info(*arguments);

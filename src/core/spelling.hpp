@@ -3,25 +3,39 @@
 #include "core/enumerations.hpp"
 #include "core/text.hpp"
 
-// Messages name options as their caller writes them. These take the names that C++ has.
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+// Messages name options as their caller writes them. Everything here takes the names that C++ has.
 
 namespace fragpool {
 
-enum class Language { cpp, c, javascript, command_line };
+/// Each binding has its own, as a constant.
+struct Spelling {
+    /// A function or a field by itself, such as `output_gradient`.
+    std::string (*word)(std::string_view name) = [](std::string_view name) {
+        return std::string(name);
+    };
+    /// An option, such as `.count_pad`.
+    std::string (*option)(std::string_view name) = [](std::string_view name) {
+        return fmt::format(".{}", name);
+    };
+    /// An option with one of its choices, such as `.border Border::wrap`.
+    std::string (*choice)(std::string_view option, const Enumeration& choices, int chosen);
+};
 
 /// Of whoever is calling on this thread. A binding sets it around its calls.
-Language& callers_language();
+const Spelling*& callers_spelling();
 
-/// A function or a field by itself: `output_gradient`, `outputGradient`.
 std::string spell_word(std::string_view word);
-
-/// An option: `.count_pad`, `countPad`, `--count-pad`.
 std::string spell(std::string_view option);
 
-/// With one of its choices: `.border Border::wrap`, `border 'wrap'`, `--border wrap`.
-std::string spell(std::string_view option, const Enumeration& choices, int choice);
+// With its value.
+std::string spell(std::string_view option, const Enumeration& choices, int chosen);
+std::string spell(std::string_view option, const Padding& pad);
+std::string spell(std::string_view option, const Clamp& clamp);
 
-/// With its value.
 template <class Value>
 std::string spell(std::string_view option, const Value& value) {
     if constexpr (std::is_enum_v<Value>) {

@@ -100,7 +100,9 @@ std::string describe(const Kernel& kernel) {
     const auto* reduce = std::get_if<Reduce>(&kernel);
     if (reduce == nullptr) {
         const auto* script = std::get_if<Script>(&kernel);
-        return script != nullptr ? script->label() : "program";
+        return script != nullptr                      ? script->label()
+               : std::holds_alternative<Copy>(kernel) ? "copy"
+                                                      : "program";
     }
     std::string text;
     for (const auto& [reduction, accumulator] : reduce->members) {

@@ -138,20 +138,12 @@ struct Script {
         std::string name;
         Uniform value;
         /// For an option that can be set between runs. `value` then only gives the type.
-        Uniform (*look_up)(const Request&) = nullptr;
+        Uniform (*look_up)(const Settings&) = nullptr;
 
         bool operator==(const Parameter&) const = default;
     };
 
     static Constant flag(const char* name, bool value) { return {name, value ? "true" : "false"}; }
-
-    /// With maps for its input, this is the kernel of a pass that has nothing but maps.
-    static Script copy() {
-        return {.name = "copy",
-                .inputs = {"x"},
-                .outputs = {"y"},
-                .reads_in_line = {true, true, true, true, true}};
-    }
 
     std::string name{};
     /// The function to run, if the file has several kernels.
@@ -180,7 +172,12 @@ struct UserProgram {
     bool operator==(const UserProgram&) const = default;
 };
 
-using Kernel = std::variant<Reduce, Script, UserProgram>;
+/// Writes its first input. Where maps make that input, the pass is nothing but those maps.
+struct Copy {
+    bool operator==(const Copy&) const = default;
+};
+
+using Kernel = std::variant<Reduce, Script, UserProgram, Copy>;
 
 /// One line, for people.
 std::string describe(const Kernel& kernel);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/problem/stations.hpp"
 #include "core/problem/warp.hpp"
-#include "core/request/request.hpp"
+
+#include "core/request/stations.hpp"
 
 namespace fragpool::plan {
 
@@ -20,7 +20,7 @@ struct Map {
     std::variant<UserCode, Conversion, Sampler> function;
     std::vector<Argument> arguments{};
     std::size_t result = 0;
-    std::shared_ptr<const Request> request{}; ///< Has the values of its uniforms.
+    std::shared_ptr<const Settings> settings{}; ///< Of the call that it comes from.
 
     bool operator==(const Map&) const = default;
 };

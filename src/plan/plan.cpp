@@ -36,6 +36,15 @@ SlotId Plan::add_input(std::string port, TensorType type) {
     return inputs.back().slot;
 }
 
+SlotId Plan::add_conversion(SlotId x, const Conversion& conversion, const TensorType& type) {
+    const auto y = add_slot(type);
+    passes.push_back({.kernel = Copy{},
+                      .inputs = {add_unstored(type), x},
+                      .outputs = {y},
+                      .fusion = {{{conversion, {{"x", 1}}}}}});
+    return y;
+}
+
 Ports Plan::join(const Plan& other, const Ports& feeds) {
     std::vector<std::optional<SlotId>> fed(other.slots.size());
     for (const auto& input : other.inputs) {

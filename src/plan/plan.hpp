@@ -49,10 +49,14 @@ struct Pass {
     std::vector<SlotId> outputs; ///< Of one extent, but for channels that share a texel.
     /// Where it can be had: compute cannot store to every texture.
     Dispatch dispatch = Dispatch::fragment;
-    /// The call that it is a part of, with the values that its uniforms take.
-    std::shared_ptr<const Request> request{};
+    /// Of the call that it is a part of.
+    std::shared_ptr<const Settings> settings{};
     Fusion fusion{};
     std::optional<Strip> strip{};
+
+    bool has_only_maps() const {
+        return std::holds_alternative<Copy>(kernel) && !fusion.is_stored(0) && !fusion.tail;
+    }
 };
 
 /// From the simplest to the most involved. A plan that mixes them is named for the latter.
@@ -78,6 +82,8 @@ struct Plan {
     SlotId add_scratch(const Extent& extent, DType dtype);
     SlotId add_unstored(TensorType type);
     SlotId add_input(std::string port, TensorType type);
+    /// Adds a pass that makes a tensor of that type from the elements of `x`, and returns its slot.
+    SlotId add_conversion(SlotId x, const Conversion& conversion, const TensorType& type);
 
     /// Appends `other`, whose ports are the slots that `feeds` gives for them; any other input
     /// becomes one here. Returns its outputs, which are scratch here unless they are made

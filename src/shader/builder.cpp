@@ -218,6 +218,15 @@ void Builder::uniform(const std::string& name, const Uniform& like, Parameter pa
     declarations_.back().parameter = std::move(parameter);
 }
 
+void Builder::uniform_in(DType dtype, const std::string& name,
+                         const std::function<glm::dvec4(const Draw&)>& get) {
+    if (dtype == DType::i32) {
+        uniform(name, [get](const Draw& draw) { return glm::ivec4(get(draw)); });
+    } else {
+        uniform(name, [get](const Draw& draw) { return glm::vec4(get(draw)); });
+    }
+}
+
 void Builder::uniform_array(const std::string& name, std::int64_t length, Parameter parameter) {
     declare(name, fmt::format("uniform vec4 {}[{}];", name, length));
     declarations_.back().parameter = std::move(parameter);
@@ -243,7 +252,7 @@ void Builder::user_code(const UserCode& code, std::string prototypes) {
     for (std::size_t i = 0; i < code.uniforms.size(); ++i) {
         const auto& [name, type] = code.uniforms[i];
         offer(name, fmt::format("uniform {} {};", glsl_type(static_cast<std::size_t>(type)), name),
-              [i](const Draw& draw) { return as_uniform(uniforms_of(*draw.pass.request)[i]); });
+              [i](const Draw& draw) { return as_uniform(draw.settings().uniforms[i]); });
     }
 }
 

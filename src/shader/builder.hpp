@@ -76,6 +76,9 @@ public:
         uniform(name, std::invoke_result_t<Get, const Draw&>{}, get);
     }
 
+    /// An `ivec4` for `i32`, and otherwise a `vec4`.
+    void uniform_in(DType dtype, const std::string& name,
+                    const std::function<glm::dvec4(const Draw&)>& get);
     /// Of `vec4`.
     void uniform_array(const std::string& name, std::int64_t length, Parameter parameter);
 

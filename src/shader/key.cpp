@@ -122,8 +122,9 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     return form;
 }
 
-plan::UserProgram form_of(plan::UserProgram program) {
-    return program;
+template <one_of<plan::UserProgram, plan::Copy> Kernel>
+Kernel form_of(Kernel kernel) {
+    return kernel;
 }
 
 plan::Script form_of(plan::Script script) {
@@ -181,7 +182,7 @@ Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool
             false,
             draw.pass.fusion};
     for (auto& map : key.fusion.maps) {
-        map.request = nullptr;
+        map.settings = nullptr;
     }
     std::visit([&](const auto& kernel) { key.kernel = form_of(kernel); }, draw.pass.kernel);
     for (const auto slot : draw.pass.inputs) {

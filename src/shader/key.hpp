@@ -36,7 +36,10 @@ struct Draw {
     /// The texels that the pass draws in an output.
     TextureArea area(std::size_t index) const;
     const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
-    const PoolOptions& options() const { return pool_options_of(*pass.request); }
+    /// The pass's own, or those of one of its maps.
+    const Settings& settings(std::optional<std::size_t> map = {}) const {
+        return map ? *pass.fusion.maps[*map].settings : *pass.settings;
+    }
 };
 
 struct SweepForm {
@@ -103,7 +106,7 @@ struct ReduceForm : Stations {
 /// All that the generator sees, so equal keys give equal text.
 struct Key {
     /// A script's form is the script with its parameters at zero.
-    std::variant<ReduceForm, plan::Script, plan::UserProgram> kernel;
+    std::variant<ReduceForm, plan::Script, plan::UserProgram, plan::Copy> kernel;
     std::vector<Structure> inputs;
     std::vector<Structure> outputs;
     Dispatch dispatch;
@@ -111,7 +114,7 @@ struct Key {
     Targets targets;
     bool is_strip = false;
     bool has_teams = false;
-    plan::Fusion fusion{}; ///< Without its requests.
+    plan::Fusion fusion{}; ///< Without its settings.
 
     /// What the kernel takes its first output to be.
     const Structure& result() const {

@@ -21,7 +21,7 @@ objects = static_library(
 web_link_arguments = ['-Oz', '-Wno-version-check', '-fexceptions', '-sMALLOC=emmalloc']
 
 executable(
-  'fragpool', c_sources,
+  'fragpool', c_sources, web_spelling,
   kwargs: library_arguments + {'cpp_args': web_arguments + '-fexceptions'},
   link_with: objects,
   link_args: web_link_arguments + [
@@ -42,7 +42,7 @@ executable(
 )
 
 executable(
-  'describe', web_describer,
+  'describe', web_describer, web_spelling,
   kwargs: library_arguments + {'cpp_args': project_warnings},
   link_with: objects,
   link_args: web_link_arguments + ['-sENVIRONMENT=node', '-sEXIT_RUNTIME'],

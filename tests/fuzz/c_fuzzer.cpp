@@ -59,9 +59,9 @@ Request any_request(FuzzedDataProvider& bytes) {
     switch (bytes.ConsumeIntegralInRange(0, 7)) {
     case 0: return any_options<fragpool_peak_options>(bytes);
     case 1: return any_options<fragpool_unpool_options>(bytes);
-    case 2: return WarpRequest::of(any_options<fragpool_warp_options>(bytes));
-    case 3: return SummaryRequest::of(any_options<fragpool_summary_options>(bytes));
-    case 4: return HistogramRequest::of(any_options<fragpool_histogram_options>(bytes));
+    case 2: return any_options<fragpool_warp_options>(bytes);
+    case 3: return any_options<fragpool_summary_options>(bytes);
+    case 4: return any_options<fragpool_histogram_options>(bytes);
     case 5: return any_options<fragpool_locate_options>(bytes);
     case 6: return any_options<fragpool_detect_options>(bytes);
     default:

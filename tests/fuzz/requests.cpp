@@ -99,7 +99,7 @@ private:
         return map;
     }
 
-    WarpRequest make(As<WarpRequest> /*kind*/) {
+    WarpOptions make(As<WarpOptions> /*kind*/) {
         WarpOptions options{.size = any_.sizes(any_.one_in(2) ? 1 : 2, 1),
                             .fit = any_.choice(Fit::cover),
                             .nearest = any_.one_in(3)};
@@ -116,10 +116,10 @@ private:
         case 3: add_floats(port::matrices, {Layout::nwc, {count, 2 + any_.up_to(1), 3}}); break;
         default: break;
         }
-        return WarpRequest::of(options);
+        return options;
     }
 
-    SummaryRequest make(As<SummaryRequest> /*kind*/) {
+    SummaryOptions make(As<SummaryOptions> /*kind*/) {
         PoolOptions region;
         add_region(region);
         SummaryOptions options{{},         region.window, region.stride, region.dilation,
@@ -135,7 +135,7 @@ private:
         return over_zones(options, region);
     }
 
-    HistogramRequest make(As<HistogramRequest> /*kind*/) {
+    HistogramOptions make(As<HistogramOptions> /*kind*/) {
         PoolOptions region{.global = any_.one_in(2)};
         region.size = region.global ? Sizes() : spatial_sizes(1);
         const HistogramOptions options{
@@ -166,19 +166,19 @@ private:
     }
 
     template <class Options>
-    PoolLike<Options> over_zones(Options options, const PoolOptions& region) {
+    Options over_zones(Options options, const PoolOptions& region) {
         options.global = region.global;
         options.size = region.size;
         options.skip = any_.one_in(4) ? std::optional<double>(any_.any_float()) : std::nullopt;
-        auto request = PoolLike<Options>::of(options);
+
         if (!region.size.empty() && any_.one_in(2)) {
-            request.pool.boxes = any_.size(0);
+            add_floats(port::boxes, {Layout::nc, {any_.size(0), 5}});
         }
         if (any_.one_in(3)) {
-            request.pool.weighting = Weighting::mask;
+
             add_like_input(port::mask);
         }
-        return request;
+        return options;
     }
 
     void add_floats(const char* port, const Shape& shape) {

@@ -1,4 +1,3 @@
-#include "core/problem/taps.hpp"
 #include "support/embedded.hpp"
 #include "support/forcing.hpp"
 #include "support/trials.hpp"

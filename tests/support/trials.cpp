@@ -1,6 +1,5 @@
 #include "support/trials.hpp"
 
-#include "core/problem/taps.hpp"
 #include "plan/operators/planner.hpp"
 #include "reference/views.hpp"
 #include "support/forcing.hpp"
@@ -176,7 +175,8 @@ Tolerance tolerance_of(const Trial& trial, const Values& x, DType result) {
     const bool is_whole = reduction == Reduction::count ||
                           (reduction == Reduction::avg && !is_float(x.dtype) && !is_float(result));
     const bool has_fractions = options.sampling >= Sampling::area ||
-                               options.weighting >= Weighting::weights || has_taps(options);
+                               options.weighting >= Weighting::weights ||
+                               (!options.taps.empty() || !options.sigma.empty());
     if ((picks || is_whole) && !has_fractions && options.scale.empty()) {
         return {};
     }

@@ -86,14 +86,14 @@ TEST_CASE("an answer that cannot be given is refused by name") {
                 ErrorCode::invalid_argument, words);
     };
     const TensorType floats{{6, 6, 2}, DType::f32};
-    refuses(SummaryRequest::of({.global = true}), floats, "needs .of");
-    refuses(SummaryRequest::of({.of = {min, min}, .global = true}), floats, "min twice");
-    refuses(SummaryRequest::of({.of = {median}, .global = true}), floats, "not 'median'");
-    refuses(SummaryRequest::of({.of = {avg}, .size = 2, .sampling = Sampling::area}), floats,
+    refuses(SummaryOptions{.global = true}, floats, "needs .of");
+    refuses(SummaryOptions{.of = {min, min}, .global = true}, floats, "min twice");
+    refuses(SummaryOptions{.of = {median}, .global = true}, floats, "not 'median'");
+    refuses(SummaryOptions{.of = {avg}, .size = 2, .sampling = Sampling::area}, floats,
             "conflicts with summary");
-    refuses(HistogramRequest::of({}), floats, "needs a region");
-    refuses(HistogramRequest::of({.global = true}), floats, "needs a .range");
-    refuses(HistogramRequest::of({.range = {1, 1}, .global = true}), floats, "the lower one first");
+    refuses(HistogramOptions{}, floats, "needs a region");
+    refuses(HistogramOptions{.global = true}, floats, "needs a .range");
+    refuses(HistogramOptions{.range = {1, 1}, .global = true}, floats, "the lower one first");
     refuses(LocateOptions{.labels = 3}, floats, "one channel of integers");
     refuses(LocateOptions{.threshold = -1, .weigh = Weigh::value}, floats, "not negative");
     refuses(DetectOptions{}, floats, "boxes [N,A,4]");

@@ -102,7 +102,7 @@ std::string ignored_options(const std::vector<Options>& bases, const Shape& shap
                 if (after && after != before[i]) {
                     return;
                 }
-                is_accepted |= after && !Given::of(options)[option.name].empty();
+                is_accepted |= after && Given(options).find(option.name)->is_set;
             }
         }
         ignored += is_accepted ? std::string(option.name) + " " : "";
@@ -193,8 +193,8 @@ TEST_CASE("every operator acts on every option, or refuses it") {
     CHECK(ignored_options<MapOptions>({with_gain}, shape, [](const auto& options) {
               return MapRequest{{"x"}, "gain * x", options};
           }).empty());
-    CHECK(ignored_options<WarpOptions>({{.size = {5, 7}, .fit = Fit::contain}}, shape,
-                                       WarpRequest::of)
+    const auto itself = [](const auto& options) { return Request(options); };
+    CHECK(ignored_options<WarpOptions>({{.size = {5, 7}, .fit = Fit::contain}}, shape, itself)
               .empty());
     const std::vector of{Reduction::min, Reduction::avg};
     CHECK(ignored_options<SummaryOptions>(
@@ -202,11 +202,10 @@ TEST_CASE("every operator acts on every option, or refuses it") {
                {.of = of, .window = 5, .skip = 0},
                {.of = of, .window = 3, .pad = 1, .border = Border::constant},
                {.of = of}},
-              shape, SummaryRequest::of)
+              shape, itself)
               .empty());
-    CHECK(
-        ignored_options<HistogramOptions>({{.size = 2}, {}}, shape, HistogramRequest::of).empty());
-    const auto itself = [](const auto& options) { return Request(options); };
+    CHECK(ignored_options<HistogramOptions>({{.size = 2}, {}}, shape, itself).empty());
+
     CHECK(ignored_options<LocateOptions>({{}}, shape, itself).empty());
     CHECK(ignored_options<DetectOptions>({{}}, {Layout::nwc, {1, 20, 4}}, itself).empty());
     CHECK(ignored_options<PeakOptions>({{.window = 3}}, shape, itself).empty());
@@ -216,16 +215,17 @@ TEST_CASE("every operator acts on every option, or refuses it") {
 }
 
 TEST_CASE("an error spells options as its caller does") {
-    const auto [language, message] = GENERATE(table<Language, std::string>(
-        {{Language::cpp, ".count_pad conflicts with .border Border::wrap"},
-         {Language::c, ".count_pad conflicts with .border FRAGPOOL_BORDER_WRAP"},
-         {Language::javascript, "countPad conflicts with border 'wrap'"},
-         {Language::command_line, "--count-pad conflicts with --border wrap"}}));
-    callers_language() = language;
-    const auto checked = check(
-        PoolRequest{Reduction::avg, {.window = 2, .count_pad = true, .border = Border::wrap}});
-    callers_language() = Language::cpp;
-    CHECK(checked.error().message == message);
+    const PoolRequest request{Reduction::avg,
+                              {.window = 2, .count_pad = true, .border = Border::wrap}};
+    CHECK(check(request).error().message == ".count_pad conflicts with .border Border::wrap");
+    static constexpr Spelling other{
+        .option = [](std::string_view name) { return fmt::format("<{}>", name); },
+        .choice = [](std::string_view option, const Enumeration& choices,
+                     int chosen) { return spell(option, choices[chosen]); }};
+    const auto* cpp = std::exchange(callers_spelling(), &other);
+    const auto checked = check(request);
+    callers_spelling() = cpp;
+    CHECK(checked.error().message == "<count_pad> conflicts with <border> wrap");
 }
 
 TEST_CASE("results chain as std::expected does") {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/files/image.hpp"
+#include "core/spelling.hpp"
 
 #include <fragpool/answers.hpp>
 #include <fragpool/backend_options.hpp>
@@ -15,6 +16,9 @@
 #include <variant>
 
 namespace cli {
+
+/// Of options, as flags.
+extern const fragpool::Spelling spelling;
 
 struct Arguments {
     enum class Command {

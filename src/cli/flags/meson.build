@@ -1,6 +1,6 @@
 # The executable's command line, which follows from the table of options.
 cli_flags = static_library(
-  'cli_flags', 'arguments.cpp', 'help.cpp', 'option_values.cpp',
+  'cli_flags', 'arguments.cpp', 'help.cpp', 'option_values.cpp', 'spelling.cpp',
   include_directories: private_include,
   dependencies: [dependency('CLI11', include_type: 'system'), header_libraries],
   cpp_args: project_warnings,

@@ -2,36 +2,51 @@
 
 #include "core/error.hpp"
 
-#include <cmath>
-
 namespace fragpool {
+namespace {
 
-Result<Problem> resolve(const SummaryRequest& request, const Signature& signature) {
-    const auto& of = request.options.of;
-    if (signature.leading.dtype == DType::i32) {
-        return invalid("input dtype i32 conflicts with summary, whose numbers are f32");
-    }
-    auto problem = TRY(resolve(
-        PoolRequest{of.size() == 1 ? of.front() : Reduction::sum, request.pool}, signature));
-    if (of.size() > 1) {
-        problem.reducer.reduction = summary;
-        problem.reducer.statistics = of;
-    }
+/// The signature tells whether the options had boxes or a mask.
+Result<Problem> resolve_zones(const auto& options, Stations stations, DType result,
+                              const Signature& signature) {
+    const auto boxes = signature.others.find(port::boxes);
+    const auto region = region_of(options, boxes != signature.others.end()
+                                               ? std::optional(count_boxes(boxes->second.shape))
+                                               : std::nullopt);
+    stations.admit = {options.skip.has_value(),
+                      signature.others.contains(port::mask) ? Weighting::mask : Weighting::none};
+    auto problem = TRY(resolve(region, stations, result, signature));
+    TRY(check_fit(settings_of(options), problem.input.dtype, problem.output));
     return problem;
 }
 
-Result<Problem> resolve(const HistogramRequest& request, const Signature& signature) {
+} // namespace
+
+Result<Problem> resolve(const SummaryOptions& options, const Signature& signature) {
     const auto dtype = signature.leading.dtype;
-    const bool has_range = !request.options.range.empty();
+    if (dtype == DType::i32) {
+        return invalid("input dtype i32 conflicts with summary, whose numbers are f32");
+    }
+    const auto lone = traits_of(options.of.front());
+    const auto stations =
+        options.of.size() > 1
+            ? Stations{.reduction = summary, .element = dtype, .statistics = options.of}
+            : Stations{.reduction = lone, .element = lone.counts() ? DType::u8 : dtype};
+    return resolve_zones(options, stations, DType::f32, signature);
+}
+
+Result<Problem> resolve(const HistogramOptions& options, const Signature& signature) {
+    const auto dtype = signature.leading.dtype;
+    const bool has_range = !options.range.empty();
     if (!has_range && (is_float(dtype) || dtype == DType::i32)) {
         return invalid("a histogram of {} needs a {}", dtype, spell("range"));
     }
-    TRY(check_range(request.options, dtype));
-    auto problem = TRY(resolve(PoolRequest{Reduction::max, request.pool}, signature));
     using Bins = Counting::Bins;
-    problem.reducer.reduction = traits_of(Reduction::count);
-    problem.reducer.counting = {has_range || size_of(dtype) > 1 ? Bins::range : Bins::bytes};
-    problem.reducer.rows = request.options.bins;
+    const Stations stations{
+        .reduction = traits_of(Reduction::count),
+        .element = dtype,
+        .counting = Counting{has_range || size_of(dtype) > 1 ? Bins::range : Bins::bytes}};
+    auto problem = TRY(resolve_zones(options, stations, DType::i32, signature));
+    problem.reducer.rows = problem.reducer.bins = options.bins;
     return problem;
 }
 
@@ -47,12 +62,13 @@ Result<Problem> resolve(const LocateOptions& options, const Signature& signature
     if (!options.labels && dtype == DType::i32) {
         return invalid("input dtype i32 needs {}: only those take it", spell("labels"));
     }
-    auto problem = TRY(resolve(PoolRequest{Reduction::max, {.global = true}}, signature));
-    problem.reducer.reduction = position;
-    problem.reducer.locating = options.labels                  ? Locating::labels
-                               : options.softmax               ? Locating::softmax
-                               : options.weigh == Weigh::value ? Locating::value
-                                                               : Locating::flat;
+    const auto locating = options.labels                  ? Locating::labels
+                          : options.softmax               ? Locating::softmax
+                          : options.weigh == Weigh::value ? Locating::value
+                                                          : Locating::flat;
+    auto problem = TRY(resolve({.global = true},
+                               {.reduction = position, .element = dtype, .locating = locating},
+                               DType::f32, signature));
     problem.reducer.rows = options.labels.value_or(1);
     return problem;
 }
@@ -63,26 +79,6 @@ Result<TensorType> with_numbers(const Shape& pooled, std::int64_t count, DType d
     TensorType type{shape_of(extent, with_channels(pooled.layout())), dtype};
     TRY(check_tensor(type.shape, dtype, "output"));
     return type;
-}
-
-bool is_exact_range(double low, double high) {
-    return low == std::floor(low) && high == std::floor(high) && std::max(-low, high) <= 0x1p31;
-}
-
-Result<void> check_range(const HistogramOptions& options, DType dtype) {
-    const auto [low, high] = range_of(options, dtype);
-    if (dtype == DType::i32 && std::max(-low, high) > 0x1p31) {
-        return invalid("{} reaches beyond 2147483648, where a histogram of i32 would not be exact",
-                       spell("range", options.range));
-    }
-    return {};
-}
-
-std::array<double, 2> range_of(const HistogramOptions& options, DType dtype) {
-    if (options.range.empty()) {
-        return {static_cast<double>(codes_of(dtype).lowest), codes_of(dtype).highest + 1.0};
-    }
-    return {options.range[0], options.range[1]};
 }
 
 } // namespace fragpool

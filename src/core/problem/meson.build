@@ -3,7 +3,6 @@ planning_sources += files(
   'answers.cpp',
   'problem.cpp',
   'region.cpp',
-  'stations.cpp',
   'taps.cpp',
   'warp.cpp',
   'window.cpp',

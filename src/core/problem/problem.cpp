@@ -4,9 +4,6 @@
 #include "core/error.hpp"
 #include "core/problem/region.hpp"
 #include "core/problem/taps.hpp"
-#include "core/request/given.hpp"
-#include "core/request/settings.hpp"
-#include "core/request/user_program.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -48,19 +45,19 @@ DType natural_dtype(const ReductionTraits& reduction, DType input) {
     return keeps && !reduction.counts() ? input : DType::f32;
 }
 
-Weight weight_for(const PoolOptions& options) {
-    if (has_taps(options)) {
+Weight weight_for(const Region& region, const Settings& settings) {
+    if (settings.has_taps()) {
         return Weight::table;
     }
-    if (is_bilinear(options.sampling)) {
-        return options.samples > 0 ? Weight::none : Weight::summed_tent;
+    if (region.is_bilinear()) {
+        return region.samples > 0 ? Weight::none : Weight::summed_tent;
     }
-    return options.sampling == Sampling::area ? Weight::area : Weight::none;
+    return region.sampling == Sampling::area ? Weight::area : Weight::none;
 }
 
 /// Moves the pads from the windows into a remap, where they are real elements.
 void fill_pads(Problem& problem) {
-    Padded padded{.border = problem.options.border, .inner = extent_of(problem.input.shape)};
+    Padded padded{.border = problem.region.border, .inner = extent_of(problem.input.shape)};
     for (const Axis a : axis::all) {
         const auto window = problem.windows[a].value_or(Window{});
         padded.before[a] = window.before;
@@ -75,60 +72,32 @@ void fill_pads(Problem& problem) {
     }
 }
 
-std::optional<Extent> sliding_lengths(const Windows& windows, const PoolOptions& options) {
+std::optional<Extent> sliding_lengths(const Windows& windows, const Region& region) {
     Extent lengths{};
     std::transform(windows.begin(), windows.end(), lengths.begin(),
                    [](const auto& window) { return window ? window->taps : 1; });
-    return options.window.empty() ? std::nullopt : std::optional(lengths);
-}
-
-Numbering resolve_numbering(const Shape& input, const Windows& windows,
-                            const PoolOptions& options) {
-    using namespace axis;
-    const auto extent = extent_of(input);
-    if (!options.axes.empty()) {
-        auto reduced = axes_of(input.layout());
-        std::erase_if(reduced, [&](Axis a) { return !windows[a]; });
-        return {row_major_steps(extent, reduced)};
-    }
-    switch (options.indices.value_or(IndexKind::plane)) {
-    case IndexKind::image: return {row_major_steps(extent, {d, h, w, c})};
-    case IndexKind::batch: return {row_major_steps(extent, {n, d, h, w, c})};
-    case IndexKind::nchw: return {row_major_steps(extent, {n, c, d, h, w})};
-    case IndexKind::window: return {row_major_steps(extent, {d, h, w}), windows};
-    case IndexKind::plane: break;
-    }
-    return {row_major_steps(extent, {d, h, w})};
+    return region.window.empty() ? std::nullopt : std::optional(lengths);
 }
 
 Result<void> check_limits(const Problem& problem) {
-    const auto& options = problem.options;
-    const auto too_large = [&](std::string_view why) {
-        return fail(ErrorCode::too_large, "{} {}", spell("window", options.window), why);
-    };
+    const auto& region = problem.region;
     if (product_over(problem.counted, &Window::reach) > count_limit) {
-        return too_large(fmt::format("with {} counts more than {}",
-                                     spell(options.count_pad ? "count_pad" : "border"),
-                                     count_limit));
-    }
-    if (problem.reducer.numbering.within &&
-        product_over(problem.windows, &Window::extent) - 1 > count_limit) {
-        return too_large(fmt::format("is too large for {}: an index would pass {}",
-                                     spell("indices", IndexKind::window), count_limit));
+        return fail(ErrorCode::too_large, "{} with {} counts more than {}",
+                    spell("window", region.window),
+                    spell(region.count_pad ? "count_pad" : "border"), count_limit);
     }
     constexpr std::int64_t most_ranked = 256;
     if (problem.reducer.reduction.ranks() && problem.reducer.lengths &&
         product_over(problem.windows, &Window::taps) > most_ranked) {
-        return too_large(fmt::format("has over {} taps, the most for a sliding {}", most_ranked,
-                                     problem.reducer.reduction.name));
+        return fail(ErrorCode::too_large, "{} has over {} taps, the most for a sliding {}",
+                    spell("window", region.window), most_ranked, problem.reducer.reduction.name);
     }
     if (const auto checked = check_tensor(problem.output.shape, problem.output.dtype, "output");
         !checked) {
         return fail(checked.error().code, "{}: reduce {}", checked.error().message,
-                    spell(options.size.empty() ? "pad" : "size"));
+                    spell(region.size.empty() ? "pad" : "size"));
     }
-    TRY(check_conversion(options, problem.output));
-    return check_small_scale(options, problem.output.dtype);
+    return {};
 }
 
 Result<TensorType> type_of_mask(const Signature& signature) {
@@ -167,7 +136,7 @@ bool keeps_weight(const Problem& problem) {
     return all_of(problem.windows, [&](const auto& window) {
         const auto centre = window ? (window->taps - 1) / 2 * window->dilation : 0;
         return !window || !window->overhangs() ||
-               (!problem.options.sigma.empty() && window->before <= centre &&
+               (problem.is_gaussian && window->before <= centre &&
                 window->last_start() + centre < window->inputs);
     });
 }
@@ -197,84 +166,120 @@ void choose_scratch(Problem& problem) {
 
 } // namespace
 
-Stations stations_for(const PoolRequest& request, DType input, DType output) {
-    const auto& options = request.options;
-    const auto reduction = options.p > 2 ? large_lp : traits_of(request.reduction);
-    const bool scales = !(options.scale.empty() && options.offset.empty()) && output != DType::i32;
-    return {.admit = {options.skip.has_value(), options.weighting},
-            .weight = weight_for(options),
-            .reduction = reduction,
-            .element = reduction.counts() ? DType::u8 : input,
-            .indexed = options.indices.has_value(),
-            .ties = options.ties,
-            .code = user_code(options.glsl, options.uniforms),
-            .conversion = {scales, scales && is_unscaled(options),
-                           options.clamp.lo != Clamp{}.lo || options.clamp.hi != Clamp{}.hi}};
-}
-
-Result<void> check_input(const PoolRequest& request, const TensorType& input) {
-    const auto& options = request.options;
-    TRY(check_tensor(input.shape, input.dtype, "input"));
-    if (input.dtype == DType::i32 && !traits_of(request.reduction).selects()) {
-        return invalid("input dtype i32 conflicts with {}: only max and min take it",
-                       request.reduction);
-    }
-    if (options.out_dtype == DType::i32 && input.dtype != DType::i32) {
-        return invalid("{} needs an i32 input, not {}", spell("out_dtype", DType::i32),
-                       input.dtype);
-    }
-    if (const auto channels = extent_of(input.shape)[axis::c];
-        options.weighting == Weighting::alpha && channels != 2 && channels != 4) {
-        return invalid("{} needs 2 or 4 channels, not an input of shape {}",
-                       spell("weighting", Weighting::alpha), input.shape);
-    }
-    return {};
-}
-
 Layout layout_for_boxes(Layout input) {
     return name_of(input).ends_with("chw") ? Layout::nchw : Layout::nhwc;
 }
 
-bool Problem::is_identity() const {
+bool Problem::only_converts() const {
     const auto in_place = [](const auto& window) { return !window || window->is_in_place(); };
-    if (!all_of(windows, in_place) || product_over(counted, &Window::reach) > 1 ||
-        output.dtype != input.dtype || !reducer.reduction.keeps_one() || reducer.indexed) {
-        return false;
+    return all_of(windows, in_place) && product_over(counted, &Window::reach) == 1 &&
+           remaps.empty() && !has_bin_table() && reducer.reduction.keeps_one() &&
+           reducer.admit.admits_all() && !reducer.weighs() && !reducer.indexed;
+}
+
+Result<Problem> resolve(const Region& region, const Stations& stations, DType result,
+                        const Signature& signature) {
+    const auto& shape = signature.leading.shape;
+    TRY(check_tensor(shape, signature.leading.dtype, "input"));
+    const auto windows = TRY(resolve_windows(shape, region, stations.weight == Weight::table));
+    Problem problem{.region = region,
+                    .reducer = {stations},
+                    .input = signature.leading,
+                    .output = {pooled_shape(shape, windows, region.boxes), result},
+                    .windows = windows};
+    problem.reducer.lengths = sliding_lengths(windows, region);
+    problem.reducer.channels = extent_of(shape)[axis::c];
+    if (region.border != Border::none) {
+        fill_pads(problem);
     }
-    return Given::of(options).beyond_shapes().empty();
+    problem.counted = region.count_pad ? counting_pads(windows) : problem.windows;
+    TRY(check_limits(problem));
+    if (stations.admit.has_mask()) {
+        problem.mask = TRY(type_of_mask(signature));
+    }
+    if (region.boxes) {
+        problem.boxes = TRY(type_of_boxes(signature, *region.boxes));
+    }
+    choose_scratch(problem);
+    return problem;
 }
 
 Result<Problem> resolve(const PoolRequest& request, const Signature& signature) {
     const auto& options = request.options;
     const auto& [shape, dtype] = signature.leading;
-    TRY(check_input(request, signature.leading));
-    const auto windows = TRY(resolve_windows(shape, options));
-    TRY(has_taps(options) ? check_taps(options, shape.layout(), windows) : Result<void>());
-    const auto result =
-        options.out_dtype.value_or(natural_dtype(traits_of(request.reduction), dtype));
-    Problem problem{.options = options,
-                    .reducer = {stations_for(request, dtype, result),
-                                resolve_numbering(shape, windows, options),
-                                {},
-                                sliding_lengths(windows, options),
-                                extent_of(shape)[axis::c]},
-                    .input = signature.leading,
-                    .output = {pooled_shape(shape, windows, options.boxes), result},
-                    .windows = windows,
-                    .counted = {}};
-    if (options.border != Border::none) {
-        fill_pads(problem);
+    const auto region = region_of(options);
+    const auto settings = settings_of(request);
+    const auto reduction = options.p > 2 ? large_lp : traits_of(request.reduction);
+    if (dtype == DType::i32 && !reduction.selects()) {
+        return invalid("input dtype i32 conflicts with {}: only max and min take it",
+                       request.reduction);
     }
-    problem.counted = options.count_pad ? counting_pads(windows) : problem.windows;
-    TRY(check_limits(problem));
-    if (problem.reducer.admit.has_mask()) {
-        problem.mask = TRY(type_of_mask(signature));
+    const Stations stations{.admit = {options.skip.has_value(), options.weighting},
+                            .weight = weight_for(region, settings),
+                            .reduction = reduction,
+                            .element = reduction.counts() ? DType::u8 : dtype,
+                            .indexed = options.indices.has_value(),
+                            .ties = options.ties,
+                            .code = user_code(options.glsl, options.uniforms)};
+    auto problem = TRY(resolve(
+        region, stations, options.out_dtype.value_or(natural_dtype(reduction, dtype)), signature));
+    if (const auto channels = problem.reducer.channels;
+        options.weighting == Weighting::alpha && channels != 2 && channels != 4) {
+        return invalid("{} needs 2 or 4 channels, not an input of shape {}",
+                       spell("weighting", Weighting::alpha), shape);
     }
-    if (options.boxes) {
-        problem.boxes = TRY(type_of_boxes(signature, *options.boxes));
-    }
+    TRY(settings.has_taps() ? check_taps(settings, shape.layout(), problem.windows)
+                            : Result<void>());
+    problem.reducer.numbering =
+        TRY(resolve_numbering(problem, options.indices.value_or(IndexKind::plane)));
+    problem.reducer.conversion =
+        TRY(resolve_conversion(settings, options.out_dtype, dtype, problem.output));
+    problem.is_gaussian = !settings.sigma.empty();
+    problem.is_identity = problem.only_converts() && problem.output.dtype == dtype &&
+                          Given(options).beyond_shapes() == nullptr;
     choose_scratch(problem);
     return problem;
+}
+
+Result<Numbering> resolve_numbering(const Problem& problem, IndexKind kind) {
+    using namespace axis;
+    const auto extent = extent_of(problem.input.shape);
+    if (!problem.region.axes.empty()) {
+        auto reduced = axes_of(problem.input.shape.layout());
+        std::erase_if(reduced, [&](Axis a) { return !problem.windows[a]; });
+        return Numbering{row_major_steps(extent, reduced)};
+    }
+    switch (kind) {
+    case IndexKind::plane: return Numbering{row_major_steps(extent, {d, h, w})};
+    case IndexKind::image: return Numbering{row_major_steps(extent, {d, h, w, c})};
+    case IndexKind::batch: return Numbering{row_major_steps(extent, {n, d, h, w, c})};
+    case IndexKind::nchw: return Numbering{row_major_steps(extent, {n, c, d, h, w})};
+    case IndexKind::window: break;
+    }
+    if (product_over(problem.windows, &Window::extent) - 1 > count_limit) {
+        return fail(ErrorCode::too_large, "{} is too large for {}: an index would pass {}",
+                    spell("window", problem.region.window), spell("indices", kind), count_limit);
+    }
+    return Numbering{row_major_steps(extent, {d, h, w}), problem.windows};
+}
+
+Result<Conversion> resolve_conversion(const Settings& settings, std::optional<DType> asked,
+                                      DType input, const TensorType& output) {
+    if (asked == DType::i32 && input != DType::i32) {
+        return invalid("{} needs an i32 input, not {}", spell("out_dtype", DType::i32), input);
+    }
+    TRY(check_fit(settings, input, output));
+    // Such a scale was surely meant for floats.
+    const auto is_small = [](float factor) { return std::abs(factor) < 1.0F / 16; };
+    if (!asked && !is_float(output.dtype) && !settings.scale.empty() &&
+        all_of(settings.scale, is_small)) {
+        return invalid("{} would leave few codes of a {} result: give {}, or {} if that is meant",
+                       spell("scale", settings.scale), output.dtype, spell("out_dtype", DType::f32),
+                       spell("out_dtype", output.dtype));
+    }
+    const bool scales =
+        !(settings.scale.empty() && settings.offset.empty()) && output.dtype != DType::i32;
+    return Conversion{scales, scales && settings.is_unscaled(), settings.clamp != Clamp{}};
 }
 
 } // namespace fragpool

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/problem/remap.hpp"
-#include "core/problem/stations.hpp"
 #include "core/problem/window.hpp"
-#include "core/request/request.hpp"
+#include "core/request/settings.hpp"
+#include "core/request/stations.hpp"
 #include "core/tensor/shape.hpp"
 
 namespace fragpool {
@@ -23,7 +23,8 @@ struct Reducer : Stations {
     /// The windows' lengths, if they slide: then the options fix them, and not the input's size.
     std::optional<Extent> lengths{};
     std::int64_t channels = 1; ///< Of the input.
-    std::int64_t rows = 1;     ///< For each of them: its bins, or its labels.
+    std::int64_t rows = 1;     ///< For each of them: its labels, or its bins in whole blocks.
+    std::int64_t bins = 0;     ///< Of a histogram.
 
     /// Whether it finds a rank by sorting each window. Otherwise it counts.
     bool sorts() const {
@@ -32,33 +33,42 @@ struct Reducer : Stations {
     }
 };
 
-/// A pool, resolved against its tensors, with every limit checked.
+/// A region and its stations, resolved against their tensors, with every limit checked.
 struct Problem {
-    PoolOptions options;
+    Region region;
     Reducer reducer;
     TensorType input;
     TensorType output;
     std::optional<TensorType> mask{};
     std::optional<TensorType> boxes{};
-    Remaps remaps{}; ///< Of the input and the mask.
-    Windows windows; ///< In what those show.
+
+    Remaps remaps{};   ///< Of the input and the mask.
+    Windows windows{}; ///< In what those show.
     /// The product of these windows' real taps is the count that `finish` receives.
-    Windows counted;
+    Windows counted{};
+
+    bool is_gaussian = false; ///< Its table of weights peaks in the middle, whatever is set later.
+    bool is_identity = false;
 
     /// Whether the GPU lists the bins in a table. Otherwise they are adaptive windows.
-    bool has_bin_table() const { return boxes || is_bilinear(options.sampling); }
-    bool is_identity() const;
+    bool has_bin_table() const { return boxes || region.is_bilinear(); }
+    /// Whether each result is one element, in its own place, through the conversion.
+    bool only_converts() const;
 };
 
-Stations stations_for(const PoolRequest& request, DType input, DType output);
+Result<Problem> resolve(const Region& region, const Stations& stations, DType result,
+                        const Signature& signature);
+/// The request has passed `check`.
+Result<Problem> resolve(const PoolRequest& request, const Signature& signature);
 
-/// Refuses an input that the request cannot take, whatever its region.
-Result<void> check_input(const PoolRequest& request, const TensorType& input);
+/// Of the problem's elements.
+Result<Numbering> resolve_numbering(const Problem& problem, IndexKind kind);
+
+/// `asked` is the dtype that the caller named, if any.
+Result<Conversion> resolve_conversion(const Settings& settings, std::optional<DType> asked,
+                                      DType input, const TensorType& output);
 
 /// Of a result with an image for each box.
 Layout layout_for_boxes(Layout input);
-
-/// The request has passed `check`.
-Result<Problem> resolve(const PoolRequest& request, const Signature& signature);
 
 } // namespace fragpool

@@ -2,8 +2,6 @@
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
-#include "core/problem/taps.hpp"
-#include "core/request/request.hpp"
 
 #include <algorithm>
 
@@ -31,11 +29,11 @@ std::int64_t count_outputs(const Window& window, Rounding rounding) {
 }
 
 /// Fills in the automatic pads and the output size.
-Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
+Result<Window> complete(Window window, Axis a, const Region& region) {
     const auto refuse = [&](ErrorCode code, std::string_view why) {
         auto given = spell("window", window.taps);
-        given += options.stride.empty() ? "" : ", " + spell("stride", window.stride);
-        given += options.dilation.empty() ? "" : ", " + spell("dilation", window.dilation);
+        given += region.stride.empty() ? "" : ", " + spell("stride", window.stride);
+        given += region.dilation.empty() ? "" : ", " + spell("dilation", window.dilation);
         given += window.before + window.after == 0
                      ? ""
                      : fmt::format(", {}:{}", spell("pad", window.before), window.after);
@@ -46,26 +44,26 @@ Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
         return refuse(ErrorCode::too_large,
                       fmt::format("spans more than {} elements", count_limit));
     }
-    if (options.pad.mode != Padding::Mode::given) {
-        pad_to_same(window, options.pad.mode);
+    if (region.pad.mode != Padding::Mode::given) {
+        pad_to_same(window, region.pad.mode);
     }
     if (window.inputs + window.before + window.after > count_limit) {
         return refuse(ErrorCode::too_large,
                       fmt::format("pads it to over {} elements", count_limit));
     }
-    window.outputs = count_outputs(window, options.round);
+    window.outputs = count_outputs(window, region.round);
     if (window.outputs < 1) {
         return refuse(ErrorCode::invalid_argument, "does not fit: the output size is below 1");
     }
     const auto longest_pad = std::max(window.before, window.after);
-    if (options.disk && longest_pad > window.taps / 2) {
+    if (region.disk && longest_pad > window.taps / 2) {
         return refuse(ErrorCode::invalid_argument,
                       "has a pad beyond the radius of its " + spell("disk"));
     }
     // Pads that hold nothing and add no results cost nothing, however long they are.
     constexpr std::int64_t always_allowed = 1 << 21;
     const auto most_added = std::max(2 * window.inputs, always_allowed);
-    const bool is_filled = options.border != Border::none;
+    const bool is_filled = region.border != Border::none;
     if ((is_filled ? window.before + window.after : window.outputs - window.inputs) > most_added) {
         return refuse(ErrorCode::too_large,
                       fmt::format("lengthens it by more than {}, which is the limit", most_added));
@@ -76,14 +74,14 @@ Result<Window> complete(Window window, Axis a, const PoolOptions& options) {
     return window;
 }
 
-Result<Windows> sliding_windows(const Shape& input, const PoolOptions& options) {
+Result<Windows> sliding_windows(const Shape& input, const Region& region, bool is_weighted) {
     constexpr Extent ones{1, 1, 1, 1, 1};
     const auto layout = input.layout();
-    const auto taps = TRY(per_spatial_axis("window", options.window, layout, ones));
-    const auto stride = TRY(per_spatial_axis("stride", options.stride, layout, taps));
-    const auto dilation = TRY(per_spatial_axis("dilation", options.dilation, layout, ones));
-    const auto before = TRY(per_spatial_axis("pad", options.pad.before, layout, {}));
-    const auto after = TRY(per_spatial_axis("pad", options.pad.after, layout, {}));
+    const auto taps = TRY(per_spatial_axis("window", region.window, layout, ones));
+    const auto stride = TRY(per_spatial_axis("stride", region.stride, layout, taps));
+    const auto dilation = TRY(per_spatial_axis("dilation", region.dilation, layout, ones));
+    const auto before = TRY(per_spatial_axis("pad", region.pad.before, layout, {}));
+    const auto after = TRY(per_spatial_axis("pad", region.pad.after, layout, {}));
 
     const auto extent = extent_of(input);
     Windows windows;
@@ -94,9 +92,8 @@ Result<Windows> sliding_windows(const Shape& input, const PoolOptions& options) 
                                           .dilation = dilation[a],
                                           .before = before[a],
                                           .after = after[a]},
-                                         a, options));
-        if (window.taps > 1 || window.stride > 1 || window.outputs > window.inputs ||
-            has_taps(options)) {
+                                         a, region));
+        if (window.taps > 1 || window.stride > 1 || window.outputs > window.inputs || is_weighted) {
             windows[a] = window;
         }
     }
@@ -143,31 +140,31 @@ Result<Windows> listed_windows(const Shape& input, const Sizes& listed) {
 }
 
 /// For the regions that are 2D by nature.
-Result<void> check_plane(const Shape& input, const PoolOptions& options) {
-    if (!options.disk && !options.boxes && !is_bilinear(options.sampling)) {
+Result<void> check_plane(const Shape& input, const Region& region) {
+    if (!region.disk && !region.boxes && !region.is_bilinear()) {
         return {};
     }
-    const auto name = options.disk    ? spell("disk")
-                      : options.boxes ? spell("boxes")
-                                      : spell("sampling", options.sampling);
+    const auto name = region.disk    ? spell("disk")
+                      : region.boxes ? spell("boxes")
+                                     : spell("sampling", region.sampling);
     if (spatial_axes_of(input.layout()).size() != 2) {
         return invalid("{} needs a 2D input, not one of shape {}", name, input);
     }
-    if (options.disk) {
+    if (region.disk) {
         return {};
     }
     constexpr std::int64_t most_bins = (1 << 22) - 1;
-    const auto longest = options.boxes ? 32767 : most_bins;
+    const auto longest = region.boxes ? 32767 : most_bins;
     const auto extent = extent_of(input);
     if (std::max(extent[axis::h], extent[axis::w]) > longest) {
         return fail(ErrorCode::too_large, "{} needs sides of at most {}, not an input of shape {}",
                     name, longest, input);
     }
-    if (*std::max_element(options.size.begin(), options.size.end()) > most_bins) {
+    if (*std::max_element(region.size.begin(), region.size.end()) > most_bins) {
         return fail(ErrorCode::too_large, "{} needs a {} of at most {}, not {}", name,
-                    spell("size"), most_bins, options.size);
+                    spell("size"), most_bins, region.size);
     }
-    if (extent[axis::n] == 0 && options.boxes > 0) {
+    if (extent[axis::n] == 0 && region.boxes > 0) {
         return invalid("{} needs an image, not an input of shape {}", name, input);
     }
     return {};
@@ -189,19 +186,19 @@ Result<Extent> per_spatial_axis(std::string_view name, const Sizes& values, Layo
     return spread;
 }
 
-Result<Windows> resolve_windows(const Shape& input, const PoolOptions& options) {
-    if (!options.axes.empty()) {
-        return listed_windows(input, options.axes);
+Result<Windows> resolve_windows(const Shape& input, const Region& region, bool is_weighted) {
+    if (!region.axes.empty()) {
+        return listed_windows(input, region.axes);
     }
     if (spatial_axes_of(input.layout()).empty()) {
         return invalid("input shape {} has no spatial axis: pool it over {}", input, spell("axes"));
     }
-    TRY(check_plane(input, options));
-    if (options.global) {
+    TRY(check_plane(input, region));
+    if (region.global) {
         return global_windows(input);
     }
-    return options.size.empty() ? sliding_windows(input, options)
-                                : adaptive_windows(input, options.size);
+    return region.size.empty() ? sliding_windows(input, region, is_weighted)
+                               : adaptive_windows(input, region.size);
 }
 
 } // namespace fragpool

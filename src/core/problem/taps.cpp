@@ -26,11 +26,11 @@ std::vector<double> gaussian(std::int64_t length, double sigma) {
 
 } // namespace
 
-Result<void> check_taps(const PoolOptions& options, Layout layout, const Windows& windows) {
+Result<void> check_taps(const Settings& settings, Layout layout, const Windows& windows) {
     constexpr std::int64_t most_taps = 255;
     const auto spatial = spatial_axes_of(layout);
-    const auto name = spell(options.taps.empty() ? "sigma" : "taps");
-    const auto count = options.taps.size() + options.sigma.size();
+    const auto name = spell(settings.taps.empty() ? "sigma" : "taps");
+    const auto count = settings.taps.size() + settings.sigma.size();
     if (count > 1 && count != spatial.size()) {
         return invalid("{} is for {} axes, but layout {} has {} spatial ones", name, count,
                        name_of(layout), spatial.size());
@@ -41,7 +41,7 @@ Result<void> check_taps(const PoolOptions& options, Layout layout, const Windows
             return fail(ErrorCode::too_large, "{} needs a {} of at most {} taps, not {}", name,
                         spell("window"), most_taps, length);
         }
-        if (const auto& taps = options.taps;
+        if (const auto& taps = settings.taps;
             !taps.empty() && std::ssize(taps[place_of(a, count)]) != length) {
             return invalid("{} has {} weights for axis {}, whose window has {} taps", name,
                            taps[place_of(a, count)].size(), axis::letter(a), length);
@@ -50,17 +50,18 @@ Result<void> check_taps(const PoolOptions& options, Layout layout, const Windows
     return {};
 }
 
-std::vector<float> weights_on(Axis a, std::int64_t length, const PoolOptions& options,
+std::vector<float> weights_on(Axis a, std::int64_t length, const Settings& settings,
                               bool averages) {
     std::vector<double> weights;
-    if (options.taps.empty()) {
-        weights = gaussian(length, options.sigma[place_of(a, options.sigma.size())]);
+    if (settings.taps.empty()) {
+        weights = gaussian(length, settings.sigma[place_of(a, settings.sigma.size())]);
     } else {
-        const auto& given = options.taps[place_of(a, options.taps.size())];
+        const auto& given = settings.taps[place_of(a, settings.taps.size())];
         weights.assign(given.begin(), given.end());
     }
-    const double sum =
-        averages || options.taps.empty() ? std::accumulate(weights.begin(), weights.end(), 0.0) : 1;
+    const double sum = averages || settings.taps.empty()
+                           ? std::accumulate(weights.begin(), weights.end(), 0.0)
+                           : 1;
     std::vector<float> shares;
     shares.reserve(weights.size());
     for (const double weight : weights) {

@@ -3,7 +3,6 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/problem/region.hpp"
-#include "core/request/settings.hpp"
 
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
@@ -82,15 +81,14 @@ glm::dvec2 fitted(glm::dvec2 sides, Fit fit) {
     return fit == Fit::stretch ? sides : side * glm::sign(sides);
 }
 
-Result<Warp> resolve(const WarpRequest& request, const Signature& signature) {
-    const auto& options = request.options;
+Result<Warp> resolve(const WarpOptions& options, const Signature& signature) {
+
     const auto& [shape, dtype] = signature.leading;
     auto extent = TRY(warped_extent(shape, options.size));
     if (dtype == DType::i32 && !options.nearest) {
         return invalid("input dtype i32 needs {}: only that takes it", spell("nearest"));
     }
-    const PoolRequest pool{dtype == DType::i32 ? Reduction::max : Reduction::avg, request.pool};
-    TRY(check_input(pool, signature.leading));
+
     if (options.alpha && extent[axis::c] != 2 && extent[axis::c] != 4) {
         return invalid("{} needs 2 or 4 channels, not an input of shape {}", spell("alpha"), shape);
     }
@@ -99,10 +97,11 @@ Result<Warp> resolve(const WarpRequest& request, const Signature& signature) {
                .fit = options.fit,
                .fills = options.border != Border::edge,
                .premultiplies = options.alpha},
-              stations_for(pool, dtype == DType::i32 ? dtype : DType::f32, result),
+              {.reduction = traits_of(Reduction::avg),
+               .element = dtype == DType::i32 ? dtype : DType::f32},
               options.samples,
               signature.leading};
-    warp.stations.conversion.unpremultiplies = options.alpha;
+
     auto layout = shape.layout();
     for (const auto& [name, list] : signature.others) {
         extent[axis::n] = TRY(take_placements(warp, name, list));
@@ -114,16 +113,17 @@ Result<Warp> resolve(const WarpRequest& request, const Signature& signature) {
         std::max(input[axis::h] * extent[axis::h], input[axis::w] * extent[axis::w]) > count_limit;
     warp.output = {shape_of(extent, layout), result};
     TRY(check_tensor(warp.output.shape, result, "output"));
-    TRY(check_conversion(request.pool, warp.output));
-    TRY(check_small_scale(request.pool, result));
+    warp.stations.conversion =
+        TRY(resolve_conversion(settings_of(options), options.out_dtype, dtype, warp.output));
+    warp.stations.conversion.unpremultiplies = options.alpha;
     return warp;
 }
 
 Warp roi_align(const Problem& problem) {
     Warp warp{{.placement = problem.boxes ? Placement::regions : Placement::whole,
-               .is_legacy = problem.options.sampling == Sampling::bilinear_legacy},
+               .is_legacy = problem.region.sampling == Sampling::bilinear_legacy},
               problem.reducer,
-              problem.options.samples,
+              problem.region.samples,
               problem.input,
               problem.output};
     warp.stations.element = DType::f32;
@@ -140,7 +140,7 @@ Warp roi_align(const Problem& problem) {
 Result<WarpMatrices> warp_matrices(const Shape& input, const Sizes& size, Fit fit,
                                    std::optional<Rect> rect) {
     TRY(check_tensor(input, DType::u8, "input"));
-    TRY(check(WarpRequest::of({.size = size, .fit = fit})));
+    TRY(check(WarpOptions{.size = size, .fit = fit}));
     const auto result = TRY(warped_extent(input, size));
     const glm::dvec2 image(extent_of(input)[axis::w], extent_of(input)[axis::h]);
     const glm::dvec2 grid(result[axis::w], result[axis::h]);

@@ -51,7 +51,7 @@ struct Warp {
 };
 
 /// The request has passed `check`.
-Result<Warp> resolve(const WarpRequest& request, const Signature& signature);
+Result<Warp> resolve(const WarpOptions& options, const Signature& signature);
 
 /// For bilinear bins with a given count of samples.
 Warp roi_align(const Problem& problem);

@@ -5,77 +5,78 @@
 namespace fragpool {
 namespace {
 
-using Shown = Given::Shown;
+template <class Value>
+bool differs(const Value& value, const Value& by_default) {
+    if constexpr (requires { value.empty(); }) {
+        return !value.empty();
+    } else if constexpr (std::is_same_v<Value, Tensor> || requires { value.has_value(); }) {
+        return static_cast<bool>(value);
+    } else if constexpr (std::is_same_v<Value, Padding>) {
+        return value.mode != by_default.mode || !value.before.empty() || !value.after.empty();
+    } else {
+        return value != by_default;
+    }
+}
 
 template <class Value>
-Shown show(std::string_view name, const Value& value) {
-    if constexpr (std::is_enum_v<Value>) {
-        return {spell(name, value), {}, enumeration<Value>[value].empty()};
-    } else if constexpr (std::is_arithmetic_v<Value> && !std::is_same_v<Value, bool>) {
-        return {spell(name, value), {static_cast<double>(value)}};
-    } else if constexpr (one_of<Value, Sizes, Reals>) {
-        return {spell(name, value), {value.begin(), value.end()}};
-    } else if constexpr (std::is_same_v<Value, std::vector<Reals>>) {
-        Shown shown{spell(name)};
-        for (const auto& list : value) {
-            shown.numbers.insert(shown.numbers.end(), list.begin(), list.end());
+void add_numbers(std::vector<double>& numbers, const Value& value) {
+    if constexpr (one_of<Value, int, std::int64_t, float, double>) {
+        numbers.push_back(static_cast<double>(value));
+    } else if constexpr (one_of<Value, Sizes, Reals, std::vector<Reals>>) {
+        for (const auto& part : value) {
+            add_numbers(numbers, part);
         }
-        return shown;
-    } else {
-        return {spell(name)};
+    } else if constexpr (std::is_same_v<Value, Padding>) {
+        add_numbers(numbers, value.before);
+        add_numbers(numbers, value.after);
+    } else if constexpr (std::is_same_v<Value, Clamp>) {
+        numbers = {value.lo, value.hi};
     }
 }
 
 template <class Value>
-Shown show_unless(std::string_view name, const Value& value, const Value& by_default) {
+Given::Field set_to(const Option& row, const Value& value) {
     if constexpr (requires { value.has_value(); }) {
-        return value ? show(name, *value) : Shown{};
-    } else if constexpr (requires { value.empty(); }) {
-        return value.empty() ? Shown{} : show(name, value);
-    } else if constexpr (std::is_same_v<Value, Tensor>) {
-        return value ? show(name, value) : Shown{};
-    } else {
-        return value == by_default ? Shown{} : show(name, value);
+        return set_to(row, *value);
     }
-}
-
-Shown show_unless(std::string_view name, const Clamp& clamp, const Clamp& open) {
-    return clamp.lo == open.lo && clamp.hi == open.hi ? Shown{}
-                                                      : show(name, Reals{clamp.lo, clamp.hi});
-}
-
-Shown show_unless(std::string_view name, const Padding& pad, const Padding& none) {
-    if (pad.mode != none.mode) {
-        return show(name, pad.mode);
+    Given::Field field{row, true};
+    add_numbers(field.numbers, value);
+    if constexpr (std::is_enum_v<Value>) {
+        field.is_unknown = enumeration<Value>[value].empty();
+    } else if constexpr (std::is_same_v<Value, Padding>) {
+        field.is_unknown = enumeration<Padding::Mode>[value.mode].empty();
     }
-    std::vector<double> numbers(pad.before.begin(), pad.before.end());
-    numbers.insert(numbers.end(), pad.after.begin(), pad.after.end());
-    const auto pads =
-        pad.before == pad.after ? text_of(pad.before) : fmt::format("{}:{}", pad.before, pad.after);
-    return {numbers.empty() ? "" : spell(name, pads), numbers};
+    field.spelled = [name = row.name, shown = &value] {
+        if constexpr (std::is_enum_v<Value> || one_of<Value, int, std::int64_t, float, double,
+                                                      Sizes, Reals, Padding, Clamp>) {
+            return spell(name, *shown);
+        }
+        return spell(name);
+    };
+    return field;
 }
 
-Result<void> check_alone(const Option& option, const Shown& value, std::string_view operator_name) {
-    const bool is_taken = option.is_for(operator_name);
-    if (value.spelled.empty()) {
-        return is_taken && option.is_required
-                   ? invalid("{} needs {}", operator_name, spell(option.name))
+template <class Value>
+Given::Field field_of(const Option& row, const Value& value, const Value& by_default) {
+    return differs(value, by_default) ? set_to(row, value) : Given::Field{row};
+}
+
+Result<void> check_alone(const Given::Field& field, std::string_view operator_name) {
+    const auto& row = field.row;
+    if (!field.is_set) {
+        return row.is_for(operator_name) && row.is_required
+                   ? invalid("{} needs {}", operator_name, spell(row.name))
                    : Result<void>();
     }
-    if (value.is_unknown) {
-        return invalid("{} is unknown", value.spelled);
+    if (field.is_unknown) {
+        return invalid("{} is unknown", field.spelled());
     }
-    const auto& [least, most, in_words, takes_nan] = option.bounds;
-    for (const double number : value.numbers) {
-        if (std::isnan(number) ? !takes_nan : number < least || number > most) {
-            return invalid("{} is out of range: it must be {}", value.spelled,
-                           in_words.empty() ? fmt::format("{} to {}", least, most)
-                                            : std::string(in_words));
-        }
+    if (!all_of(field.numbers, [&](double number) { return row.bounds.holds(number); })) {
+        return out_of_range(field.spelled(), row.bounds);
     }
-    if (!is_taken) {
-        return invalid("{} conflicts with {}: it is only for {}", value.spelled, operator_name,
-                       option.reductions);
+    if (!row.is_for(operator_name)) {
+        return invalid("{} conflicts with {}: it is only for {}", field.spelled(), operator_name,
+                       row.reductions);
     }
     return {};
 }
@@ -83,63 +84,61 @@ Result<void> check_alone(const Option& option, const Shown& value, std::string_v
 } // namespace
 
 template <class Options>
-Given Given::of(const Options& options) {
+Given::Given(const Options& options) {
     static const Options defaults;
-    Given given;
-    for_each_option<Options>([&](auto field, auto /*in_c*/, const Option& option) {
-        given.items_.push_back({option, show_unless(option.name, options.*field, defaults.*field)});
+    for_each_option<Options>([&](auto field, auto /*in_c*/, const Option& row) {
+        fields_.push_back(field_of(row, options.*field, defaults.*field));
     });
-    return given;
 }
 
-template Given Given::of(const PoolOptions&);
-template Given Given::of(const MapOptions&);
-template Given Given::of(const UnpoolOptions&);
-template Given Given::of(const PeakOptions&);
-template Given Given::of(const WarpOptions&);
-template Given Given::of(const YuvOptions&);
-template Given Given::of(const SummaryOptions&);
-template Given Given::of(const HistogramOptions&);
-template Given Given::of(const LocateOptions&);
-template Given Given::of(const DetectOptions&);
+template Given::Given(const PoolOptions&);
+template Given::Given(const MapOptions&);
+template Given::Given(const UnpoolOptions&);
+template Given::Given(const PeakOptions&);
+template Given::Given(const WarpOptions&);
+template Given::Given(const YuvOptions&);
+template Given::Given(const SummaryOptions&);
+template Given::Given(const HistogramOptions&);
+template Given::Given(const LocateOptions&);
+template Given::Given(const DetectOptions&);
 
 Result<void> Given::check(std::string_view operator_name) const {
-    for (const auto& [option, value] : items_) {
-        TRY(check_alone(option, value, operator_name));
+    for (const auto& field : fields_) {
+        TRY(check_alone(field, operator_name));
     }
-    return check_relations();
-}
-
-std::string Given::beyond_shapes() const {
-    for (const auto& [option, value] : items_) {
-        if (!option.only_shapes && !value.spelled.empty()) {
-            return value.spelled;
-        }
-    }
-    return "";
-}
-
-Result<void> Given::check_relations() const {
-    for (const auto& [option, value] : items_) {
-        if (value.spelled.empty()) {
-            continue;
-        }
-        for (const auto& other : items_) {
-            if (!other.value.spelled.empty() && has_word(option.excludes, other.option.name)) {
-                return invalid("{} conflicts with {}", other.value.spelled, value.spelled);
-            }
-        }
-        if (!option.needs.empty() && (*this)[option.needs].empty()) {
-            return invalid("{} needs {}", value.spelled, spell(option.needs));
-        }
+    for (const auto& field : fields_) {
+        TRY(field.is_set ? check_relations(field) : Result<void>());
     }
     return {};
 }
 
-std::string Given::operator[](std::string_view name) const {
-    const auto found = std::find_if(items_.begin(), items_.end(),
-                                    [&](const Item& item) { return item.option.name == name; });
-    return found != items_.end() ? found->value.spelled : "";
+Result<void> Given::check_relations(const Field& field) const {
+    const auto set_among = [&](std::string_view names) {
+        return first_of(fields_,
+                        [&](const Field& it) { return it.is_set && has_word(names, it.row.name); });
+    };
+    if (const auto* other = set_among(field.row.excludes)) {
+        return invalid("{} conflicts with {}", other->spelled(), field.spelled());
+    }
+    if (!field.row.needs.empty() && set_among(field.row.needs) == nullptr) {
+        return invalid("{} needs {}", field.spelled(), spell(field.row.needs));
+    }
+    return {};
+}
+
+const Given::Field* Given::find(std::string_view spelled_name) const {
+    return first_of(fields_,
+                    [&](const Field& it) { return spell_word(it.row.name) == spelled_name; });
+}
+
+const Given::Field* Given::beyond_shapes() const {
+    return first_of(fields_, [](const Field& it) { return it.is_set && !it.row.only_shapes; });
+}
+
+Error out_of_range(std::string_view spelled, const Bounds& bounds) {
+    return invalid("{} is out of range: it must be {}", spelled,
+                   bounds.in_words.empty() ? fmt::format("{} to {}", bounds.least, bounds.most)
+                                           : std::string(bounds.in_words));
 }
 
 } // namespace fragpool

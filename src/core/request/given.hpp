@@ -2,43 +2,42 @@
 
 #include "core/request/option_table.hpp"
 
-#include <fragpool/result.hpp>
-
+#include <functional>
+#include <string>
 #include <vector>
 
 namespace fragpool {
 
-/// The options of one call, and which of them are not at their defaults.
+/// The options of one call beside their rows, whatever their types. It points into the options.
 class Given {
 public:
-    /// An option's value, whatever its type.
-    struct Shown {
-        std::string spelled{}; ///< Empty if it is the default.
+    struct Field {
+        Option row;
+        bool is_set = false;     ///< It is not at its default.
+        bool is_unknown = false; ///< It is outside its enumeration.
         std::vector<double> numbers{};
-        bool is_unknown = false; ///< Outside its enumeration.
+        std::function<std::string()> spelled{}; ///< With its value, if it is set.
     };
 
+    Given() = default;
     template <class Options>
-    static Given of(const Options& options);
+    explicit Given(const Options& options);
 
-    /// Refuses what their rows forbid, for an operator of that name.
+    /// Refuses what the rows forbid, for an operator of that name.
     Result<void> check(std::string_view operator_name) const;
 
-    // These two are spelled with their values, and empty where nothing is given.
-
-    std::string operator[](std::string_view name) const;
-    /// The first that does more than `Option::only_shapes` allows.
-    std::string beyond_shapes() const;
+    /// By the name that the caller spells. Null if there is none.
+    const Field* find(std::string_view spelled_name) const;
+    /// The first that is set and does more than `Option::only_shapes` allows, or null.
+    const Field* beyond_shapes() const;
 
 private:
-    struct Item {
-        Option option;
-        Shown value;
-    };
+    Result<void> check_relations(const Field& field) const;
 
-    Result<void> check_relations() const;
-
-    std::vector<Item> items_;
+    std::vector<Field> fields_;
 };
+
+/// The error for a number that is not within them.
+Error out_of_range(std::string_view spelled, const Bounds& bounds);
 
 } // namespace fragpool

@@ -21,6 +21,10 @@ struct Bounds {
     double most = HUGE_VAL;
     std::string_view in_words{}; ///< Where the two ends would not say it well.
     bool takes_nan = false;
+
+    bool holds(double number) const {
+        return std::isnan(number) ? takes_nan : number >= least && number <= most;
+    }
 };
 
 namespace bounds {
@@ -285,19 +289,28 @@ inline void describe_warp(auto&& row) {
 /// The regions and the missing data that a summary and a histogram share.
 template <class O, class C>
 void describe_zones(auto&& row) {
-    row(&O::global, &C::global, Option{.name = "global", .help = "Over all of every spatial axis"});
+    constexpr bool has_window = std::is_same_v<O, SummaryOptions>;
+    row(&O::global, &C::global,
+        Option{.name = "global",
+               .help = "Over all of every spatial axis",
+               .excludes = has_window ? "window" : ""});
     row(&O::size, &C::size,
         Option{.name = "size",
                .help = "Instead: in so many zones, of the input or of each box",
-               .bounds = bounds::from_1});
+               .bounds = bounds::from_1,
+               .excludes = has_window ? "window global" : "global"});
     row(&O::boxes, &C::boxes,
         Option{.name = "boxes",
                .help = "[K,4] as x1, y1, x2, y2, or [K,5] with the image first",
+               .needs = "size",
                .has_own_flag = true});
     row(&O::box_scale, &C::box_scale,
-        Option{.name = "box_scale", .help = "Multiplies the boxes: one number, or y and x"});
+        Option{.name = "box_scale",
+               .help = "Multiplies the boxes: one number, or y and x",
+               .bounds = bounds::finite_positive,
+               .needs = "boxes"});
     row(&O::sampling, &C::sampling,
-        Option{.name = "sampling", .help = "cells, or for boxes rounded"});
+        Option{.name = "sampling", .help = "cells, or for boxes rounded", .needs = "size"});
     row(&O::skip, Flagged<C, double>{&C::has_skip, &C::skip},
         Option{.name = "skip", .help = "Leave out elements equal to this"});
     row(&O::mask, &C::mask,
@@ -313,8 +326,9 @@ inline void describe_summary(auto&& row) {
                .is_required = true});
     describe_window<O, C>(row, false);
     row(&O::border, &C::border,
-        Option{.name = "border", .help = "Fill the pads, as numpy.pad does"});
-    row(&O::fill, &C::fill, Option{.name = "fill", .help = "Of a constant border"});
+        Option{.name = "border", .help = "Fill the pads, as numpy.pad does", .needs = "window"});
+    row(&O::fill, &C::fill,
+        Option{.name = "fill", .help = "Of a constant border", .needs = "border"});
     describe_zones<O, C>(row);
     row(&O::empty, Flagged<C, double>{&C::has_empty, &C::empty},
         Option{.name = "empty",

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "core/tensor/shape.hpp"
+#include "core/request/given.hpp"
 
 #include <fragpool/answers.hpp>
-#include <fragpool/options.hpp>
-#include <fragpool/result.hpp>
 #include <fragpool/warp.hpp>
-#include <fragpool/yuv.hpp>
 
-#include <memory>
-#include <span>
+#include <string>
 #include <variant>
+#include <vector>
+
+// An operator before its tensors are known. Options travel as the caller's own struct.
 
 namespace fragpool {
 
@@ -27,83 +26,61 @@ struct MapRequest {
     MapOptions options;
 };
 
-PoolOptions as_pool(const WarpOptions& options);
-// These two lack what follows from their tensors.
-PoolOptions as_pool(const SummaryOptions& options);
-PoolOptions as_pool(const HistogramOptions& options);
-
-/// An operator whose kernels are a pool's, and look their values up as a pool's do.
-template <class Options>
-struct PoolLike {
-    static PoolLike of(const Options& options) { return {options, as_pool(options)}; }
-
-    Options options;
-    PoolOptions pool;
-};
-
-using WarpRequest = PoolLike<WarpOptions>;
-using SummaryRequest = PoolLike<SummaryOptions>;
-using HistogramRequest = PoolLike<HistogramOptions>;
-
-/// An operator before its input is known. Its values stay here, where each draw looks them up.
 using Request = std::variant<PoolRequest, GradientRequest, UnpoolOptions, PeakOptions,
-                             ProgramOptions, MapRequest, WarpRequest, SummaryRequest,
-                             HistogramRequest, LocateOptions, DetectOptions>;
+                             ProgramOptions, MapRequest, WarpOptions, SummaryOptions,
+                             HistogramOptions, LocateOptions, DetectOptions>;
+
+/// Calls `take` with the request's options, unless it is a program, which has no rows.
+void with_options(auto& request, auto take) {
+    std::visit(
+        [&](auto& kind) {
+            if constexpr (requires { kind.options; }) {
+                take(kind.options);
+            } else if constexpr (!requires { kind.body; }) {
+                take(kind);
+            }
+        },
+        request);
+}
 
 /// Refuses what can be refused by looking at the options alone.
 Result<void> check(const Request& request);
-Result<void> check(const YuvOptions& options);
 
 /// Moves out the tensors that its options hold, under the names of their ports.
 std::vector<NamedTensor> take_tensors(Request& request);
 
-/// Of a pool, or of what is one underneath.
-const PoolOptions& pool_options_of(const Request& request);
+/// Which elements go to each result. One of `window`, `global`, `size` and `axes` is set, and each
+/// field means what a pool's does.
+struct Region {
+    Sizes window{};
+    Sizes stride{};
+    Sizes dilation{};
+    Padding pad{};
+    Rounding round = Rounding::floor;
+    Border border = Border::none;
+    bool count_pad = false;
+    bool disk = false;
 
-/// Of a program, a map or a custom reduction.
-std::span<const ProgramOptions::Uniform> uniforms_of(const Request& request);
+    bool global = false;
+    Sizes axes{};
 
-std::vector<double> numbers_in(const UniformValue& value);
+    Sizes size{};
+    std::optional<std::int64_t> boxes{};
+    Sampling sampling = Sampling::cells;
+    int samples = 0;
 
-/// What a request's values must fit.
-struct Ends {
-    DType input;
-    TensorType output;
+    bool is_bilinear() const {
+        return sampling == Sampling::bilinear || sampling == Sampling::bilinear_legacy;
+    }
 };
 
-/// A request whose values can change between runs.
-class Settings {
-public:
-    explicit Settings(Request request)
-        : made_(std::make_shared<Request>(request)),
-          current_(std::make_shared<Request>(std::move(request))) {}
+Region region_of(const PoolOptions& options);
+Region region_of(const UnpoolOptions& options);
+// In these two, `boxes` is how many their tensor holds.
+Region region_of(const SummaryOptions& options, std::optional<std::int64_t> boxes);
+Region region_of(const HistogramOptions& options, std::optional<std::int64_t> boxes);
 
-    /// Decides the plan.
-    const Request& made() const { return *made_; }
-    /// What the passes point at.
-    std::shared_ptr<const Request> current() const { return current_; }
-
-    /// Says whether there is a uniform of that name.
-    Result<bool> set_uniform(std::string_view name, const UniformValue& value);
-
-    /// Refuses any but a real-valued option that the request was made with.
-    Result<void> check_settable(std::string_view option) const;
-    /// They must fit the ends, where those are known.
-    Result<void> set_option(std::string_view option, const std::vector<double>& numbers,
-                            const std::optional<Ends>& ends);
-    /// Whether the values that were set fit it, as those that it was made with do.
-    Result<void> check_fits(const TensorType& output) const;
-
-    /// Refuses a uniform that has no value.
-    Result<void> check_complete() const;
-
-private:
-    std::shared_ptr<const Request> made_;
-    std::shared_ptr<Request> current_;
-};
-
-constexpr bool is_bilinear(Sampling sampling) {
-    return sampling == Sampling::bilinear || sampling == Sampling::bilinear_legacy;
-}
+/// How many a tensor of that shape holds, if it is one of boxes.
+std::int64_t count_boxes(const Shape& shape);
 
 } // namespace fragpool

@@ -1,33 +1,60 @@
 #pragma once
 
+#include "core/request/request.hpp"
 #include "core/tensor/shape.hpp"
-
-#include <fragpool/options.hpp>
 
 #include <glm/vec2.hpp>
 #include <glm/vec4.hpp>
 
-// The numbers that turn a reduction's result into the output.
+#include <array>
 
 namespace fragpool {
 
-/// Refuses a fill, a scale, an offset or a clamp that does not fit the output.
-Result<void> check_conversion(const PoolOptions& options, const TensorType& output);
-/// Refuses a scale that was surely meant for floats, where the result defaults to integers.
-Result<void> check_small_scale(const PoolOptions& options, DType result);
+/// The real numbers of a request, under the names of their options. Programs get them as uniforms,
+/// so they may change between runs. Those that the request lacks are empty.
+struct Settings {
+    // Region and read.
+    Reals box_scale{};
+    Reals fill{};
+    // Admit and weigh.
+    std::optional<double> skip{};
+    std::optional<float> threshold{};
+    std::optional<float> softmax{};
+    std::vector<Reals> taps{};
+    Reals sigma{};
+    // Merge.
+    std::optional<float> p{};
+    std::optional<double> percent{};
+    Reals range{};
+    std::optional<float> iou{};
+    // Finish and convert.
+    std::optional<double> empty{};
+    Reals scale{};
+    Reals offset{};
+    Clamp clamp{};
+    /// Of an app's own GLSL.
+    std::vector<ProgramOptions::Uniform> uniforms{};
+
+    bool has_taps() const { return !taps.empty() || !sigma.empty(); }
+    bool is_unscaled() const;
+    /// As a tensor of that dtype would hold it.
+    glm::dvec4 fill_for(DType dtype) const;
+    /// For an integer dtype, in its codes.
+    Clamp clamp_for(DType dtype) const;
+    /// Of a histogram of that dtype.
+    std::array<double, 2> range_for(DType dtype) const;
+    glm::vec2 box_scale_as_xy() const;
+};
+
+Settings settings_of(const Request& request);
+
+/// Refuses numbers that are each within their bounds, but make no sense together.
+Result<void> check_settings(const Settings& settings, const Request& request);
+
+/// Refuses a range, a fill, a scale, an offset or a clamp that does not fit the tensors.
+Result<void> check_fit(const Settings& settings, DType input, const TensorType& output);
 
 /// One number for all lanes, or one for each.
 glm::vec4 by_lane(const Reals& values, float otherwise);
-
-/// As a tensor of that dtype would hold it.
-glm::dvec4 fill_for(const PoolOptions& options, DType dtype);
-
-/// As x and y.
-glm::vec2 box_scale_of(const PoolOptions& options);
-
-bool is_unscaled(const PoolOptions& options);
-
-/// For an integer dtype, in its codes.
-Clamp clamp_for(const Clamp& clamp, DType dtype);
 
 } // namespace fragpool

@@ -149,6 +149,18 @@ Result<void> check_default_dtype(const ProgramOptions& options,
     return all_of(options.outputs, is_named) ? Result<void>() : check_default_dtype(inputs, option);
 }
 
+std::vector<double> numbers_in(const UniformValue& value) {
+    return std::visit(
+        [](const auto& held) {
+            if constexpr (std::is_arithmetic_v<std::remove_reference_t<decltype(held)>>) {
+                return std::vector{static_cast<double>(held)};
+            } else {
+                return std::vector<double>(held.begin(), held.end());
+            }
+        },
+        value);
+}
+
 Result<void> check_custom_reduction(const PoolOptions& options) {
     return options.glsl.empty() ? Result<void>()
                                 : check_code(options.glsl, options.uniforms,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/problem/stations.hpp"
 #include "core/program.hpp"
 #include "core/request/request.hpp"
 
@@ -14,6 +13,14 @@
 
 namespace fragpool {
 
+/// An app's own GLSL.
+struct UserCode {
+    std::string glsl{};
+    std::vector<std::pair<std::string, UniformType>> uniforms{};
+
+    bool operator==(const UserCode&) const = default;
+};
+
 /// Begins every name of ours in a program that holds an app's GLSL.
 inline constexpr std::string_view own_prefix = "fp_";
 
@@ -25,13 +32,15 @@ inline constexpr std::array accessor_suffixes{"_at",   "_at_int",   "_texel", "_
 Result<void> check_program(const ProgramOptions& options);
 
 Result<void> check_map(const MapRequest& request);
-/// Refuses the first input's dtype as a result's default, if it would lose values of another input.
-/// `option` is how the caller names a dtype.
+/// Refuses the first input's dtype as a result's default, if it would lose values of another
+/// input. `option` is how the caller names a dtype.
 Result<void> check_default_dtype(std::span<const NamedTensor> inputs, std::string_view option);
 /// The same for a program, if one of its outputs has no dtype.
 Result<void> check_default_dtype(const ProgramOptions& options,
                                  const std::map<std::string, Tensor>& bound,
                                  std::string_view option);
+
+std::vector<double> numbers_in(const UniformValue& value);
 
 Result<void> check_custom_reduction(const PoolOptions& options);
 

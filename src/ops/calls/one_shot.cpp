@@ -16,8 +16,8 @@ Result<Outputs> run_request(const ops::BackendPtr& backend, Request request, Bin
         bindings.named[port] = std::move(tensor);
     }
     const auto signature = ops::signature_of(request, std::move(leading), ops::by_port(bindings));
-    const Settings settings(std::move(request));
-    const ops::OperatorCall call{settings, plan::planning_of(settings, signature)};
+    const SettableRequest settable(std::move(request));
+    const ops::OperatorCall call{settable, plan::planning_of(settable, signature)};
     auto plan = TRY(call.planning(backend->cost_model));
     return ops::submit(backend, std::move(plan), bindings, call);
 }
@@ -43,21 +43,6 @@ Result<Indexed> indexed(Result<Outputs> done) {
     return Indexed{output_named(outputs, port::output), output_named(outputs, port::indices)};
 }
 
-std::int64_t count_of(const Tensor& boxes) {
-    const auto& shape = boxes.shape();
-    return shape.elements() / std::max<std::int64_t>(shape[shape.rank() - 1], 1);
-}
-
-template <class Options>
-PoolLike<Options> over_zones(const Options& options) {
-    auto request = PoolLike<Options>::of(options);
-    if (options.boxes) {
-        request.pool.boxes = count_of(options.boxes);
-    }
-    request.pool.weighting = options.mask ? Weighting::mask : Weighting::none;
-    return request;
-}
-
 } // namespace
 
 Result<Tensor> Backend::pool(Reduction reduction, const Tensor& x, const PoolOptions& options) {
@@ -72,19 +57,19 @@ Result<Indexed> Backend::pool_with_indices(Reduction reduction, const Tensor& x,
                                            const PoolOptions& options) {
     PoolRequest request{reduction, options};
     request.options.indices = options.indices.value_or(IndexKind::plane);
-    return indexed(run_request(state_, request, {.input = x}));
+    return indexed(run_request(state_, std::move(request), {.input = x}));
 }
 
 Result<Indexed> Backend::pool_with(Reduction reduction, const Bindings& bindings,
                                    const PoolOptions& options) {
     PoolRequest request{reduction, options};
     if (bindings.boxes && !options.boxes) {
-        request.options.boxes = count_of(bindings.boxes);
+        request.options.boxes = count_boxes(bindings.boxes.shape());
     }
     if (bindings.mask && options.weighting == Weighting::none) {
         request.options.weighting = Weighting::mask;
     }
-    return indexed(run_request(state_, request, bindings));
+    return indexed(run_request(state_, std::move(request), bindings));
 }
 
 Result<Tensor> Backend::gradient(Reduction reduction, const Tensor& x, const Tensor& dy,
@@ -114,15 +99,15 @@ Result<Keypoints> Backend::peaks_with_points(const Tensor& x, const PeakOptions&
 }
 
 Result<Tensor> Backend::warp(const Tensor& x, const WarpOptions& options) {
-    return values_of(run_request(state_, WarpRequest::of(options), {.input = x}));
+    return values_of(run_request(state_, options, {.input = x}));
 }
 
 Result<Tensor> Backend::summary(const Tensor& x, const SummaryOptions& options) {
-    return values_of(run_request(state_, over_zones(options), {.input = x}));
+    return values_of(run_request(state_, options, {.input = x}));
 }
 
 Result<Tensor> Backend::histogram(const Tensor& x, const HistogramOptions& options) {
-    return values_of(run_request(state_, over_zones(options), {.input = x}));
+    return values_of(run_request(state_, options, {.input = x}));
 }
 
 Result<Tensor> Backend::locate(const Tensor& x, const LocateOptions& options) {
@@ -164,7 +149,8 @@ Result<Tensor> Backend::map(const std::vector<NamedTensor>& inputs, std::string_
     }
     TRY(options.out_dtype ? Result<void>() : check_default_dtype(inputs, spell("out_dtype")));
     const auto first = inputs.empty() ? Tensor() : inputs.front().tensor;
-    return values_of(run_request(state_, request, bindings, {first.shape(), first.dtype()}));
+    return values_of(
+        run_request(state_, std::move(request), bindings, {first.shape(), first.dtype()}));
 }
 
 } // namespace fragpool

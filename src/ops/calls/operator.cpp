@@ -9,7 +9,7 @@ namespace {
 /// One request, which is planned again for each new signature.
 class SingleOperator final : public detail::OperatorState {
 public:
-    explicit SingleOperator(const Request& request) : settings_(request) {}
+    explicit SingleOperator(const Request& request) : request_(request) {}
 
     Result<void> reshape(const ops::BackendPtr& backend, const TensorType& input) override {
         Signature signature{input};
@@ -25,7 +25,7 @@ public:
             return fail(ErrorCode::invalid_state, "setup was called before reshape");
         }
         const auto bound = ops::by_port(bindings);
-        auto signature = ops::signature_of(settings_.made(), signature_.leading, bound);
+        auto signature = ops::signature_of(request_.made(), signature_.leading, bound);
         auto next = TRY(signature == signature_ ? *job : job_for(*backend, signature));
         next.keep_outputs_of(*job);
         if (signature != signature_ && !job->is_bound() &&
@@ -40,11 +40,11 @@ public:
     }
 
     Result<bool> set_uniform(std::string_view name, const UniformValue& value) override {
-        return settings_.set_uniform(name, value);
+        return request_.set_uniform(name, value);
     }
 
     Result<void> set_numbers(std::string_view name, const std::vector<double>& numbers) override {
-        return settings_.set_option(
+        return request_.set_option(
             name, numbers,
             job ? std::optional(Ends{signature_.leading.dtype, job->output_slot()}) : std::nullopt);
     }
@@ -54,19 +54,19 @@ public:
             return fail(ErrorCode::invalid_state, "{} was called before {}", call,
                         job ? "setup" : "reshape and setup");
         }
-        return settings_.check_complete();
+        return request_.check_complete();
     }
 
-    plan::Planning planning() const override { return plan::planning_of(settings_, signature_); }
+    plan::Planning planning() const override { return plan::planning_of(request_, signature_); }
 
 private:
     Result<ops::Job> job_for(ops::BackendState& backend, const Signature& signature) const {
-        auto made = TRY(ops::best_known_job(backend, plan::planning_of(settings_, signature)));
-        TRY(settings_.check_fits(made.output_slot()));
+        auto made = TRY(ops::best_known_job(backend, plan::planning_of(request_, signature)));
+        TRY(check_fit(*request_.settings(), signature.leading.dtype, made.output_slot()));
         return made;
     }
 
-    Settings settings_;
+    SettableRequest request_;
     Signature signature_{};
 };
 

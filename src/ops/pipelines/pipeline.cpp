@@ -88,8 +88,8 @@ Result<void> Pipeline::setup(const BackendPtr& backend, const Bindings& bindings
 Result<bool> Pipeline::set_uniform(std::string_view name, const UniformValue& value) {
     // Uniforms of one name are of one type, so the first refuses for all.
     bool is_known = false;
-    for (auto& settings : with_uniforms) {
-        is_known |= TRY(settings.set_uniform(name, value));
+    for (auto& request : with_uniforms) {
+        is_known |= TRY(request.set_uniform(name, value));
     }
     return is_known;
 }
@@ -103,7 +103,7 @@ Result<void> Pipeline::set_numbers(std::string_view name, const std::vector<doub
         return move(*origin, name, numbers);
     }
     auto& option = std::get<Option>(found->second);
-    return option.settings.set_option(option.name, numbers, option.ends);
+    return option.request.set_option(option.name, numbers, option.ends);
 }
 
 Result<void> Pipeline::move(Origin origin, std::string_view name,
@@ -153,8 +153,8 @@ plan::Planning Pipeline::planning() const {
 }
 
 Result<void> Pipeline::check_complete(std::string_view /*call*/) const {
-    for (const auto& settings : with_uniforms) {
-        TRY(settings.check_complete());
+    for (const auto& request : with_uniforms) {
+        TRY(request.check_complete());
     }
     return {};
 }

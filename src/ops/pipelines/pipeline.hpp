@@ -15,7 +15,7 @@ struct Pipeline final : detail::OperatorState {
         std::optional<Job> copy; ///< From there on, if the app has bound the port.
     };
     struct Option {
-        Settings settings;
+        SettableRequest request;
         std::string name;
         Ends ends;
     };
@@ -50,7 +50,7 @@ struct Pipeline final : detail::OperatorState {
     std::vector<Transfer> transfers;
     std::vector<Export> exports;
     std::vector<Carry> carries;
-    std::vector<Settings> with_uniforms;
+    std::vector<SettableRequest> with_uniforms;
     std::map<std::string, std::variant<Option, Origin>, std::less<>> values;
 
 private:

@@ -266,11 +266,11 @@ private:
         }
         pipeline_->calls.push_back(
             {call.plan, call.origin ? call.origin->planning : nullptr, std::move(feeds)});
-        if (!call.origin || uniforms_of(call.origin->settings.made()).empty()) {
+        if (!call.origin || call.origin->request.settings()->uniforms.empty()) {
             return {};
         }
-        pipeline_->with_uniforms.push_back(call.origin->settings);
-        for (const auto& [name, type, value] : uniforms_of(call.origin->settings.made())) {
+        pipeline_->with_uniforms.push_back(call.origin->request);
+        for (const auto& [name, type, value] : call.origin->request.settings()->uniforms) {
             if (uniform_types_.emplace(name, type).first->second != type) {
                 return invalid("uniform '{}' has two types in the recording", name);
             }
@@ -301,9 +301,9 @@ private:
         if (call == nullptr || !call->origin) {
             return invalid("'{}' needs the result of a recorded operator", name);
         }
-        TRY(call->origin->settings.check_settable(option));
+        TRY(call->origin->request.settable(option));
         pipeline_->values.emplace(
-            name, Pipeline::Option{call->origin->settings,
+            name, Pipeline::Option{call->origin->request,
                                    option,
                                    {call->plan.slots[call->plan.inputs.front().slot].dtype,
                                     id_of(call->tensors.front().tensor)->type()}});

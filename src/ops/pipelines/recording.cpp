@@ -25,7 +25,7 @@ Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan pl
     if (recording && !plan.passes.empty()) {
         return record(recording, std::move(plan), bindings, std::move(origin));
     }
-    TRY(origin && !recording ? origin->settings.check_complete() : Result<void>());
+    TRY(origin && !recording ? origin->request.check_complete() : Result<void>());
     const auto job = TRY(run_once(backend, std::move(plan), bindings));
     if (recording) {
         for (const auto& binding : by_port(bindings)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/request/settable.hpp"
 #include "gl/textures/transfer.hpp"
 #include "ops/jobs/job.hpp"
 
@@ -33,7 +34,7 @@ struct Export {
 
 /// What a plan is made from, unless it is a mere copy.
 struct OperatorCall {
-    Settings settings;
+    SettableRequest request;
     plan::Planning planning;
 };
 

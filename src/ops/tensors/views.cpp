@@ -180,7 +180,7 @@ Result<Tensor> ops::decoded(const std::vector<Tensor>& planes, const Decoded& vi
     if (name.empty()) {
         return invalid("YUV format {} is unknown", static_cast<int>(view.format));
     }
-    TRY(check(view.options));
+    TRY(Given(view.options).check("yuv"));
     // By pairs of formats.
     constexpr std::array<std::size_t, 3> plane_counts{2, 3, 1};
     const auto count = plane_counts[static_cast<std::size_t>(view.format) / 2];

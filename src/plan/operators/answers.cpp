@@ -51,8 +51,8 @@ Result<Plan> plan_summary(const Problem& problem, const CostModel& model) {
     const auto result =
         TRY(with_numbers(problem.output.shape, static_cast<std::int64_t>(count), DType::f32));
     return plan_over_region(
-        problem, model, "summary", [&](Plan& plan, const Shape& shape, const Region& region) {
-            auto numbers = pool_region(plan, problem, model, shape, region);
+        problem, model, "summary", [&](Plan& plan, const Shape& shape, const Sweeping& sweep) {
+            auto numbers = pool_region(plan, problem, model, shape, sweep);
             if (count == 1) {
                 plan.slots[numbers.front()].shape = with_numbers(shape, 1, DType::f32)->shape;
                 return numbers;
@@ -66,15 +66,15 @@ Result<Plan> plan_summary(const Problem& problem, const CostModel& model) {
 }
 
 Result<Plan> plan_histogram(const Problem& problem, const CostModel& model) {
-    const auto bins = problem.reducer.rows;
+    const auto bins = problem.reducer.bins;
     TRY(with_numbers(problem.output.shape, bins, DType::i32));
     const auto reducer = with_counters(problem, model);
     TRY(with_numbers(problem.output.shape, reducer.rows, DType::i32));
     return plan_over_region(
-        problem, model, "histogram", [&](Plan& plan, const Shape& shape, const Region& region) {
+        problem, model, "histogram", [&](Plan& plan, const Shape& shape, const Sweeping& sweep) {
             const auto result = *with_numbers(shape, bins, DType::i32);
             Chain chain(plan, model, reducer);
-            region(chain, elements_for(chain, problem));
+            sweep(chain, elements_for(chain, problem));
             if (reducer.channels == 1 || reducer.rows == bins) {
                 return std::vector{chain.finish({}, result)};
             }

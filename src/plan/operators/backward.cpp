@@ -67,6 +67,7 @@ std::pair<Problem, Problem> split_off(const Problem& pool, Axis a) {
 SlotId add_extreme_gradient(Plan& plan, Problem pool, const CostModel& model, SlotId x, SlotId dy,
                             DType dtype) {
     pool.reducer.indexed = true;
+    pool.is_identity = false;
     pool.output.dtype = pool.input.dtype;
     auto swept = spatial_axes_of(pool.input.shape.layout());
     std::erase_if(swept, [&](Axis a) { return !pool.windows[a]; });

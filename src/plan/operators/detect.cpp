@@ -46,7 +46,7 @@ Result<std::vector<SlotId>> add_best_classes(Plan& plan, const TensorType& score
         TRY(resolve(best, {{shape_of(extent_of(scores.shape), Layout::nwc), scores.dtype}}));
     auto pool = plan_pool(problem, model);
     for (auto& pass : pool.passes) {
-        pass.request = std::make_shared<const Request>(best);
+        pass.settings = std::make_shared<Settings>(settings_of(best));
     }
     const auto found = plan.join(pool, {{port::input, plan.add_input(port::scores, scores)}});
     return std::vector{found[0].slot, found[1].slot};
@@ -60,13 +60,10 @@ Script detecting(const char* entry, std::vector<std::string> inputs,
             .outputs = std::move(outputs),
             .constants = {Script::flag("CENTRED", options.centred),
                           Script::flag("AGNOSTIC", options.agnostic)},
-            .parameters = {{"threshold", 0.0F,
-                            [](const Request& request) -> Uniform {
-                                return std::get<DetectOptions>(request).threshold;
-                            }},
-                           {"iou", 0.0F, [](const Request& request) -> Uniform {
-                                return std::get<DetectOptions>(request).iou;
-                            }}}};
+            .parameters = {
+                {"threshold", 0.0F,
+                 [](const Settings& settings) -> Uniform { return *settings.threshold; }},
+                {"iou", 0.0F, [](const Settings& settings) -> Uniform { return *settings.iou; }}}};
 }
 
 /// From the overlaps and the candidates, a round for each block of them. Gives the slot of each

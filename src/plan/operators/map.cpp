@@ -65,7 +65,7 @@ Result<Plan> plan_map(const MapRequest& request, const Signature& signature) {
     TRY(check_tensor(result.shape, result.dtype, "output"));
     Plan plan{"map"};
     plan.outputs = {{port::mapped, plan.add_slot(result)}};
-    Pass pass{Script::copy(), {plan.add_unstored(result)}, {plan.outputs.front().slot}};
+    Pass pass{Copy{}, {plan.add_unstored(result)}, {plan.outputs.front().slot}};
     Map map{user_code(request.expression, request.options.uniforms)};
     for (const auto& name : request.inputs) {
         const auto input = signature.type_of(name, signature.leading);

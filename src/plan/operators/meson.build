@@ -7,5 +7,6 @@ planning_sources += files(
   'map.cpp',
   'peaks.cpp',
   'planner.cpp',
+  'pool.cpp',
   'warp.cpp',
 )

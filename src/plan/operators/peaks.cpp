@@ -100,8 +100,8 @@ private:
         return {.name = "peaks",
                 .entry = entry,
                 .inputs = std::move(inputs),
-                .parameters = {{"threshold", 0.0F, [](const Request& request) -> Uniform {
-                                    return std::get<PeakOptions>(request).threshold;
+                .parameters = {{"threshold", 0.0F, [](const Settings& settings) -> Uniform {
+                                    return *settings.threshold;
                                 }}}};
     }
 

@@ -35,14 +35,9 @@ struct Planner {
         const auto& [values, dtype] = signature.leading;
         const auto extent =
             TRY(per_spatial_axis("size", options.size, values.layout(), extent_of(values)));
-        const PoolOptions undone{.window = options.window,
-                                 .stride = options.stride,
-                                 .dilation = options.dilation,
-                                 .pad = options.pad,
-                                 .round = options.round,
-                                 .indices = options.indices};
-        const auto pool =
-            TRY(resolve({Reduction::max, undone}, {{shape_of(extent, values.layout()), dtype}}));
+        auto pool = TRY(resolve(region_of(options), {.reduction = overwrite}, dtype,
+                                {{shape_of(extent, values.layout()), dtype}}));
+        pool.reducer.numbering = TRY(resolve_numbering(pool, options.indices));
         if (pool.output.shape != values) {
             return invalid(
                 "values of shape {} do not fit the options: {} with {} pools to shape {}", values,
@@ -66,17 +61,16 @@ struct Planner {
         return plan_peaks(pool, options, model);
     }
 
-    Result<Plan> operator()(const WarpRequest& request) const {
-        const auto warp = TRY(resolve(request, signature));
-        return plan_warp(warp, model);
+    Result<Plan> operator()(const WarpOptions& options) const {
+        return plan_warp(TRY(resolve(options, signature)), model);
     }
 
-    Result<Plan> operator()(const SummaryRequest& request) const {
-        return plan_summary(TRY(resolve(request, signature)), model);
+    Result<Plan> operator()(const SummaryOptions& options) const {
+        return plan_summary(TRY(resolve(options, signature)), model);
     }
 
-    Result<Plan> operator()(const HistogramRequest& request) const {
-        return plan_histogram(TRY(resolve(request, signature)), model);
+    Result<Plan> operator()(const HistogramOptions& options) const {
+        return plan_histogram(TRY(resolve(options, signature)), model);
     }
 
     Result<Plan> operator()(const LocateOptions& options) const {
@@ -116,7 +110,7 @@ struct Planner {
 
 } // namespace
 
-Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Request>& values,
+Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Settings>& settings,
                        const Signature& signature, const CostModel& model) {
     const auto& [shape, dtype] = signature.leading;
     TRY(check_tensor(shape, dtype,
@@ -136,9 +130,9 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Reque
     }
     for (auto& pass : plan.passes) {
         pass.dispatch = model.dispatch;
-        pass.request = pass.request ? pass.request : values;
+        pass.settings = pass.settings ? pass.settings : settings;
         for (auto& map : pass.fusion.maps) {
-            map.request = values;
+            map.settings = settings;
         }
     }
     plan.name += fmt::format(", {}", name_of(plan.kind));
@@ -146,12 +140,12 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Reque
 }
 
 Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model) {
-    return make_plan(request, std::make_shared<const Request>(request), signature, model);
+    return make_plan(request, std::make_shared<Settings>(settings_of(request)), signature, model);
 }
 
-Planning planning_of(const Settings& settings, const Signature& signature) {
+Planning planning_of(const SettableRequest& request, const Signature& signature) {
     return [=](const CostModel& model) {
-        return make_plan(settings.made(), settings.current(), signature, model);
+        return make_plan(request.made(), request.settings(), signature, model);
     };
 }
 

@@ -72,17 +72,11 @@ Plan plan_warp(const Warp& warp, const CostModel& model) {
     }
 
     const auto first = plan.passes.size();
-    const bool only_converts =
-        warp.samples == 1 && grids.size() == 1 && warp.stations.element != DType::i32;
-    SlotId result = 0;
-    if (only_converts) {
-        result = plan.add_slot(warp.output);
-        plan.passes.push_back(
-            {Script::copy(), {plan.add_unstored(warp.output), grids[0]}, {result}});
-    } else {
-        result = pool_samples(plan, warp, grids, model);
-    }
-    plan.outputs = {{port::output, result}};
+    const bool only_converts = warp.samples == 1 && grids.size() == 1;
+    plan.outputs = {
+        {port::output, only_converts
+                           ? plan.add_conversion(grids[0], warp.stations.conversion, warp.output)
+                           : pool_samples(plan, warp, grids, model)}};
 
     auto& pass = plan.passes[first];
     Map samples{sampler, {}, only_converts ? 1U : 0U};
@@ -90,10 +84,8 @@ Plan plan_warp(const Warp& warp, const CostModel& model) {
         samples.arguments.push_back({"", pass.inputs.size()});
         pass.inputs.push_back(slot);
     }
-    pass.fusion.maps = {samples};
-    if (only_converts) {
-        pass.fusion.maps.push_back({warp.stations.conversion, {{"x", samples.result}}, 0});
-    } else if (grids.size() > 1) {
+    pass.fusion.maps.insert(pass.fusion.maps.begin(), samples);
+    if (grids.size() > 1) {
         sampler.gives = Sampler::Gives::presence;
         pass.fusion.maps.push_back({sampler, samples.arguments, 1});
     }

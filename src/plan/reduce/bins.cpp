@@ -1,6 +1,6 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
-#include "core/request/settings.hpp"
+
 #include "plan/reduce/pooling.hpp"
 #include "plan/rewrite/place.hpp"
 
@@ -32,17 +32,17 @@ struct AxisCells {
 using Level = std::array<AxisCells, 2>;
 constexpr std::array plane_axes{axis::w, axis::h};
 
-AxisCells pixels_of(const Window& window, const PoolOptions& options) {
-    const auto longest = options.boxes ? window.inputs : window.reach() + 2;
+AxisCells pixels_of(const Window& window, const Region& region) {
+    const auto longest = region.boxes ? window.inputs : window.reach() + 2;
     return {window.outputs, window.inputs + overlap * window.outputs,
             std::min(longest, window.inputs)};
 }
 
-const char* function_for(const PoolOptions& options) {
-    if (is_bilinear(options.sampling)) {
+const char* function_for(const Region& region) {
+    if (region.is_bilinear()) {
         return "pixels_under";
     }
-    return options.sampling == Sampling::area ? "area_of" : "cells_of";
+    return region.sampling == Sampling::area ? "area_of" : "cells_of";
 }
 
 class BinPlanner {
@@ -52,8 +52,8 @@ public:
           chunk_bits_(std::max(
               2, static_cast<int>(std::bit_width(static_cast<unsigned>(model.max_taps)) - 1) / 2)),
           first_bits_(chunk_bits_) {
-        Level level{pixels_of(*problem.windows[axis::w], problem.options),
-                    pixels_of(*problem.windows[axis::h], problem.options)};
+        Level level{pixels_of(*problem.windows[axis::w], problem.region),
+                    pixels_of(*problem.windows[axis::h], problem.region)};
         constexpr std::int64_t many_cells = 1 << 16;
         const auto boxes = extent_of(problem.output.shape)[axis::n];
         const auto groups = groups_of(problem.reducer.channels);
@@ -99,32 +99,32 @@ private:
         for (std::size_t pass = 0; pass < levels_.size(); ++pass) {
             columns += written(pass, 0) + written(pass, 1);
         }
-        const auto& options = problem_.options;
+        const auto& region = problem_.region;
         const auto& [across, down] = levels_.front();
         const auto input = extent_of(problem_.input.shape);
         Script script{
             .name = "list_bins",
             .outputs = {"y"},
-            .constants = {{"TAPS_OF", function_for(options)},
-                          {"READ_BOX", options.boxes ? "read_box" : "full_image"},
+            .constants = {{"TAPS_OF", function_for(region)},
+                          {"READ_BOX", region.boxes ? "read_box" : "full_image"},
                           Script::flag("AVERAGES", problem_.reducer.reduction.divides),
-                          Script::flag("ROUNDED", options.sampling == Sampling::rounded),
-                          Script::flag("LEGACY", options.sampling == Sampling::bilinear_legacy)},
+                          Script::flag("ROUNDED", region.sampling == Sampling::rounded),
+                          Script::flag("LEGACY", region.sampling == Sampling::bilinear_legacy)},
             .parameters = {{"image", glm::ivec3(input[axis::w], input[axis::h], input[axis::n])},
                            {"bins", glm::ivec2(across.bins, down.bins)},
                            {"last_pass", static_cast<int>(levels_.size() - 1)},
                            {"chunk_bits", glm::ivec2(first_bits_, chunk_bits_)},
-                           {"most_spare_bits", options.boxes ? std::min(2, first_bits_ - 1) : 0},
+                           {"most_spare_bits", region.boxes ? std::min(2, first_bits_ - 1) : 0},
                            {"overlap", overlap},
                            {"box_scale", glm::vec2(),
-                            [](const Request& request) -> Uniform {
-                                return box_scale_of(pool_options_of(request));
+                            [](const Settings& settings) -> Uniform {
+                                return settings.box_scale_as_xy();
                             }}},
             // A box is under 2^16 wide.
             .long_products = std::max(across.bins, down.bins) >= 1 << 16,
             .loops = true};
         std::vector<SlotId> inputs;
-        if (options.boxes) {
+        if (region.boxes) {
             script.inputs = {"boxes"};
             inputs = {*plan.slot_of(port::boxes)};
         }

@@ -1,6 +1,6 @@
 #include "plan/reduce/chain.hpp"
 
-#include "core/problem/stations.hpp"
+#include "core/request/stations.hpp"
 #include "core/tensor/storage.hpp"
 
 #include <algorithm>

@@ -15,15 +15,17 @@ Plan begin_pool(const Problem& problem, const std::string& name);
 Partial elements_for(Chain& chain, const Problem& problem);
 
 /// Adds the passes that take the elements to one cell for each result.
-using Region = std::function<void(Chain&, const Partial& elements)>;
+using Sweeping = std::function<void(Chain&, const Partial& elements)>;
+
+Sweeping windows_of(const Problem& problem, const CostModel& model);
 
 /// Pools the plan's input into new slots of that shape: the values, and the indices if there are
 /// any.
 std::vector<SlotId> pool_region(Plan& plan, const Problem& problem, const CostModel& model,
-                                const Shape& shape, const Region& region);
+                                const Shape& shape, const Sweeping& sweep);
 
 /// Does the like of that.
-using Pooling = std::function<std::vector<SlotId>(Plan&, const Shape&, const Region&)>;
+using Pooling = std::function<std::vector<SlotId>(Plan&, const Shape&, const Sweeping&)>;
 
 /// A plan of that pooling, over the problem's windows or its bins.
 Result<Plan> plan_over_region(const Problem& problem, const CostModel& model,

@@ -23,12 +23,12 @@ std::vector<Digit> digits_of(DType dtype, int bits) {
 } // namespace
 
 SlotId find_by_rank(Plan& plan, const Problem& problem, const CostModel& model, const Shape& shape,
-                    const Region& region) {
+                    const Sweeping& sweep) {
     std::optional<SlotId> found;
     for (const auto& digit : digits_of(problem.input.dtype, bits_in_round(problem))) {
         Chain chain(plan, model, problem.reducer);
         chain.search(digit, found);
-        region(chain, elements_for(chain, problem));
+        sweep(chain, elements_for(chain, problem));
         found = chain.finish({}, {shape, digit.is_last ? problem.output.dtype : DType::i32});
     }
     return *found;

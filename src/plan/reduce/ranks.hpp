@@ -6,6 +6,6 @@ namespace fragpool::plan {
 
 /// Finds each result's key a few bits at a time, from the top, by counting elements.
 SlotId find_by_rank(Plan& plan, const Problem& problem, const CostModel& model, const Shape& shape,
-                    const Region& region);
+                    const Sweeping& sweep);
 
 } // namespace fragpool::plan

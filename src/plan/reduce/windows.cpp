@@ -76,7 +76,7 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
         if (const auto& window = windows[a]) {
             const bool is_weighted = problem.reducer.weight == Weight::table;
             const bool is_unrolled =
-                problem.options.disk || (problem.reducer.lengths && unrolls(*window, model));
+                problem.region.disk || (problem.reducer.lengths && unrolls(*window, model));
             sweeps[a] = {.window = is_unrolled || is_weighted ? *window : window->cropped(),
                          .unrolled = is_unrolled,
                          .is_weighted = is_weighted};
@@ -90,7 +90,7 @@ double cost_of_windows(const Chain& chain, const Extent& extent, const Sweeps& s
 }
 
 void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const Sweeps& sweeps) {
-    if (problem.options.disk && problem.options.window[0] > 1) {
+    if (problem.region.disk && problem.region.window[0] > 1) {
         reduce_disk(chain, partial, sweeps);
         return;
     }

@@ -10,42 +10,6 @@ namespace {
 /// A compiler copies a map to each unrolled tap.
 constexpr double max_map_copies = 64;
 
-bool has_only_maps(const Pass& pass) {
-    const auto* script = std::get_if<Script>(&pass.kernel);
-    return script != nullptr && *script == Script::copy() && !pass.fusion.is_stored(0) &&
-           !pass.fusion.tail;
-}
-
-/// Whether it is a pool whose windows are single elements, all of which take part.
-bool only_converts(const Plan& plan, const Pass& pass) {
-    const auto* reduce = std::get_if<Reduce>(&pass.kernel);
-    if (reduce == nullptr || !reduce->finish || reduce->finish->gives_only_indices ||
-        pass.inputs.size() + pass.outputs.size() > 2 ||
-        !std::holds_alternative<PoolRequest>(*pass.request)) {
-        return false;
-    }
-    const auto& reducer = reduce->reducer;
-    const auto& source = reduce->sources.front();
-    const auto is_trivial = [](const std::optional<Sweep>& sweep) {
-        return !sweep || (sweep->window.taps == 1 && sweep->window.stride == 1 &&
-                          sweep->window.before == 0 && !sweep->window.adaptive);
-    };
-    return (reducer.reduction.selects() || reducer.reduction.is_linear()) &&
-           reducer.admit.admits_all() && !reducer.weighs() && reducer.element != DType::i32 &&
-           !reduce->has_teams && source.reads == Reads::elements && source.remaps.empty() &&
-           all_of(source.sweeps, is_trivial) &&
-           extent_of(plan.slots[pass.inputs[0]].shape) ==
-               extent_of(plan.slots[pass.outputs[0]].shape);
-}
-
-void turn_into_map(Plan& plan, Pass& pass) {
-    const auto& output = plan.slots[pass.outputs.front()];
-    pass.inputs.insert(pass.inputs.begin(), plan.add_unstored({output.shape, output.dtype}));
-    pass.fusion.maps = {
-        {std::get<Reduce>(pass.kernel).reducer.conversion, {{"x", 1}}, 0, pass.request}};
-    pass.kernel = Script::copy();
-}
-
 /// Appends the inputs of `from` that `into` lacks, and returns its maps in terms of `into`.
 std::vector<Map> adopt_maps(Pass& into, const Pass& from) {
     const auto place_of = [&](std::size_t input) {
@@ -145,7 +109,7 @@ bool is_sampled(const Pass& pass, std::size_t input) {
 bool takes_maps(const Pass& pass) {
     const auto* reduce = std::get_if<Reduce>(&pass.kernel);
     return reduce != nullptr ? !reduce->reducer.reduction.is_users
-                             : std::holds_alternative<Script>(pass.kernel);
+                             : !std::holds_alternative<UserProgram>(pass.kernel);
 }
 
 /// A warp's sample has fetches enough to overlap, and is too dear to repeat to fill a batch.
@@ -201,7 +165,7 @@ public:
             const auto own_inputs = pass.inputs.size();
             for (std::size_t i = 0; i < own_inputs; ++i) {
                 auto* maker = movable_maker_of(pass.inputs[i], 1);
-                if (maker != nullptr && has_only_maps(*maker) && !is_sampled(pass, i) &&
+                if (maker != nullptr && maker->has_only_maps() && !is_sampled(pass, i) &&
                     pays_to_read(fit_to_read(pass, *maker), *maker)) {
                     pass = fit_to_read(std::move(pass), *maker);
                     pass.inputs[i] = maker->inputs.front();
@@ -216,7 +180,7 @@ public:
     /// Each pass of maps takes the kernel that makes one of its inputs.
     void fuse_writes() {
         for (auto& pass : plan_.passes) {
-            for (std::size_t i = 0; i < pass.inputs.size() && has_only_maps(pass); ++i) {
+            for (std::size_t i = 0; i < pass.inputs.size() && pass.has_only_maps(); ++i) {
                 const auto slot = pass.inputs[i];
                 auto* maker = movable_maker_of(
                     slot, std::count(pass.inputs.begin(), pass.inputs.end(), slot));
@@ -275,7 +239,7 @@ private:
     std::optional<double> reads_of(const Pass& pass) const {
         const auto* reduce = std::get_if<Reduce>(&pass.kernel);
         if (reduce == nullptr) {
-            return has_only_maps(pass) ? std::optional(1.0) : std::nullopt;
+            return pass.has_only_maps() ? std::optional(1.0) : std::nullopt;
         }
         // A compiler regroups a sum of floats as the code around it suggests.
         const auto& reducer = reduce->reducer;
@@ -358,11 +322,7 @@ double cost_of(const Plan& plan, const Pass& pass, const CostModel& model) {
 }
 
 void fuse(Plan& plan, const CostModel& model) {
-    for (auto& pass : plan.passes) {
-        if (only_converts(plan, pass)) {
-            turn_into_map(plan, pass);
-        }
-    }
+
     Fuser(plan, model).fuse_reads();
     plan.drop_idle_passes();
     Fuser(plan, model).fuse_writes();
@@ -370,7 +330,7 @@ void fuse(Plan& plan, const CostModel& model) {
 }
 
 std::string describe(const Pass& pass) {
-    auto text = has_only_maps(pass) ? "maps" : describe(pass.kernel);
+    auto text = pass.has_only_maps() ? "maps" : describe(pass.kernel);
     if (const auto& strip = pass.strip) {
         text += fmt::format(", strip {} {}:{}", axis::letter(strip->axis), strip->cells.begin,
                             strip->cells.end);
@@ -379,9 +339,9 @@ std::string describe(const Pass& pass) {
         const auto* code = std::get_if<UserCode>(&map.function);
         const bool is_behind = pass.fusion.tail && map.result > pass.fusion.tail->result;
         text += fmt::format("\n  {} {}",
-                            has_only_maps(pass) ? "map"
-                            : is_behind         ? "fused into its write:"
-                                                : "fused into its read:",
+                            pass.has_only_maps() ? "map"
+                            : is_behind          ? "fused into its write:"
+                                                 : "fused into its read:",
                             code != nullptr                                 ? code->glsl
                             : std::holds_alternative<Sampler>(map.function) ? "a warp's samples"
                                                                             : "a conversion");

@@ -68,6 +68,9 @@ Reach reach_of(const Source& source, Axis a, Range cells) {
 
 /// Of the kernel's own inputs.
 std::vector<Reach> reaches_of(const Pass& pass, Axis a, Range cells) {
+    if (std::holds_alternative<Copy>(pass.kernel)) {
+        return {cells};
+    }
     const auto* reduce = std::get_if<Reduce>(&pass.kernel);
     if (reduce == nullptr) {
         const auto* script = std::get_if<Script>(&pass.kernel);

@@ -1,14 +1,13 @@
 #include "shader/access/maps.hpp"
 
-#include "core/request/settings.hpp"
 #include "core/request/user_glsl.hpp"
 #include "core/request/user_program.hpp"
 #include "core/text.hpp"
 #include "shader/access/accessors.hpp"
 #include "shader/access/readers.hpp"
 #include "shader/access/sampler.hpp"
-#include "shader/kernels/user_program.hpp"
-#include "shader/reduce/finish.hpp"
+
+#include "shader/access/conversion.hpp"
 
 namespace fragpool::shader {
 namespace {
@@ -38,6 +37,26 @@ ivec4 fp_as_i32(uint fp_x) { return ivec4(min(fp_x, 0x7fffffffu)); }
 ivec4 fp_as_i32(bvec4 fp_x) { return ivec4(fp_x); }
 ivec4 fp_as_i32(bool fp_x) { return ivec4(fp_x); })";
 
+/// Adds `checked_<x>`, for which all that lies outside the tensor is 0.
+void add_checked_reader(Builder& builder, const std::string& x, const Structure& structure) {
+    const auto type = values_type(structure.dtype);
+    // What the structure fixes is spelled out, so that a compiler can drop its tests.
+    const auto size = structure.one_plane ? fmt::format("ivec4({}_size.xy, 1, 1)", x) : x + "_size";
+    const auto groups = structure.one_group ? "1" : x + "_groups";
+    std::vector body{
+        fmt::format("bool is_inside = all(lessThan(uvec4(at), uvec4({}))) && uint(g) < uint({});",
+                    size, groups),
+        fmt::format("{} values = read_{}(is_inside ? at : ivec4(0), is_inside ? g : 0);", type, x)};
+    if (structure.last_lanes < 4) {
+        const auto spare = spare_lanes(structure);
+        body.push_back(fmt::format("if (g == {} - 1) {{ values.{} = {}(0).{}; }}", groups, spare,
+                                   type, spare));
+    }
+    body.push_back(is_float(structure.dtype) ? "return is_inside ? values : vec4(0.0);"
+                                             : fmt::format("return values * {}(is_inside);", type));
+    builder.function(type, "checked_" + x, "ivec4 at, int g", body);
+}
+
 class MapFunctions {
 public:
     MapFunctions(Builder& builder, const Key& key, const Lines& inputs)
@@ -63,11 +82,9 @@ public:
         }
         for (std::size_t i = 0; i < maps.size(); ++i) {
             const auto dtype = key_.inputs[maps[i].result].dtype;
-            const auto values = std::visit(
-                [&](const auto& function) { return call_of(function, i); }, maps[i].function);
-            const bool is_whole =
-                dtype == DType::i32 && !std::holds_alternative<Conversion>(maps[i].function);
-            const auto rounded = is_whole ? values : rounded_for(dtype, values);
+            const auto rounded =
+                std::visit([&](const auto& function) { return call_of(function, i, dtype); },
+                           maps[i].function);
             add_reader(maps[i].result, is_written(maps[i]) ? rounded : as_stored(dtype, rounded));
         }
         if (tail) {
@@ -76,21 +93,18 @@ public:
     }
 
 private:
-    static const Request& request_of(const Draw& draw, std::size_t map) {
-        return *draw.pass.fusion.maps[map].request;
-    }
-
     static std::string name_of(std::size_t map) { return fmt::format("map{}", map + 1); }
 
     /// Whether it goes straight to the store, which then does what `as_stored` would.
     bool is_written(const plan::Map& map) const {
-        const auto* script = std::get_if<plan::Script>(&key_.kernel);
         return key_.fusion.tail
                    ? key_.fusion.tail->written == map.result
-                   : script != nullptr && *script == plan::Script::copy() && map.result == 0;
+                   : std::holds_alternative<plan::Copy>(key_.kernel) && map.result == 0;
     }
 
-    std::string call_of(const Sampler& /*sampler*/, std::size_t index) {
+    // Each `call_of` gives a map's values, which are whole if its dtype is.
+
+    std::string call_of(const Sampler& /*sampler*/, std::size_t index, DType /*dtype*/) {
         add_sampler(builder_, key_, index, name_of(index), inputs_);
         return name_of(index) + "(at, g)";
     }
@@ -134,41 +148,25 @@ private:
         offer_input(builder_, key_, "fp_of_" + x, x, structure);
     }
 
-    std::string call_of(const Conversion& conversion, std::size_t index) {
+    std::string call_of(const Conversion& conversion, std::size_t index, DType dtype) {
         const auto& map = key_.fusion.maps[index];
-        const auto name = name_of(index);
-        const auto add_uniform = [&](const char* suffix, auto get) {
-            builder_.uniform(name + suffix, [=](const Draw& draw) {
-                return get(pool_options_of(request_of(draw, index)));
-            });
-        };
-        add_uniform("_scale", [](const PoolOptions& options) { return by_lane(options.scale, 1); });
-        add_uniform("_offset",
-                    [](const PoolOptions& options) { return by_lane(options.offset, 0); });
-        add_uniform("_limits", [dtype = key_.inputs[map.result].dtype](const PoolOptions& options) {
-            const auto [lo, hi] = clamp_for(options.clamp, dtype);
-            return glm::vec2(lo, hi);
-        });
-        auto values = fmt::format("read_{}(at, g)", inputs_[map.arguments.front().input]);
-        if (conversion.unpremultiplies) {
-            values = fmt::format("unpremultiplied({}, {}_channels)", values, inputs_[map.result]);
-        }
-        if (conversion.scales) {
-            values = fmt::format("{0} * {1}_scale + {1}_offset", values, name);
-        }
-        return conversion.clamps ? fmt::format("clamp_numbers({}, {}_limits)", values, name)
-                                 : values;
+        const auto input = map.arguments.front().input;
+        const auto from = key_.inputs[input].dtype;
+        return converted(builder_, conversion,
+                         {fmt::format("read_{}(at, g)", inputs_[input]), from,
+                          inputs_[map.result] + "_channels", !is_float(from)},
+                         dtype, index);
     }
 
     /// The app's names are locals and short-lived macros, so those of several maps never meet.
-    std::string call_of(const UserCode& code, std::size_t index) {
+    std::string call_of(const UserCode& code, std::size_t index, DType dtype) {
         const auto& map = key_.fusion.maps[index];
         const auto tokens = tokens_of(code.glsl);
         const auto is_used = [&](const std::string& name) {
             return any_of(tokens, [&](const Token& token) { return token.text == name; });
         };
-        const auto result_type = values_type(key_.inputs[map.result].dtype);
-        const bool gives_i32 = result_type == "ivec4";
+        const auto result_type = values_type(dtype);
+        const bool gives_i32 = dtype == DType::i32;
         const auto head =
             fmt::format("{} fp_{}(ivec4 out_at, int out_group)", result_type, name_of(index));
         UserText text{head + ";\n", "", code.glsl, "    ));\n}\n",
@@ -197,13 +195,14 @@ private:
             const auto& [name, type] = code.uniforms[i];
             const auto ours = fmt::format("{}_uniform{}", name_of(index), i + 1);
             builder_.uniform(ours, zero_of(type), [index, i](const Draw& draw) {
-                return as_uniform(uniforms_of(request_of(draw, index))[i]);
+                return as_uniform(draw.settings(index).uniforms[i]);
             });
             add_local(glsl_type(static_cast<std::size_t>(type)), name, ours);
         }
         text.before += fmt::format("{} {{\n{}", head, locals);
         builder_.user_text(std::move(text));
-        return fmt::format("fp_{}(at, g)", name_of(index));
+        const auto values = fmt::format("fp_{}(at, g)", name_of(index));
+        return gives_i32 ? values : rounded_for(dtype, values);
     }
 
     Builder& builder_;
@@ -212,6 +211,42 @@ private:
 };
 
 } // namespace
+
+void offer_input(Builder& builder, const Key& key, const std::string& name, const std::string& x,
+                 const Structure& structure) {
+    add_checked_reader(builder, x, structure);
+    add_blending(builder, key, x);
+    builder.function(
+        "vec4", "sampled_" + x, "vec2 place, int image, int g",
+        {fmt::format("bool is_there = all(bvec3(all(is_finite(place.xyxy)), uint(image) < "
+                     "uint({0}_size.w), uint(g) < uint({0}_groups)));",
+                     x),
+         fmt::format("vec4 values = blended_{}(place, is_there ? image : 0, is_there ? g : 0);", x),
+         fmt::format("return select(vec4(0.0), values, both(bvec4(is_there), lessThan(LANES, "
+                     "ivec4({}_channels - 4 * g))));",
+                     x)});
+    builder.offer(name + "_sample",
+                  fmt::format("vec4 {}_sample(vec2 fp_place, int fp_image, int fp_g) {{ return "
+                              "fp_sampled_{}(fp_place, fp_image, fp_g); }}",
+                              name, x));
+    const auto texel = fmt::format("fp_checked_{}(fp_at, fp_g)", x);
+    const auto offer_pair = [&](const char* suffix, const char* scalar, const char* vector,
+                                const std::string& values) {
+        builder.offer(fmt::format("{}_texel{}", name, suffix),
+                      fmt::format("{} {}_texel{}(ivec4 fp_at, int fp_g) {{ return {}; }}", vector,
+                                  name, suffix, values));
+        builder.offer(fmt::format("{}_at{}", name, suffix),
+                      fmt::format("{} {}_at{}(ivec4 fp_at, int fp_c) {{ return {}_texel{}(fp_at, "
+                                  "fp_c >> 2)[fp_c & 3]; }}",
+                                  scalar, name, suffix, name, suffix));
+    };
+    offer_pair("", "float", "vec4", fmt::format("vec4({})", texel));
+    offer_pair("_int", "int", "ivec4",
+               fmt::format("{}{})", is_float(structure.dtype) ? "fp_to_i32(" : "ivec4(", texel));
+    for (const auto* suffix : {"_size", "_channels"}) {
+        builder.offer(name + suffix, fmt::format("#define {}{} fp_{}{}", name, suffix, x, suffix));
+    }
+}
 
 void add_maps(Builder& builder, const Key& key, const Lines& inputs, const std::string& output) {
     if (!key.fusion.maps.empty()) {

@@ -1,2 +1,8 @@
 # The GLSL that reads and writes tensors, with the maps that are fused there.
-planning_sources += files('accessors.cpp', 'maps.cpp', 'readers.cpp', 'sampler.cpp')
+planning_sources += files(
+  'accessors.cpp',
+  'conversion.cpp',
+  'maps.cpp',
+  'readers.cpp',
+  'sampler.cpp',
+)

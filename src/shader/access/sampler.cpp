@@ -1,6 +1,5 @@
 #include "shader/access/sampler.hpp"
 
-#include "core/request/settings.hpp"
 #include "core/text.hpp"
 #include "shader/access/accessors.hpp"
 
@@ -32,7 +31,7 @@ public:
         : builder_(builder), index_(index), map_(key.fusion.maps[index]),
           form_(std::get<Sampler>(map_.function)), name_(name),
           x_(inputs[map_.arguments.front().input]), list_(inputs[map_.arguments.back().input]),
-          grid_(inputs[map_.result]), type_(values_type(key.inputs[map_.result].dtype)) {}
+          grid_(inputs[map_.result]), dtype_(key.inputs[map_.result].dtype) {}
 
     void add() && {
         add_uniforms();
@@ -55,9 +54,7 @@ private:
         const auto grid_of = [result = map_.result](const Draw& draw) {
             return sides_of(draw.input(result));
         };
-        const auto options_of = [index = index_](const Draw& draw) -> const PoolOptions& {
-            return pool_options_of(*draw.pass.fusion.maps[index].request);
-        };
+
         builder_.uniform(name_ + "_grid", [=](const Draw& draw) {
             return glm::vec4(grid_of(draw), 1.0 / grid_of(draw));
         });
@@ -67,16 +64,13 @@ private:
                              const auto cell = fitted(image / grid_of(draw), form.fit);
                              return glm::vec4(cell, image / 2.0 + (form.is_legacy ? 0.5 : 0.0));
                          });
-        builder_.uniform(name_ + "_box_scale",
-                         [=](const Draw& draw) { return box_scale_of(options_of(draw)); });
-        if (type_ == "ivec4") {
-            builder_.uniform(name_ + "_fill", [=](const Draw& draw) {
-                return glm::ivec4(fill_for(options_of(draw), DType::i32));
-            });
-        } else {
-            builder_.uniform(name_ + "_fill",
-                             [=](const Draw& draw) { return by_lane(options_of(draw).fill, 0); });
-        }
+        builder_.uniform(name_ + "_box_scale", [map = index_](const Draw& draw) {
+            return draw.settings(map).box_scale_as_xy();
+        });
+        builder_.uniform_in(dtype_, name_ + "_fill",
+                            [map = index_, dtype = dtype_](const Draw& draw) {
+                                return draw.settings(map).fill_for(dtype);
+                            });
     }
 
     void add_exact() {
@@ -199,7 +193,8 @@ private:
     const std::string& x_;
     const std::string& list_;
     const std::string& grid_;
-    std::string_view type_;
+    DType dtype_; ///< `f32`, or `i32`.
+    std::string_view type_ = values_type(dtype_);
     Lines body_;
 };
 

@@ -16,7 +16,7 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
         builder.uniform(
             script.parameters[i].name, script.parameters[i].value, [i](const Draw& draw) {
                 const auto& parameter = std::get<plan::Script>(draw.pass.kernel).parameters[i];
-                return parameter.look_up != nullptr ? parameter.look_up(*draw.pass.request)
+                return parameter.look_up != nullptr ? parameter.look_up(draw.settings())
                                                     : parameter.value;
             });
     }
@@ -28,6 +28,13 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
     builder.include(fmt::format("scripts/{}.glsl", script.name));
     add_main(builder, key, script.outputs, script.entry.empty() ? "kernel" : script.entry);
     return script.label();
+}
+
+std::string add_kernel(Builder& builder, const Key& key, plan::Copy /*copy*/) {
+    add_accessors(builder, key, Lines{"x"}, Lines{"y"});
+    builder.function("void", "kernel", "", {"write_y(read_x(cell, group));"});
+    add_main(builder, key, Lines{"y"});
+    return "copy";
 }
 
 bool has_long_products(const Key& key) {

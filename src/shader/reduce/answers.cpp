@@ -1,7 +1,7 @@
 #include "shader/reduce/answers.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/problem/answers.hpp"
+
 #include "core/text.hpp"
 #include "shader/reduce/tap.hpp"
 
@@ -12,12 +12,11 @@ namespace fragpool::shader {
 namespace {
 
 std::array<double, 2> range_in(const Draw& draw) {
-    return range_of(std::get<HistogramRequest>(*draw.pass.request).options,
-                    draw.reduce().reducer.element);
+    return draw.settings().range_for(draw.reduce().reducer.element);
 }
 
 int bins_in(const Draw& draw) {
-    return std::get<HistogramRequest>(*draw.pass.request).options.bins;
+    return static_cast<int>(draw.reduce().reducer.bins);
 }
 
 void add_counting(Builder& builder, const ReduceForm& reduce) {
@@ -38,7 +37,8 @@ void add_counting(Builder& builder, const ReduceForm& reduce) {
     });
     builder.uniform("whole_range", [](const Draw& draw) {
         const auto [low, high] = range_in(draw);
-        if (!is_exact_range(low, high)) {
+        // Only between whole ends are integers counted exactly.
+        if (low != std::floor(low) || high != std::floor(high) || std::max(-low, high) > 0x1p31) {
             return glm::ivec4(0);
         }
         return glm::ivec4(low, std::min<double>(high, count_limit),
@@ -48,12 +48,10 @@ void add_counting(Builder& builder, const ReduceForm& reduce) {
 
 void add_locating(Builder& builder, const ReduceForm& reduce) {
     builder.flag("BY_VALUE", reduce.locating == Locating::value);
-    builder.uniform("beta", [](const Draw& draw) {
-        return *std::get<LocateOptions>(*draw.pass.request).softmax;
-    });
+    builder.uniform("beta", [](const Draw& draw) { return *draw.settings().softmax; });
     builder.uniform("threshold", [](const Draw& draw) {
-        const auto& options = std::get<LocateOptions>(*draw.pass.request);
-        const float threshold = options.threshold.value_or(options.softmax ? -HUGE_VALF : 0);
+        const auto& settings = draw.settings();
+        const float threshold = settings.threshold.value_or(settings.softmax ? -HUGE_VALF : 0);
         // Between two codes, which may be read unrounded.
         return is_float(draw.reduce().reducer.element) ? threshold : std::floor(threshold) + 0.5F;
     });

@@ -1,8 +1,7 @@
 #include "shader/reduce/finish.hpp"
 
-#include "core/arithmetic.hpp"
-#include "core/request/settings.hpp"
 #include "core/text.hpp"
+#include "shader/access/conversion.hpp"
 #include "shader/reduce/answers.hpp"
 #include "shader/reduce/spans.hpp"
 
@@ -122,72 +121,26 @@ Amount amount_of(Builder& builder, Lines& body, const ReduceForm& reduce) {
     return {.count = real_in_windows(builder, *reduce.finish, false)};
 }
 
-void add_conversion_uniforms(Builder& builder, DType dtype) {
-    builder.uniform("scale", [](const Draw& draw) { return by_lane(draw.options().scale, 1); });
-    builder.uniform("offset", [](const Draw& draw) { return by_lane(draw.options().offset, 0); });
-    builder.uniform("unscaled",
-                    [](const Draw& draw) { return is_unscaled(draw.options()) ? 1 : 0; });
-    const auto empty = [dtype](const Draw& draw) {
-        return nearest_in(dtype, draw.options().empty.value_or(draw.options().skip.value_or(0)));
-    };
-    if (dtype == DType::i32) {
-        builder.uniform("empty", [empty](const Draw& draw) {
-            return glm::ivec4(static_cast<int>(empty(draw)));
-        });
-        builder.uniform("limits", [](const Draw& draw) {
-            const auto [lo, hi] = clamp_for(draw.options().clamp, DType::i32);
-            return glm::ivec2(std::min<double>(lo, count_limit), std::min<double>(hi, count_limit));
-        });
-    } else {
-        builder.uniform("empty", [empty](const Draw& draw) {
-            return glm::vec4(static_cast<float>(empty(draw)));
-        });
-        builder.uniform("limits", [dtype](const Draw& draw) {
-            const auto [lo, hi] = clamp_for(draw.options().clamp, dtype);
-            return glm::vec2(lo, hi);
-        });
-    }
+void add_empty(Builder& builder, DType dtype) {
+    builder.uniform_in(dtype, "empty", [dtype](const Draw& draw) {
+        const auto& settings = draw.settings();
+        return glm::dvec4(nearest_in(dtype, settings.empty.value_or(settings.skip.value_or(0))));
+    });
 }
 
-/// The convert station, for `result`.
-std::string converted(const ReduceForm& reduce, DType dtype) {
-    const auto& [scales, starts_unscaled, clamps, unpremultiplies] = reduce.conversion;
-    if (dtype == DType::i32) {
-        return clamps ? "clamp(result, limits.x, limits.y)" : "result";
-    }
-    const bool is_exact =
+Unconverted result_of(const ReduceForm& reduce, DType dtype) {
+    const bool is_whole =
         reduce.accumulator().is_exact_sum ||
         ((reduce.reduction.selects() || reduce.reduction.ranks()) && !reduce.nan_wins());
-    std::string values = reduce.element == DType::i32 ? "vec4(result)" : "result";
-    if (unpremultiplies) {
-        values = "unpremultiplied(result, x_channels)";
+    Unconverted result{"result", reduce.element, "x_channels", is_whole};
+    if (is_whole && reduce.reduction.averages() && !is_float(dtype)) {
+        result.rounded = reduce.finish->short_sums ? "round_short_quotient(result, count)"
+                                                   : "round_quotient(result, low_word(), count)";
     }
-    const auto scaled = values + " * scale + offset";
-    const bool rounds_quotient = is_exact && reduce.reduction.averages() && !is_float(dtype);
-    if (rounds_quotient) {
-        values = reduce.finish->short_sums ? "round_short_quotient(result, count)"
-                                           : "round_quotient(result, low_word(), count)";
-    }
-    if (scales) {
-        values = rounds_quotient && starts_unscaled
-                     ? fmt::format("select({}, {}, bvec4(unscaled))", scaled, values)
-                     : scaled;
-    }
-    if (clamps) {
-        values = fmt::format("clamp_numbers({}, limits)", values);
-    }
-    return is_exact && !scales ? values : rounded_for(dtype, values);
+    return result;
 }
 
 } // namespace
-
-std::string rounded_for(DType dtype, const std::string& values) {
-    if (is_float(dtype)) {
-        return values;
-    }
-    const auto* rounding = codes_of(dtype).lowest < 0 ? "round_away(" : "round_unsigned(";
-    return fmt::format("{}{})", dtype == DType::i32 ? "to_i32(" : rounding, values);
-}
 
 void add_finish(Builder& builder, Lines& body, const Key& key) {
     const auto& reduce = key.reduce();
@@ -208,7 +161,7 @@ void add_finish(Builder& builder, Lines& body, const Key& key) {
         divisor = amount.weight;
     }
     const auto dtype = key.result().dtype;
-    add_conversion_uniforms(builder, dtype);
+    add_empty(builder, dtype);
     if (!reduce.statistics.empty()) {
         write_statistics(body, reduce, amount.is_nothing);
         return;
@@ -216,7 +169,7 @@ void add_finish(Builder& builder, Lines& body, const Key& key) {
     body.push_back(fmt::format("Values result = finish(total({}), {});",
                                reduce.accumulator().needs_count ? "count" : "", divisor));
 
-    auto values = converted(reduce, dtype);
+    auto values = converted(builder, reduce.conversion, result_of(reduce, dtype), dtype);
     auto indices = NamedNumbering{"order", reduce.numbers_within_window}.indices("found()", "cell");
     if (!amount.is_nothing.empty()) {
         body.push_back(fmt::format("bvec4 is_empty = {};", amount.is_nothing));

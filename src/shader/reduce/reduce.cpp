@@ -1,6 +1,5 @@
 #include "shader/reduce/reduce.hpp"
 
-#include "core/request/settings.hpp"
 #include "core/text.hpp"
 #include "shader/access/accessors.hpp"
 #include "shader/reduce/answers.hpp"
@@ -23,7 +22,7 @@ void add_ranking(Builder& builder, const ReduceForm& reduce) {
     builder.macro("THOUSANDTHS",
                   reduce.reduction.name == name_of(Reduction::median) ? "50000" : "thousandths");
     builder.uniform("thousandths", [](const Draw& draw) {
-        return static_cast<int>(std::lround(1000 * *draw.options().percent));
+        return static_cast<int>(std::lround(1000 * *draw.settings().percent));
     });
     builder.uniform("digit_shift", [](const Draw& draw) { return draw.reduce().digit->shift; });
     builder.uniform("lowest_code", [](const Draw& draw) {
@@ -36,7 +35,7 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     builder.flag("FLOATS", is_float(reduce.element));
     builder.flag("TIES_LAST", reduce.ties == Ties::last);
     builder.uniform("p", [](const Draw& draw) {
-        const float p = draw.options().p.value_or(2);
+        const float p = draw.settings().p.value_or(2);
         return glm::vec2(p, 1 / p);
     });
     NamedNumbering{"order", false}.add_uniforms(builder, &Reducer::numbering);
@@ -44,14 +43,9 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     add_ranking(builder, reduce);
     add_tables(builder, reduce);
     add_rows(builder, reduce);
-    const auto fill = [](const Draw& draw) {
-        return fill_for(draw.options(), draw.input(0).structure.dtype);
-    };
-    if (reduce.element == DType::i32) {
-        builder.uniform("fill", [=](const Draw& draw) { return glm::ivec4(fill(draw)); });
-    } else {
-        builder.uniform("fill", [=](const Draw& draw) { return glm::vec4(fill(draw)); });
-    }
+    builder.uniform_in(reduce.element, "fill", [](const Draw& draw) {
+        return draw.settings().fill_for(draw.input(0).structure.dtype);
+    });
 
     for (const auto* file :
          {"window", "borders", "bin_table", "weights", "numbering", "counting"}) {

@@ -96,7 +96,7 @@ void add_tables(Builder& builder, const ReduceForm& reduce) {
         const auto table = fmt::format("table_{}", axis::letter(a));
         const auto weights_of = [a](const Draw& draw) {
             const auto& reducer = draw.reduce().reducer;
-            return weights_on(a, (*reducer.lengths)[a], draw.options(), reducer.reduction.divides);
+            return weights_on(a, (*reducer.lengths)[a], draw.settings(), reducer.reduction.divides);
         };
         builder.uniform_array(table, reduce.table_texels[a], [=](const Draw& draw) {
             const auto weights = weights_of(draw);
@@ -114,7 +114,7 @@ void add_tables(Builder& builder, const ReduceForm& reduce) {
         const auto is_zero = [](float weight) { return weight == 0; };
         for (const Axis a : axis::all) {
             const auto weights = draw.reduce().finish->counted[a]
-                                     ? weights_on(a, (*reducer.lengths)[a], draw.options(), false)
+                                     ? weights_on(a, (*reducer.lengths)[a], draw.settings(), false)
                                      : std::vector{1.0F};
             if (all_of(weights, is_zero)) {
                 return 0.0F;

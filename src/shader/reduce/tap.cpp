@@ -15,8 +15,8 @@ using plan::Reads;
 /// The skipped value as the input holds it. Nothing, if it is no code of an integer input.
 std::optional<double> skipped_in(const Draw& draw, std::size_t input) {
     const auto dtype = draw.input(input).structure.dtype;
-    const double held = nearest_in(dtype, *draw.options().skip);
-    return is_float(dtype) || held == *draw.options().skip ? std::optional(held) : std::nullopt;
+    const double held = nearest_in(dtype, *draw.settings().skip);
+    return is_float(dtype) || held == *draw.settings().skip ? std::optional(held) : std::nullopt;
 }
 
 class TapFunction {
@@ -138,7 +138,7 @@ private:
             return static_cast<float>(skipped_in(draw, input).value_or(no_code));
         });
         builder_.uniform(name + "_ceiling", [](const Draw& draw) {
-            return std::isnan(*draw.options().skip) ? 0x7f800000 : 0x7fffffff;
+            return std::isnan(*draw.settings().skip) ? 0x7f800000 : 0x7fffffff;
         });
         if (is_float(dtype)) {
             return fmt::format("is_other_float(element, {0}, {0}_ceiling)", name);

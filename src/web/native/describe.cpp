@@ -1,5 +1,5 @@
+#include "c/boundary.hpp"
 #include "core/request/option_table.hpp"
-#include "core/spelling.hpp"
 
 #include <map>
 #include <span>
@@ -117,7 +117,7 @@ void print_enumerations() {
 } // namespace
 
 int main() {
-    callers_language() = Language::javascript;
+    callers_spelling() = &c::binding_spelling;
     fmt::print("// Made by describe.cpp.\n\n"
                "import type {{ Choice, Numbers, Padding, Uniform }} from './options.js';\n"
                "import type {{ Tensor }} from './tensor.js';\n\n");

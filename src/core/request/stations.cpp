@@ -1,4 +1,4 @@
-#include "core/problem/stations.hpp"
+#include "core/request/stations.hpp"
 
 #include "core/enumerations.hpp"
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/request/user_program.hpp"
 #include "core/tensor/dtype.hpp"
 
 #include <fragpool/options.hpp>
@@ -83,14 +84,6 @@ enum class Weight {
     area,        ///< Its overlap with the bin.
     table,       ///< As the options list it.
     summed_tent, ///< Each pixel is one tap, with its shares of all the samples near it.
-};
-
-/// An app's own GLSL.
-struct UserCode {
-    std::string glsl{};
-    std::vector<std::pair<std::string, UniformType>> uniforms{};
-
-    bool operator==(const UserCode&) const = default;
 };
 
 struct Conversion {

@@ -1,1 +1,0 @@
-void kernel() { write_y(read_x(cell, group)); }
