@@ -34,10 +34,6 @@ inline constexpr std::size_t shared_bytes = 16384;
 /// A compute program's work group, in texels. ES 3.1 promises 128 invocations.
 inline constexpr int group_width = 32;
 inline constexpr int group_height = 4;
-/// A work group that shares the work of one cell.
-inline constexpr std::int64_t team_size = std::int64_t{group_width} * group_height;
-/// One that sorts.
-inline constexpr std::int64_t sorting_team_size = 1024;
 
 /// The `int` uniform that says which layer a fragment program is drawing.
 inline constexpr const char* layer_uniform = "fp_layer";

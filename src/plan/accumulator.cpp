@@ -26,6 +26,22 @@ constexpr std::array total_and_greatest{Word{"total()"}, Word{"greatest_element(
 constexpr std::array below{Word{"below_1", true}, Word{"below_2", true}, Word{"below_3", true},
                            Word{"taken", true}};
 
+constexpr Accumulator counters_of(int bits) {
+    return {.name = "counters",
+            .words = packed,
+            .needs_no_reduction = true,
+            .rows_in_texel = 512 / bits,
+            .counter_bits = bits};
+}
+
+constexpr Accumulator of_positions(std::string_view name, std::span<const Word> words) {
+    return {.name = name,
+            .words = words,
+            .takes = Takes::element_and_cell,
+            .needs_no_reduction = true,
+            .rows_in_texel = 1};
+}
+
 } // namespace
 
 const Accumulator plain{.name = "plain", .words = total, .is_one_value = true};
@@ -53,20 +69,19 @@ const Accumulator sorted{.name = "sorted",
                          .is_one_value = true,
                          .walks_each_lane = true};
 const Accumulator digits{.name = "digits", .words = below, .knows = Knows::count};
-const Accumulator wide_digits{.name = "wide_digits", .words = sixteen_bins, .knows = Knows::count};
-const Accumulator counters{.name = "counters", .words = packed, .needs_no_reduction = true};
-const Accumulator team_counters{
-    .name = "team_counters", .words = whole_total, .needs_no_reduction = true};
-const Accumulator counts{.name = "counts", .words = whole_total, .needs_no_reduction = true};
-const Accumulator centroid{.name = "centroid",
-                           .words = total,
-                           .takes = Takes::element_and_cell,
-                           .needs_no_reduction = true};
-const Accumulator soft_centroid{.name = "soft_centroid",
-                                .words = total_and_greatest,
-                                .takes = Takes::element_and_cell,
-                                .needs_no_reduction = true};
-const Accumulator bounds{
-    .name = "bounds", .words = total, .takes = Takes::element_and_cell, .needs_no_reduction = true};
+const Accumulator wide_digits{
+    .name = "wide_digits", .words = sixteen_bins, .knows = Knows::count, .rows_in_texel = 1};
+const Accumulator byte_counters = counters_of(8);
+const Accumulator short_counters = counters_of(16);
+const Accumulator team_counters{.name = "team_counters",
+                                .words = whole_total,
+                                .needs_no_reduction = true,
+                                .rows_in_texel = 4,
+                                .team_texels = 64};
+const Accumulator counts{
+    .name = "counts", .words = whole_total, .needs_no_reduction = true, .rows_in_texel = 4};
+const Accumulator centroid = of_positions("centroid", total);
+const Accumulator soft_centroid = of_positions("soft_centroid", total_and_greatest);
+const Accumulator bounds = of_positions("bounds", total);
 
 } // namespace fragpool::plan::accumulators

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/arithmetic.hpp"
+
 #include <span>
 #include <string_view>
 
@@ -38,8 +40,20 @@ struct Accumulator {
     bool walks_each_lane = false; ///< The taps are walked once for each `lane`, up to `end_lane`.
     bool needs_count = false;     ///< Its `total` takes that.
 
+    /// If not 0, each channel has texels of its own, and each holds so many of its rows.
+    std::int64_t rows_in_texel = 0;
+    int counter_bits = 0; ///< If not 0, it packs counters of this width, which must not overflow.
+    int team_texels = 0;  ///< If not 0, only a team can run it, and shares so many texels' state.
+
+    bool can_finish() const { return counter_bits == 0 && team_texels == 0; }
+    std::int64_t most_taps() const {
+        return counter_bits > 0 ? (1 << counter_bits) - 1 : count_limit;
+    }
+
     bool tracks_position() const { return takes == Takes::element_and_position; }
-    bool operator==(const Accumulator& other) const { return name == other.name; }
+    bool operator==(const Accumulator& other) const {
+        return name == other.name && counter_bits == other.counter_bits;
+    }
 };
 
 namespace accumulators {
@@ -69,7 +83,8 @@ extern const Accumulator digits;
 /// Half as many rounds, for one channel.
 extern const Accumulator wide_digits;
 /// For a histogram: its first pass alone or in teams, and its later ones.
-extern const Accumulator counters;
+extern const Accumulator byte_counters;
+extern const Accumulator short_counters;
 extern const Accumulator team_counters;
 extern const Accumulator counts;
 /// For positions.

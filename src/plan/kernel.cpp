@@ -2,7 +2,6 @@
 
 #include "core/arithmetic.hpp"
 #include "core/tensor/storage.hpp"
-#include "core/text.hpp"
 
 namespace fragpool::plan {
 namespace {
@@ -12,14 +11,17 @@ std::string describe(Axis a, Sweep sweep) {
     sweep.batch = 1;
     auto text = fmt::format(" {}:{}", axis::letter(a), sweep.taps());
     text += window.adaptive ? " adaptive" : "";
-    text += sweep.table_column ? " at most, from the table" : "";
-    text += sweep.is_weighted ? " weighted" : "";
-    text += sweep.disk ? " of a disk" : "";
+    text += sweep.is<Listed>() ? " at most, from the table" : "";
+    text += sweep.is<Weighted>() ? " weighted" : "";
+    text += sweep.is<DiskRows>() ? " of a disk" : "";
     text += window.stride > 1 && window.outputs > 1 ? fmt::format(" stride {}", window.stride) : "";
     text += window.dilation > 1 ? fmt::format(" dilation {}", window.dilation) : "";
-    text += sweep.transposed ? " transposed" : "";
-    text += sweep.round ? fmt::format(" as number {}", *sweep.round + 1) : "";
-    return text + (sweep.chunks ? fmt::format(" in {} chunks", *sweep.chunks) : "");
+    text += sweep.is<Transposed>() ? " transposed" : "";
+    if (const auto& chunks = sweep.chunks) {
+        text += chunks->round ? fmt::format(" as number {}", *chunks->round + 1) : "";
+        text += fmt::format(" in {} chunks", chunks->count);
+    }
+    return text;
 }
 
 std::string describe(const Source& source) {
@@ -37,14 +39,16 @@ std::string describe(const Source& source) {
 } // namespace
 
 std::int64_t Sweep::taps() const {
-    if (disk) {
+    if (const auto* disk = std::get_if<DiskRows>(&from)) {
         return 2 * (disk->rows.end - disk->rows.begin);
     }
     if (unrolled) {
         return window.taps;
     }
-    const auto most = table_column ? window.taps : transposed ? window.coverage() : window.reach();
-    const auto real = ceil_div(most, chunks.value_or(1));
+    const auto most = is<Listed>()       ? window.taps
+                      : is<Transposed>() ? window.coverage()
+                                         : window.reach();
+    const auto real = ceil_div(most, chunks ? chunks->count : 1);
     return ceil_div(real, batch) * batch;
 }
 
@@ -79,6 +83,27 @@ std::int64_t taps_of(const Sweeps& sweeps) {
     return taps;
 }
 
+Extent extent_after(Extent extent, const Sweeps& sweeps) {
+    for (const Axis a : axis::all) {
+        if (sweeps[a]) {
+            extent[a] = sweeps[a]->cells() * (a == axis::c ? 4 : 1);
+        }
+    }
+    return extent;
+}
+
+void batch_innermost_loop(Sweeps& sweeps, std::int64_t batch) {
+    for (const Axis a : axis::innermost_first) {
+        if (auto& sweep = sweeps[a]) {
+            // Adaptive and transposed loops are mostly too short to fill a batch.
+            const bool is_long =
+                sweep->chunks || !(sweep->window.adaptive || sweep->is<Transposed>());
+            sweep->batch = is_long && !sweep->unrolled ? batch : 1;
+            return;
+        }
+    }
+}
+
 std::size_t count_inputs(const Operand& operand, const Admit& admit) {
     std::size_t words = 0;
     for (const auto& member : operand.members) {
@@ -105,14 +130,14 @@ std::string describe(const Kernel& kernel) {
                                                       : "program";
     }
     std::string text;
-    for (const auto& [reduction, accumulator] : reduce->members) {
+    for (const auto& [reduction, accumulator] : reduce->precision.members) {
         text += fmt::format("{} ({}), ", reduction.name, accumulator.name);
     }
     for (std::size_t i = 0; i < reduce->sources.size(); ++i) {
         text += (i == 0 ? "taps" : " plus") + describe(reduce->sources[i]);
     }
     text += reduce->splits_edges ? ", edges apart" : "";
-    return text + (reduce->has_teams ? ", in teams" : "") + (reduce->finish ? ", finish" : "");
+    return text + (reduce->finish ? ", finish" : "");
 }
 
 } // namespace fragpool::plan

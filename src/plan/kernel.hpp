@@ -13,8 +13,20 @@
 
 namespace fragpool::plan {
 
-/// Some rows of a disk, above and below the one tap of a sweep's window. The input holds blocks
-/// that start at each column, and two of them cover a row.
+// Where a cell's taps come from.
+
+/// The sweep's window, in which each counts the same.
+struct InWindow {};
+/// The same, with the weights of its axis's table.
+struct Weighted {};
+/// The window backwards: each of its inputs gathers from the outputs that cover it.
+struct Transposed {};
+/// The pass's bin table, from this column on. The window only bounds them.
+struct Listed {
+    std::int64_t column;
+};
+/// Two for each of some rows of a disk: on `h`, above and below the window's one tap; on `w`, which
+/// has one row at a time, the two blocks that cover it. The input has a block at each column.
 struct DiskRows {
     std::int64_t radius;
     std::int64_t block;
@@ -23,27 +35,28 @@ struct DiskRows {
 
 /// How a pass reads along one axis. On the channel axis it counts texels, not elements.
 struct Sweep {
+    /// Deals each window's taps out to adjacent cells, for a later pass to gather.
+    struct Chunks {
+        std::int64_t count = 1;
+        std::optional<std::int64_t> round{}; ///< Reads only this one, into one cell.
+    };
+
     Window window;
     /// The tap count is part of the program. Otherwise a loop visits just the real taps.
     bool unrolled = false;
-    /// Runs backwards: each of the window's inputs gathers from the outputs that cover it.
-    bool transposed = false;
-    /// Deals each window's taps out to this many adjacent cells, for a later pass to gather.
-    std::optional<std::int64_t> chunks{};
-    /// Reads only this chunk, into one cell.
-    std::optional<std::int64_t> round{};
+    std::variant<InWindow, Weighted, Transposed, Listed, DiskRows> from{};
+    std::optional<Chunks> chunks{};
     /// How many taps each turn of the loop reads. The last turn repeats a tap to fill up.
     std::int64_t batch = 1;
-    bool is_weighted = false; ///< By the table of its axis.
-    /// The bin table has each cell's taps, from this column on. The window only bounds them.
-    std::optional<std::int64_t> table_column{};
-    /// Its taps are two for each of these rows: on `h`, above and below; on `w`, which has one row
-    /// at a time, the two blocks.
-    std::optional<DiskRows> disk{};
 
-    std::int64_t destinations() const { return transposed ? window.inputs : window.outputs; }
-    std::int64_t cells() const { return destinations() * (round ? 1 : chunks.value_or(1)); }
-
+    template <class From>
+    bool is() const {
+        return std::holds_alternative<From>(from);
+    }
+    std::int64_t destinations() const { return is<Transposed>() ? window.inputs : window.outputs; }
+    std::int64_t cells() const {
+        return destinations() * (chunks && !chunks->round ? chunks->count : 1);
+    }
     /// The most taps that one cell reads, repeats included.
     std::int64_t taps() const;
 };
@@ -60,6 +73,12 @@ Windows in_texels(Windows windows);
 Sweeps looping_over(const Windows& windows);
 
 std::int64_t taps_of(const Sweeps& sweeps);
+
+/// Of the cells that they give.
+Extent extent_after(Extent extent, const Sweeps& sweeps);
+
+/// Lets the innermost loop read so many taps at once, if it is likely to have them.
+void batch_innermost_loop(Sweeps& sweeps, std::int64_t batch);
 
 /// What a reducing pass finds at a tap.
 enum class Reads {
@@ -85,42 +104,29 @@ struct Source : Operand {
     Sweeps sweeps;
 };
 
-/// One round of a radix search, which finds some bits of an element.
-struct Digit {
-    int bits; ///< 2, or 4 for one channel.
-    int shift;
-    bool is_first; ///< Otherwise the pass's last input has the bits above them.
-    bool is_last;  ///< Otherwise its result is those bits and these, and not the element.
-
-    bool operator==(const Digit&) const = default;
-};
-
 /// What only the last pass does: divide, root and convert.
 struct Finish {
     Windows counted{};
     /// Set if the lanes are bands of the output, whose windows differ.
     std::optional<Banded> bands{};
-    /// The sums of codes are so small that an `f32` quotient tells how to round.
-    bool short_sums = false;
+
     bool gives_only_indices = false; ///< Nothing reads the values, so they are not written.
 };
 
 /// The one kernel family: each output cell reduces a box of taps from each source. After those of
 /// the sources, its inputs are the bin table and a digit's prefix, where it has them.
 struct Reduce {
-    Reducer reducer;
-    Members members;
+    Method method;
+    Precision precision;
     std::vector<Source> sources{};
-    std::optional<Digit> digit{};
     std::optional<Finish> finish{};
-    bool has_teams = false;        ///< With compute dispatch, a work group shares each cell's taps.
     bool splits_edges = false;     ///< Cells whose taps all lie inside take a branch with no tests.
     bool skips_idle_cells = false; ///< A cell for which the bin table lists no tap is not written.
 
     std::int64_t taps() const;
     bool has_bin_table() const {
         const auto& across = sources.front().sweeps[axis::w];
-        return across && across->table_column;
+        return across && across->is<Listed>();
     }
 };
 
@@ -153,9 +159,9 @@ struct Script {
     std::vector<std::string> outputs{};
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
-    int team_texels = 0;        ///< If not 0, it needs compute dispatch, and a team writes so many.
-    bool long_products = false; ///< Its `mul_div` may pass 32 bits.
-    bool loops = false;         ///< So it costs more than its inputs tell.
+
+    bool long_products = false;    ///< Its `mul_div` may pass 32 bits.
+    bool loops = false;            ///< So it costs more than its inputs tell.
     PerAxis<bool> reads_in_line{}; ///< The axes on which a cell reads only at its own coordinate.
 
     const std::string& label() const { return entry.empty() ? name : entry; }
@@ -177,7 +183,7 @@ struct Copy {
     bool operator==(const Copy&) const = default;
 };
 
-using Kernel = std::variant<Reduce, Script, UserProgram, Copy>;
+using Kernel = std::variant<Copy, Reduce, Script, UserProgram>;
 
 /// One line, for people.
 std::string describe(const Kernel& kernel);

@@ -5,4 +5,5 @@ planning_sources += files(
   'kernel.cpp',
   'plan.cpp',
   'precision.cpp',
+  'teams.cpp',
 )

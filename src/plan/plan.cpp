@@ -1,6 +1,30 @@
 #include "plan/plan.hpp"
 
+#include <cassert>
+
 namespace fragpool::plan {
+namespace {
+
+/// The kernel has as many tensors as it names. Only maps add inputs to those.
+void assert_fits_kernel(const Pass& pass) {
+    [[maybe_unused]] const auto has = [&](std::size_t inputs, std::size_t outputs) {
+        return pass.outputs.size() == outputs &&
+               (pass.fusion.maps.empty() ? pass.inputs.size() == inputs
+                                         : pass.inputs.size() >= inputs);
+    };
+    [[maybe_unused]] const auto* script = std::get_if<Script>(&pass.kernel);
+    [[maybe_unused]] const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    assert(script == nullptr || has(script->inputs.size(), script->outputs.size()));
+    assert(reduce == nullptr || !reduce->finish ||
+           pass.outputs.size() <= std::max<std::size_t>(reduce->method.statistics.size(),
+                                                        reduce->method.indexed ? 2 : 1));
+    assert(!std::holds_alternative<Copy>(pass.kernel) || has(1, 1));
+    assert(!pass.fusion.tail || pass.outputs.size() == 1);
+    assert(all_of(pass.fusion.maps,
+                  [&](const Map& map) { return map.settings && map.result < pass.inputs.size(); }));
+}
+
+} // namespace
 
 std::optional<SlotId> find(const Ports& ports, std::string_view name) {
     for (const auto& port : ports) {
@@ -58,16 +82,9 @@ Ports Plan::join(const Plan& other, const Ports& feeds) {
     }
     std::vector<SlotId> here;
     for (SlotId id = 0; id < other.slots.size(); ++id) {
+        assert(!other.slots[id].part);
         here.push_back(fed[id] ? *fed[id] : add_slot(other.slots[id]));
-    }
-    for (SlotId id = 0; id < other.slots.size(); ++id) {
         slots[here[id]].is_stored = other.slots[id].is_stored;
-        if (auto part = other.slots[id].part) {
-            for (auto& source : part->of) {
-                source = here[source];
-            }
-            slots[here[id]].part = std::move(part);
-        }
     }
     for (auto pass : other.passes) {
         for (auto* ids : {&pass.inputs, &pass.outputs}) {
@@ -106,6 +123,17 @@ std::vector<SlotId> Plan::holders_of(std::vector<SlotId> pending) const {
     return holders;
 }
 
+std::size_t Plan::count_textures(const Pass& pass) const {
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
+        for (const auto holder :
+             pass.fusion.is_stored(i) ? holders_of({pass.inputs[i]}) : std::vector<SlotId>()) {
+            count += slots[holder].textures;
+        }
+    }
+    return count;
+}
+
 const Port* Plan::port_of(SlotId slot) const {
     slot = holder_of(slot);
     for (const auto* ports : {&inputs, &outputs}) {
@@ -116,6 +144,24 @@ const Port* Plan::port_of(SlotId slot) const {
         }
     }
     return nullptr;
+}
+
+void assert_sound(const Plan& plan) {
+    std::vector<bool> is_written(plan.slots.size());
+    for (const auto& pass : plan.passes) {
+        assert_fits_kernel(pass);
+        for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
+            assert(!pass.fusion.is_stored(i) ||
+                   all_of(plan.holders_of({pass.inputs[i]}), [&](SlotId slot) {
+                       return is_written[slot] || plan.port_of(slot) != nullptr;
+                   }));
+        }
+        for (const auto slot : pass.outputs) {
+            assert(plan.slots[plan.holder_of(slot)].is_stored);
+            assert(!contains(plan.holders_read_by(pass), plan.holder_of(slot)));
+            is_written[plan.holder_of(slot)] = true;
+        }
+    }
 }
 
 } // namespace fragpool::plan

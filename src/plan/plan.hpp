@@ -3,6 +3,7 @@
 #include "core/tensor/view.hpp"
 #include "plan/kernel.hpp"
 #include "plan/map.hpp"
+#include "plan/teams.hpp"
 
 #include <functional>
 #include <memory>
@@ -53,6 +54,7 @@ struct Pass {
     std::shared_ptr<const Settings> settings{};
     Fusion fusion{};
     std::optional<Strip> strip{};
+    std::optional<Team> team{};
 
     bool has_only_maps() const {
         return std::holds_alternative<Copy>(kernel) && !fusion.is_stored(0) && !fusion.tail;
@@ -107,11 +109,14 @@ struct Plan {
     std::vector<SlotId> holders_of(std::vector<SlotId> pending) const;
     std::vector<SlotId> holders_read_by(const Pass& pass) const { return holders_of(pass.inputs); }
 
+    /// That it reads, with each plane of a YUV view.
+    std::size_t count_textures(const Pass& pass) const;
     /// Null for scratch.
     const Port* port_of(SlotId slot) const;
 };
 
-struct CostModel;
+/// Asserts what every plan keeps to, and what each rewrite and the generator rely on.
+void assert_sound(const Plan& plan);
 /// Makes one operator's plan, for any costs.
 using Planning = std::function<Result<Plan>(const CostModel&)>;
 

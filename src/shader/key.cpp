@@ -4,6 +4,7 @@
 #include "core/request/user_glsl.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace fragpool::shader {
 namespace {
@@ -28,17 +29,17 @@ bool has_long_products(const Window& window, bool transposed) {
 SweepForm form_of(const plan::Sweep& sweep, Weight weight) {
     using Taps = SweepForm::Taps;
     const auto& window = sweep.window;
-    return {.taps = sweep.table_column ? Taps::table
-                    : sweep.disk       ? Taps::disk
-                    : window.adaptive  ? Taps::adaptive
-                                       : Taps::window,
+    return {.taps = sweep.is<plan::Listed>()     ? Taps::table
+                    : sweep.is<plan::DiskRows>() ? Taps::disk
+                    : window.adaptive            ? Taps::adaptive
+                                                 : Taps::window,
             .weight = weight,
-            .transposed = sweep.transposed,
+            .transposed = sweep.is<plan::Transposed>(),
             .dilated = window.dilation > 1,
             .chunked = sweep.chunks.has_value(),
-            .in_rounds = sweep.round.has_value(),
+            .in_rounds = sweep.chunks && sweep.chunks->round,
             .unrolled = sweep.unrolled ? static_cast<int>(window.taps) : 0,
-            .overhangs = sweep.unrolled && !sweep.disk && window.overhangs(),
+            .overhangs = sweep.unrolled && !sweep.is<plan::DiskRows>() && window.overhangs(),
             .batch = static_cast<int>(sweep.batch)};
 }
 
@@ -68,23 +69,22 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
 }
 
 ReduceForm form_of(const plan::Reduce& reduce) {
-    const auto& reducer = reduce.reducer;
-    ReduceForm form{reducer, reduce.members};
-    if (reduce.digit) {
-        form.digit = {reduce.digit->bits, 0, reduce.digit->is_first,
-                      reduce.finish && reduce.digit->is_last};
+    const auto& method = reduce.method;
+    ReduceForm form{method, reduce.precision};
+    if (const auto& digit = method.digit) {
+        form.digit = {digit->bits, 0, digit->is_first, reduce.finish && digit->is_last};
     }
     form.splits_edges = reduce.splits_edges;
     form.skips_idle_cells = reduce.skips_idle_cells;
-    form.matches_within_window = reducer.matching.within.has_value();
+    form.matches_within_window = method.matching.within.has_value();
     form.sorted_taps =
-        form.accumulator().walks_each_lane ? static_cast<int>(elements_of(*reducer.lengths)) : 0;
-    if (reducer.weight == Weight::table) {
-        std::transform(reducer.lengths->begin(), reducer.lengths->end(), form.table_texels.begin(),
+        form.accumulator().walks_each_lane ? static_cast<int>(elements_of(*method.lengths)) : 0;
+    if (method.weight == Weight::table) {
+        std::transform(method.lengths->begin(), method.lengths->end(), form.table_texels.begin(),
                        groups_of);
     }
     const auto note = [&](const plan::Sweep& sweep, Weight weight) {
-        form.long_products |= has_long_products(sweep.window, sweep.transposed);
+        form.long_products |= has_long_products(sweep.window, sweep.is<plan::Transposed>());
         return form_of(sweep, weight);
     };
     for (const auto& source : reduce.sources) {
@@ -94,22 +94,23 @@ ReduceForm form_of(const plan::Reduce& reduce) {
         }
         for (const Axis a : axis::all) {
             if (const auto& sweep = source.sweeps[a]) {
-                const bool weighs = reducer.weight == Weight::table
-                                        ? sweep->is_weighted
+                const bool weighs = method.weight == Weight::table
+                                        ? sweep->is<plan::Weighted>()
                                         : source.reads == plan::Reads::elements;
-                added.sweeps[a] = note(*sweep, weighs ? reducer.weight : Weight::none);
+                added.sweeps[a] = note(*sweep, weighs ? method.weight : Weight::none);
             }
         }
     }
     if (!reduce.finish) {
         form.conversion = {};
+        form.has_short_sums = false;
         return form;
     }
-    const auto& [counted, bands, short_sums, gives_only_indices] = *reduce.finish;
-    form.numbers_within_window = reducer.numbering.within.has_value();
+    const auto& [counted, bands, gives_only_indices] = *reduce.finish;
+    form.numbers_within_window = method.numbering.within.has_value();
     form.finish = {{},
                    bands ? std::optional(bands->axis) : std::nullopt,
-                   form.reduction.averages() && short_sums,
+
                    gives_only_indices};
     const bool counts_taps =
         (form.weight == Weight::table || (form.reduction.divides && !form.weighs())) &&
@@ -172,15 +173,12 @@ std::string watched_loops(const Key& key) {
 }
 
 Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool can_gather) {
-    Key key{{},
-            {},
-            {},
-            dispatch,
-            quirks,
-            draw.targets,
-            draw.pass.strip.has_value(),
-            false,
-            draw.pass.fusion};
+    Key key{.dispatch = dispatch,
+            .quirks = quirks,
+            .targets = draw.targets,
+            .is_strip = draw.pass.strip.has_value(),
+            .team = dispatch == Dispatch::compute ? draw.pass.team : std::nullopt,
+            .fusion = draw.pass.fusion};
     for (auto& map : key.fusion.maps) {
         map.settings = nullptr;
     }
@@ -191,11 +189,7 @@ Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool
     for (const auto slot : draw.pass.outputs) {
         key.outputs.push_back(draw.storages[slot].structure);
     }
-    const auto* planned = std::get_if<plan::Reduce>(&draw.pass.kernel);
-    const auto* script = std::get_if<plan::Script>(&draw.pass.kernel);
-    key.has_teams =
-        dispatch == Dispatch::compute && ((planned != nullptr && planned->has_teams) ||
-                                          (script != nullptr && script->team_texels > 0));
+
     if (!watched_loops(key).empty()) {
         key.dispatch = Dispatch::fragment; // Only fragments can be counted by a query.
     }
@@ -205,6 +199,9 @@ Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool
         auto& sweeps = reduce->sources.front().sweeps;
         sweeps[axis::h]->per_fetch = sweeps[axis::w]->per_fetch = 2;
     }
+    assert(key.fits(draw) && key.targets.first < key.outputs.size());
+    assert(all_of(key.outputs, [](const Structure& output) { return output.is_in_order(); }));
+    assert(!key.team || key.dispatch == Dispatch::compute);
     return key;
 }
 

@@ -75,14 +75,13 @@ struct FinishForm {
     /// The axes on which windows differ in how many taps they count.
     SweepForms counted{};
     std::optional<Axis> band_axis{};
-    bool short_sums = false;
+
     bool gives_only_indices = false;
 
     bool operator==(const FinishForm&) const = default;
 };
 
-struct ReduceForm : Stations {
-    plan::Members members;
+struct ReduceForm : Stations, plan::Precision {
     std::vector<SourceForm> sources{};
     std::optional<plan::Digit> digit{};
     std::optional<FinishForm> finish{};
@@ -94,7 +93,6 @@ struct ReduceForm : Stations {
     Extent table_texels{};      ///< How many `vec4` hold the weights of each axis.
     bool long_products = false; ///< Finding a window takes a product that may pass 32 bits.
 
-    const plan::Accumulator& accumulator() const { return members.front().accumulator; }
     bool has_bin_table() const {
         const auto& across = sources.front().sweeps[axis::w];
         return across && across->taps == SweepForm::Taps::table;
@@ -106,14 +104,14 @@ struct ReduceForm : Stations {
 /// All that the generator sees, so equal keys give equal text.
 struct Key {
     /// A script's form is the script with its parameters at zero.
-    std::variant<ReduceForm, plan::Script, plan::UserProgram, plan::Copy> kernel;
-    std::vector<Structure> inputs;
-    std::vector<Structure> outputs;
+    std::variant<plan::Copy, ReduceForm, plan::Script, plan::UserProgram> kernel{};
+    std::vector<Structure> inputs{};
+    std::vector<Structure> outputs{};
     Dispatch dispatch;
     ShaderQuirks quirks;
     Targets targets;
     bool is_strip = false;
-    bool has_teams = false;
+    std::optional<plan::Team> team{};
     plan::Fusion fusion{}; ///< Without its settings.
 
     /// What the kernel takes its first output to be.

@@ -14,7 +14,8 @@ namespace {
 
 using namespace fragpool;
 
-void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
+void check_reduce(const plan::Reduce& reduce, const std::optional<plan::Team>& team,
+                  const plan::CostModel& model) {
     for (const auto& source : reduce.sources) {
         for (const auto& sweep : source.sweeps) {
             const auto window = sweep.value_or(plan::Sweep{}).window;
@@ -27,9 +28,8 @@ void check_reduce(const plan::Reduce& reduce, const plan::CostModel& model) {
     }
     // A team that counts has no sum to keep accurate, and need only stay within llvmpipe's loops.
     constexpr std::int64_t most_counted = 16384;
-    const auto in_fragment =
-        reduce.has_teams && reduce.reducer.counting ? most_counted : model.max_taps;
-    const auto sharing = reduce.has_teams ? team_size : reduce.has_bin_table() ? 16 : 1;
+    const auto in_fragment = team && reduce.method.binning ? most_counted : model.max_taps;
+    const auto sharing = team ? team->invocations : reduce.has_bin_table() ? 16 : 1;
     assert(reduce.taps() >= 1 && reduce.taps() <= in_fragment * sharing);
 }
 
@@ -91,6 +91,7 @@ void check_targets(const plan::Plan& plan, std::span<const Storage> storages) {
 } // namespace
 
 void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
+    assert_sound(plan);
     Capabilities driver;
     driver.max_texture_size = 4096;
     driver.max_layers = 256;
@@ -100,13 +101,9 @@ void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
     check_targets(plan, storages);
     for (const auto& pass :
          std::span(plan.passes).first(std::min<std::size_t>(plan.passes.size(), 40))) {
-        std::size_t textures = 0;
-        for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
-            textures += pass.fusion.is_stored(i) ? plan.holders_of({pass.inputs[i]}).size() : 0;
-        }
-        assert(textures <= max_inputs);
+        assert(plan.count_textures(pass) <= max_inputs);
         if (const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel)) {
-            check_reduce(*reduce, model);
+            check_reduce(*reduce, pass.team, model);
         }
         // Of the draws that its outputs take, this is the first.
         const shader::Draw draw{pass, storages};

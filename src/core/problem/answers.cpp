@@ -40,11 +40,11 @@ Result<Problem> resolve(const HistogramOptions& options, const Signature& signat
     if (!has_range && (is_float(dtype) || dtype == DType::i32)) {
         return invalid("a histogram of {} needs a {}", dtype, spell("range"));
     }
-    using Bins = Counting::Bins;
-    const Stations stations{
-        .reduction = traits_of(Reduction::count),
-        .element = dtype,
-        .counting = Counting{has_range || size_of(dtype) > 1 ? Bins::range : Bins::bytes}};
+
+    const Stations stations{.reduction = traits_of(Reduction::count),
+                            .element = dtype,
+                            .binning =
+                                has_range || size_of(dtype) > 1 ? Binning::range : Binning::bytes};
     auto problem = TRY(resolve_zones(options, stations, DType::i32, signature));
     problem.reducer.rows = problem.reducer.bins = options.bins;
     return problem;

@@ -40,8 +40,7 @@ Windows counting_pads(Windows windows) {
 }
 
 DType natural_dtype(const ReductionTraits& reduction, DType input) {
-    const bool keeps =
-        is_float(input) || reduction.selects() || reduction.ranks() || reduction.averages();
+    const bool keeps = is_float(input) || reduction.picks() || reduction.averages();
     return keeps && !reduction.counts() ? input : DType::f32;
 }
 
@@ -131,39 +130,6 @@ Result<TensorType> type_of_boxes(const Signature& signature, std::int64_t count)
     return boxes;
 }
 
-/// Whether what is real of each window's weights is a good part of them, whatever is set later.
-bool keeps_weight(const Problem& problem) {
-    return all_of(problem.windows, [&](const auto& window) {
-        const auto centre = window ? (window->taps - 1) / 2 * window->dilation : 0;
-        return !window || !window->overhangs() ||
-               (problem.is_gaussian && window->before <= centre &&
-                window->last_start() + centre < window->inputs);
-    });
-}
-
-void choose_scratch(Problem& problem) {
-    constexpr std::int64_t most_halves = 1 << 14;
-    constexpr std::int64_t most_powers = 1 << 10;
-    auto& reducer = problem.reducer;
-    auto& admit = reducer.admit;
-    const auto channels = reducer.channels;
-    admit.is_alike_in_lanes = problem.mask && !admit.skips && !problem.windows[axis::c] &&
-                              channels > 1 && channels <= 4 &&
-                              extent_of(problem.mask->shape)[axis::c] == 1;
-    if (!reducer.lengths || size_of(problem.input.dtype) != 1) {
-        return;
-    }
-    const auto terms = elements_of(*reducer.lengths);
-    const auto weights = problem.mask ? problem.mask->dtype : problem.input.dtype;
-    reducer.sums_halves = reducer.reduction.averages() && size_of(problem.output.dtype) == 1 &&
-                          !reducer.conversion.scales &&
-                          (reducer.weight == Weight::table
-                               ? !admit.has_holes() && keeps_weight(problem)
-                               : admit.weighs() && weights == DType::u8 && terms <= most_halves);
-    reducer.sums_powers = reducer.reduction.kind == ReductionTraits::Kind::spreads &&
-                          !reducer.weighs() && terms <= most_powers;
-}
-
 } // namespace
 
 Layout layout_for_boxes(Layout input) {
@@ -200,7 +166,7 @@ Result<Problem> resolve(const Region& region, const Stations& stations, DType re
     if (region.boxes) {
         problem.boxes = TRY(type_of_boxes(signature, *region.boxes));
     }
-    choose_scratch(problem);
+
     return problem;
 }
 
@@ -237,7 +203,7 @@ Result<Problem> resolve(const PoolRequest& request, const Signature& signature) 
     problem.is_gaussian = !settings.sigma.empty();
     problem.is_identity = problem.only_converts() && problem.output.dtype == dtype &&
                           Given(options).beyond_shapes() == nullptr;
-    choose_scratch(problem);
+
     return problem;
 }
 

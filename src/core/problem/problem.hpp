@@ -16,21 +16,15 @@ struct Numbering {
     std::optional<Windows> within{};
 };
 
-/// What every pass of one reduction agrees on.
+/// The stations, with the sizes that they need.
 struct Reducer : Stations {
     Numbering numbering{}; ///< Of the elements that are read.
-    Numbering matching{};  ///< Of the cells that an element's index must name, to count there.
+
     /// The windows' lengths, if they slide: then the options fix them, and not the input's size.
     std::optional<Extent> lengths{};
     std::int64_t channels = 1; ///< Of the input.
     std::int64_t rows = 1;     ///< For each of them: its labels, or its bins in whole blocks.
     std::int64_t bins = 0;     ///< Of a histogram.
-
-    /// Whether it finds a rank by sorting each window. Otherwise it counts.
-    bool sorts() const {
-        constexpr std::int64_t most_sorted = 49;
-        return reduction.ranks() && lengths && elements_of(*lengths) <= most_sorted;
-    }
 };
 
 /// A region and its stations, resolved against their tensors, with every limit checked.

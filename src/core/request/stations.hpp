@@ -32,11 +32,13 @@ struct ReductionTraits {
 
     bool selects() const { return kind == Kind::selects; }
     bool ranks() const { return kind == Kind::ranks; }
+    /// Whether its result is one of the elements.
+    bool picks() const { return selects() || ranks(); }
     bool counts() const { return kind == Kind::counts; }
     bool is_linear() const { return kind == Kind::adds; }
     bool averages() const { return kind == Kind::adds && divides; }
     /// Whether a lone element is its own result.
-    bool keeps_one() const { return selects() || ranks() || is_linear(); }
+    bool keeps_one() const { return picks() || is_linear(); }
 
     bool operator==(const ReductionTraits&) const = default;
 };
@@ -63,9 +65,6 @@ struct Admit {
     Weighting weighting = Weighting::none;
     /// Only peaks do. The second tensor has their windows' maxima, or those maxima's indices.
     std::optional<Plateau> peaks{};
-
-    bool is_alike_in_lanes =
-        false; ///< Its mask has one channel for several, and nothing is skipped.
 
     bool has_holes() const { return skips || weighting != Weighting::none; }
     bool admits_all() const { return !has_holes() && !peaks; }
@@ -96,21 +95,8 @@ struct Conversion {
     bool operator==(const Conversion&) const = default;
 };
 
-/// Counting each channel's elements into bins.
-struct Counting {
-    enum class Bins {
-        range,
-        bytes, ///< Over all the codes of a byte.
-    };
-
-    Bins bins;
-    int counter_bits = 8; ///< In the first pass. 32 is a team's.
-
-    /// How many one cell of that pass counts.
-    std::int64_t bins_in_block() const { return counter_bits == 32 ? 256 : 512 / counter_bits; }
-
-    bool operator==(const Counting&) const = default;
-};
+/// What a histogram's bins span.
+enum class Binning { range, bytes };
 
 enum class Locating { flat, value, softmax, labels };
 
@@ -126,22 +112,16 @@ struct Stations {
 
     // At most one of these three.
     std::vector<Reduction> statistics{};
-    std::optional<Counting> counting{};
+    std::optional<Binning> binning{};
     std::optional<Locating> locating{};
-
-    // The narrower ways to carry a sliding window of bytes between passes.
-    bool sums_halves =
-        false; ///< Weighted sums as `f16`, which keeps an 8-bit average within a code.
-    bool sums_powers = false; ///< For a spread, those of the elements and of their squares.
 
     /// Whether elements count in part.
     bool weighs() const { return weight != Weight::none || admit.weighs(); }
     /// Whether a texel is for one channel, and has several numbers of it in its lanes.
-    bool has_rows() const { return counting || locating; }
+    bool has_rows() const { return binning || locating; }
     /// It is never a peak.
     bool nan_wins() const {
-        return (reduction.selects() || reduction.ranks()) && reduction.ranks_values &&
-               is_float(element) && !admit.peaks;
+        return reduction.picks() && reduction.ranks_values && is_float(element) && !admit.peaks;
     }
     /// Whether partial results are sums of integers.
     bool adds_codes() const {

@@ -1,5 +1,6 @@
 #include "ops/backend/backend.hpp"
 #include "core/error.hpp"
+#include "plan/teams.hpp"
 #include "shader/kernels/generator.hpp"
 
 namespace fragpool {
@@ -48,9 +49,7 @@ std::vector<Dispatch> dispatches_for(const BackendOptions& options, const gl::De
 plan::CostModel model_of(const gl::Device& device, Dispatch dispatch) {
     const auto& driver = device.capabilities();
     auto model = plan::cost_model_for(driver.device_class, dispatch);
-    // A team's texels must lie in one row, also of a folded tensor.
-    model.has_teams = model.has_teams && driver.max_texture_size >= 16384 && driver.f32_targets &&
-                      device.largest_group() >= sorting_team_size;
+    model.has_teams = model.has_teams && plan::can_have_teams(driver, device.largest_group());
     model.fragment_penalty = device.gl().NV_image_formats != 0 ? 1 : model.fragment_penalty;
     return model;
 }

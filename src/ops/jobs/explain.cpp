@@ -59,7 +59,7 @@ std::string Job::outline() const {
         const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel);
         const auto* program = std::get_if<plan::UserProgram>(&pass.kernel);
         text += fmt::format("\n{}: {} {}", enumeration<Dispatch>[pass.dispatch], describe(pass),
-                            reduce != nullptr    ? reduce->reducer.code.glsl
+                            reduce != nullptr    ? reduce->method.code.glsl
                             : program != nullptr ? program->code.glsl
                                                  : "");
         for (const auto* slots : {&pass.inputs, &pass.outputs}) {

@@ -4,33 +4,10 @@
 #include "plan/operators/host_order.hpp"
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/pooling.hpp"
+#include "plan/reduce/tree.hpp"
 
 namespace fragpool::plan {
 namespace {
-
-/// Whether its regions are few and large enough for teams, whose counts lie side by side in a
-/// picture.
-bool counts_in_teams(const Problem& problem, const CostModel& model) {
-    constexpr std::int64_t most_texels_across = 256;
-    const auto& reducer = problem.reducer;
-    const auto output = extent_of(problem.output.shape);
-    const auto in_region =
-        problem.input.shape.elements() / std::max<std::int64_t>(elements_of(output), 1);
-    const auto across =
-        output[axis::w] * reducer.channels * std::max<std::int64_t>(reducer.rows, 256) / 4;
-    return model.has_teams && !problem.boxes && in_region >= 16 * team_size &&
-           across <= most_texels_across &&
-           output[axis::n] * output[axis::d] * output[axis::h] <= 16;
-}
-
-/// The problem's reducer, with counters that suit its regions, and whole blocks of bins.
-Reducer with_counters(const Problem& problem, const CostModel& model) {
-    auto reducer = problem.reducer;
-    reducer.counting->counter_bits = counts_in_teams(problem, model) ? 32 : problem.boxes ? 16 : 8;
-    const auto block = reducer.counting->bins_in_block();
-    reducer.rows = ceil_div(reducer.rows, block) * block;
-    return reducer;
-}
 
 Script interleaving(std::size_t count) {
     Script script{.name = "interleave", .outputs = {"y"}};
@@ -68,23 +45,25 @@ Result<Plan> plan_summary(const Problem& problem, const CostModel& model) {
 Result<Plan> plan_histogram(const Problem& problem, const CostModel& model) {
     const auto bins = problem.reducer.bins;
     TRY(with_numbers(problem.output.shape, bins, DType::i32));
-    const auto reducer = with_counters(problem, model);
-    TRY(with_numbers(problem.output.shape, reducer.rows, DType::i32));
+    Method method(problem, model);
+    const auto block = method.counters->rows_in_texel * std::max(method.counters->team_texels, 1);
+    method.rows = ceil_div(bins, block) * block;
+    TRY(with_numbers(problem.output.shape, method.rows, DType::i32));
     return plan_over_region(
         problem, model, "histogram", [&](Plan& plan, const Shape& shape, const Sweeping& sweep) {
             const auto result = *with_numbers(shape, bins, DType::i32);
-            Chain chain(plan, model, reducer);
+            Chain chain(plan, model, method);
             sweep(chain, elements_for(chain, problem));
-            if (reducer.channels == 1 || reducer.rows == bins) {
+            if (method.channels == 1 || method.rows == bins) {
                 return std::vector{chain.finish({}, result)};
             }
             // Each channel's bins were filled up to whole texels of counters.
             const auto in_order = shape_of(extent_of(shape), Layout::ndhwc);
-            const auto padded = *with_numbers(in_order, reducer.rows, DType::i32);
+            const auto padded = *with_numbers(in_order, method.rows, DType::i32);
             const auto counts = chain.finish({}, padded);
             const auto y = plan.add_slot(result);
             plan.join(plan_repack(padded, with_numbers(in_order, bins, DType::i32)->shape, model,
-                                  {bins, reducer.rows - bins}),
+                                  {bins, method.rows - bins}),
                       {{port::input, counts}, {port::output, y}});
             return std::vector{y};
         });
@@ -93,13 +72,13 @@ Result<Plan> plan_histogram(const Problem& problem, const CostModel& model) {
 Plan plan_locate(const Problem& problem, const CostModel& model) {
     constexpr std::int64_t numbers_in_row = 7;
     auto plan = begin_pool(problem, "locate");
-    const auto& reducer = problem.reducer;
-    Chain chain(plan, model, reducer);
+    const Method method(problem, model);
+    Chain chain(plan, model, method);
     const auto words =
-        chain.tree(elements_for(chain, problem), looping_over(problem.windows)).slots;
+        reduce_tree(chain, elements_for(chain, problem), looping_over(problem.windows)).slots;
     const auto images = extent_of(problem.input.shape)[axis::n];
     const auto y = plan.add_slot(
-        {{Layout::nwc, {images, reducer.channels * reducer.rows, numbers_in_row}}, DType::f32});
+        {{Layout::nwc, {images, method.channels * method.rows, numbers_in_row}}, DType::f32});
     plan.passes.push_back(
         {Script{.name = "locate", .inputs = {"sums", "corners"}, .outputs = {"y"}},
          {words.front(), words.back()},

@@ -1,6 +1,6 @@
-#include "core/text.hpp"
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/factoring.hpp"
+#include "plan/reduce/tree.hpp"
 
 // A fragment cannot scatter, so these run a pool's windows backwards: each input position gathers
 // from the outputs whose windows cover it.
@@ -12,7 +12,7 @@ Sweeps transposed(const Problem& pool) {
     auto sweeps = looping_over(pool.windows);
     for (auto& sweep : sweeps) {
         if (sweep) {
-            sweep->transposed = true;
+            sweep->from = Transposed{};
         }
     }
     return sweeps;
@@ -20,15 +20,15 @@ Sweeps transposed(const Problem& pool) {
 
 /// Each output's gradient over the count that its window divided by.
 SlotId add_shares(Plan& plan, const Problem& pool, const CostModel& model, SlotId dy) {
-    Chain chain(plan, model, {{.reduction = pool.reducer.reduction, .element = DType::f32}});
-    chain.tree(chain.start({dy}), {});
+    Chain chain(plan, model, Method({.reduction = pool.reducer.reduction, .element = DType::f32}));
+    reduce_tree(chain, chain.start({dy}), {});
     return chain.finish({pool.counted}, {pool.output.shape, DType::f32});
 }
 
 Chain summing(Plan& plan, const CostModel& model, const Numbering& matching = {}) {
-    return {plan,
-            model,
-            {{.reduction = traits_of(Reduction::sum), .element = DType::f32}, {}, matching}};
+    Method method({.reduction = traits_of(Reduction::sum), .element = DType::f32});
+    method.matching = matching;
+    return {plan, model, method};
 }
 
 SlotId add_average_gradient(Plan& plan, const Problem& pool, const CostModel& model, SlotId dy,
@@ -37,7 +37,7 @@ SlotId add_average_gradient(Plan& plan, const Problem& pool, const CostModel& mo
     auto chain = summing(plan, model);
     auto partial = chain.start({add_shares(plan, pool, model, dy)});
     if (taps_of(sweeps) <= model.max_unrolled) {
-        chain.tree(partial, sweeps);
+        reduce_tree(chain, partial, sweeps);
         return chain.finish({}, {pool.input.shape, dtype});
     }
     plan.uses(Kind::separable);
@@ -81,7 +81,8 @@ SlotId add_extreme_gradient(Plan& plan, Problem pool, const CostModel& model, Sl
         dy = add_extreme_gradient(plan, *rest, model, *find(found, port::output), dy, DType::f32);
     }
     auto chain = summing(plan, model, pool.reducer.numbering);
-    chain.rounds(chain.start({dy, *find(found, port::indices)}, Reads::matches), transposed(pool));
+    reduce_in_rounds(chain, chain.start({dy, *find(found, port::indices)}, Reads::matches),
+                     transposed(pool));
     return chain.finish({}, {pool.input.shape, dtype});
 }
 
@@ -104,14 +105,13 @@ Plan plan_unpool(const Problem& pool, const CostModel& model) {
     const auto values = plan.add_input(port::input, pool.output);
     const auto indices = plan.add_input(port::indices, {pool.output.shape, DType::i32});
 
-    const Numbering arrival{
-        row_major_steps(extent_of(pool.output.shape), {axis::d, axis::h, axis::w})};
-    Chain chain(
-        plan, model,
-        {{.reduction = overwrite, .element = pool.input.dtype, .indexed = true, .ties = Ties::last},
-         arrival,
-         pool.reducer.numbering});
-    chain.rounds(chain.start({values, indices}, Reads::matches), transposed(pool));
+    // Of several values with one index, the last to arrive stays.
+    Method method(
+        {.reduction = overwrite, .element = pool.input.dtype, .indexed = true, .ties = Ties::last});
+    method.numbering = {row_major_steps(extent_of(pool.output.shape), {axis::d, axis::h, axis::w})};
+    method.matching = pool.reducer.numbering;
+    Chain chain(plan, model, method);
+    reduce_in_rounds(chain, chain.start({values, indices}, Reads::matches), transposed(pool));
     plan.outputs = {{port::output, chain.finish({}, pool.input)}};
     return plan;
 }

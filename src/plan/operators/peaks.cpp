@@ -1,7 +1,7 @@
 #include "core/arithmetic.hpp"
 #include "plan/operators/operators.hpp"
-#include "plan/reduce/chain.hpp"
 #include "plan/reduce/top_k.hpp"
+#include "plan/reduce/tree.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -85,13 +85,13 @@ private:
                 windows[a]->inputs = extent_[a];
             }
         }
-        Chain chain(plan_, model_,
-                    {{.admit = {.peaks = options_.plateau},
-                      .reduction = pool_.reducer.reduction,
-                      .element = DType::f32,
-                      .indexed = indexed},
-                     pool_.reducer.numbering});
-        chain.tree(chain.start({x_, maxima_}), looping_over(windows));
+        Method method({.admit = {.peaks = options_.plateau},
+                       .reduction = pool_.reducer.reduction,
+                       .element = DType::f32,
+                       .indexed = indexed});
+        method.numbering = pool_.reducer.numbering;
+        Chain chain(plan_, model_, method);
+        reduce_tree(chain, chain.start({x_, maxima_}), looping_over(windows));
         const auto best = chain.finish({}, {shape_of(tiles, Layout::ndhwc), DType::f32});
         return indexed ? std::vector{best, chain.add_result(DType::i32)} : std::vector{best};
     }

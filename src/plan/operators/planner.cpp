@@ -135,6 +135,7 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Setti
             map.settings = settings;
         }
     }
+    assert_sound(plan);
     plan.name += fmt::format(", {}", name_of(plan.kind));
     return plan;
 }

@@ -1,4 +1,3 @@
-#include "core/text.hpp"
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/bands.hpp"
 #include "plan/reduce/pooling.hpp"
@@ -24,7 +23,7 @@ std::vector<SlotId> add_pool(Plan& plan, const Problem& problem, const CostModel
         return {plan.add_conversion(*plan.slot_of(port::input), problem.reducer.conversion,
                                     problem.output)};
     }
-    Chain banded(plan, model, problem.reducer);
+    Chain banded(plan, model, {problem, model});
     if (const auto y = pool_in_bands(banded, problem, elements_for(banded, problem))) {
         return {*y};
     }

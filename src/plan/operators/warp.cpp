@@ -1,6 +1,6 @@
 #include "plan/operators/host_order.hpp"
 #include "plan/operators/operators.hpp"
-#include "plan/reduce/chain.hpp"
+#include "plan/reduce/tree.hpp"
 
 #include <algorithm>
 
@@ -48,8 +48,10 @@ SlotId pool_samples(Plan& plan, const Warp& warp, const std::vector<SlotId>& gri
         windows[a] = Window::tiling(extent_of(warp.output.shape)[a], warp.samples);
         sweeps[a] = Sweep{*windows[a], warp.samples <= most_unrolled};
     }
-    Chain chain(plan, model, {warp.stations, {}, {}, Extent{1, 1, warp.samples, warp.samples, 1}});
-    chain.tree(chain.start(grids), sweeps);
+    Method method(warp.stations);
+    method.lengths = {1, 1, warp.samples, warp.samples, 1};
+    Chain chain(plan, model, method);
+    reduce_tree(chain, chain.start(grids), sweeps);
     return chain.finish({windows}, warp.output);
 }
 

@@ -62,7 +62,8 @@ bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
     const auto reach =
         4 * (banding.spread_extent[banding.axis] + (along ? along->window.stride : 0));
     return elements_of(banding.spread_extent) <= count_limit / 4 && reach <= count_limit / 2 &&
-           banded * chain.burden_of_scratch() < narrow * cost_of_windows(chain, output, sweeps);
+           banded * chain.method().burden_of_scratch() <
+               narrow * cost_of_windows(chain, output, sweeps);
 }
 
 } // namespace
@@ -83,8 +84,7 @@ std::optional<SlotId> pool_in_bands(Chain& chain, const Problem& problem, Partia
     elements.remaps.emplace_back(banding.margins);
     elements.remaps.emplace_back(Banded{a, length * (sweeps[a] ? sweeps[a]->window.stride : 1)});
     elements.extent = banding.spread_extent;
-    reduce_windows(chain, problem, chain.reduce(std::array{Reading{elements, {}}}),
-                   banding.windows);
+    reduce_windows(chain, problem, chain.reduce({elements, {}}), banding.windows);
     const auto pooled =
         chain.finish({problem.counted, Banded{a, length}},
                      {shape_of(banding.pooled_extent, Layout::ndhwc), problem.output.dtype});

@@ -134,6 +134,7 @@ private:
     }
 
     void reduce(Chain& chain, Partial partial, SlotId table) const {
+        partial.extent[axis::n] = chain.plan().slots[table].shape[0]; // An image for each box.
         std::int64_t column = 1;
         for (std::size_t pass = 0; pass < levels_.size(); ++pass) {
             Sweeps sweeps;
@@ -144,11 +145,13 @@ private:
                                    .outputs = written(pass, a),
                                    .taps = pass + 1 < levels_.size() ? std::min(longest, chunk)
                                                                      : longest};
-                sweeps[plane_axes[a]] = Sweep{.window = bound, .table_column = column};
+                sweeps[plane_axes[a]] = Sweep{.window = bound, .from = Listed{column}};
                 column += bound.outputs;
             }
-            partial = chain.reduce(
-                std::array{Reading{partial, sweeps, table, pass + 1 < levels_.size()}});
+            partial = chain.reduce({partial, sweeps, table});
+            // The next pass reads through the table too, and so never a cell that has no taps.
+            std::get<Reduce>(chain.plan().passes.back().kernel).skips_idle_cells =
+                pass + 1 < levels_.size();
         }
     }
 

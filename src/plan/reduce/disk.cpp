@@ -1,5 +1,7 @@
 #include "plan/reduce/disk.hpp"
 
+#include "plan/reduce/tree.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -35,8 +37,8 @@ void reduce_disk(Chain& chain, const Partial& input, const Sweeps& sweeps) {
     const auto rows_of = [&](Range rows) {
         Sweeps centre = along(axis::h, at_centre(down));
         centre[axis::w] = at_centre(across);
-        centre[axis::h]->disk = {radius, block, rows};
-        centre[axis::w]->disk = {radius, block, {0, 1}};
+        centre[axis::h]->from = DiskRows{radius, block, rows};
+        centre[axis::w]->from = DiskRows{radius, block, {0, 1}};
         return Reading{blocks, centre};
     };
     auto so_far = rows_of({radius, radius + 1});
@@ -47,7 +49,7 @@ void reduce_disk(Chain& chain, const Partial& input, const Sweeps& sweeps) {
                                      .taps = longer / block,
                                      .dilation = block,
                                      .before = across.before};
-            blocks = chain.tree(blocks, along(axis::w, {over_blocks, true}));
+            blocks = reduce_tree(chain, blocks, along(axis::w, {over_blocks, true}));
             block = longer;
             across.inputs = over_blocks.outputs;
             across.before = 0;

@@ -1,6 +1,7 @@
 #include "plan/reduce/factoring.hpp"
 
 #include "core/arithmetic.hpp"
+#include "plan/reduce/tree.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +16,7 @@ std::int64_t unit_of(const Window& window) {
 }
 
 bool may_overlap(const Chain& chain, const Window& window) {
-    return chain.reducer().reduction.selects() && unit_of(window) == 1;
+    return chain.method().reduction.selects() && unit_of(window) == 1;
 }
 
 /// The cheapest way to share a window among `passes` passes, each taking about the same.
@@ -72,7 +73,7 @@ Window after(Window window, std::int64_t taps) {
 Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t bytes) {
     const auto& model = chain.model();
     Factoring best{{}, model.texel_cost(static_cast<double>(sweep.taps()), bytes)};
-    if (sweep.window.adaptive || sweep.is_weighted || !chain.reducer().statistics.empty() ||
+    if (sweep.window.adaptive || sweep.is<Weighted>() || !chain.method().statistics.empty() ||
         sweep.window.outputs == 1 || (!sweep.unrolled && sweep.taps() <= model.short_axis)) {
         return best;
     }
@@ -84,8 +85,9 @@ Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t
     const bool may_add = sweep.unrolled && bytes <= 4 && may_overlap(chain, sweep.window);
     for (int passes = fewest; passes <= fewest + (may_add ? 1 : 0); ++passes) {
         const auto factoring = factor_into(chain, sweep.window, passes, bytes);
-        best = factoring && factoring->cost * chain.burden_of_scratch() < best.cost ? *factoring
-                                                                                    : best;
+        best = factoring && factoring->cost * chain.method().burden_of_scratch() < best.cost
+                   ? *factoring
+                   : best;
     }
     return best;
 }
@@ -94,7 +96,7 @@ Partial reduce_factored(Chain& chain, const Partial& input, Axis a, const Sweep&
                         std::span<const std::int64_t> block_taps) {
     const auto& window = sweep.window;
     if (block_taps.empty()) {
-        return chain.tree(input, along(a, sweep));
+        return reduce_tree(chain, input, along(a, sweep));
     }
     chain.plan().uses(Kind::factored);
     Window blocks = window;
@@ -141,7 +143,7 @@ Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Wind
     blocks.taps = window.stride / common;
     const auto count = window.taps / blocks.taps;
     if (uncropped.adaptive || uncropped.coverage() <= chain.model().short_axis || count < 2) {
-        return chain.tree(outputs, along(a, {.window = uncropped, .transposed = true}));
+        return reduce_tree(chain, outputs, along(a, {.window = uncropped, .from = Transposed{}}));
     }
     const auto first = keep_those_touching(blocks, window.outputs + (count - 1) * step);
     const Window over_blocks{.inputs = window.outputs,
@@ -153,10 +155,11 @@ Partial gather_factored(Chain& chain, const Partial& outputs, Axis a, const Wind
     std::vector<Reading> readings{
         {reduce_factored(
              chain, outputs, a, forward,
-             cheapest_factoring(chain, forward, chain.texel_bytes(outputs.extent)).block_taps),
-         along(a, {.window = blocks, .transposed = true})}};
+             cheapest_factoring(chain, forward, chain.method().texel_bytes(outputs.extent))
+                 .block_taps),
+         along(a, {.window = blocks, .from = Transposed{}})}};
     if (const auto rest = after(window, count * blocks.taps); rest.taps > 0) {
-        readings.push_back({outputs, along(a, {.window = rest, .transposed = true})});
+        readings.push_back({outputs, along(a, {.window = rest, .from = Transposed{}})});
     }
     return chain.reduce(readings);
 }

@@ -8,5 +8,6 @@ planning_sources += files(
   'pooling.cpp',
   'ranks.cpp',
   'top_k.cpp',
+  'tree.cpp',
   'windows.cpp',
 )

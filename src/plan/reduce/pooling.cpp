@@ -32,10 +32,11 @@ Partial elements_for(Chain& chain, const Problem& problem) {
 
 std::vector<SlotId> pool_region(Plan& plan, const Problem& problem, const CostModel& model,
                                 const Shape& shape, const Sweeping& sweep) {
-    if (problem.reducer.reduction.ranks() && !problem.reducer.sorts()) {
+    const Method method(problem, model);
+    if (method.reduction.ranks() && !method.sorts()) {
         return {find_by_rank(plan, problem, model, shape, sweep)};
     }
-    Chain chain(plan, model, problem.reducer);
+    Chain chain(plan, model, method);
     sweep(chain, elements_for(chain, problem));
     std::vector results{chain.finish({problem.counted}, {shape, problem.output.dtype})};
     if (problem.reducer.indexed) {

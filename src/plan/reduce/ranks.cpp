@@ -24,10 +24,11 @@ std::vector<Digit> digits_of(DType dtype, int bits) {
 
 SlotId find_by_rank(Plan& plan, const Problem& problem, const CostModel& model, const Shape& shape,
                     const Sweeping& sweep) {
+    Method method(problem, model);
     std::optional<SlotId> found;
     for (const auto& digit : digits_of(problem.input.dtype, bits_in_round(problem))) {
-        Chain chain(plan, model, problem.reducer);
-        chain.search(digit, found);
+        method.digit = digit;
+        Chain chain(plan, model, method, found);
         sweep(chain, elements_for(chain, problem));
         found = chain.finish({}, {shape, digit.is_last ? problem.output.dtype : DType::i32});
     }

@@ -1,7 +1,6 @@
 #include "plan/reduce/top_k.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/program.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -11,8 +10,6 @@ namespace {
 
 /// A fragment searches so many runs at once, so that their fetches overlap.
 constexpr std::int64_t runs_at_once = 8;
-/// The entries that fill the shared memory which ES 3.1 promises.
-constexpr std::int64_t most_in_team = 2 * sorting_team_size;
 
 std::int64_t power_of_two_from(std::int64_t count) {
     return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
@@ -29,9 +26,8 @@ int TopK::Merge::probes() const {
 }
 
 TopK::TopK(Plan& plan, const CostModel& model, const Lists& lists, std::int64_t top)
-    : plan_(plan), model_(model), lists_(lists), top_(top),
-      // A merge of teams must drop most entries to be worth its time.
-      has_teams_(model.has_teams && 4 * top <= most_in_team) {}
+    : plan_(plan), model_(model), lists_(lists), top_(top), has_teams_(sorts_in_teams(top, model)) {
+}
 
 TopK::Schedule TopK::cheapest_schedule(std::int64_t runs, std::int64_t run_length,
                                        int most_merges) const {
@@ -98,16 +94,17 @@ void TopK::sort_in_teams() {
     auto in_row = extent_of(plan_.slots[entries_].shape)[axis::w];
     auto count = lists_.length;
     do {
-        const auto length = std::min(power_of_two_from(count), most_in_team);
+        const auto length =
+            std::min(power_of_two_from(count), 2 * std::int64_t{sorting_invocations});
         merge_ = {ceil_div(count, length), length, 1};
         const auto kept = std::min(length, top_);
-        const auto written = std::max(power_of_two_from(top_), team_size);
+        const auto written = std::max(power_of_two_from(top_), std::int64_t{Team{}.invocations});
         add_pass({.name = "sort_entries",
                   .outputs = {"y"},
                   .parameters = {{"sorted_length", static_cast<int>(length)},
-                                 {"listed_in_row", static_cast<int>(in_row)}},
-                  .team_texels = static_cast<int>(written)},
+                                 {"listed_in_row", static_cast<int>(in_row)}}},
                  {}, {add_entries(merge_.bundles, written)});
+        plan_.passes.back().team = {sorting_invocations, static_cast<int>(written)};
         in_row = kept;
         count = merge_.bundles * kept;
     } while (merge_.bundles > 1);

@@ -2,6 +2,7 @@
 
 #include "plan/reduce/disk.hpp"
 #include "plan/reduce/factoring.hpp"
+#include "plan/reduce/tree.hpp"
 
 #include <utility>
 
@@ -50,7 +51,7 @@ struct Choice {
 
 Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps,
               bool must_separate = false) {
-    const auto bytes = chain.texel_bytes(extent);
+    const auto bytes = chain.method().texel_bytes(extent);
     Choice separate{.by_axis = true};
     bool overlaps = false;
     for (const Axis a : axis_order) {
@@ -63,7 +64,8 @@ Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps,
         }
     }
     const Choice together{chain.model().texel_cost(static_cast<double>(taps_of(sweeps)), bytes)};
-    const bool pays = overlaps && separate.cost * chain.burden_of_scratch() < together.cost;
+    const bool pays =
+        overlaps && separate.cost * chain.method().burden_of_scratch() < together.cost;
     return pays || must_separate ? separate : together;
 }
 
@@ -78,8 +80,10 @@ Sweeps sweeps_over(const Problem& problem, const CostModel& model) {
             const bool is_unrolled =
                 problem.region.disk || (problem.reducer.lengths && unrolls(*window, model));
             sweeps[a] = {.window = is_unrolled || is_weighted ? *window : window->cropped(),
-                         .unrolled = is_unrolled,
-                         .is_weighted = is_weighted};
+                         .unrolled = is_unrolled};
+            if (is_weighted) {
+                sweeps[a]->from = Weighted{};
+            }
         }
     }
     return sweeps;
@@ -95,7 +99,7 @@ void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const
         return;
     }
     if (problem.reducer.reduction.ranks() && problem.reducer.lengths) {
-        chain.reduce(std::array{Reading{partial, sweeps}});
+        chain.reduce({partial, sweeps});
         return;
     }
     // Or a long border would cost the product of its lengths.
@@ -110,7 +114,7 @@ void reduce_windows(Chain& chain, const Problem& problem, Partial partial, const
     }
     const auto choice = choose(chain, partial.extent, sweeps, defers);
     if (!choice.by_axis) {
-        chain.tree(partial, sweeps);
+        reduce_tree(chain, partial, sweeps);
         return;
     }
     int axes = 0;

@@ -6,7 +6,7 @@ namespace {
 /// Of a pool with indices, where only its values or only those are needed.
 void drop_unread_result(Pass& pass, const std::vector<bool>& is_needed, const Plan& plan) {
     auto* reduce = std::get_if<Reduce>(&pass.kernel);
-    if (reduce != nullptr && reduce->finish && reduce->reducer.indexed) {
+    if (reduce != nullptr && reduce->finish && reduce->method.indexed) {
         const auto is_unread = [&](SlotId slot) { return !is_needed[plan.holder_of(slot)]; };
         reduce->finish->gives_only_indices |= is_unread(pass.outputs.front());
         std::erase_if(pass.outputs, is_unread);

@@ -11,11 +11,10 @@ namespace {
 bool is_short(const Plan& plan, const Pass& pass) {
     constexpr double few_fetches = 1.5e5;
     const auto model = cost_model_for(DeviceClass::desktop, Dispatch::fragment);
-    const auto* reduce = std::get_if<Reduce>(&pass.kernel);
     const auto* script = std::get_if<Script>(&pass.kernel);
-    const bool has_known_cost = reduce != nullptr   ? !reduce->has_teams
-                                : script != nullptr ? !script->loops
-                                                    : std::holds_alternative<Copy>(pass.kernel);
+    const bool has_known_cost =
+        !pass.team &&
+        (script != nullptr ? !script->loops : !std::holds_alternative<UserProgram>(pass.kernel));
     return pass.dispatch == Dispatch::automatic && has_known_cost &&
            cost_of(plan, pass, model) < model.pass + few_fetches;
 }

@@ -2,7 +2,6 @@
 
 #include "core/request/user_glsl.hpp"
 #include "core/tensor/storage.hpp"
-#include "core/text.hpp"
 
 namespace fragpool::plan {
 namespace {
@@ -34,17 +33,6 @@ std::size_t count_stored(const Pass& pass) {
     return pass.inputs.size() - pass.fusion.maps.size() - (pass.fusion.tail ? 1 : 0);
 }
 
-std::size_t count_textures(const Plan& plan, const Pass& pass) {
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
-        for (const auto holder :
-             pass.fusion.is_stored(i) ? plan.holders_of({pass.inputs[i]}) : std::vector<SlotId>()) {
-            count += plan.slots[holder].textures;
-        }
-    }
-    return count;
-}
-
 /// A bound on the uniform vectors of its maps and its tables of weights.
 std::size_t count_vectors(const Pass& pass) {
     std::size_t count = 0;
@@ -57,8 +45,8 @@ std::size_t count_vectors(const Pass& pass) {
         }
     }
     if (const auto* reduce = std::get_if<Reduce>(&pass.kernel);
-        reduce != nullptr && reduce->reducer.weight == Weight::table) {
-        for (const auto length : *reduce->reducer.lengths) {
+        reduce != nullptr && reduce->method.weight == Weight::table) {
+        for (const auto length : *reduce->method.lengths) {
             count += static_cast<std::size_t>(groups_of(length));
         }
     }
@@ -108,7 +96,7 @@ bool is_sampled(const Pass& pass, std::size_t input) {
 /// An app's own code has names that a map's might clash with.
 bool takes_maps(const Pass& pass) {
     const auto* reduce = std::get_if<Reduce>(&pass.kernel);
-    return reduce != nullptr ? !reduce->reducer.reduction.is_users
+    return reduce != nullptr ? !reduce->method.reduction.is_users
                              : !std::holds_alternative<UserProgram>(pass.kernel);
 }
 
@@ -242,9 +230,7 @@ private:
             return pass.has_only_maps() ? std::optional(1.0) : std::nullopt;
         }
         // A compiler regroups a sum of floats as the code around it suggests.
-        const auto& reducer = reduce->reducer;
-        if (!reducer.reduction.selects() && !reducer.reduction.ranks() && !reducer.adds_codes() &&
-            !reducer.counting) {
+        if (!reduce->precision.is_exact) {
             return std::nullopt;
         }
         const auto& remaps = reduce->sources.front().remaps;
@@ -282,7 +268,7 @@ private:
         // Bounds on the vectors that a kernel needs, and that place a texture.
         constexpr std::size_t for_kernel = 32;
         constexpr std::size_t for_texture = 6;
-        const auto textures = count_textures(plan_, pass) + count_textures(plan_, maps);
+        const auto textures = plan_.count_textures(pass) + plan_.count_textures(maps);
         const auto vectors =
             for_kernel + for_texture * textures + count_vectors(pass) + count_vectors(maps);
         return takes_maps(pass) && textures <= max_inputs && vectors <= max_uniform_vectors;
@@ -314,7 +300,7 @@ double cost_of(const Plan& plan, const Pass& pass, const CostModel& model) {
     auto fetches = cost_of_maps(pass);
     if (const auto* reduce = std::get_if<Reduce>(&pass.kernel)) {
         fetches *= static_cast<double>(reduce->taps()) *
-                   (reduce->reducer.reduction.ranks() ? sorting * lanes : 1);
+                   (reduce->method.reduction.ranks() ? sorting * lanes : 1);
     } else if (const auto* program = std::get_if<UserProgram>(&pass.kernel)) {
         fetches += static_cast<double>(tokens_of(program->code.glsl).size()) / 12;
     }
@@ -331,6 +317,7 @@ void fuse(Plan& plan, const CostModel& model) {
 
 std::string describe(const Pass& pass) {
     auto text = pass.has_only_maps() ? "maps" : describe(pass.kernel);
+    text += pass.team ? ", in teams" : "";
     if (const auto& strip = pass.strip) {
         text += fmt::format(", strip {} {}:{}", axis::letter(strip->axis), strip->cells.begin,
                             strip->cells.end);

@@ -36,7 +36,7 @@ Range clamped(Range range, std::int64_t size) {
 
 Reach reach_of(const Sweep& sweep, Range cells) {
     const auto& window = sweep.window;
-    if (sweep.transposed || sweep.chunks || sweep.table_column || window.outputs == 1) {
+    if (sweep.is<Transposed>() || sweep.chunks || sweep.is<Listed>() || window.outputs == 1) {
         return {};
     }
     if (window.adaptive) {
@@ -44,7 +44,7 @@ Reach reach_of(const Sweep& sweep, Range cells) {
                         cells.end * window.inputs / window.outputs + 1},
                        window.inputs);
     }
-    const auto margin = sweep.disk ? sweep.disk->radius : 0;
+    const auto margin = sweep.is<DiskRows>() ? std::get<DiskRows>(sweep.from).radius : 0;
     return clamped({cells.begin * window.stride - window.before - margin,
                     (cells.end - 1) * window.stride - window.before + window.extent() + margin},
                    window.inputs);
@@ -82,14 +82,14 @@ std::vector<Reach> reaches_of(const Pass& pass, Axis a, Range cells) {
     const bool has_table = reduce->has_bin_table();
     for (const auto& source : reduce->sources) {
         const bool picks_images = has_table && source.reads == Reads::elements;
-        reaches.insert(reaches.end(), count_inputs(source, reduce->reducer.admit),
+        reaches.insert(reaches.end(), count_inputs(source, reduce->method.admit),
                        picks_images ? Reach() : reach_of(source, a, cells));
     }
     if (has_table) {
         reaches.push_back(a == axis::n ? Reach(cells) : Reach());
     }
     if (const auto& sweep = reduce->sources.front().sweeps[a];
-        reduce->digit && !reduce->digit->is_first) {
+        reduce->method.digit && !reduce->method.digit->is_first) {
         reaches.push_back(sweep && !reach_of(*sweep, cells) ? Reach() : cells);
     }
     return reaches;
@@ -146,8 +146,7 @@ private:
         for (auto i = first; i < whole_.passes.size(); ++i) {
             const auto& pass = whole_.passes[i];
             // A strip could end within the cells of a script's team.
-            if (const auto* script = std::get_if<Script>(&pass.kernel);
-                script != nullptr && script->team_texels > 0 && axis_ == axis::w) {
+            if (pass.team && std::holds_alternative<Script>(pass.kernel) && axis_ == axis::w) {
                 return std::max(i, first + 1);
             }
             const auto reaches = all_reaches_of(pass, axis_, whole_of(pass.outputs.front()));

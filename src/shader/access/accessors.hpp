@@ -2,8 +2,7 @@
 
 #include "shader/builder.hpp"
 
-// With `readers.hpp`, the only GLSL that knows how a tensor is stored and how a program is
-// dispatched.
+// With `readers.hpp`, the only GLSL that knows how a tensor is stored.
 //
 // Values are `vec4` whatever the dtype, integer codes included, except that `i32` is `ivec4`. For
 // each tensor `x` there are the uniforms `x_size`, as (w, h, d, n), and `x_channels`.
@@ -23,10 +22,5 @@ constexpr std::string_view values_type(DType dtype) {
 /// `at` on, for a plain texture of one channel.
 void add_accessors(Builder& builder, const Key& key, std::span<const std::string> inputs,
                    std::span<const std::string> outputs);
-
-/// Sets `cell` and `group` from the storage of the key's target, and calls `kernel`. A kernel that
-/// sets `is_skipped` and returns leaves its texel as it was.
-void add_main(Builder& builder, const Key& key, std::span<const std::string> outputs,
-              std::string_view kernel = "kernel");
 
 } // namespace fragpool::shader

@@ -1,7 +1,6 @@
 #include "shader/access/conversion.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
 
 namespace fragpool::shader {
 

@@ -2,7 +2,6 @@
 
 #include "core/request/user_glsl.hpp"
 #include "core/request/user_program.hpp"
-#include "core/text.hpp"
 #include "shader/access/accessors.hpp"
 #include "shader/access/readers.hpp"
 #include "shader/access/sampler.hpp"

@@ -2,6 +2,7 @@
 planning_sources += files(
   'accessors.cpp',
   'conversion.cpp',
+  'entry.cpp',
   'maps.cpp',
   'readers.cpp',
   'sampler.cpp',

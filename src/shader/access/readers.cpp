@@ -1,7 +1,6 @@
 #include "shader/access/readers.hpp"
 
 #include "core/tensor/dtype.hpp"
-#include "core/text.hpp"
 #include "shader/access/accessors.hpp"
 
 #include <glm/gtc/type_ptr.hpp>

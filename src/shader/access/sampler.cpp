@@ -1,6 +1,5 @@
 #include "shader/access/sampler.hpp"
 
-#include "core/text.hpp"
 #include "shader/access/accessors.hpp"
 
 namespace fragpool::shader {

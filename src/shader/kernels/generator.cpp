@@ -1,7 +1,7 @@
 #include "shader/kernels/generator.hpp"
 
-#include "core/text.hpp"
 #include "shader/access/accessors.hpp"
+#include "shader/access/entry.hpp"
 #include "shader/kernels/user_program.hpp"
 #include "shader/reduce/reduce.hpp"
 

@@ -1,9 +1,9 @@
 #include "shader/kernels/user_program.hpp"
 
 #include "core/request/user_program.hpp"
-#include "core/text.hpp"
 #include "shader/access/accessors.hpp"
 #include "shader/access/conversion.hpp"
+#include "shader/access/entry.hpp"
 #include "shader/access/maps.hpp"
 
 namespace fragpool::shader {

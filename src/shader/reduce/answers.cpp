@@ -2,7 +2,6 @@
 
 #include "core/arithmetic.hpp"
 
-#include "core/text.hpp"
 #include "shader/reduce/tap.hpp"
 
 #include <algorithm>
@@ -12,19 +11,23 @@ namespace fragpool::shader {
 namespace {
 
 std::array<double, 2> range_in(const Draw& draw) {
-    return draw.settings().range_for(draw.reduce().reducer.element);
+    return draw.settings().range_for(draw.reduce().method.element);
 }
 
 int bins_in(const Draw& draw) {
-    return static_cast<int>(draw.reduce().reducer.bins);
+    return static_cast<int>(draw.reduce().method.bins);
 }
 
 void add_counting(Builder& builder, const ReduceForm& reduce) {
-    const auto [bins, counter_bits] = *reduce.counting;
-    builder.macro("COUNTER_BITS", std::to_string(counter_bits));
-    builder.macro("BIN_OF", bins == Counting::Bins::bytes ? "bin_of_byte"
-                            : is_float(reduce.element)    ? "bin_of_real"
-                                                          : "bin_of_code");
+    // A later pass unpacks the counters of the one before.
+    const auto& earlier = reduce.sources.front().members;
+    builder.macro(
+        "COUNTER_BITS",
+        std::to_string(
+            (earlier.empty() ? reduce.members : earlier).front().accumulator.counter_bits));
+    builder.macro("BIN_OF", reduce.binning == Binning::bytes ? "bin_of_byte"
+                            : is_float(reduce.element)       ? "bin_of_real"
+                                                             : "bin_of_code");
     builder.uniform("bin_count", bins_in);
     builder.uniform("bin_range", [](const Draw& draw) {
         return glm::vec2(range_in(draw)[0], range_in(draw)[1]);
@@ -53,7 +56,7 @@ void add_locating(Builder& builder, const ReduceForm& reduce) {
         const auto& settings = draw.settings();
         const float threshold = settings.threshold.value_or(settings.softmax ? -HUGE_VALF : 0);
         // Between two codes, which may be read unrounded.
-        return is_float(draw.reduce().reducer.element) ? threshold : std::floor(threshold) + 0.5F;
+        return is_float(draw.reduce().method.element) ? threshold : std::floor(threshold) + 0.5F;
     });
 }
 
@@ -76,12 +79,11 @@ std::string value_of(Reduction statistic, const ReduceForm& reduce) {
 void add_rows(Builder& builder, const ReduceForm& reduce) {
     builder.declare("own_channel", "int own_channel = 0;");
     builder.declare("own_block", "int own_block = 0;");
-    builder.uniform("groups_per_channel", [](const Draw& draw) {
-        const auto& planned = draw.reduce();
-        return static_cast<int>(
-            groups_per_channel(planned.reducer, planned.members.front().accumulator));
-    });
-    if (reduce.counting) {
+    builder.uniform("groups_per_channel",
+                    [rows = reduce.accumulator().rows_in_texel](const Draw& draw) {
+                        return static_cast<int>(draw.reduce().method.rows / rows);
+                    });
+    if (reduce.binning) {
         add_counting(builder, reduce);
     } else if (reduce.locating) {
         add_locating(builder, reduce);

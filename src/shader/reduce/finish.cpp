@@ -1,6 +1,5 @@
 #include "shader/reduce/finish.hpp"
 
-#include "core/text.hpp"
 #include "shader/access/conversion.hpp"
 #include "shader/reduce/answers.hpp"
 #include "shader/reduce/spans.hpp"
@@ -129,13 +128,11 @@ void add_empty(Builder& builder, DType dtype) {
 }
 
 Unconverted result_of(const ReduceForm& reduce, DType dtype) {
-    const bool is_whole =
-        reduce.accumulator().is_exact_sum ||
-        ((reduce.reduction.selects() || reduce.reduction.ranks()) && !reduce.nan_wins());
-    Unconverted result{"result", reduce.element, "x_channels", is_whole};
-    if (is_whole && reduce.reduction.averages() && !is_float(dtype)) {
-        result.rounded = reduce.finish->short_sums ? "round_short_quotient(result, count)"
-                                                   : "round_quotient(result, low_word(), count)";
+
+    Unconverted result{"result", reduce.element, "x_channels", reduce.is_whole};
+    if (reduce.is_whole && reduce.reduction.averages() && !is_float(dtype)) {
+        result.rounded = reduce.has_short_sums ? "round_short_quotient(result, count)"
+                                               : "round_quotient(result, low_word(), count)";
     }
     return result;
 }
@@ -144,7 +141,7 @@ Unconverted result_of(const ReduceForm& reduce, DType dtype) {
 
 void add_finish(Builder& builder, Lines& body, const Key& key) {
     const auto& reduce = key.reduce();
-    if (reduce.counting) {
+    if (reduce.binning) {
         body.emplace_back("write_y(total());");
         return;
     }

@@ -7,5 +7,6 @@ planning_sources += files(
   'sorting.cpp',
   'spans.cpp',
   'tap.cpp',
+  'teams.cpp',
   'walk.cpp',
 )

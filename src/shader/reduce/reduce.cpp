@@ -1,12 +1,13 @@
 #include "shader/reduce/reduce.hpp"
 
-#include "core/text.hpp"
 #include "shader/access/accessors.hpp"
+#include "shader/access/entry.hpp"
 #include "shader/reduce/answers.hpp"
 #include "shader/reduce/finish.hpp"
 #include "shader/reduce/sorting.hpp"
 #include "shader/reduce/spans.hpp"
 #include "shader/reduce/tap.hpp"
+#include "shader/reduce/teams.hpp"
 #include "shader/reduce/walk.hpp"
 
 #include <algorithm>
@@ -24,9 +25,10 @@ void add_ranking(Builder& builder, const ReduceForm& reduce) {
     builder.uniform("thousandths", [](const Draw& draw) {
         return static_cast<int>(std::lround(1000 * *draw.settings().percent));
     });
-    builder.uniform("digit_shift", [](const Draw& draw) { return draw.reduce().digit->shift; });
+    builder.uniform("digit_shift",
+                    [](const Draw& draw) { return draw.reduce().method.digit->shift; });
     builder.uniform("lowest_code", [](const Draw& draw) {
-        return static_cast<float>(codes_of(draw.reduce().reducer.element).lowest);
+        return static_cast<float>(codes_of(draw.reduce().method.element).lowest);
     });
 }
 
@@ -38,8 +40,8 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
         const float p = draw.settings().p.value_or(2);
         return glm::vec2(p, 1 / p);
     });
-    NamedNumbering{"order", false}.add_uniforms(builder, &Reducer::numbering);
-    NamedNumbering{"match", false}.add_uniforms(builder, &Reducer::matching);
+    NamedNumbering{"order", false}.add_uniforms(builder, &plan::Method::numbering);
+    NamedNumbering{"match", false}.add_uniforms(builder, &plan::Method::matching);
     add_ranking(builder, reduce);
     add_tables(builder, reduce);
     add_rows(builder, reduce);
@@ -66,17 +68,6 @@ void add_arithmetic(Builder& builder, const ReduceForm& reduce) {
     }
 }
 
-/// The expressions of a member's words.
-Lines words_of(const ReduceForm& reduce, std::size_t member) {
-    Lines words;
-    for (const auto& word : reduce.members[member].accumulator.words) {
-        words.emplace_back(word.expression)
-            .insert(std::min(word.expression.find('('), word.expression.size()),
-                    suffix_of(reduce, member));
-    }
-    return words;
-}
-
 /// Leaves the reduction of all four lanes in each.
 void merge_lanes(Lines& body, const ReduceForm& reduce) {
     for (const auto* rotation : {"yzwx", "zwxy"}) {
@@ -87,41 +78,6 @@ void merge_lanes(Lines& body, const ReduceForm& reduce) {
             }
             body.push_back(fmt::format("merge{}({}ALL);", suffix_of(reduce, i), rotated));
         }
-    }
-}
-
-/// Leaves the reduction of all a team's members in each. The words go through shared memory as
-/// bits, in as many turns as it takes to stay within what ES 3.1 promises.
-void merge_team(Builder& builder, Lines& body, const ReduceForm& reduce) {
-    constexpr std::size_t most_words = shared_bytes / (team_size * sizeof(glm::ivec4));
-    const auto shared = numbered_names("team_word", most_words);
-    for (const auto& name : shared) {
-        builder.declare(name, fmt::format("shared ivec4 {}[{}];", name, team_size));
-    }
-    for (std::size_t i = 0; i < reduce.members.size();) {
-        Lines offers;
-        Lines merges;
-        for (;
-             i < reduce.members.size() && offers.size() + words_of(reduce, i).size() <= most_words;
-             ++i) {
-            const auto words = words_of(reduce, i);
-            std::string others;
-            for (std::size_t word = 0; word < words.size(); ++word) {
-                const auto& name = shared[offers.size()];
-                const bool is_real = !reduce.members[i].accumulator.words[word].is_i32;
-                offers.push_back(fmt::format("    {}[invocation()] = {}({});", name,
-                                             is_real ? "floatBitsToInt" : "", words[word]));
-                others += fmt::format("{}({}[invocation() ^ apart]), ",
-                                      is_real ? "intBitsToFloat" : "", name);
-            }
-            merges.push_back(fmt::format("    merge{}({}ALL);", suffix_of(reduce, i), others));
-        }
-        body.emplace_back("for (int apart = TEAM / 2; apart > 0; apart >>= 1) {");
-        for (const auto* lines : {&offers, &merges}) {
-            body.insert(body.end(), lines->begin(), lines->end());
-            body.emplace_back("    meet();");
-        }
-        body.emplace_back("}");
     }
 }
 
@@ -156,29 +112,18 @@ bool reduces_bytes(const Key& key) {
     });
 }
 
-/// Rounding each code of each tap would cost a desktop GPU more than the fetch.
-bool may_round_late(const Key& key) {
-    const auto& reduce = key.reduce();
-    if (reduce.has_rows() || !reduce.statistics.empty()) {
-        return reduce.sources.front().reads == plan::Reads::elements && !key.quirks.coarse_unorm &&
-               (reduce.counting ? reduce.counting->bins == Counting::Bins::bytes
-                                : reduce.locating && reduce.locating != Locating::softmax);
-    }
-    // Whole taps must give an exact sum.
-    const bool weighs =
-        reduce.weight == Weight::table ? reduce.reduction.divides : reduce.weight != Weight::none;
-    const bool sums = reduce.accumulator().is_exact_sum || weighs || reduce.sums_halves;
-    return (reduce.accumulator().is_one_value || reduce.digit) && reduce.element != DType::i32 &&
-           !reduce.admit.peaks && reduces_bytes(key) &&
-           (sums ? !key.quirks.coarse_unorm
-                 : reduce.reduction.selects() || reduce.reduction.ranks());
+/// What the planner allows, where the texture's format and the driver do too.
+bool reads_unrounded(const Key& key) {
+    using enum plan::Precision::Codes;
+    const auto codes = key.reduce().codes;
+    return reduces_bytes(key) &&
+           (codes == unrounded || (codes == unrounded_if_fine && !key.quirks.coarse_unorm));
 }
 
-/// Whether what was read unrounded must still be rounded before it is used.
-bool must_round(const Key& key, const ReduceForm& reduce) {
-    const bool store_rounds = (reduce.reduction.selects() || reduce.reduction.ranks()) &&
-                              key.result().is_normalised() && !reduce.conversion.scales;
-    return !store_rounds && !reduce.weighs() && !reduce.digit && !reduce.has_rows();
+/// A normalised store rounds by itself, which serves for a value that is one of the codes.
+bool store_rounds(const Key& key) {
+    return key.reduce().reduction.picks() && key.result().is_normalised() &&
+           !key.reduce().conversion.scales;
 }
 
 Lines all_inputs_of(const ReduceForm& reduce) {
@@ -222,16 +167,16 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
     add_arithmetic(builder, reduce);
     add_accessors(builder, key, inputs, outputs);
 
-    const bool rounds_late = may_round_late(key);
+    const bool rounds_late = reads_unrounded(key);
     auto body = take_all_taps(builder, key, rounds_late);
     if (reduce.sources.front().gathers()) {
         builder.require_es31();
         merge_lanes(body, reduce);
     }
-    if (rounds_late && must_round(key, reduce)) {
+    if (rounds_late && reduce.rounds_total && !store_rounds(key)) {
         body.emplace_back("value = roundEven(value);");
     }
-    if (key.has_teams && reduce.accumulator() != plan::accumulators::team_counters) {
+    if (key.team && reduce.accumulator().team_texels == 0) {
         merge_team(builder, body, reduce);
     }
     if (reduce.finish) {

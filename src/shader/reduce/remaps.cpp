@@ -1,7 +1,6 @@
 #include "shader/reduce/remaps.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
 
 #include <algorithm>
 

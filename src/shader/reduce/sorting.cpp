@@ -1,7 +1,5 @@
 #include "shader/reduce/sorting.hpp"
 
-#include "core/text.hpp"
-
 #include <algorithm>
 
 // Batcher's odd-even merge, for lists of any length. A list holds the names of its values.

@@ -1,7 +1,6 @@
 #include "shader/reduce/spans.hpp"
 
 #include "core/problem/taps.hpp"
-#include "core/text.hpp"
 
 #include <numeric>
 
@@ -47,15 +46,17 @@ void NamedSweep::add_uniforms(Builder& builder,
     builder.uniform(name + "_extent", [find](const Draw& draw) {
         return static_cast<int>(find(draw).window.extent());
     });
-    builder.uniform(name + "_chunks",
-                    [find](const Draw& draw) { return static_cast<int>(*find(draw).chunks); });
-    builder.uniform(name + "_round",
-                    [find](const Draw& draw) { return static_cast<int>(*find(draw).round); });
+    builder.uniform(name + "_chunks", [find](const Draw& draw) {
+        return static_cast<int>(find(draw).chunks->count);
+    });
+    builder.uniform(name + "_round", [find](const Draw& draw) {
+        return static_cast<int>(*find(draw).chunks->round);
+    });
     builder.uniform(name + "_column", [find](const Draw& draw) {
-        return static_cast<int>(*find(draw).table_column);
+        return static_cast<int>(std::get<plan::Listed>(find(draw).from).column);
     });
     builder.uniform(name + "_disk", [find](const Draw& draw) {
-        const auto [radius, block, rows] = *find(draw).disk;
+        const auto [radius, block, rows] = std::get<plan::DiskRows>(find(draw).from);
         return glm::ivec4(rows.begin, rows.end, radius, block);
     });
     builder.uniform(name + "_phase",
@@ -95,8 +96,8 @@ void add_tables(Builder& builder, const ReduceForm& reduce) {
     for (const Axis a : {axis::d, axis::h, axis::w}) {
         const auto table = fmt::format("table_{}", axis::letter(a));
         const auto weights_of = [a](const Draw& draw) {
-            const auto& reducer = draw.reduce().reducer;
-            return weights_on(a, (*reducer.lengths)[a], draw.settings(), reducer.reduction.divides);
+            const auto& method = draw.reduce().method;
+            return weights_on(a, (*method.lengths)[a], draw.settings(), method.reduction.divides);
         };
         builder.uniform_array(table, reduce.table_texels[a], [=](const Draw& draw) {
             const auto weights = weights_of(draw);
@@ -110,11 +111,11 @@ void add_tables(Builder& builder, const ReduceForm& reduce) {
                          {fmt::format("return lane_of({}[tap >> 2], tap);", table)});
     }
     builder.uniform("full_weight", [](const Draw& draw) {
-        const auto& reducer = draw.reduce().reducer;
+        const auto& method = draw.reduce().method;
         const auto is_zero = [](float weight) { return weight == 0; };
         for (const Axis a : axis::all) {
             const auto weights = draw.reduce().finish->counted[a]
-                                     ? weights_on(a, (*reducer.lengths)[a], draw.settings(), false)
+                                     ? weights_on(a, (*method.lengths)[a], draw.settings(), false)
                                      : std::vector{1.0F};
             if (all_of(weights, is_zero)) {
                 return 0.0F;
@@ -124,18 +125,18 @@ void add_tables(Builder& builder, const ReduceForm& reduce) {
     });
 }
 
-void NamedNumbering::add_uniforms(Builder& builder, Numbering Reducer::*numbering) const {
+void NamedNumbering::add_uniforms(Builder& builder, Numbering plan::Method::*numbering) const {
     using namespace axis;
     builder.uniform(name + "_steps", [numbering](const Draw& draw) {
-        const auto& steps = (draw.reduce().reducer.*numbering).steps;
+        const auto& steps = (draw.reduce().method.*numbering).steps;
         return glm::ivec4(steps[w], steps[h], steps[d], steps[n]);
     });
     builder.uniform(name + "_channel_step", [numbering](const Draw& draw) {
-        return static_cast<int>((draw.reduce().reducer.*numbering).steps[c]);
+        return static_cast<int>((draw.reduce().method.*numbering).steps[c]);
     });
     const auto add_spatial = [&](const char* suffix, std::int64_t (*measure)(const Window&)) {
         builder.uniform(name + suffix, [numbering, measure](const Draw& draw) {
-            const auto& windows = *(draw.reduce().reducer.*numbering).within;
+            const auto& windows = *(draw.reduce().method.*numbering).within;
             const auto on = [&](Axis a) { return measure(windows[a].value_or(Window{})); };
             return glm::ivec3(on(w), on(h), on(d));
         });

@@ -36,7 +36,7 @@ struct NamedNumbering {
     std::string name;
     bool within_window;
 
-    void add_uniforms(Builder& builder, Numbering Reducer::*numbering) const;
+    void add_uniforms(Builder& builder, Numbering plan::Method::*numbering) const;
 
     /// The `ivec4` of the positions in a texel.
     std::string positions(std::string_view at, std::string_view group) const;

@@ -1,6 +1,5 @@
 #include "shader/reduce/tap.hpp"
 
-#include "core/text.hpp"
 #include "shader/reduce/remaps.hpp"
 #include "shader/reduce/spans.hpp"
 
@@ -61,7 +60,7 @@ private:
                       structures_[input].dtype == DType::i32 ? "ivec4" : "vec4"};
         const bool is_for_all_lanes = source_.reads == Reads::elements
                                           ? input == 1 && reduce_.admit.has_mask()
-                                          : reduce_.admit.is_alike_in_lanes;
+                                          : reduce_.has_one_tally;
         // Where the pool reduced the channels, its one channel is read for all of them.
         if (sweeps_channels(true) || (is_for_all_lanes && structures_[input].one_channel)) {
             reader = broadcast(builder_, reader);
@@ -229,6 +228,16 @@ Lines inputs_of(const ReduceForm& reduce, std::size_t source) {
 
 std::string suffix_of(const ReduceForm& reduce, std::size_t member) {
     return member == 0 ? "" : fmt::format("_{}", reduce.members[member].reduction.name);
+}
+
+Lines words_of(const ReduceForm& reduce, std::size_t member) {
+    Lines words;
+    for (const auto& word : reduce.members[member].accumulator.words) {
+        words.emplace_back(word.expression)
+            .insert(std::min(word.expression.find('('), word.expression.size()),
+                    suffix_of(reduce, member));
+    }
+    return words;
 }
 
 void add_tap(Builder& builder, const Key& key, std::size_t source, TapOptions options) {

@@ -13,6 +13,9 @@ Lines inputs_of(const ReduceForm& reduce, std::size_t source);
 /// What ends the names in a member's files: nothing for the first, and `_count` for a count.
 std::string suffix_of(const ReduceForm& reduce, std::size_t member);
 
+/// The expressions of a member's words.
+Lines words_of(const ReduceForm& reduce, std::size_t member);
+
 struct TapOptions {
     bool rounds_late; ///< The first member gets normalised codes unrounded.
     bool is_masked;   ///< Some taps are not real.

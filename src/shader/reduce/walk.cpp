@@ -1,10 +1,10 @@
 #include "shader/reduce/walk.hpp"
 
 #include "core/arithmetic.hpp"
-#include "core/text.hpp"
 #include "shader/reduce/sorting.hpp"
 #include "shader/reduce/spans.hpp"
 #include "shader/reduce/tap.hpp"
+#include "shader/reduce/teams.hpp"
 
 // Each sweep becomes some taps on its axis, perhaps in a loop, and one walk nests those of all
 // axes.
@@ -89,26 +89,11 @@ private:
             line(0, "own_channel = group / groups_per_channel;");
             line(0, "own_block = group - own_channel * groups_per_channel;");
             on_axis_[axis::c].taps = {{"own_channel >> 2"}};
-        } else if (reduce_.counting &&
-                   source_.members.front().accumulator == plan::accumulators::counters) {
-            on_axis_[axis::c].taps = {
-                {fmt::format("group / {}", reduce_.counting->bins_in_block() / 4)}};
+        } else if (!source_.members.empty() &&
+                   source_.members.front().accumulator.counter_bits > 0) {
+            const auto packed = source_.members.front().accumulator.rows_in_texel;
+            on_axis_[axis::c].taps = {{fmt::format("group / {}", packed / 4)}};
         }
-    }
-
-    /// The member's number on an axis, and how many there are. The two innermost axes have them.
-    std::pair<std::string, std::int64_t> members_on(Axis a) const {
-        const auto is_swept = [](const auto& sweep) { return sweep.has_value(); };
-        const auto within = std::span(source_.sweeps).subspan(a + 1);
-        const auto inner = std::count_if(within.begin(), within.end(), is_swept);
-        if (!key_.has_teams || inner > 1) {
-            return {"0", 1};
-        }
-        if (std::count_if(source_.sweeps.begin(), source_.sweeps.end(), is_swept) == 1) {
-            return {"invocation()", team_size};
-        }
-        return inner == 0 ? std::pair{fmt::format("invocation() % {}", group_width), group_width}
-                          : std::pair{fmt::format("invocation() / {}", group_width), group_height};
     }
 
     /// A tap that is clamped to the edge of an undilated window, or that fills a batch, repeats one
@@ -201,9 +186,9 @@ private:
             line(0, fmt::format("int {} = {} / {}_chunks;", destination, own, name));
         }
         line(0, fmt::format("ivec3 {} = {};", name, sweep.span(destination)));
-        if (const auto [member, members] = members_on(a); members > 1) {
+        if (const auto [own_part, parts] = part_of_team(key_, source_, a); parts > 1) {
             line(0, fmt::format("{0} = chunk_of({0}, ({1}) * {2} + {3}, {4} * {2});", name,
-                                form.chunked ? chunk : "0", members, member,
+                                form.chunked ? chunk : "0", parts, own_part,
                                 form.chunked ? name + "_chunks" : "1"));
         } else if (form.chunked) {
             line(0, fmt::format("{0} = chunk_of({0}, {1}, {0}_chunks);", name, chunk));
