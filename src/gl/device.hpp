@@ -1,44 +1,13 @@
 #pragma once
 
-#include "gl/context/platform.hpp"
 #include "gl/context/quirks.hpp"
 #include "gl/draw.hpp"
+#include "gl/guards.hpp"
 #include "gl/programs/loader.hpp"
 #include "gl/programs/loop_watch.hpp"
 #include "gl/textures/manager.hpp"
 
 namespace fragpool::gl {
-
-class Device;
-
-/// While one lives, the device's context is current and the GL state is the device's.
-/// Guards nest, and the last to end gives the state back.
-class Guard {
-public:
-    Guard(Guard&& other) noexcept
-        : device_(std::exchange(other.device_, nullptr)), turn_(std::move(other.turn_)),
-          activation_(std::move(other.activation_)), is_long_(other.is_long_) {}
-    Guard& operator=(Guard&&) = delete;
-    ~Guard();
-
-private:
-    friend class Device;
-    Guard(Device& device, Turn turn, Activation activation)
-        : device_(&device), turn_(std::move(turn)), activation_(std::move(activation)) {}
-
-    Device* device_;
-    Turn turn_; ///< Ends after the activation, since switching contexts flushes.
-    Activation activation_;
-    bool is_long_ = false; ///< It outlasts its call, so another context may be current at its end.
-};
-
-/// The app's end of a guard that outlasts its call. The device holds the guard itself, so that it
-/// ends with the device at the latest.
-struct ScopeTicket {
-    std::thread::id thread = std::this_thread::get_id();
-    /// It was given up on another thread, which can do nothing but say so.
-    std::atomic<bool> abandoned = false;
-};
 
 /// One context, and everything that the library keeps in it.
 class Device {
@@ -57,14 +26,7 @@ public:
     int largest_group() const { return largest_group_; }
     Counters counters() const;
 
-    /// Enough for looking at the device's own objects.
-    Result<Guard> visit();
-    /// Also refuses a context that cannot draw now.
-    Result<Guard> enter();
-
-    Result<std::shared_ptr<ScopeTicket>> begin_scope();
-    /// On the ticket's own thread.
-    void end_scope(const ScopeTicket& ticket);
+    Guards& guards() { return guards_; }
 
     // The rest need a guard.
 
@@ -94,19 +56,13 @@ public:
     bool trim();
 
 private:
-    friend class Guard;
     Device(PlatformPtr platform, const Api& gl, const Quirks& quirks,
            const BackendOptions& options);
     Result<void> initialise(const Driver& driver, const BackendOptions& options,
                             std::string vertex_source);
-    Turn turn() const;
+
     Result<void> make_fixed_objects();
     Result<Object> make_sampler(GLint min_filter);
-    void leave_mark() const;
-    bool bears_our_mark() const;
-    void drop_abandoned_scopes();
-    static void give_back_state();
-    void leave(bool is_long);
 
     Turn last_turn_; ///< Held from the destructor on, until the context is gone.
     PlatformPtr platform_;
@@ -116,9 +72,7 @@ private:
     int largest_group_ = 0;
     std::shared_ptr<TextureManager> textures_;
     std::optional<ProgramLoader> programs_;
-    GLint mark_;
-    std::size_t guards_ = 0;
-    std::list<std::pair<std::shared_ptr<ScopeTicket>, Guard>> scopes_;
+    Guards guards_{context_};
     LoopWatch loops_;
     std::uint64_t passes_ = 0;
 };

@@ -137,18 +137,6 @@ plan::Script form_of(plan::Script script) {
 
 } // namespace
 
-TextureArea Draw::area(std::size_t index) const {
-    if (!pass.strip) {
-        return output(index).area();
-    }
-    const auto& [a, cells, is_cut] = *pass.strip;
-    Cropped strip{};
-    auto extent = output(index).geometry.extent;
-    strip.origin[a] = cells.begin;
-    extent[a] = cells.end - cells.begin;
-    return view_of({&output(index), 1}, strip, extent)->area();
-}
-
 bool Key::fits(const Draw& draw) const {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
         if (inputs[i] != as_read(draw.input(i).structure, draw.pass)) {

@@ -1,46 +1,12 @@
 #pragma once
 
-#include "core/quirks.hpp"
-#include "core/tensor/storage.hpp"
-#include "plan/plan.hpp"
+#include "shader/draw.hpp"
 
 #include <span>
 
 // A *form* is what is left of a kernel without its sizes and other values.
 
 namespace fragpool::shader {
-
-/// The outputs of a pass that one draw writes: all, unless they lie too differently or are too
-/// wide.
-struct Targets {
-    std::size_t first = 0;
-    std::size_t end = max_outputs;
-    /// A channel range may straddle texels, and then takes a draw for each run of its lanes.
-    int first_lane = 0;
-    int end_lane = 4;
-
-    bool has(std::size_t output) const { return output >= first && output < end; }
-    bool operator==(const Targets&) const = default;
-};
-
-/// A pass, and how its tensors are stored: everything that a draw's program and uniforms depend on.
-struct Draw {
-    const plan::Pass& pass;
-    std::span<const Storage> storages; ///< By slot.
-    Targets targets{};
-
-    const Storage& input(std::size_t index) const { return storages[pass.inputs[index]]; }
-    const Storage& output(std::size_t index) const { return storages[pass.outputs[index]]; }
-    /// The output whose texels the draw covers.
-    const Storage& target() const { return output(targets.first); }
-    /// The texels that the pass draws in an output.
-    TextureArea area(std::size_t index) const;
-    const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
-    /// The pass's own, or those of one of its maps.
-    const Settings& settings(std::optional<std::size_t> map = {}) const {
-        return map ? *pass.fusion.maps[*map].settings : *pass.settings;
-    }
-};
 
 struct SweepForm {
     /// Where a cell's taps come from.

@@ -1,2 +1,2 @@
 # The key of a program, and the linker that assembles its text.
-planning_sources += files('builder.cpp', 'key.cpp')
+planning_sources += files('builder.cpp', 'draw.cpp', 'key.cpp')

@@ -75,16 +75,14 @@ void check_targets(const plan::Plan& plan, std::span<const Storage> storages) {
         }
     }
     for (const auto& pass : plan.passes) {
-        const auto first = pass.outputs.front();
-        for (const auto slot : pass.outputs) {
-            // A strip's rows and a whole output lie in other places, and so take a draw each.
-            const auto& [ours, theirs] = std::tie(storages[slot], storages[first]);
-            const bool is_drawn_together = ours.structure.is_moved == theirs.structure.is_moved &&
-                                           ours.geometry.origin == theirs.geometry.origin &&
-                                           ours.geometry.size == theirs.geometry.size;
-            assert(!is_drawn_together ||
-                   sizes[plan.holder_of(slot)] == sizes[plan.holder_of(first)]);
-        }
+        shader::for_each_draw({pass, storages}, {}, [&](const shader::Draw& draw) {
+            const auto size_of = [&](std::size_t i) {
+                return sizes[plan.holder_of(pass.outputs[i])];
+            };
+            for (std::size_t i = 0; i < pass.outputs.size(); ++i) {
+                assert(!draw.targets.has(i) || size_of(i) == size_of(draw.targets.first));
+            }
+        });
     }
 }
 
@@ -105,15 +103,14 @@ void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
         if (const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel)) {
             check_reduce(*reduce, pass.team, model);
         }
-        // Of the draws that its outputs take, this is the first.
-        const shader::Draw draw{pass, storages};
-        const auto program = shader::generate(shader::key_of(draw, pass.dispatch, {}, true));
-        check_length(program.source.text, pass.fusion.maps.size());
-        const auto& parameters = program.parameters;
-        assert(parameters.size() < max_uniform_vectors);
-        for (const auto& parameter : parameters) {
-            parameter(draw);
-        }
+        shader::for_each_draw({pass, storages}, {}, [&](const shader::Draw& draw) {
+            const auto program = shader::generate(shader::key_of(draw, pass.dispatch, {}, true));
+            check_length(program.source.text, pass.fusion.maps.size());
+            assert(program.parameters.size() < max_uniform_vectors);
+            for (const auto& parameter : program.parameters) {
+                parameter(draw);
+            }
+        });
     }
 }
 

@@ -20,16 +20,14 @@ void Context::delete_released() const {
 /// After a reset, queries leave their outputs alone. Unlike the error flag and the reset status,
 /// that can be observed without taking anything from the app.
 bool Context::is_lost() const {
-    if (quirks.polled_resets && gl.GetGraphicsResetStatus != nullptr && platform.can_rebind() &&
-        !was_reset_) {
-        // Any other process's fault counts as an innocent reset, which costs this context nothing.
-        // But once Mesa has reported one, it ignores every call until the context is bound again.
+    const bool rebinds = quirks.polled_resets && platform.can_rebind();
+    if ((rebinds || quirks.silent_resets) && gl.GetGraphicsResetStatus != nullptr && !was_reset_) {
+        // On freedreno, any other process's fault counts as an innocent reset, which costs this
+        // context nothing. But once Mesa has reported one, it ignores every call until the context
+        // is bound again.
         const auto status = gl.GetGraphicsResetStatus();
-        was_reset_ =
-            status == GL_INNOCENT_CONTEXT_RESET ? !platform.rebind() : status != GL_NO_ERROR;
-    }
-    if (quirks.silent_resets && gl.GetGraphicsResetStatus != nullptr && !was_reset_) {
-        was_reset_ = gl.GetGraphicsResetStatus() != GL_NO_ERROR;
+        was_reset_ = rebinds && status == GL_INNOCENT_CONTEXT_RESET ? !platform.rebind()
+                                                                    : status != GL_NO_ERROR;
     }
     return was_reset_ || get_integer(gl, GL_ACTIVE_TEXTURE) == 0;
 }

@@ -21,6 +21,8 @@ struct Texture {
 
     /// The app knows the name, so it may have changed the parameters.
     std::atomic<bool> shared = false;
+    /// How many `ops::Holding`s it has.
+    std::atomic<int> holders = 0;
 
     /// Made for the first draw. Keeping it spares a tiling GPU a validation at each pass.
     Object framebuffer;

@@ -13,7 +13,7 @@ struct detail::ScopeState {
         if (ticket && ticket->thread != std::this_thread::get_id()) {
             ticket->abandoned = true;
         } else if (const auto alive = backend.lock()) {
-            alive->device->end_scope(*ticket);
+            alive->device->guards().end_scope(*ticket);
         }
     }
 };
@@ -63,13 +63,14 @@ Result<Backend> create_backend(gl::PlatformPtr platform, const BackendOptions& o
     for (const auto dispatch : std::span(dispatches).subspan(1)) {
         rivals.push_back(model_of(*device, dispatch));
     }
-    ops::Tunings tunings(options.programs,
-                         fmt::format("{}\n{}\n{}\n{}\n{} rivals\n", driver.vendor, driver.renderer,
-                                     driver.version, version(), rivals.size()));
+    ops::TuningStore tuning_store(options.programs,
+                                  fmt::format("{}\n{}\n{}\n{}\n{}\n{} rivals\n", driver.vendor,
+                                              driver.renderer, driver.version,
+                                              driver.max_texture_size, version(), rivals.size()));
     const bool in_background =
         options.compile_in_background && device->gl().KHR_parallel_shader_compile != 0;
     return ops::Access::make<Backend>(std::make_shared<ops::BackendState>(ops::BackendState{
-        std::move(device), model, std::move(rivals), std::move(tunings), in_background}));
+        std::move(device), model, std::move(rivals), std::move(tuning_store), in_background}));
 }
 
 } // namespace
@@ -104,7 +105,7 @@ Result<void> ops::check_not_recording(const BackendPtr& backend, std::string_vie
 
 Result<gl::Guard> ops::enter(const BackendPtr& backend) {
     TRY(check_alive(backend));
-    return backend->device->enter();
+    return backend->device->guards().enter();
 }
 
 Result<Backend> Backend::headless(const BackendOptions& options) {
@@ -132,7 +133,7 @@ Scope::~Scope() = default;
 Result<Scope> Backend::scope() {
     TRY(ops::check_alive(state_));
     auto scope = std::make_unique<detail::ScopeState>();
-    scope->ticket = TRY(state_->device->begin_scope());
+    scope->ticket = TRY(state_->device->guards().begin_scope());
     scope->backend = state_;
     return ops::Access::make<Scope>(std::move(scope));
 }

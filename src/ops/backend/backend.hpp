@@ -15,7 +15,7 @@ struct BackendState {
     std::unique_ptr<gl::Device> device;
     plan::CostModel cost_model;
     std::vector<plan::CostModel> rival_models; ///< Of the other dispatches that a tuning may take.
-    ops::Tunings tunings;
+    ops::TuningStore tuning_store;
     bool compiles_in_background;
     ops::ProgramCache programs{};
     /// The scratch textures of all jobs. None outlasts a run, so jobs share them.

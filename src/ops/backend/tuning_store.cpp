@@ -14,8 +14,9 @@ std::vector<std::byte> blob_for(std::string_view key, std::size_t choice) {
 
 } // namespace
 
-std::optional<std::size_t> Tunings::recall(std::string_view outline, std::size_t candidates) {
-    const auto key = gl::binary_key(setting_, outline);
+std::optional<std::size_t> TuningStore::recall(std::string_view fingerprint,
+                                               std::size_t candidates) {
+    const auto key = gl::binary_key(setting_, fingerprint);
     if (const auto known = known_.find(key); known != known_.end()) {
         return known->second;
     }
@@ -28,8 +29,8 @@ std::optional<std::size_t> Tunings::recall(std::string_view outline, std::size_t
     return std::nullopt;
 }
 
-void Tunings::keep(std::string_view outline, std::size_t choice) {
-    const auto key = gl::binary_key(setting_, outline);
+void TuningStore::keep(std::string_view fingerprint, std::size_t choice) {
+    const auto key = gl::binary_key(setting_, fingerprint);
     known_[key] = choice;
     if (store_.store) {
         store_.store(key, blob_for(key, choice));

@@ -9,16 +9,16 @@
 namespace fragpool::ops {
 
 /// Which candidate won for each plan that was tuned, in this launch or in an earlier one.
-class Tunings {
+class TuningStore {
 public:
     /// `setting` names all else that the candidates and their times depend on.
-    Tunings(ProgramStore store, std::string setting)
+    TuningStore(ProgramStore store, std::string setting)
         : store_(std::move(store)), setting_(std::move(setting)) {}
 
     bool may_know_any() const { return store_.load || !known_.empty(); }
-    // `outline` is that of the plan that runs untuned.
-    std::optional<std::size_t> recall(std::string_view outline, std::size_t candidates);
-    void keep(std::string_view outline, std::size_t choice);
+    // `fingerprint` is that of the plan that runs untuned.
+    std::optional<std::size_t> recall(std::string_view fingerprint, std::size_t candidates);
+    void keep(std::string_view fingerprint, std::size_t choice);
 
 private:
     ProgramStore store_;

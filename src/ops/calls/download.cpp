@@ -34,7 +34,7 @@ Result<const TensorType*> type_at(const detail::ReadbackState* readback, std::si
 
 /// The bytes of a tensor that has some, in host order.
 Result<Tensor> packed(const ops::BackendPtr& backend, const Tensor& tensor) {
-    auto plan = plan::plan_pack_bytes(ops::Access::state(tensor)->type(), backend->cost_model);
+    auto plan = plan::plan_pack_bytes(ops::state_of(tensor).type(), backend->cost_model);
     auto words = TRY(ops::allocate_dense(backend, plan.slots[plan.outputs.front().slot],
                                          gl::TextureManager::Use::readback));
     TRY(ops::submit(backend, std::move(plan), {.input = tensor, .output = words}));
@@ -60,8 +60,8 @@ Result<Readback> Backend::download_async(const std::vector<Tensor>& tensors) {
     for (std::size_t i = 0; i < tensors.size(); ++i) {
         if (tensors[i].bytes() > 0) {
             const auto words = TRY(packed(state_, tensors[i]));
-            textures[i] = ops::Access::state(words)->contents->texture;
-            readback->doubts[i] = ops::Access::state(words)->contents->doubts;
+            textures[i] = ops::state_of(words).texture();
+            readback->doubts[i] = ops::state_of(words).contents().doubts;
         }
     }
     if (std::count(textures.begin(), textures.end(), nullptr) < std::ssize(textures)) {
@@ -93,7 +93,7 @@ Result<void> Backend::download(const Tensor& tensor, const Buffer& buffer) {
     if (!recording) {
         return exported.run(context);
     }
-    TRY(gl::prepare_to_read(context, *ops::Access::state(exported.packed)->texture(), buffer,
+    TRY(gl::prepare_to_read(context, *ops::state_of(exported.packed).texture(), buffer,
                             exported.bytes));
     recording->exports.push_back(exported);
     return {};
@@ -110,7 +110,7 @@ bool Readback::ready() const {
     if (!backend || !state_->download) {
         return true;
     }
-    const auto guard = backend->device->visit();
+    const auto guard = backend->device->guards().visit();
     return !guard || state_->download->has_arrived(backend->device->gl());
 }
 

@@ -1,6 +1,8 @@
 #include "core/error.hpp"
 #include "core/request/user_program.hpp"
 #include "ops/pipelines/recording.hpp"
+#include "ops/tensors/views.hpp"
+#include "plan/operators/host_order.hpp"
 #include "plan/operators/planner.hpp"
 
 namespace fragpool {
@@ -29,9 +31,8 @@ Result<Outputs> run_request(const ops::BackendPtr& backend, Request request,
 }
 
 Tensor output_named(const Outputs& outputs, std::string_view port) {
-    const auto found = std::find_if(outputs.begin(), outputs.end(),
-                                    [&](const NamedTensor& output) { return output.name == port; });
-    return found != outputs.end() ? found->tensor : Tensor();
+    const auto* found = first_of(outputs, [&](const NamedTensor& it) { return it.name == port; });
+    return found != nullptr ? found->tensor : Tensor();
 }
 
 Result<Tensor> values_of(Result<Outputs> done) {
@@ -44,6 +45,25 @@ Result<Indexed> indexed(Result<Outputs> done) {
 }
 
 } // namespace
+
+Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
+    const auto* from = TRY(ops::own_tensor(state_, x, "input"));
+    TRY(check_tensor(shape, x.dtype(), "new"));
+    if (shape.elements() != x.shape().elements()) {
+        return invalid("new shape {} has {} elements, but input shape {} has {}", shape,
+                       shape.elements(), x.shape(), x.shape().elements());
+    }
+    if (shape.elements() == 0) {
+        return allocate(shape, x.dtype());
+    }
+    if (auto shared = TRY(ops::make_view({x}, Reshaped{}, shape));
+        shared && has_same_lanes(x.shape(), shape)) {
+        return shared;
+    }
+    const auto results = TRY(ops::submit(
+        state_, plan::plan_repack(from->type(), shape, state_->cost_model), {.input = x}));
+    return results.front().tensor;
+}
 
 Result<Tensor> Backend::pool(Reduction reduction, const Tensor& x, const PoolOptions& options) {
     if (options.indices) {

@@ -1,7 +1,8 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
+#include "ops/jobs/copy_on_write.hpp"
 #include "ops/pipelines/recording.hpp"
-#include "ops/tensors/tensor.hpp"
+#include "ops/tensors/views.hpp"
 #include "plan/operators/host_order.hpp"
 
 // U and V get a texture each, with whatever lies between their samples. So the CPU copies nothing,
@@ -101,7 +102,7 @@ Result<void> transfer(const BackendPtr& backend, const Tensor& into, const HostD
         }
     }
     recording->transfers.push_back(move);
-    ops::Access::state(into)->contents->changes_unseen = true;
+    ops::state_of(into).contents().expose();
     return {};
 }
 
@@ -112,7 +113,7 @@ Result<void> fill(const BackendPtr& backend, const Tensor& tensor, const HostDat
     if (tensor.bytes() == 0) {
         return {};
     }
-    const auto& state = *ops::Access::state(tensor);
+    const auto& state = ops::state_of(tensor);
     const auto& [pixels, length, padding, elements] = source;
     const auto recording = recording_for(backend, source);
     if (is_in_texel_order(state, source) && (is_new || !recording) &&
@@ -159,12 +160,11 @@ Result<void> refill_from(const BackendPtr& backend, const Tensor& tensor, DType 
     }
     TRY(ops::check_not_recording(backend, "a refill from host memory"));
     // A fill that fails leaves the tensor as it was, also if it has just left a shared texture.
-    const auto shared =
-        state->contents->texture.use_count() > 1 ? state->contents->texture : nullptr;
+    const auto before = state->texture();
     TRY(ops::unshare(backend, *state, false));
     auto filled = fill(backend, tensor, source, false);
-    if (!filled && shared) {
-        state->contents->texture = shared;
+    if (!filled) {
+        state->contents().hold(before);
     }
     return filled;
 }
@@ -257,8 +257,7 @@ Result<Tensor> Backend::upload(const YuvImage& image, const YuvOptions& options)
         auto plane = TRY(upload(shape, DType::u8, bytes, stride));
         planes.push_back(std::move(plane));
     }
-    return ops::decoded(planes, {YuvFormat::i420, ops::with_usual_range(options, YuvRange::full),
-                                 image.uv_pixel_stride});
+    return ops::decoded(planes, {YuvFormat::i420, options, image.uv_pixel_stride}, YuvRange::full);
 }
 
 Result<void> Backend::refill(const Tensor& tensor, const YuvImage& image) {

@@ -2,7 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/request/option_table.hpp"
-#include "ops/tensors/tensor.hpp"
+#include "ops/tensors/overlap.hpp"
 
 #include <algorithm>
 
@@ -24,11 +24,11 @@ Result<void> check_fit(const BackendPtr& backend, const plan::Plan& plan, const 
 
 Result<void> check_unshared(std::span<const Binding> bindings, const Binding& written) {
     const auto level_of = [](const Tensor& tensor) {
-        return Access::state(tensor)->storage.structure.mip_level;
+        return state_of(tensor).storage.structure.mip_level;
     };
     for (const auto& [port, tensor] : bindings) {
         if (port != written.port && overlap_of(tensor, written.tensor) == Overlap::same_level) {
-            const auto* texture = Access::state(tensor)->texture();
+            const auto& texture = state_of(tensor).texture();
             return invalid("{} and {} are the same texture{}: an operator cannot work in place",
                            role_of({port, tensor}), role_of(written),
                            texture != nullptr ? fmt::format(", {}", texture->name) : "");
@@ -88,25 +88,20 @@ Signature signature_of(const Request& request, TensorType leading,
     const auto* program = std::get_if<ProgramOptions>(&request);
     Signature signature{std::move(leading)};
     for (const auto& [name, tensor] : bindings) {
-        const bool is_other_input =
-            program != nullptr
-                ? std::count(program->inputs.begin(), program->inputs.end(), name) > 0
-                : std::holds_alternative<MapRequest>(request) ||
-                      !has_word("input output indices points", name);
+        const bool is_other_input = program != nullptr
+                                        ? contains(program->inputs, name)
+                                        : std::holds_alternative<MapRequest>(request) ||
+                                              !has_word("input output indices points", name);
         if (is_other_input) {
-            signature.others.emplace(name, Access::state(tensor)->type());
+            signature.others.emplace(name, state_of(tensor).type());
         }
     }
     return signature;
 }
 
 const Tensor* bound_to(std::span<const Binding> bindings, std::string_view port) {
-    for (const auto& binding : bindings) {
-        if (binding.port == port) {
-            return &binding.tensor;
-        }
-    }
-    return nullptr;
+    const auto* found = first_of(bindings, [&](const Binding& it) { return it.port == port; });
+    return found != nullptr ? &found->tensor : nullptr;
 }
 
 Result<void> check_bindings(const BackendPtr& backend, const plan::Plan& plan,
@@ -119,7 +114,7 @@ Result<void> check_bindings(const BackendPtr& backend, const plan::Plan& plan,
     for (const auto& port : plan.outputs) {
         if (const auto* tensor = bound_to(bindings, port.name)) {
             TRY(check_fit(backend, plan, port, *tensor));
-            TRY(check_writable(*Access::state(*tensor), role_of({port.name, *tensor})));
+            TRY(check_writable(state_of(*tensor), role_of({port.name, *tensor})));
             TRY(check_unshared(bindings, {port.name, *tensor}));
         }
     }

@@ -1,6 +1,5 @@
-#include "core/enumerations.hpp"
-#include "core/text.hpp"
-#include "ops/jobs/job.hpp"
+#include "ops/jobs/explain.hpp"
+
 #include "plan/rewrite/fuse.hpp"
 #include "shader/kernels/generator.hpp"
 
@@ -53,47 +52,29 @@ std::string describe_memory(const plan::Plan& plan, std::span<const Storage> sto
 
 } // namespace
 
-std::string Job::outline() const {
-    std::string text;
-    for (const auto& pass : whole_plan_->passes) {
-        const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel);
-        const auto* program = std::get_if<plan::UserProgram>(&pass.kernel);
-        text += fmt::format("\n{}: {} {}", enumeration<Dispatch>[pass.dispatch], describe(pass),
-                            reduce != nullptr    ? reduce->method.code.glsl
-                            : program != nullptr ? program->code.glsl
-                                                 : "");
-        for (const auto* slots : {&pass.inputs, &pass.outputs}) {
-            for (const auto id : *slots) {
-                text += fmt::format(", {} {}", whole_plan_->slots[id].dtype,
-                                    whole_plan_->slots[id].shape);
-            }
-        }
-    }
-    return text;
-}
-
-std::string Job::explain() const {
+std::string explain(const Places& places, std::span<const Draws::Item> draws) {
+    const auto& plan = places.plan();
     const auto describe_slot = [&](std::string_view verb, plan::SlotId id) {
-        const auto* port = plan_->port_of(id);
-        const auto& storage = storages_[id];
+        const auto* port = plan.port_of(id);
+        const auto& storage = places.storages()[id];
         return fmt::format("  {} {} {} {} as {}{}\n", verb,
                            port != nullptr ? port->name : "scratch", storage.structure.dtype,
-                           plan_->slots[id].shape, storage.structure.is_folded() ? "folded " : "",
+                           plan.slots[id].shape, storage.structure.is_folded() ? "folded " : "",
                            storage.texture().describe());
     };
-    auto summary = fmt::format("plan: {}, ", name_of(plan_->kind));
-    if (steps_.empty() || (is_bound_ ? only_shares() : plan_->kind == plan::Kind::identity)) {
+    auto summary = fmt::format("plan: {}, ", name_of(plan.kind));
+    if (draws.empty()) {
         return fmt::format("{}no draw\n{}totals: 0 passes, 0 bytes of scratch, 0 bytes moved\n",
-                           summary, describe_slot("gives", plan_->outputs.front().slot));
+                           summary, describe_slot("gives", plan.outputs.front().slot));
     }
 
-    summary += fmt::format("{}{}", steps_.size(), steps_.size() == 1 ? " pass\n" : " passes\n");
+    summary += fmt::format("{}{}", draws.size(), draws.size() == 1 ? " pass\n" : " passes\n");
     std::string listings;
     double moved = 0;
     std::set<const shader::Key*> listed; // A program that runs again is not shown again.
-    for (std::size_t i = 0; i < steps_.size(); ++i) {
-        const auto& pass = plan_->passes[steps_[i].pass];
-        const auto& key = steps_[i].program->key();
+    for (std::size_t i = 0; i < draws.size(); ++i) {
+        const auto& pass = plan.passes[draws[i].pass];
+        const auto& key = draws[i].program->key();
         summary += fmt::format("pass {}, {}{}: {}\n", i + 1,
                                key.dispatch == Dispatch::compute ? "compute" : "fragment",
                                key.dispatch != pass.dispatch && shader::watched_loops(key).empty()
@@ -107,15 +88,15 @@ std::string Job::explain() const {
         for (const auto id : pass.outputs) {
             summary += describe_slot("writes", id);
         }
-        moved += bytes_moved_by(call_of(steps_[i]));
+        moved += bytes_moved_by(draws[i].in(places));
         if (listed.insert(&key).second) {
             listings += fmt::format("\nGLSL of pass {}:\n{}", i + 1,
                                     numbered(shader::generate(key).source.text));
         }
     }
     return fmt::format("{}{}\ntotals: {} pass{}, {}, {} bytes moved\n", summary, listings,
-                       steps_.size(), steps_.size() == 1 ? "" : "es",
-                       describe_memory(*plan_, storages_), std::llround(moved));
+                       draws.size(), draws.size() == 1 ? "" : "es",
+                       describe_memory(plan, places.storages()), std::llround(moved));
 }
 
 } // namespace fragpool::ops

@@ -2,6 +2,10 @@
 
 #include "core/error.hpp"
 #include "gl/textures/framebuffer.hpp"
+#include "ops/jobs/copy_on_write.hpp"
+#include "ops/jobs/explain.hpp"
+#include "ops/jobs/fitting.hpp"
+#include "ops/tensors/overlap.hpp"
 #include "plan/rewrite/dispatch.hpp"
 
 namespace fragpool::ops {
@@ -10,45 +14,32 @@ Result<Job> Job::create(const BackendState& backend, plan::Plan plan, Life life)
     Job job;
     job.life_ = life;
     choose_dispatches(plan);
+    TRY(job.places_.lay_out(backend, plan, axis::n, plan.batches));
     job.whole_plan_ = std::make_shared<plan::Plan>(std::move(plan));
-    TRY(job.run_in_strips(backend, axis::n, job.whole_plan_->batches));
     return job;
 }
 
 Result<void> Job::warm_up(const BackendPtr& backend, std::optional<Job>& replaced) {
     const auto guard = TRY(enter(backend));
-    TRY(fit(*backend, [&] { return replaced ? replaced->bytes_held_alone() : 0; }));
-    lay_out_steps(backend->device->quirks());
-    for (auto& step : steps_) {
-        TRY(compile(*backend, step));
-    }
-    TRY(link_unless_in_background(*backend));
-    if (!backend->device->textures().check_room(bytes_wanted(*backend), 0, "")) {
+    TRY(fit(*backend, *whole_plan_, places_, replaced ? &replaced->places_ : nullptr));
+    // A program that does not compile must fail the call while the old job is still whole.
+    TRY(draws_.compile(*backend, places_));
+    TRY(link(*backend));
+    if (!backend->device->textures().check_room(places_.bytes_wanted(*backend), 0, "")) {
         replaced.reset();
     }
-    for (const auto& output : plan_->outputs) {
+    for (const auto& output : plan().outputs) {
         TRY(supply(backend, output, {}));
     }
-    TRY(reserve_scratch(*backend));
-    return prepare_steps(*backend);
-}
-
-std::size_t Job::bytes_held_alone() const {
-    auto bytes = scratch_ ? scratch_->bytes_held_alone() : 0;
-    for (const auto& place : places_) {
-        const auto& state = Access::state(place.tensor);
-        if (state.use_count() == 1 && state->contents.use_count() == 1 &&
-            state->contents->texture.use_count() == 1 && state->texture()->owned) {
-            bytes += state->texture()->spec.bytes();
-        }
-    }
-    return bytes;
+    TRY(places_.reserve_scratch(*backend));
+    return prepare_draws(*backend);
 }
 
 void Job::keep_outputs_of(const Job& earlier) {
-    for (const auto& [name, slot] : plan_->outputs) {
-        if (const auto& place = earlier.places_[*earlier.plan_->slot_of(name)]; place.supplied) {
-            places_[slot] = place;
+    for (const auto& [name, slot] : plan().outputs) {
+        if (const auto theirs = *earlier.plan().slot_of(name);
+            earlier.places_.is_supplied(theirs)) {
+            places_.assign(slot, earlier.places_.tensor(theirs), true);
         }
     }
 }
@@ -57,141 +48,135 @@ Result<void> Job::bind(const BackendPtr& backend, std::span<const Binding> bindi
     const auto guard = TRY(enter(backend));
     is_bound_ = true;
     for (const auto& [port, tensor] : bindings) {
-        assign(*plan_->slot_of(port), tensor);
+        places_.assign(*plan().slot_of(port), tensor, false);
     }
-    for (const auto& output : plan_->outputs) {
-        if (const auto* tensor = bound_to(bindings, output.name)) {
-            TRY(unshare(backend, *Access::state(*tensor)));
-        } else {
-            TRY(supply(backend, output, bindings));
-        }
+    for (const auto& output : plan().outputs) {
+        const auto* tensor = bound_to(bindings, output.name);
+        TRY(tensor != nullptr ? unshare(backend, state_of(*tensor))
+                              : supply(backend, output, bindings));
     }
     if (life_ == Life::once && only_shares()) {
         return {};
     }
-    if (!scratch_) {
-        TRY(fit(*backend, [] { return 0; }));
-        TRY(reserve_scratch(*backend));
+    if (!places_.has_scratch()) {
+        draws_ = {};
+        TRY(fit(*backend, *whole_plan_, places_));
+        TRY(places_.reserve_scratch(*backend));
     }
-    TRY(prepare_steps(*backend));
+    TRY(prepare_draws(*backend));
     return expose_outputs(backend);
-}
-
-void Job::assign(plan::SlotId id, const Tensor& tensor) {
-    storages_[id] = Access::state(tensor)->storage;
-    places_[id] = {.tensor = tensor};
 }
 
 /// Gives an unbound output a tensor: the one it had, unless that has been fed back.
 Result<void> Job::supply(const BackendPtr& backend, const plan::Port& output,
                          std::span<const Binding> bindings) {
-    auto& place = places_[output.slot];
     const auto feeds_back = [&](const Binding& binding) {
-        return overlap_of(binding.tensor, place.tensor) != Overlap::none;
+        return overlap_of(binding.tensor, places_.tensor(output.slot)) != Overlap::none;
     };
-    if (place.supplied && none_of(bindings, feeds_back)) {
+    if (places_.is_supplied(output.slot) && none_of(bindings, feeds_back)) {
         return {};
     }
-    const auto& slot = plan_->slots[output.slot];
-    const auto* input = plan_->kind == plan::Kind::identity && life_ == Life::once
-                            ? Access::state(tensor(port::input)).get()
+    const auto& slot = plan().slots[output.slot];
+    const auto* input = plan().kind == plan::Kind::identity && life_ == Life::once
+                            ? &state_of(tensor(port::input))
                             : nullptr;
-    if (input != nullptr && can_share_texture(*input)) {
-        assign(output.slot,
-               make_tensor(backend, slot.shape, input->storage, {input->contents->texture}));
-    } else {
-        const auto made =
-            TRY(allocate_tensor(backend, slot.shape, slot.dtype,
-                                life_ == Life::once ? Filled::anything : Filled::zeros));
-        assign(output.slot, made);
-    }
-    place.supplied = true;
+    const auto made =
+        TRY(input != nullptr && input->can_share()
+                ? make_tensor(backend, slot.shape, input->storage, input->texture())
+                : allocate_tensor(backend, slot.shape, slot.dtype,
+                                  life_ == Life::once ? Filled::anything : Filled::zeros));
+    places_.assign(output.slot, made, true);
     return {};
 }
 
+Result<void> Job::prepare_draws(BackendState& backend) {
+    if (!places_.place_parts()) {
+        return fail(ErrorCode::unsupported,
+                    "a tensor that was reshaped in place is now stored in another way, such as a "
+                    "crop: record the calls again with it");
+    }
+    TRY(draws_.prepare(backend, places_, life_ == Life::repeated));
+    return link(backend);
+}
+
+Result<void> Job::link(BackendState& backend) {
+    return draws_.link(*backend.device, !backend.compiles_in_background || life_ == Life::once);
+}
+
+Result<bool> Job::ready(const BackendPtr& backend) {
+    if (!draws_.is_linked()) {
+        const auto guard = TRY(enter(backend));
+        TRY(link(*backend));
+    }
+    return draws_.is_linked();
+}
+
 Result<void> Job::expose_outputs(const BackendPtr& backend) const {
-    for (const auto& output : plan_->outputs) {
+    for (const auto& output : plan().outputs) {
         if (life_ == Life::repeated && !only_shares()) {
-            TRY(expose(backend, *Access::state(places_[output.slot].tensor)));
+            TRY(expose(backend, state_of(places_.tensor(output.slot))));
         }
     }
     return {};
 }
 
 bool Job::only_shares() const {
-    const auto& output = places_[plan_->outputs.front().slot];
-    return plan_->kind == plan::Kind::identity && output.supplied &&
-           can_share_texture(*Access::state(output.tensor)) &&
-           can_share_texture(*Access::state(tensor(port::input)));
-}
-
-Result<void> Job::reserve_scratch(BackendState& backend) {
-    const auto wanted = plan::share_scratch(*plan_, storages_);
-    auto& scratch = scratch_ ? *scratch_ : scratch_.emplace();
-    TRY(scratch.complete(backend, wanted));
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-        for (const auto id : wanted[i].slots) {
-            places_[id].scratch = scratch[i];
-        }
-    }
-    return {};
+    const auto output = plan().outputs.front().slot;
+    return plan().kind == plan::Kind::identity && places_.is_supplied(output) &&
+           state_of(places_.tensor(output)).can_share() &&
+           state_of(tensor(port::input)).can_share();
 }
 
 Result<void> Job::run(const BackendPtr& backend) {
     const auto guard = TRY(enter(backend));
     auto doubts = doubts_of_inputs();
     if (only_shares()) {
-        Access::state(output())->contents->texture =
-            Access::state(tensor(port::input))->contents->texture;
-        hand_on(doubts);
-        return {};
+        state_of(output()).contents().hold(state_of(tensor(port::input)).texture());
+    } else {
+        if (plan().kind == plan::Kind::identity &&
+            places_.is_supplied(plan().outputs.front().slot)) {
+            // It may have shared until now.
+            TRY(expose_outputs(backend));
+            TRY(gl::make_renderable(backend->device->context(), *state_of(output()).texture()));
+        }
+        TRY(draws_.run(*backend->device, places_, doubts));
     }
-    if (plan_->kind == plan::Kind::identity && places_[plan_->outputs.front().slot].supplied) {
-        // It may have shared until now.
-        TRY(expose_outputs(backend));
-        TRY(gl::make_renderable(backend->device->context(), *Access::state(output())->texture()));
+    for (const auto& output : plan().outputs) {
+        state_of(places_.tensor(output.slot)).note_write(doubts);
     }
-    TRY(is_linked_ ? Result<void>() : link(*backend->device));
-    const gl::DebugGroup group(backend->device->gl(), plan_->name);
-    for (auto& step : steps_) {
-        find_textures(step); // A tensor that shared its texture has another once it is written.
-        TRY(backend->device->run(step.draw, doubts));
-    }
-    hand_on(doubts);
     return {};
 }
 
 gl::Doubts Job::doubts_of_inputs() const {
     gl::Doubts doubts;
-    for (const auto& input : plan_->inputs) {
-        const auto& state = *Access::state(places_[input.slot].tensor);
-        doubts.add(state.contents->doubts);
+    for (const auto& input : plan().inputs) {
+        const auto& state = state_of(places_.tensor(input.slot));
+        doubts.add(state.contents().doubts);
         for (const auto& plane : state.planes()) {
-            doubts.add(Access::state(plane)->contents->doubts);
+            doubts.add(state_of(plane).contents().doubts);
         }
     }
     return doubts;
 }
 
-void Job::hand_on(const gl::Doubts& doubts) const {
-    for (const auto& output : plan_->outputs) {
-        Access::state(places_[output.slot].tensor)->note_write(doubts);
-    }
-}
-
 Tensor Job::tensor(std::string_view port) const {
-    const auto id = plan_->slot_of(port);
-    return id && is_bound() ? places_[*id].tensor : Tensor{};
+    const auto slot = plan().slot_of(port);
+    return slot && is_bound() ? places_.tensor(*slot) : Tensor{};
 }
 
 std::vector<Binding> Job::bindings_of(const plan::Ports& ports) const {
     std::vector<Binding> bindings;
     for (const auto& [name, slot] : ports) {
-        if (!places_[slot].supplied) {
-            bindings.push_back({name, places_[slot].tensor});
+        if (!places_.is_supplied(slot)) {
+            bindings.push_back({name, places_.tensor(slot)});
         }
     }
     return bindings;
+}
+
+std::string Job::explain() const {
+    const bool shares = is_bound_ ? only_shares() : plan().kind == plan::Kind::identity;
+    return ops::explain(places_, shares ? std::span<const Draws::Item>() : draws_.items());
 }
 
 Result<Job> run_once(const BackendPtr& backend, plan::Plan plan, const Bindings& bindings) {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "ops/jobs/bindings.hpp"
-#include "ops/jobs/scratch.hpp"
-#include "ops/tensors/tensor.hpp"
+#include "ops/jobs/draws.hpp"
 
 #include <functional>
 
@@ -27,93 +26,52 @@ public:
     void keep_outputs_of(const Job& earlier);
 
     /// Of one that is not bound. `bind` reserves it again.
-    void release_scratch() { scratch_.reset(); }
+    void release_scratch() { places_.release_scratch(); }
 
     /// The bindings have passed `check_bindings`.
     Result<void> bind(const BackendPtr& backend, std::span<const Binding> bindings);
 
-    /// After a value of a pass's request has changed. It allocates nothing.
-    void update_uniforms();
+    /// After a setting has changed. It allocates nothing.
+    void update_uniforms() { draws_.update_uniforms(places_); }
     /// Of a slot that is a crop, in its copies too. The uniforms must follow.
-    void move_crop(plan::SlotId slot, const Extent& origin);
+    void move_crop(plan::SlotId slot, const Extent& origin) { places_.move_crop(slot, origin); }
 
     bool is_bound() const { return is_bound_; }
     Result<bool> ready(const BackendPtr& backend);
     Result<void> run(const BackendPtr& backend);
 
-    const plan::Plan& plan() const { return *plan_; }
-    const plan::Slot& output_slot() const { return plan_->slots[plan_->outputs.front().slot]; }
+    const plan::Plan& plan() const { return places_.plan(); }
+    /// Before it was cut into strips.
+    const plan::Plan& whole_plan() const { return *whole_plan_; }
+    const plan::Slot& output_slot() const { return plan().slots[plan().outputs.front().slot]; }
 
     /// Empty before `bind`, or if the plan has no such port.
     Tensor tensor(std::string_view port) const;
 
     /// The first of its outputs.
-    Tensor output() const { return tensor(plan_->outputs.front().name); }
+    Tensor output() const { return tensor(plan().outputs.front().name); }
 
     /// What the caller has bound to some of its plan's ports.
     std::vector<Binding> bindings_of(const plan::Ports& ports) const;
-    /// Tells its plan from any other that would take another time.
-    std::string outline() const;
+
     /// The passes, their textures, the GLSL and the totals.
     std::string explain() const;
 
 private:
-    struct Place {
-        gl::Texture* scratch = nullptr;
-        Tensor tensor{};       ///< Empty for scratch.
-        bool supplied = false; ///< An output that the caller did not bind.
-    };
-
-    /// One draw of a pass.
-    struct Step {
-        std::size_t pass = 0;
-        shader::Targets targets{};
-        std::shared_ptr<CachedProgram> program{};
-        gl::Draw draw{};
-    };
-
-    shader::Draw call_of(const Step& step) const {
-        return {plan_->passes[step.pass], storages_, step.targets};
-    }
-    void assign(plan::SlotId id, const Tensor& tensor);
     Result<void> supply(const BackendPtr& backend, const plan::Port& output,
                         std::span<const Binding> bindings);
+    Result<void> prepare_draws(BackendState& backend);
+    Result<void> link(BackendState& backend);
     Result<void> expose_outputs(const BackendPtr& backend) const;
     gl::Doubts doubts_of_inputs() const;
-    /// To its outputs.
-    void hand_on(const gl::Doubts& doubts) const;
     /// Whether a run need only point the output at the input's texture.
     bool only_shares() const;
-    Result<void> reserve_scratch(BackendState& backend);
-    std::size_t bytes_held_alone() const;
-
-    // These are in fitting.cpp.
-    Result<void> run_in_strips(const BackendState& backend, Axis a, std::int64_t count);
-    /// For the outputs that it lacks, and the scratch that it cannot share. It adopts the rest.
-    std::size_t bytes_wanted(BackendState& backend);
-    Result<void> fit(BackendState& backend, const std::function<std::size_t()>& bytes_to_free);
-
-    // These are in steps.cpp, and need a guard.
-    void lay_out_steps(const Quirks& quirks);
-    void add_textures(plan::SlotId id, std::vector<gl::Texture*>& textures) const;
-    void find_textures(Step& step) const;
-    Result<void> compile(BackendState& backend, Step& step) const;
-    Result<void> prepare_steps(BackendState& backend);
-    bool is_linking(const gl::Api& gl) const;
-    Result<void> link(gl::Device& device);
-    Result<void> link_unless_in_background(BackendState& backend);
 
     std::shared_ptr<const plan::Plan> whole_plan_;
-    std::shared_ptr<plan::Plan> plan_; ///< That, or its strips.
     Life life_ = Life::once;
-    // By slot.
-    std::vector<Storage> storages_;
-    std::vector<Place> places_;
-
+    Places places_;
+    Draws draws_;
     bool is_bound_ = false;
-    bool is_linked_ = false;
-    std::optional<Scratch> scratch_;
-    std::vector<Step> steps_;
 };
 
 /// A job's whole life. With the tensors at hand, it need not compile for any other storage.

@@ -6,6 +6,6 @@ device_sources += files(
   'explain.cpp',
   'fitting.cpp',
   'job.cpp',
-  'scratch.cpp',
+  'places.cpp',
   'tuning.cpp',
 )

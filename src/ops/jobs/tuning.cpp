@@ -1,6 +1,7 @@
 #include "ops/jobs/tuning.hpp"
 
 #include "core/error.hpp"
+#include "shader/kernels/generator.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -25,6 +26,25 @@ Result<Job> job_of(const BackendState& backend, const plan::Planning& planning,
                               candidate % plan::biases);
     auto plan = TRY(planning(model));
     return Job::create(backend, std::move(plan), Job::Life::repeated);
+}
+
+/// Tells a job from any other that would take another time: by its programs, as they would be for
+/// the backend's own textures, and by its sizes.
+std::string fingerprint_of(const Job& job, const gl::Device& device) {
+    const auto& plan = job.whole_plan();
+    const auto storages = plan::unfolded_storages(plan);
+    std::string hash;
+    for (const auto& pass : plan.passes) {
+        const auto key = shader::key_of({pass, storages}, pass.dispatch, device.quirks(),
+                                        device.capabilities().compute);
+        const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel);
+        hash += std::to_string(reduce != nullptr ? reduce->taps() : 1);
+        hash = gl::binary_key(hash, shader::generate(key).source.text);
+    }
+    for (const auto& slot : plan.slots) {
+        hash = gl::binary_key(hash, text_of(slot.shape));
+    }
+    return hash;
 }
 
 /// A browser's clock may move in whole milliseconds.
@@ -68,7 +88,7 @@ private:
             return {};
         }
         auto job = job_of(*backend_, planning_, candidate);
-        if (job && !outlines_.insert(job->outline()).second) {
+        if (job && !entered_.insert(fingerprint_of(*job, *backend_->device)).second) {
             return {};
         }
         const auto time = job ? time_of(*std::move(job)) : job.error();
@@ -142,7 +162,7 @@ private:
     Clock::time_point deadline_;
     Seconds tick_ = tick_of(*backend_);
     std::vector<Binding> inputs_;
-    std::set<std::string> outlines_;
+    std::set<std::string> entered_;
     int timed_ = 0;
     std::size_t fastest_ = 0;
     Seconds least_{};
@@ -152,11 +172,12 @@ private:
 
 Result<Job> best_known_job(BackendState& backend, const plan::Planning& planning) {
     auto job = TRY(job_of(backend, planning, 0));
-    if (!backend.tunings.may_know_any()) {
+    if (!backend.tuning_store.may_know_any()) {
         return job;
     }
     const auto choice =
-        backend.tunings.recall(job.outline(), count_candidates(backend)).value_or(0);
+        backend.tuning_store.recall(fingerprint_of(job, *backend.device), count_candidates(backend))
+            .value_or(0);
     return choice > 0 ? job_of(backend, planning, choice) : std::move(job);
 }
 
@@ -168,17 +189,17 @@ Result<Job> tuned(const BackendPtr& backend, const Job& current, const plan::Pla
         return current;
     }
     const auto guard = TRY(enter(backend));
-    const auto outline = TRY(job_of(*backend, planning, 0)).outline();
-    auto choice = backend->tunings.recall(outline, count_candidates(*backend));
+    const auto untuned = fingerprint_of(TRY(job_of(*backend, planning, 0)), *backend->device);
+    auto choice = backend->tuning_store.recall(untuned, count_candidates(*backend));
     if (!choice) {
         choice = TRY(Race(backend, current, planning, deadline).winner());
         if (!choice) {
             return current;
         }
-        backend->tunings.keep(outline, *choice);
+        backend->tuning_store.keep(untuned, *choice);
     }
     auto job = TRY(job_of(*backend, planning, *choice));
-    if (job.outline() == current.outline()) {
+    if (fingerprint_of(job, *backend->device) == fingerprint_of(current, *backend->device)) {
         return current;
     }
     job.keep_outputs_of(current);

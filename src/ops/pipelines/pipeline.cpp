@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "ops/jobs/tuning.hpp"
+#include "ops/tensors/overlap.hpp"
 #include "plan/operators/host_order.hpp"
 #include "plan/rewrite/cull.hpp"
 #include "plan/rewrite/fuse.hpp"
@@ -24,9 +25,8 @@ Result<std::vector<NamedTensor>> Pipeline::rebound(const Bindings& bindings) con
     }
     auto next = bound;
     for (const auto& given : by_port(bindings)) {
-        const auto place = std::find_if(
-            next.begin(), next.end(), [&](const NamedTensor& it) { return it.name == given.port; });
-        if (place == next.end()) {
+        auto* place = first_of(next, [&](const NamedTensor& it) { return it.name == given.port; });
+        if (place == nullptr) {
             return invalid("{} is bound, but the pipeline has no such input or output", given.port);
         }
         for (const auto& carry : carries) {
@@ -65,14 +65,14 @@ Result<void> Pipeline::setup(const BackendPtr& backend, const Bindings& bindings
     TRY(check_bindings(backend, job->plan(), all));
     auto next_carries = carries;
     for (auto& [name, spare, into, copy] : next_carries) {
-        auto& shown = std::find_if(all.begin(), all.end(), [&port = name](const Binding& it) {
-                          return it.port == port;
-                      })->tensor;
+        auto& shown =
+            first_of(all, [&port = name](const Binding& it) { return it.port == port; })->tensor;
         if (Access::state(shown) != Access::state(spare)) {
-            const auto type = Access::state(into)->type();
-            copy =
-                TRY(Job::create(*backend, plan::plan_repack(type, type.shape, backend->cost_model),
-                                Job::Life::repeated));
+            const auto type = state_of(into).type();
+            copy = TRY(copy ? *copy
+                            : Job::create(*backend,
+                                          plan::plan_repack(type, type.shape, backend->cost_model),
+                                          Job::Life::repeated));
             TRY(copy->bind(backend,
                            by_port({.input = into, .output = std::exchange(shown, spare)})));
         }
@@ -102,7 +102,7 @@ Result<void> Pipeline::set_numbers(std::string_view name, const std::vector<doub
     if (const auto* origin = std::get_if<Origin>(&found->second)) {
         return move(*origin, name, numbers);
     }
-    auto& option = std::get<Option>(found->second);
+    auto& option = std::get<Setting>(found->second);
     return option.request.set_option(option.name, numbers, option.ends);
 }
 
@@ -169,19 +169,15 @@ Result<void> Pipeline::run(const BackendPtr& backend) {
         TRY(exported.run(backend->device->context()));
     }
     for (auto& carry : carries) {
-        auto& written = *Access::state(carry.spare)->contents;
-        auto& kept = *Access::state(carry.into)->contents;
-        std::swap(written.texture, kept.texture);
-        std::swap(written.doubts, kept.doubts);
+        state_of(carry.spare).contents().swap_elements(state_of(carry.into).contents());
         TRY(carry.copy ? carry.copy->run(backend) : Result<void>());
     }
     return {};
 }
 
 Tensor Pipeline::named(std::string_view name) const {
-    const auto carried = std::find_if(carries.begin(), carries.end(),
-                                      [&](const Carry& carry) { return carry.port == name; });
-    if (carried == carries.end()) {
+    const auto* carried = first_of(carries, [&](const Carry& carry) { return carry.port == name; });
+    if (carried == nullptr) {
         return job->tensor(name);
     }
     return carried->copy ? carried->copy->output() : carried->into;

@@ -14,7 +14,7 @@ struct Pipeline final : detail::OperatorState {
         Tensor into;
         std::optional<Job> copy; ///< From there on, if the app has bound the port.
     };
-    struct Option {
+    struct Setting {
         SettableRequest request;
         std::string name;
         Ends ends;
@@ -51,7 +51,7 @@ struct Pipeline final : detail::OperatorState {
     std::vector<Export> exports;
     std::vector<Carry> carries;
     std::vector<SettableRequest> with_uniforms;
-    std::map<std::string, std::variant<Option, Origin>, std::less<>> values;
+    std::map<std::string, std::variant<Setting, Origin>, std::less<>> values;
 
 private:
     /// What is bound, with those tensors in place of theirs.

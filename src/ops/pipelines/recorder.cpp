@@ -1,7 +1,9 @@
 #include "core/error.hpp"
 #include "gl/textures/framebuffer.hpp"
+#include "ops/jobs/copy_on_write.hpp"
 #include "ops/jobs/tuning.hpp"
 #include "ops/pipelines/pipeline.hpp"
+#include "ops/tensors/overlap.hpp"
 #include "plan/operators/host_order.hpp"
 #include "plan/rewrite/fuse.hpp"
 
@@ -19,7 +21,7 @@ const TensorState* id_of(const Tensor& tensor) {
 
 bool is_recorded(const Tensor& tensor) {
     const auto planes = id_of(tensor)->planes();
-    return id_of(tensor)->contents->recording || any_of(planes, is_recorded);
+    return id_of(tensor)->contents().is_promise() || any_of(planes, is_recorded);
 }
 
 /// Joins the calls into one plan, in which each tensor is one slot.
@@ -48,15 +50,16 @@ public:
         for (const auto& call : recording_->calls) {
             TRY(add_call(call));
         }
+        const auto used = tensors_in_use();
         for (const auto& input : options.inputs) {
-            TRY(check_replaceable(input));
+            TRY(check_replaceable(input, used));
         }
         for (const auto& value : options.values) {
             TRY(add_value(value));
         }
         TRY(list_ports());
         TRY(prepare());
-        hand_over_results();
+        keep_promises();
         pipeline_->transfers = recording_->transfers;
         pipeline_->exports = recording_->exports;
         pipeline_->owner = backend_;
@@ -77,7 +80,7 @@ private:
     void note_writes(const RecordedCall& call) {
         for (const auto& [port, tensor] : call.tensors) {
             if (find(call.plan.outputs, port)) {
-                written_.insert(id_of(tensor)->contents.get());
+                written_.insert(&id_of(tensor)->contents());
                 makers_[id_of(tensor)] = &call - recording_->calls.data();
             }
         }
@@ -92,7 +95,7 @@ private:
     bool has_slot(const Tensor& tensor) const {
         const auto* state = id_of(tensor);
         return slots_.contains(state) ||
-               (state->sources.empty() && holders_.contains(state->contents.get()));
+               (state->sources.empty() && holders_.contains(&state->contents()));
     }
 
     /// A slot that is no part of another.
@@ -101,11 +104,11 @@ private:
         const auto slot = slots_[state] = plan_.add_slot(state->type());
         plan_.slots[slot].textures = std::max<std::size_t>(state->planes().size(), 1);
         if (state->sources.empty()) {
-            holders_[state->contents.get()] = slot;
+            holders_[&state->contents()] = slot;
         }
         if (!is_recorded(tensor)) {
             terminals_.push_back(
-                {std::move(name), slot, tensor, written_.contains(state->contents.get())});
+                {std::move(name), slot, tensor, written_.contains(&state->contents())});
         }
         return slot;
     }
@@ -125,7 +128,7 @@ private:
             part.of.push_back(slot_of(source));
         }
         if (part.of.empty()) {
-            const auto holder = holders_.find(state->contents.get());
+            const auto holder = holders_.find(&state->contents());
             if (holder == holders_.end()) {
                 return add_holder(tensor);
             }
@@ -164,8 +167,7 @@ private:
         return any_of(sources, [&](const Tensor& source) { return stays_behind(source, input); });
     }
 
-    /// Refuses an input whose replacement would change nothing, or not everything.
-    Result<void> check_replaceable(const NamedTensor& input) {
+    std::vector<Tensor> tensors_in_use() const {
         auto used = recording_->idle_tensors;
         for (const auto& call : recording_->calls) {
             for (const auto& port : call.tensors) {
@@ -177,6 +179,12 @@ private:
                 used.push_back(terminal.carried_into);
             }
         }
+        return used;
+    }
+
+    /// Refuses an input whose replacement would change nothing, or not everything.
+    Result<void> check_replaceable(const NamedTensor& input, std::span<const Tensor> used) {
+
         bool is_used = false;
         for (const auto& tensor : used) {
             if (stays_behind(tensor, input.tensor)) {
@@ -186,8 +194,7 @@ private:
                     input.name, tensor.shape());
             }
             const auto holders = plan_.holders_of({slot_of(tensor)});
-            is_used =
-                is_used || std::count(holders.begin(), holders.end(), slot_of(input.tensor)) > 0;
+            is_used = is_used || contains(holders, slot_of(input.tensor));
         }
         return is_used ? Result<void>()
                        : invalid("input '{}' is used by no call, output or carry", input.name);
@@ -208,7 +215,7 @@ private:
     Result<Tensor> allocate_like(const TensorState& like) {
         auto texture = TRY(backend_->device->acquire(like.storage.texture()));
         TRY(gl::fill_with_zeros(backend_->device->context(), *texture));
-        return make_tensor(backend_, like.shape, like.storage, {std::move(texture)});
+        return make_tensor(backend_, like.shape, like.storage, std::move(texture));
     }
 
     Result<void> add_output(const NamedTensor& output) {
@@ -231,10 +238,11 @@ private:
         const auto* result = TRY(own_tensor(backend_, carry.result, "a carried result"));
         const auto* into = TRY(own_tensor(backend_, carry.into, "a tensor to carry into"));
         const auto takes_it = [&](const Terminal& other) {
-            return other.carried_into && id_of(other.carried_into)->contents == into->contents;
+            return other.carried_into &&
+                   &id_of(other.carried_into)->contents() == &into->contents();
         };
         if (into->texture() == nullptr || !into->texture()->owned || !into->sources.empty() ||
-            written_.contains(into->contents.get()) || any_of(terminals_, takes_it)) {
+            written_.contains(&into->contents()) || any_of(terminals_, takes_it)) {
             return invalid("a result is carried into a whole tensor from allocate or upload, which "
                            "nothing else in the recording writes");
         }
@@ -303,10 +311,10 @@ private:
         }
         TRY(call->origin->request.settable(option));
         pipeline_->values.emplace(
-            name, Pipeline::Option{call->origin->request,
-                                   option,
-                                   {call->plan.slots[call->plan.inputs.front().slot].dtype,
-                                    id_of(call->tensors.front().tensor)->type()}});
+            name, Pipeline::Setting{call->origin->request,
+                                    option,
+                                    {call->plan.slots[call->plan.inputs.front().slot].dtype,
+                                     id_of(call->tensors.front().tensor)->type()}});
         return {};
     }
 
@@ -360,19 +368,14 @@ private:
         return bound;
     }
 
-    void hand_over_results() {
+    /// A carried result that is stored in another way than the tensor that takes it stays scratch.
+    void keep_promises() {
         for (const auto& terminal : terminals_) {
-            if (terminal.carried_into) {
-                const auto* result = id_of(terminal.stands_for);
-                const auto* into = id_of(terminal.carried_into);
-                if (result->storage.texture() == into->storage.texture()) {
-                    result->contents = into->contents;
-                }
-            } else if (terminal.stands_for) {
-                // Its views and reshapes have these contents too.
-                auto& contents = id_of(terminal.stands_for)->contents;
-                *contents = std::move(*id_of(terminal.tensor)->contents);
-                id_of(terminal.tensor)->contents = contents;
+            const auto* result = id_of(terminal.stands_for);
+            const auto* real =
+                id_of(terminal.carried_into ? terminal.carried_into : terminal.tensor);
+            if (result != nullptr && result->storage.texture() == real->storage.texture()) {
+                result->named->keep(real->named);
             }
         }
     }

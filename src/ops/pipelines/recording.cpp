@@ -8,14 +8,14 @@ Result<void> Transfer::run(const gl::Context& context) const {
     if (const auto* buffer = std::get_if<Buffer>(&pixels)) {
         TRY(gl::check_buffer(context, *buffer, bytes));
     }
-    gl::write_texels(context, *Access::state(into)->texture(), texels, pixels, row_length);
-    Access::state(into)->note_write({});
+    gl::write_texels(context, *state_of(into).texture(), texels, pixels, row_length);
+    state_of(into).note_write({});
     return {};
 }
 
 Result<void> Export::run(const gl::Context& context) const {
     TRY(gl::check_buffer(context, buffer, bytes));
-    return gl::read_texels(context, *Access::state(packed)->texture(), buffer, bytes);
+    return gl::read_texels(context, *state_of(packed).texture(), buffer, bytes);
 }
 
 Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,
@@ -53,8 +53,8 @@ Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& record
             TRY(choose_storage(extent_of(type.shape), type.dtype, backend->device->capabilities()));
         outputs.push_back({name, bound != nullptr
                                      ? *bound
-                                     : make_tensor(backend, type.shape, storage,
-                                                   {.texture = nullptr, .recording = recording})});
+                                     : make_tensor({backend, type.shape, storage,
+                                                    std::make_shared<Contents>(recording)})});
     }
     auto tensors = outputs;
     for (const auto& input : plan.inputs) {

@@ -1,2 +1,2 @@
 # What is behind a tensor's handle: its contents, its views and the app's textures.
-device_sources += files('borrow.cpp', 'overlap.cpp', 'tensor.cpp', 'views.cpp')
+device_sources += files('overlap.cpp', 'tensor.cpp', 'views.cpp')

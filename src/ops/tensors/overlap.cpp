@@ -1,10 +1,4 @@
-// Which elements two tensors have in common, whatever handles and views lead to them.
-
-#include "ops/tensors/tensor.hpp"
-
-#include "ops/backend/backend.hpp"
-
-#include <algorithm>
+#include "ops/tensors/overlap.hpp"
 
 namespace fragpool::ops {
 
@@ -35,8 +29,8 @@ PerAxis<Range> box_of(const Storage& storage) {
 
 /// For views of one texture, or of the same planes.
 bool boxes_meet(const Tensor& a, const Tensor& b) {
-    const auto& ours = Access::state(a)->storage;
-    const auto& theirs = Access::state(b)->storage;
+    const auto& ours = state_of(a).storage;
+    const auto& theirs = state_of(b).storage;
     const auto own_box = box_of(ours);
     const auto other_box = box_of(theirs);
     const auto meet = [](Range one, Range other) {
@@ -47,16 +41,39 @@ bool boxes_meet(const Tensor& a, const Tensor& b) {
 }
 
 bool have_same_planes(const Tensor& a, const Tensor& b) {
-    const auto ours = Access::state(a)->planes();
-    const auto theirs = Access::state(b)->planes();
+    const auto ours = state_of(a).planes();
+    const auto theirs = state_of(b).planes();
     return std::equal(ours.begin(), ours.end(), theirs.begin(), theirs.end(), show_the_same);
 }
 
 } // namespace
 
+Overlap overlap_of(const Tensor& a, const Tensor& b) {
+    for (const auto& [frame, other] : {std::tie(a, b), std::tie(b, a)}) {
+        for (const auto& plane : state_of(frame).planes()) {
+            if (const auto overlap = overlap_of(plane, other); overlap != Overlap::none) {
+                return overlap;
+            }
+        }
+    }
+    const auto& ours = state_of(a).contents();
+    const auto& theirs = state_of(b).contents();
+    if (&ours == &theirs && ours.is_promise()) {
+        return Overlap::same_level;
+    }
+    // By GL name, since a borrow can wrap a texture that another tensor already holds.
+    const bool may_overlap = &ours == &theirs || (ours.is_exposed() && theirs.is_exposed());
+    const auto& own = state_of(a).texture();
+    const auto& other = state_of(b).texture();
+    if (!may_overlap || !own || !other || own->name != other->name) {
+        return Overlap::none;
+    }
+    return own->level == other->level ? Overlap::same_level : Overlap::other_level;
+}
+
 bool show_the_same(const Tensor& a, const Tensor& b) {
-    return Access::state(a)->storage == Access::state(b)->storage &&
-           overlap_of(a, b) == Overlap::same_level && have_same_planes(a, b);
+    return state_of(a).storage == state_of(b).storage && overlap_of(a, b) == Overlap::same_level &&
+           have_same_planes(a, b);
 }
 
 bool share_elements(const Tensor& a, const Tensor& b) {
@@ -66,7 +83,7 @@ bool share_elements(const Tensor& a, const Tensor& b) {
     if (have_same_planes(a, b)) {
         return boxes_meet(a, b);
     }
-    const bool is_frame = !Access::state(a)->planes().empty();
+    const bool is_frame = !state_of(a).planes().empty();
     const auto planes = Access::state(is_frame ? a : b)->planes();
     return any_of(planes,
                   [&](const Tensor& plane) { return share_elements(plane, is_frame ? b : a); });

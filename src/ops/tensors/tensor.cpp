@@ -1,17 +1,21 @@
 #include "ops/tensors/tensor.hpp"
 
 #include "core/error.hpp"
-#include "gl/context/format.hpp"
+
 #include "gl/textures/framebuffer.hpp"
-#include "ops/pipelines/recording.hpp"
-#include "plan/operators/host_order.hpp"
 
 namespace fragpool::ops {
 
+Tensor make_tensor(TensorState state) {
+    assert(extent_of(state.shape) == state.storage.geometry.extent);
+    assert(!state.texture() || state.texture()->spec == state.storage.texture());
+    assert(state.sources.empty() != state.storage.structure.is_view());
+    return Access::make<Tensor>(std::make_shared<const TensorState>(std::move(state)));
+}
+
 Tensor make_tensor(const BackendPtr& backend, const Shape& shape, const Storage& storage,
-                   Contents contents) {
-    return Access::make<Tensor>(std::make_shared<const TensorState>(
-        TensorState{backend, shape, storage, std::make_shared<Contents>(std::move(contents))}));
+                   gl::TexturePtr texture) {
+    return make_tensor({backend, shape, storage, std::make_shared<Contents>(std::move(texture))});
 }
 
 Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DType dtype,
@@ -20,7 +24,7 @@ Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DT
     TRY(check_tensor(shape, dtype, "tensor"));
     auto& device = *backend->device;
     const auto storage = TRY(choose_storage(extent_of(shape), dtype, device.capabilities()));
-    const auto guard = TRY(device.enter());
+    const auto guard = TRY(device.guards().enter());
     if (storage.geometry.texels() == 0) {
         return make_tensor(backend, shape, storage, {});
     }
@@ -28,7 +32,7 @@ Result<Tensor> allocate_tensor(const BackendPtr& backend, const Shape& shape, DT
     if (filled == Filled::zeros) {
         TRY(gl::fill_with_zeros(device.context(), *texture));
     }
-    return make_tensor(backend, shape, storage, {texture});
+    return make_tensor(backend, shape, storage, texture);
 }
 
 Result<Tensor> allocate_dense(const BackendPtr& backend, const TensorType& type,
@@ -37,7 +41,16 @@ Result<Tensor> allocate_dense(const BackendPtr& backend, const TensorType& type,
     const auto storage =
         TRY(folded_storage(extent_of(type.shape), type.dtype, device.capabilities()));
     auto texture = TRY(device.acquire(storage.texture(), use));
-    return make_tensor(backend, type.shape, storage, {std::move(texture)});
+    return make_tensor(backend, type.shape, storage, std::move(texture));
+}
+
+/// The app's handles are plain shared pointers, so only their count can tell whether it has one.
+/// That is safe here: a count of one cannot rise, and a higher one only makes the answer too low.
+std::size_t bytes_freed_with(const Tensor& handle) {
+    const auto& state = Access::state(handle);
+    return state.use_count() == 1 && state->named.use_count() == 1
+               ? state->named->holding().bytes_held_alone()
+               : 0;
 }
 
 Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
@@ -57,9 +70,9 @@ Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& t
 
 Result<void> check_not_scratch(const TensorState& tensor, std::string_view role) {
     for (const auto& plane : tensor.planes()) {
-        TRY(check_not_scratch(*Access::state(plane), role));
+        TRY(check_not_scratch(state_of(plane), role));
     }
-    if (const auto& recording = tensor.contents->recording; recording && recording->expired()) {
+    if (tensor.contents().is_void()) {
         return fail(ErrorCode::invalid_state,
                     "{} of shape {} was recorded and became scratch, so it has no elements: name "
                     "it among the outputs",
@@ -94,14 +107,14 @@ std::span<const Tensor> detail::TensorState::planes() const {
         return {};
     }
     return std::holds_alternative<Decoded>(view) ? sources
-                                                 : Access::state(sources.front())->planes();
+                                                 : ops::state_of(sources.front()).planes();
 }
 
 void detail::TensorState::note_write(const gl::Doubts& doubts) const {
     if (storage.structure.is_view()) {
-        contents->doubts.add(doubts);
+        contents().doubts.add(doubts);
     } else {
-        contents->doubts = doubts;
+        contents().doubts = doubts;
     }
 }
 
@@ -118,65 +131,8 @@ std::size_t Tensor::bytes() const {
     return TensorType{shape(), dtype()}.bytes();
 }
 
-Result<Texture> Tensor::texture() const {
-    const auto stored = TRY(stored_texture());
-    if (state_->storage.structure.holds_float_bits()) {
-        return fail(ErrorCode::unsupported,
-                    "this driver cannot render {}, so the tensor is stored as bits: call {}",
-                    dtype(), spell_word("stored_texture"));
-    }
-    return stored;
-}
-
-Result<Texture> Tensor::stored_texture() const {
-    if (!state_ || state_->backend.expired()) {
-        return ops::backend_gone();
-    }
-    const auto& [structure, geometry] = state_->storage;
-    const auto refuse = [&](std::string_view why) {
-        return fail(ErrorCode::unsupported,
-                    "the {} tensor of shape {} has no 2D texture to show: {}", dtype(), shape(),
-                    why);
-    };
-    TRY(ops::check_not_scratch(*state_, "the tensor"));
-    if (state_->texture() == nullptr) {
-        return refuse(state_->contents->recording ? "it is being recorded" : "it is empty");
-    }
-    if (structure.sampler != SamplerKind::plain) {
-        return refuse(structure.is_folded()
-                          ? "a side is over the texture size limit, so it is folded"
-                          : "it is external");
-    }
-    if (structure.is_view() || state_->texture()->level > 0) {
-        return refuse(structure.is_view() ? "it is a crop or another view" : "it is a mip level");
-    }
-    TRY(ops::expose(state_->backend.lock(), *state_));
-    state_->texture()->shared = true;
-    return Texture{state_->texture()->name, gl::internal_format(structure.format),
-                   geometry.size.width, geometry.size.height};
-}
-
 Result<Tensor> Backend::allocate(const Shape& shape, DType dtype) {
     return ops::allocate_tensor(state_, shape, dtype, ops::Filled::zeros);
-}
-
-Result<Tensor> Backend::reshape(const Tensor& x, const Shape& shape) {
-    const auto* from = TRY(ops::own_tensor(state_, x, "input"));
-    TRY(check_tensor(shape, x.dtype(), "new"));
-    if (shape.elements() != x.shape().elements()) {
-        return invalid("new shape {} has {} elements, but input shape {} has {}", shape,
-                       shape.elements(), x.shape(), x.shape().elements());
-    }
-    if (shape.elements() == 0) {
-        return allocate(shape, x.dtype());
-    }
-    if (auto shared = TRY(ops::make_view({x}, Reshaped{}, shape));
-        shared && has_same_lanes(x.shape(), shape)) {
-        return shared;
-    }
-    const auto results = TRY(ops::submit(
-        state_, plan::plan_repack(from->type(), shape, state_->cost_model), {.input = x}));
-    return results.front().tensor;
 }
 
 } // namespace fragpool

@@ -1,6 +1,8 @@
+#include "ops/tensors/views.hpp"
+
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
-#include "ops/tensors/tensor.hpp"
+#include "core/request/given.hpp"
 
 #include <algorithm>
 
@@ -59,13 +61,13 @@ Result<Extent> frame_of(YuvFormat format, const Shape& first) {
 
 Result<void> check_plane(const Tensor& plane, const Tensor& first, std::string_view role) {
     TRY(check_handle(plane, role));
-    const auto& state = *ops::Access::state(plane);
+    const auto& state = ops::state_of(plane);
     if (plane.dtype() != DType::u8 || spatial_axes_of(plane.shape().layout()).size() != 2 ||
         state.storage.structure.yuv) {
         return invalid("{} is {} of shape {}, but needs to be 2D, u8, and no YUV view", role,
                        plane.dtype(), plane.shape());
     }
-    if (!ops::is_same_backend(state.backend, ops::Access::state(first)->backend)) {
+    if (!ops::is_same_backend(state.backend, ops::state_of(first).backend)) {
         return fail(ErrorCode::wrong_backend, "{} belongs to another backend", role);
     }
     return {};
@@ -80,8 +82,8 @@ Result<Tensor> ops::make_view(std::vector<Tensor> sources, const View& view, con
     std::vector<Storage> storages;
     storages.reserve(sources.size());
     for (const auto& source : sources) {
-        storages.push_back(Access::state(source)->storage);
-        depth = std::max(depth, Access::state(source)->depth + 1);
+        storages.push_back(state_of(source).storage);
+        depth = std::max(depth, state_of(source).depth + 1);
     }
     if (depth > longest_chain) {
         return fail(ErrorCode::too_large,
@@ -92,13 +94,13 @@ Result<Tensor> ops::make_view(std::vector<Tensor> sources, const View& view, con
     if (!storage) {
         return Tensor();
     }
-    const auto& first = *Access::state(sources.front());
-    TensorState state{first.backend, shape, std::move(*storage), first.contents, {}, view};
+    const auto& first = state_of(sources.front());
+    TensorState state{first.backend, shape, std::move(*storage), first.named, {}, view};
     if (state.storage.structure.is_view()) {
         state.sources = std::move(sources);
         state.depth = depth;
     }
-    return Access::make<Tensor>(std::make_shared<const TensorState>(std::move(state)));
+    return make_tensor(std::move(state));
 }
 
 Result<Tensor> Tensor::crop(const std::vector<Range>& ranges) const {
@@ -170,17 +172,13 @@ Result<Tensor> Tensor::in_layout(Layout layout) const {
     return ops::make_view({*this}, Reshaped{}, shape_of(extent_of(shape()), layout));
 }
 
-YuvOptions ops::with_usual_range(YuvOptions options, YuvRange usual) {
-    options.range = options.range == YuvRange::automatic ? usual : options.range;
-    return options;
-}
-
-Result<Tensor> ops::decoded(const std::vector<Tensor>& planes, const Decoded& view) {
+Result<Tensor> ops::decoded(const std::vector<Tensor>& planes, Decoded view, YuvRange usual) {
     const auto name = enumeration<YuvFormat>[view.format];
     if (name.empty()) {
         return invalid("YUV format {} is unknown", static_cast<int>(view.format));
     }
     TRY(Given(view.options).check("yuv"));
+    view.options.range = view.options.range == YuvRange::automatic ? usual : view.options.range;
     // By pairs of formats.
     constexpr std::array<std::size_t, 3> plane_counts{2, 3, 1};
     const auto count = plane_counts[static_cast<std::size_t>(view.format) / 2];
@@ -210,7 +208,7 @@ Result<Tensor> ops::decoded(const std::vector<Tensor>& planes, const Decoded& vi
 
 Result<Tensor> Tensor::yuv(YuvFormat format, const std::vector<Tensor>& planes,
                            const YuvOptions& options) {
-    return ops::decoded(planes, {format, ops::with_usual_range(options, YuvRange::limited)});
+    return ops::decoded(planes, {format, options}, YuvRange::limited);
 }
 
 } // namespace fragpool

@@ -163,10 +163,7 @@ private:
 };
 
 std::int64_t scratch_of(const Plan& plan) {
-    Capabilities unlimited;
-    unlimited.max_texture_size = std::numeric_limits<int>::max();
-    const auto storages = choose_storages(plan, unlimited);
-    return storages ? static_cast<std::int64_t>(bytes_of(share_scratch(plan, *storages))) : 0;
+    return static_cast<std::int64_t>(bytes_of(share_scratch(plan, unfolded_storages(plan))));
 }
 
 } // namespace

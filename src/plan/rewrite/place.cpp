@@ -59,6 +59,12 @@ Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilitie
     return storages;
 }
 
+std::vector<Storage> unfolded_storages(const Plan& plan) {
+    Capabilities unlimited;
+    unlimited.max_texture_size = unlimited.max_layers = std::numeric_limits<int>::max();
+    return choose_storages(plan, unlimited).value();
+}
+
 bool place_parts(const Plan& plan, std::span<Storage> storages) {
     bool are_placed = true;
     for (SlotId id = 0; id < plan.slots.size(); ++id) {

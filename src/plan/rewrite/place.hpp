@@ -12,6 +12,9 @@ namespace fragpool::plan {
 /// By slot.
 Result<std::vector<Storage>> choose_storages(const Plan& plan, const Capabilities& driver);
 
+/// The same for a driver with no limit on a side.
+std::vector<Storage> unfolded_storages(const Plan& plan);
+
 /// Makes the storage of each part a view into that of its whole. Says whether each can be one.
 bool place_parts(const Plan& plan, std::span<Storage> storages);
 

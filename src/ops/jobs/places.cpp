@@ -1,0 +1,120 @@
+#include "ops/jobs/places.hpp"
+
+#include "core/error.hpp"
+#include "plan/rewrite/strips.hpp"
+
+namespace fragpool::ops {
+namespace {
+
+/// A much larger one is not taken, since a small job would keep it alive after its owner.
+bool serves(const TextureSpec& held, const plan::SharedTexture& shared) {
+    const auto& wanted = shared.spec;
+    if (shared.is_exact) {
+        return held == wanted;
+    }
+    return held.format == wanted.format && held.sampler == wanted.sampler &&
+           held.size.width >= wanted.size.width && held.size.height >= wanted.size.height &&
+           held.size.layers >= wanted.size.layers &&
+           held.bytes() <= wanted.bytes() + wanted.bytes() / 2;
+}
+
+} // namespace
+
+Result<void> Places::lay_out(const BackendState& backend, const plan::Plan& whole, Axis a,
+                             std::int64_t strips) {
+    auto plan = plan::in_strips(whole, a, strips);
+    plan::cut_long_draws(plan, backend.cost_model);
+    assert_sound(plan);
+    storages_ = TRY(plan::choose_storages(plan, backend.device->capabilities()));
+    places_.resize(plan.slots.size());
+    for (plan::SlotId slot = 0; slot < places_.size(); ++slot) {
+        if (tensor(slot)) {
+            storages_[slot] = state_of(tensor(slot)).storage;
+        }
+    }
+    plan_ = std::make_shared<plan::Plan>(std::move(plan));
+    return {};
+}
+
+void Places::assign(plan::SlotId slot, const Tensor& tensor, bool is_supplied) {
+    storages_[slot] = state_of(tensor).storage;
+    places_[slot] = {tensor, is_supplied};
+    assert(storages_[slot].geometry.extent == extent_of(plan_->slots[slot].shape));
+}
+
+void Places::move_crop(plan::SlotId slot, const Extent& origin) {
+    plan_->slots[slot].part->view = Cropped{origin};
+    place_parts();
+}
+
+std::vector<plan::SharedTexture> Places::adopt_scratch(BackendState& backend) {
+    std::erase_if(backend.scratch, [](const auto& texture) { return texture.expired(); });
+    auto wanted = plan::share_scratch(*plan_, storages_);
+    std::vector<Holding> adopted(wanted.size());
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        for (const auto& other : backend.scratch) {
+            const auto texture = adopted[i].texture() ? nullptr : other.lock();
+            if (texture && serves(texture->spec, wanted[i]) &&
+                none_of(adopted, [&](const Holding& it) { return it.texture() == texture; })) {
+                adopted[i] = texture;
+            }
+        }
+    }
+    scratch_ = std::move(adopted);
+    return wanted;
+}
+
+std::size_t Places::bytes_wanted(BackendState& backend) {
+    const auto wanted = adopt_scratch(backend);
+    std::size_t bytes = 0;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        bytes += (*scratch_)[i].texture() ? 0 : wanted[i].spec.bytes();
+    }
+    for (const auto& output : plan_->outputs) {
+        bytes += tensor(output.slot) ? 0 : storages_[output.slot].texture().bytes();
+    }
+    return bytes;
+}
+
+Result<void> Places::reserve_scratch(BackendState& backend) {
+    const auto wanted = adopt_scratch(backend);
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        auto& held = (*scratch_)[i];
+        if (!held.texture()) {
+            held = TRY(backend.device->acquire(wanted[i].spec));
+            backend.scratch.push_back(held.texture());
+        }
+        for (const auto slot : wanted[i].slots) {
+            places_[slot].scratch = held.texture().get();
+        }
+    }
+    return {};
+}
+
+std::size_t Places::bytes_held_alone() const {
+    std::size_t bytes = 0;
+    for (const auto& held : scratch_ ? std::span(*scratch_) : std::span<const Holding>()) {
+        bytes += held.bytes_held_alone();
+    }
+    for (const auto& place : places_) {
+        bytes += bytes_freed_with(place.tensor);
+    }
+    return bytes;
+}
+
+void Places::add_textures(plan::SlotId slot, std::vector<gl::Texture*>& textures) const {
+    const auto& state = Access::state(tensor(slot));
+    if (const auto& part = plan_->slots[slot].part) {
+        for (const auto source : part->of) {
+            add_textures(source, textures);
+        }
+    } else if (state && state->storage.structure.yuv) {
+        for (const auto& plane : state->planes()) {
+            textures.push_back(state_of(plane).texture().get());
+        }
+    } else {
+        textures.push_back(state ? state->texture().get() : places_[slot].scratch);
+    }
+}
+
+} // namespace fragpool::ops
