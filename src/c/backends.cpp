@@ -34,24 +34,24 @@ const char* fragpool_reduction_name(fragpool_reduction reduction) {
 
 fragpool_status fragpool_headless(const fragpool_backend_options* options,
                                   fragpool_backend** backend) {
-    return giving(backend, [&] { return must(Backend::headless(twin(options))); });
+    return giving(backend, [&] { return Backend::headless(twin(options)); });
 }
 
 fragpool_status fragpool_attach(const fragpool_backend_options* options,
                                 fragpool_backend** backend) {
-    return giving(backend, [&] { return must(Backend::attach(twin(options))); });
+    return giving(backend, [&] { return Backend::attach(twin(options)); });
 }
 
 fragpool_status fragpool_begin_scope(fragpool_backend* backend, fragpool_scope** scope) {
-    return giving(scope, [&] { return must(held(backend, "backend").scope()); });
+    return giving(scope, [&] { return held(backend).scope(); });
 }
 
 fragpool_status fragpool_finish(fragpool_backend* backend) {
-    return guarded([&] { must(held(backend, "backend").finish()); });
+    return guarded([&] { return held(backend).finish(); });
 }
 
 fragpool_status fragpool_trim(fragpool_backend* backend) {
-    return guarded([&] { must(held(backend, "backend").trim()); });
+    return guarded([&] { return held(backend).trim(); });
 }
 
 fragpool_status fragpool_self_test(fragpool_backend* backend, const fragpool_check** checks,
@@ -59,7 +59,7 @@ fragpool_status fragpool_self_test(fragpool_backend* backend, const fragpool_che
     return guarded([&] {
         at(checks, "checks") = nullptr;
         at(count, "count") = 0;
-        auto found = must(held(backend, "backend").self_test());
+        auto found = must(held(backend).self_test());
         backend->checks = std::move(found);
         backend->c_checks.clear();
         for (const auto& check : backend->checks) {
@@ -75,7 +75,7 @@ fragpool_status fragpool_quirks(fragpool_backend* backend, const fragpool_quirk*
     return guarded([&] {
         at(quirks, "quirks") = nullptr;
         at(count, "count") = 0;
-        auto found = held(backend, "backend").quirks();
+        auto found = held(backend).quirks();
         backend->quirks = std::move(found);
         backend->c_quirks.clear();
         for (const auto& [name, in_force, drivers, workaround, source] : backend->quirks) {
@@ -89,12 +89,12 @@ fragpool_status fragpool_quirks(fragpool_backend* backend, const fragpool_quirk*
 
 fragpool_status fragpool_info(const fragpool_backend* backend,
                               fragpool_capabilities* capabilities) {
-    return guarded([&] { fill(capabilities, held(backend, "backend").info()); });
+    return guarded([&] { fill(capabilities, held(backend).info()); });
 }
 
 fragpool_status fragpool_get_counters(const fragpool_backend* backend,
                                       fragpool_counters* counters) {
-    return guarded([&] { fill(counters, held(backend, "backend").counters()); });
+    return guarded([&] { fill(counters, held(backend).counters()); });
 }
 
 void fragpool_backend_release(fragpool_backend* backend) {

@@ -5,11 +5,10 @@
 #include <fragpool/fragpool.h>
 #include <fragpool/fragpool.hpp>
 
-#include <cstring>
-
 // Where C calls in. Inside `guarded`, a failure is thrown, and none gets out.
 
 struct fragpool_backend {
+    static constexpr const char* name = "backend";
     fragpool::Backend held;
     // What the latest calls pointed into.
     std::vector<fragpool::Check> checks{};
@@ -19,19 +18,23 @@ struct fragpool_backend {
 };
 
 struct fragpool_operator {
+    static constexpr const char* name = "op";
     fragpool::Operator held;
     std::string explanation{};
 };
 
 struct fragpool_tensor {
+    static constexpr const char* name = "tensor";
     fragpool::Tensor held;
 };
 
 struct fragpool_readback {
+    static constexpr const char* name = "readback";
     fragpool::Readback held;
 };
 
 struct fragpool_recorder {
+    static constexpr const char* name = "recorder";
     fragpool::Recorder held;
 };
 
@@ -54,11 +57,24 @@ T must(Result<T> result) {
     return std::move(result).value();
 }
 
+/// So that a call may give a `Result`, or else what cannot fail.
+template <class T>
+T must(T value) {
+    return value;
+}
+
 fragpool_status run_guarded(void (*call)(const void*), const void* closure) noexcept;
 
 template <class Body>
 fragpool_status guarded(const Body& body) noexcept {
-    return run_guarded([](const void* closure) { (*static_cast<const Body*>(closure))(); }, &body);
+    const auto call = [](const void* closure) {
+        if constexpr (std::is_void_v<std::invoke_result_t<Body>>) {
+            (*static_cast<const Body*>(closure))();
+        } else {
+            must((*static_cast<const Body*>(closure))());
+        }
+    };
+    return run_guarded(call, &body);
 }
 
 void check_pointer(const void* pointer, const char* name);
@@ -69,9 +85,9 @@ T& at(T* pointer, const char* name) {
     return *pointer;
 }
 
-/// What a handle stands for.
+/// What a handle stands for. `name` is its parameter's, which is mostly that of its type.
 template <class Handle>
-auto& held(Handle* handle, const char* name) {
+auto& held(Handle* handle, const char* name = Handle::name) {
     return at(handle, name).held;
 }
 
@@ -85,7 +101,7 @@ template <class Handle, class Make>
 fragpool_status giving(Handle** result, const Make& make) noexcept {
     return guarded([&] {
         at(result, "the place for the result") = nullptr;
-        auto made = make();
+        auto made = must(make());
         if constexpr (std::is_same_v<Handle, fragpool_tensor>) {
             if (!made) {
                 return;
@@ -104,7 +120,7 @@ template <class Make>
 fragpool_status giving_all(Places places, const Make& make) noexcept {
     return guarded([&] {
         clear(places);
-        give(places, make());
+        give(places, must(make()));
     });
 }
 

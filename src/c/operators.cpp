@@ -13,8 +13,7 @@ fragpool_status fragpool_pool(fragpool_backend* backend, fragpool_reduction redu
                               const fragpool_tensor* x, const fragpool_pool_options* options,
                               fragpool_tensor** values) {
     return giving(values, [&] {
-        return must(held(backend, "backend")
-                        .pool(static_cast<Reduction>(reduction), held(x, "x"), twin(options)));
+        return held(backend).pool(static_cast<Reduction>(reduction), held(x, "x"), twin(options));
     });
 }
 
@@ -23,9 +22,8 @@ fragpool_status fragpool_pool_with(fragpool_backend* backend, fragpool_reduction
                                    const fragpool_pool_options* options, fragpool_tensor** values,
                                    fragpool_tensor** indices) {
     return giving_all(std::array{values, indices}, [&] {
-        const auto pooled =
-            must(held(backend, "backend")
-                     .pool_with(static_cast<Reduction>(reduction), twin(bindings), twin(options)));
+        const auto pooled = must(held(backend).pool_with(static_cast<Reduction>(reduction),
+                                                         twin(bindings), twin(options)));
         return std::vector{pooled.values, pooled.indices};
     });
 }
@@ -34,9 +32,8 @@ fragpool_status fragpool_gradient(fragpool_backend* backend, fragpool_reduction 
                                   const fragpool_tensor* x, const fragpool_tensor* dy,
                                   const fragpool_pool_options* options, fragpool_tensor** dx) {
     return giving(dx, [&] {
-        return must(held(backend, "backend")
-                        .gradient(static_cast<Reduction>(reduction), held(x, "x"), held(dy, "dy"),
-                                  twin(options)));
+        return held(backend).gradient(static_cast<Reduction>(reduction), held(x, "x"),
+                                      held(dy, "dy"), twin(options));
     });
 }
 
@@ -44,8 +41,8 @@ fragpool_status fragpool_unpool(fragpool_backend* backend, const fragpool_tensor
                                 const fragpool_tensor* indices,
                                 const fragpool_unpool_options* options, fragpool_tensor** result) {
     return giving(result, [&] {
-        return must(held(backend, "backend")
-                        .unpool(held(values, "values"), held(indices, "indices"), twin(options)));
+        return held(backend).unpool(held(values, "values"), held(indices, "indices"),
+                                    twin(options));
     });
 }
 
@@ -53,21 +50,19 @@ fragpool_status fragpool_peaks(fragpool_backend* backend, const fragpool_tensor*
                                const fragpool_peak_options* options, fragpool_tensor** values,
                                fragpool_tensor** indices, fragpool_tensor** points) {
     return giving_all(std::array{values, indices, points}, [&] {
-        auto& gpu = held(backend, "backend");
         const auto wanted = twin(options);
         if (wanted.points) {
-            const auto found = must(gpu.peaks_with_points(held(x, "x"), wanted));
+            const auto found = must(held(backend).peaks_with_points(held(x, "x"), wanted));
             return std::vector{found.values, found.indices, found.points};
         }
-        const auto found = must(gpu.peaks(held(x, "x"), wanted));
+        const auto found = must(held(backend).peaks(held(x, "x"), wanted));
         return std::vector{found.values, found.indices};
     });
 }
 
 fragpool_status fragpool_warp(fragpool_backend* backend, const fragpool_tensor* x,
                               const fragpool_warp_options* options, fragpool_tensor** result) {
-    return giving(result,
-                  [&] { return must(held(backend, "backend").warp(held(x, "x"), twin(options))); });
+    return giving(result, [&] { return held(backend).warp(held(x, "x"), twin(options)); });
 }
 
 fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fragpool_sizes* size,
@@ -84,23 +79,18 @@ fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fr
 fragpool_status fragpool_summary(fragpool_backend* backend, const fragpool_tensor* x,
                                  const fragpool_summary_options* options,
                                  fragpool_tensor** result) {
-    return giving(result, [&] {
-        return must(held(backend, "backend").summary(held(x, "x"), twin(options)));
-    });
+    return giving(result, [&] { return held(backend).summary(held(x, "x"), twin(options)); });
 }
 
 fragpool_status fragpool_histogram(fragpool_backend* backend, const fragpool_tensor* x,
                                    const fragpool_histogram_options* options,
                                    fragpool_tensor** result) {
-    return giving(result, [&] {
-        return must(held(backend, "backend").histogram(held(x, "x"), twin(options)));
-    });
+    return giving(result, [&] { return held(backend).histogram(held(x, "x"), twin(options)); });
 }
 
 fragpool_status fragpool_locate(fragpool_backend* backend, const fragpool_tensor* x,
                                 const fragpool_locate_options* options, fragpool_tensor** result) {
-    return giving(
-        result, [&] { return must(held(backend, "backend").locate(held(x, "x"), twin(options))); });
+    return giving(result, [&] { return held(backend).locate(held(x, "x"), twin(options)); });
 }
 
 fragpool_status fragpool_detect(fragpool_backend* backend, const fragpool_tensor* boxes,
@@ -109,8 +99,7 @@ fragpool_status fragpool_detect(fragpool_backend* backend, const fragpool_tensor
                                 fragpool_tensor** detections, fragpool_tensor** anchors) {
     return giving_all(std::array{detections, anchors}, [&] {
         const auto found =
-            must(held(backend, "backend")
-                     .detect(held(boxes, "boxes"), held(scores, "scores"), twin(options)));
+            must(held(backend).detect(held(boxes, "boxes"), held(scores, "scores"), twin(options)));
         return std::vector{found.values, found.indices};
     });
 }
@@ -129,7 +118,7 @@ fragpool_status fragpool_run_program(fragpool_backend* backend,
             refuse(invalid("count is {}, but the program has {} outputs", count,
                            program.outputs.size()));
         }
-        return must(held(backend, "backend").run_program(program, twin(shape), twin(bindings)));
+        return held(backend).run_program(program, twin(shape), twin(bindings));
     });
 }
 
@@ -137,22 +126,21 @@ fragpool_status fragpool_map(fragpool_backend* backend, const fragpool_named_ten
                              size_t count, const char* expression,
                              const fragpool_map_options* options, fragpool_tensor** result) {
     return giving(result, [&] {
-        return must(
-            held(backend, "backend")
-                .map(twin(inputs, count, "inputs"), &at(expression, "expression"), twin(options)));
+        return held(backend).map(twin(inputs, count, "inputs"), &at(expression, "expression"),
+                                 twin(options));
     });
 }
 
 fragpool_status fragpool_record(fragpool_backend* backend, fragpool_recorder** recorder) {
-    return giving(recorder, [&] { return must(held(backend, "backend").record()); });
+    return giving(recorder, [&] { return held(backend).record(); });
 }
 
 fragpool_status fragpool_recorder_finish(fragpool_recorder* recorder,
                                          const fragpool_pipeline_options* options,
                                          fragpool_operator** op) {
     return giving(op, [&] {
-        auto ending = std::move(held(recorder, "recorder"));
-        return must(ending.finish(twin(options)));
+        auto ending = std::move(held(recorder));
+        return ending.finish(twin(options));
     });
 }
 
@@ -163,8 +151,7 @@ void fragpool_recorder_release(fragpool_recorder* recorder) {
 fragpool_status fragpool_create_pool(fragpool_backend* backend, fragpool_reduction reduction,
                                      const fragpool_pool_options* options, fragpool_operator** op) {
     return giving(op, [&] {
-        return must(
-            held(backend, "backend").create_pool(static_cast<Reduction>(reduction), twin(options)));
+        return held(backend).create_pool(static_cast<Reduction>(reduction), twin(options));
     });
 }
 
@@ -172,96 +159,94 @@ fragpool_status fragpool_create_gradient(fragpool_backend* backend, fragpool_red
                                          const fragpool_pool_options* options,
                                          fragpool_operator** op) {
     return giving(op, [&] {
-        return must(held(backend, "backend")
-                        .create_gradient(static_cast<Reduction>(reduction), twin(options)));
+        return held(backend).create_gradient(static_cast<Reduction>(reduction), twin(options));
     });
 }
 
 fragpool_status fragpool_create_unpool(fragpool_backend* backend,
                                        const fragpool_unpool_options* options,
                                        fragpool_operator** op) {
-    return giving(op, [&] { return must(held(backend, "backend").create_unpool(twin(options))); });
+    return giving(op, [&] { return held(backend).create_unpool(twin(options)); });
 }
 
 fragpool_status fragpool_create_peaks(fragpool_backend* backend,
                                       const fragpool_peak_options* options,
                                       fragpool_operator** op) {
-    return giving(op, [&] { return must(held(backend, "backend").create_peaks(twin(options))); });
+    return giving(op, [&] { return held(backend).create_peaks(twin(options)); });
 }
 
 fragpool_status fragpool_create_program(fragpool_backend* backend,
                                         const fragpool_program_options* options,
                                         fragpool_operator** op) {
-    return giving(op, [&] { return must(held(backend, "backend").create_program(twin(options))); });
+    return giving(op, [&] { return held(backend).create_program(twin(options)); });
 }
 
 fragpool_status fragpool_operator_reshape(fragpool_operator* op, const fragpool_shape* shape,
                                           fragpool_dtype dtype) {
-    return guarded([&] { must(held(op, "op").reshape(twin(shape), from_c<DType>(dtype))); });
+    return guarded([&] { return held(op).reshape(twin(shape), from_c<DType>(dtype)); });
 }
 
 fragpool_status fragpool_operator_setup(fragpool_operator* op, const fragpool_bindings* bindings) {
-    return guarded([&] { must(held(op, "op").setup(twin(bindings))); });
+    return guarded([&] { return held(op).setup(twin(bindings)); });
 }
 
 fragpool_status fragpool_operator_set(fragpool_operator* op, const char* uniform,
                                       fragpool_uniform_type type, const void* value, size_t bytes) {
     return guarded([&] {
         check_pointer(uniform, "uniform");
-        must(held(op, "op").set(uniform, twin(uniform, type, value, bytes)));
+        must(held(op).set(uniform, twin(uniform, type, value, bytes)));
     });
 }
 
 fragpool_status fragpool_operator_set_list(fragpool_operator* op, const char* name,
                                            const float* numbers, size_t count) {
-    return guarded([&] {
-        must(held(op, "op").set_list(&at(name, "name"), array(numbers, count, "numbers")));
-    });
+    return guarded(
+        [&] { return held(op).set_list(&at(name, "name"), array(numbers, count, "numbers")); });
 }
 
 fragpool_status fragpool_operator_tune(fragpool_operator* op, int32_t milliseconds) {
-    return guarded([&] { must(held(op, "op").tune(std::chrono::milliseconds(milliseconds))); });
+    return guarded([&] { return held(op).tune(std::chrono::milliseconds(milliseconds)); });
 }
 
 fragpool_status fragpool_operator_ready(fragpool_operator* op, int32_t* ready) {
     return guarded([&] {
         auto& answer = at(ready, "ready");
-        answer = must(held(op, "op").ready()) ? 1 : 0;
+        answer = must(held(op).ready()) ? 1 : 0;
     });
 }
 
 fragpool_status fragpool_operator_run(fragpool_operator* op) {
-    return guarded([&] { must(held(op, "op").run()); });
+    return guarded([&] { return held(op).run(); });
 }
 
 fragpool_status fragpool_operator_output_shape(const fragpool_operator* op, fragpool_shape* shape) {
-    return guarded([&] { at(shape, "shape") = in_c(held(op, "op").output_shape()); });
+    return guarded([&] { at(shape, "shape") = in_c(held(op).output_shape()); });
 }
 
 fragpool_status fragpool_operator_output_dtype(const fragpool_operator* op, fragpool_dtype* dtype) {
-    return guarded([&] { at(dtype, "dtype") = in_c(held(op, "op").output_dtype()); });
+    return guarded([&] { at(dtype, "dtype") = in_c(held(op).output_dtype()); });
 }
 
 fragpool_status fragpool_operator_output(const fragpool_operator* op, fragpool_tensor** tensor) {
-    return giving(tensor, [&] { return held(op, "op").output(); });
+    return giving(tensor, [&] { return held(op).output(); });
 }
 
 fragpool_status fragpool_operator_indices(const fragpool_operator* op, fragpool_tensor** tensor) {
-    return giving(tensor, [&] { return held(op, "op").indices(); });
+    return giving(tensor, [&] { return held(op).indices(); });
 }
 
 fragpool_status fragpool_operator_points(const fragpool_operator* op, fragpool_tensor** tensor) {
-    return giving(tensor, [&] { return held(op, "op").points(); });
+    return giving(tensor, [&] { return held(op).points(); });
 }
 
 fragpool_status fragpool_operator_named(const fragpool_operator* op, const char* name,
                                         fragpool_tensor** tensor) {
-    return giving(tensor, [&] { return held(op, "op").named(&at(name, "name")); });
+    return giving(tensor, [&] { return held(op).named(&at(name, "name")); });
 }
 
 fragpool_status fragpool_operator_explain(fragpool_operator* op, const char** text) {
     return guarded([&] {
-        auto explanation = held(op, "op").explain();
+        auto explanation = held(op).explain();
         op->explanation = std::move(explanation);
         at(text, "text") = op->explanation.c_str();
     });

@@ -23,9 +23,8 @@ auto with_stride(std::size_t row_stride, Call call) {
 
 fragpool_status fragpool_allocate(fragpool_backend* backend, const fragpool_shape* shape,
                                   fragpool_dtype dtype, fragpool_tensor** tensor) {
-    return giving(tensor, [&] {
-        return must(held(backend, "backend").allocate(twin(shape), from_c<DType>(dtype)));
-    });
+    return giving(tensor,
+                  [&] { return held(backend).allocate(twin(shape), from_c<DType>(dtype)); });
 }
 
 fragpool_status fragpool_upload(fragpool_backend* backend, const fragpool_shape* shape,
@@ -33,8 +32,8 @@ fragpool_status fragpool_upload(fragpool_backend* backend, const fragpool_shape*
                                 size_t row_stride, fragpool_tensor** tensor) {
     return giving(tensor, [&] {
         return with_stride(row_stride, [&](auto... stride) {
-            return held(backend, "backend")
-                .upload(twin(shape), from_c<DType>(dtype), bytes_in(data, bytes), stride...);
+            return held(backend).upload(twin(shape), from_c<DType>(dtype), bytes_in(data, bytes),
+                                        stride...);
         });
     });
 }
@@ -44,8 +43,7 @@ fragpool_status fragpool_upload_buffer(fragpool_backend* backend, const fragpool
                                        size_t row_stride, fragpool_tensor** tensor) {
     return giving(tensor, [&] {
         return with_stride(row_stride, [&](auto... stride) {
-            return held(backend, "backend")
-                .upload(twin(shape), from_c<DType>(dtype), twin(buffer), stride...);
+            return held(backend).upload(twin(shape), from_c<DType>(dtype), twin(buffer), stride...);
         });
     });
 }
@@ -55,9 +53,8 @@ fragpool_status fragpool_refill(fragpool_backend* backend, const fragpool_tensor
                                 size_t row_stride) {
     return guarded([&] {
         with_stride(row_stride, [&](auto... stride) {
-            return held(backend, "backend")
-                .refill(held(tensor, "tensor"), from_c<DType>(dtype), bytes_in(data, bytes),
-                        stride...);
+            return held(backend).refill(held(tensor), from_c<DType>(dtype), bytes_in(data, bytes),
+                                        stride...);
         });
     });
 }
@@ -66,75 +63,64 @@ fragpool_status fragpool_refill_buffer(fragpool_backend* backend, const fragpool
                                        const fragpool_buffer* buffer, size_t row_stride) {
     return guarded([&] {
         with_stride(row_stride, [&](auto... stride) {
-            return held(backend, "backend").refill(held(tensor, "tensor"), twin(buffer), stride...);
+            return held(backend).refill(held(tensor), twin(buffer), stride...);
         });
     });
 }
 
 fragpool_status fragpool_upload_yuv(fragpool_backend* backend, const fragpool_yuv_image* image,
                                     const fragpool_yuv_options* options, fragpool_tensor** tensor) {
-    return giving(
-        tensor, [&] { return must(held(backend, "backend").upload(twin(image), twin(options))); });
+    return giving(tensor, [&] { return held(backend).upload(twin(image), twin(options)); });
 }
 
 fragpool_status fragpool_refill_yuv(fragpool_backend* backend, const fragpool_tensor* tensor,
                                     const fragpool_yuv_image* image) {
-    return guarded(
-        [&] { must(held(backend, "backend").refill(held(tensor, "tensor"), twin(image))); });
+    return guarded([&] { return held(backend).refill(held(tensor), twin(image)); });
 }
 
 fragpool_status fragpool_borrow(fragpool_backend* backend, const fragpool_texture* texture,
                                 const fragpool_shape* shape, fragpool_tensor** tensor) {
     return giving(tensor, [&] {
-        auto& gpu = held(backend, "backend");
-        return must(shape != nullptr ? gpu.borrow(twin(texture), twin(shape))
-                                     : gpu.borrow(twin(texture)));
+        return shape != nullptr ? held(backend).borrow(twin(texture), twin(shape))
+                                : held(backend).borrow(twin(texture));
     });
 }
 
 fragpool_status fragpool_borrow_level(fragpool_backend* backend, const fragpool_texture* texture,
                                       int32_t level, fragpool_tensor** tensor) {
-    return giving(
-        tensor, [&] { return must(held(backend, "backend").borrow_level(twin(texture), level)); });
+    return giving(tensor, [&] { return held(backend).borrow_level(twin(texture), level); });
 }
 
 fragpool_status fragpool_borrow_external(fragpool_backend* backend,
                                          const fragpool_external_texture* texture,
                                          fragpool_tensor** tensor) {
-    return giving(tensor,
-                  [&] { return must(held(backend, "backend").borrow_external(twin(texture))); });
+    return giving(tensor, [&] { return held(backend).borrow_external(twin(texture)); });
 }
 
 fragpool_status fragpool_download(fragpool_backend* backend, const fragpool_tensor* tensor,
                                   void* data, size_t bytes) {
-    return guarded([&] {
-        must(held(backend, "backend").download(held(tensor, "tensor"), room_in(data, bytes)));
-    });
+    return guarded([&] { return held(backend).download(held(tensor), room_in(data, bytes)); });
 }
 
 fragpool_status fragpool_download_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,
                                          const fragpool_buffer* buffer) {
-    return guarded(
-        [&] { must(held(backend, "backend").download(held(tensor, "tensor"), twin(buffer))); });
+    return guarded([&] { return held(backend).download(held(tensor), twin(buffer)); });
 }
 
 fragpool_status fragpool_download_async(fragpool_backend* backend, const fragpool_tensor* tensor,
                                         fragpool_readback** readback) {
-    return giving(readback, [&] {
-        return must(held(backend, "backend").download_async(held(tensor, "tensor")));
-    });
+    return giving(readback, [&] { return held(backend).download_async(held(tensor)); });
 }
 
 fragpool_status fragpool_download_all_async(fragpool_backend* backend,
                                             const fragpool_tensor* const* tensors, size_t count,
                                             fragpool_readback** readback) {
-    return giving(readback, [&] {
-        return must(held(backend, "backend").download_async(twin(tensors, count, "tensors")));
-    });
+    return giving(readback,
+                  [&] { return held(backend).download_async(twin(tensors, count, "tensors")); });
 }
 
 fragpool_status fragpool_readback_ready(const fragpool_readback* readback, int32_t* ready) {
-    return guarded([&] { at(ready, "ready") = held(readback, "readback").ready(); });
+    return guarded([&] { at(ready, "ready") = held(readback).ready(); });
 }
 
 fragpool_status fragpool_readback_read(const fragpool_readback* readback, void* data,
@@ -144,29 +130,28 @@ fragpool_status fragpool_readback_read(const fragpool_readback* readback, void* 
 
 fragpool_status fragpool_readback_read_at(const fragpool_readback* readback, size_t index,
                                           void* data, size_t bytes) {
-    return guarded([&] { must(held(readback, "readback").read(room_in(data, bytes), index)); });
+    return guarded([&] { return held(readback).read(room_in(data, bytes), index); });
 }
 
 fragpool_status fragpool_tensor_shape(const fragpool_tensor* tensor, fragpool_shape* shape) {
-    return guarded([&] { at(shape, "shape") = in_c(held(tensor, "tensor").shape()); });
+    return guarded([&] { at(shape, "shape") = in_c(held(tensor).shape()); });
 }
 
 fragpool_status fragpool_tensor_dtype(const fragpool_tensor* tensor, fragpool_dtype* dtype) {
-    return guarded([&] { at(dtype, "dtype") = in_c(held(tensor, "tensor").dtype()); });
+    return guarded([&] { at(dtype, "dtype") = in_c(held(tensor).dtype()); });
 }
 
 fragpool_status fragpool_tensor_bytes(const fragpool_tensor* tensor, size_t* bytes) {
-    return guarded([&] { at(bytes, "bytes") = held(tensor, "tensor").bytes(); });
+    return guarded([&] { at(bytes, "bytes") = held(tensor).bytes(); });
 }
 
 fragpool_status fragpool_tensor_texture(const fragpool_tensor* tensor, fragpool_texture* texture) {
-    return guarded([&] { at(texture, "texture") = in_c(must(held(tensor, "tensor").texture())); });
+    return guarded([&] { at(texture, "texture") = in_c(must(held(tensor).texture())); });
 }
 
 fragpool_status fragpool_tensor_stored_texture(const fragpool_tensor* tensor,
                                                fragpool_texture* texture) {
-    return guarded(
-        [&] { at(texture, "texture") = in_c(must(held(tensor, "tensor").stored_texture())); });
+    return guarded([&] { at(texture, "texture") = in_c(must(held(tensor).stored_texture())); });
 }
 
 fragpool_status fragpool_tensor_crop(const fragpool_tensor* tensor, const fragpool_range* ranges,
@@ -176,59 +161,56 @@ fragpool_status fragpool_tensor_crop(const fragpool_tensor* tensor, const fragpo
         for (const auto& [begin, end] : array(ranges, count, "ranges")) {
             twins.push_back({begin, end});
         }
-        return must(held(tensor, "tensor").crop(twins));
+        return held(tensor).crop(twins);
     });
 }
 
 fragpool_status fragpool_tensor_turn(const fragpool_tensor* tensor, int32_t degrees,
                                      fragpool_tensor** view) {
-    return giving(view, [&] { return must(held(tensor, "tensor").turn(degrees)); });
+    return giving(view, [&] { return held(tensor).turn(degrees); });
 }
 
 fragpool_status fragpool_tensor_mirror(const fragpool_tensor* tensor, fragpool_tensor** view) {
-    return giving(view, [&] { return must(held(tensor, "tensor").mirror()); });
+    return giving(view, [&] { return held(tensor).mirror(); });
 }
 
 fragpool_status fragpool_tensor_flip(const fragpool_tensor* tensor, fragpool_tensor** view) {
-    return giving(view, [&] { return must(held(tensor, "tensor").flip()); });
+    return giving(view, [&] { return held(tensor).flip(); });
 }
 
 fragpool_status fragpool_tensor_channels(const fragpool_tensor* tensor, const fragpool_sizes* list,
                                          fragpool_tensor** view) {
-    return giving(view, [&] { return must(held(tensor, "tensor").channels(twin(list, "list"))); });
+    return giving(view, [&] { return held(tensor).channels(twin(list, "list")); });
 }
 
 fragpool_status fragpool_tensor_channel_range(const fragpool_tensor* tensor,
                                               const fragpool_range* range, fragpool_tensor** view) {
     return giving(view, [&] {
         const auto [begin, end] = at(range, "range");
-        return must(held(tensor, "tensor").channel_range({begin, end}));
+        return held(tensor).channel_range({begin, end});
     });
 }
 
 fragpool_status fragpool_tensor_in_layout(const fragpool_tensor* tensor, fragpool_layout layout,
                                           fragpool_tensor** view) {
-    return giving(view,
-                  [&] { return must(held(tensor, "tensor").in_layout(from_c<Layout>(layout))); });
+    return giving(view, [&] { return held(tensor).in_layout(from_c<Layout>(layout)); });
 }
 
 fragpool_status fragpool_tensor_yuv(fragpool_yuv_format format,
                                     const fragpool_tensor* const* planes, size_t count,
                                     const fragpool_yuv_options* options, fragpool_tensor** view) {
     return giving(view, [&] {
-        return must(
-            Tensor::yuv(from_c<YuvFormat>(format), twin(planes, count, "planes"), twin(options)));
+        return Tensor::yuv(from_c<YuvFormat>(format), twin(planes, count, "planes"), twin(options));
     });
 }
 
 fragpool_status fragpool_tensor_share(const fragpool_tensor* tensor, fragpool_tensor** shared) {
-    return giving(shared, [&] { return held(tensor, "tensor"); });
+    return giving(shared, [&] { return held(tensor); });
 }
 
 fragpool_status fragpool_reshape(fragpool_backend* backend, const fragpool_tensor* x,
                                  const fragpool_shape* shape, fragpool_tensor** result) {
-    return giving(
-        result, [&] { return must(held(backend, "backend").reshape(held(x, "x"), twin(shape))); });
+    return giving(result, [&] { return held(backend).reshape(held(x, "x"), twin(shape)); });
 }
 
 void fragpool_tensor_release(fragpool_tensor* tensor) {

@@ -245,46 +245,24 @@ PoolOptions twin(const fragpool_pool_options* options) {
     return options_from<PoolOptions>(given);
 }
 
-UnpoolOptions twin(const fragpool_unpool_options* options) {
-    return options_from<UnpoolOptions>(
-        read_struct(options, FIRST_SIZE(fragpool_unpool_options, size)));
-}
+/// Those of a map and of YUV may be NULL.
+#define TWIN_BY_TABLE(Options, Struct, last_at_first)                                              \
+    Options twin(const Struct* options) {                                                          \
+        return options == nullptr && one_of<Options, MapOptions, YuvOptions>                       \
+                   ? Options{}                                                                     \
+                   : options_from<Options>(                                                        \
+                         read_struct(options, FIRST_SIZE(Struct, last_at_first)));                 \
+    }
 
-PeakOptions twin(const fragpool_peak_options* options) {
-    return options_from<PeakOptions>(
-        read_struct(options, FIRST_SIZE(fragpool_peak_options, points)));
-}
-
-WarpOptions twin(const fragpool_warp_options* options) {
-    return options_from<WarpOptions>(
-        read_struct(options, FIRST_SIZE(fragpool_warp_options, out_dtype)));
-}
-
-SummaryOptions twin(const fragpool_summary_options* options) {
-    return options_from<SummaryOptions>(
-        read_struct(options, FIRST_SIZE(fragpool_summary_options, empty)));
-}
-
-HistogramOptions twin(const fragpool_histogram_options* options) {
-    return options_from<HistogramOptions>(
-        read_struct(options, FIRST_SIZE(fragpool_histogram_options, skip)));
-}
-
-LocateOptions twin(const fragpool_locate_options* options) {
-    return options_from<LocateOptions>(
-        read_struct(options, FIRST_SIZE(fragpool_locate_options, labels)));
-}
-
-DetectOptions twin(const fragpool_detect_options* options) {
-    return options_from<DetectOptions>(
-        read_struct(options, FIRST_SIZE(fragpool_detect_options, agnostic)));
-}
-
-YuvOptions twin(const fragpool_yuv_options* options) {
-    return options == nullptr ? YuvOptions{}
-                              : options_from<YuvOptions>(
-                                    read_struct(options, FIRST_SIZE(fragpool_yuv_options, range)));
-}
+TWIN_BY_TABLE(UnpoolOptions, fragpool_unpool_options, size)
+TWIN_BY_TABLE(PeakOptions, fragpool_peak_options, points)
+TWIN_BY_TABLE(WarpOptions, fragpool_warp_options, out_dtype)
+TWIN_BY_TABLE(SummaryOptions, fragpool_summary_options, empty)
+TWIN_BY_TABLE(HistogramOptions, fragpool_histogram_options, skip)
+TWIN_BY_TABLE(LocateOptions, fragpool_locate_options, labels)
+TWIN_BY_TABLE(DetectOptions, fragpool_detect_options, agnostic)
+TWIN_BY_TABLE(MapOptions, fragpool_map_options, channels)
+TWIN_BY_TABLE(YuvOptions, fragpool_yuv_options, range)
 
 ProgramOptions twin(const fragpool_program_options* options) {
     const auto given = read_struct(options, FIRST_SIZE(fragpool_program_options, body));
@@ -300,12 +278,6 @@ ProgramOptions twin(const fragpool_program_options* options) {
         result.uniforms.push_back(element_of(uniform));
     }
     return result;
-}
-
-MapOptions twin(const fragpool_map_options* options) {
-    return options == nullptr ? MapOptions{}
-                              : options_from<MapOptions>(read_struct(
-                                    options, FIRST_SIZE(fragpool_map_options, channels)));
 }
 
 std::vector<NamedTensor> twin(const fragpool_named_tensor* first, std::size_t count,

@@ -1,3 +1,5 @@
+// Each enumeration that an option can hold, described once for all languages.
+
 #pragma once
 
 #include <fragpool/answers.hpp>
@@ -8,8 +10,6 @@
 
 #include <array>
 #include <string_view>
-
-// Each enumeration that an option can hold, described once for all languages.
 
 namespace fragpool {
 

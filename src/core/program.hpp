@@ -1,3 +1,5 @@
+// What the shader generator hands to the GL layer. Neither of them knows the other.
+
 #pragma once
 
 #include <fragpool/backend_options.hpp>
@@ -8,8 +10,6 @@
 #include <string>
 #include <variant>
 #include <vector>
-
-// What the shader generator hands to the GL layer. Neither of them knows the other.
 
 namespace fragpool {
 

@@ -1,9 +1,9 @@
+// The algorithms of `std::ranges` that we use most. libc++ 14, which is Debian 12's, has none of
+// them.
+
 #pragma once
 
 #include <algorithm>
-
-// The algorithms of `std::ranges` that we use most. libc++ 14, which is Debian 12's, has none of
-// them.
 
 namespace fragpool {
 

@@ -1,3 +1,5 @@
+// Messages name options as their caller writes them. Everything here takes the names that C++ has.
+
 #pragma once
 
 #include "core/enumerations.hpp"
@@ -6,8 +8,6 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-
-// Messages name options as their caller writes them. Everything here takes the names that C++ has.
 
 namespace fragpool {
 

@@ -1,7 +1,5 @@
 #include "core/text.hpp"
 
-#include <algorithm>
-
 namespace fragpool {
 namespace {
 

@@ -1,3 +1,5 @@
+// Helpers for text, and how messages and generated source show the library's own types.
+
 #pragma once
 
 #include <fragpool/options.hpp>
@@ -9,8 +11,6 @@
 #include <string_view>
 
 #include "core/ranges.hpp"
-
-// Helpers for text, and how messages and generated source show the library's own types.
 
 namespace fragpool {
 

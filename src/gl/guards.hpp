@@ -1,12 +1,12 @@
+// Whose turn it is with a context and its state. Calls nest, and scopes may end in any order, on
+// any thread, or under another context.
+
 #pragma once
 
 #include "gl/context/context.hpp"
 
 #include <atomic>
 #include <list>
-
-// Whose turn it is with a context and its state. Calls nest, and scopes may end in any order, on
-// any thread, or under another context.
 
 namespace fragpool::gl {
 

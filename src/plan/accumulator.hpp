@@ -1,7 +1,10 @@
+// The table of accumulators: what the planner and the generator must know of each.
+
 #pragma once
 
 #include "core/arithmetic.hpp"
 
+#include <array>
 #include <span>
 #include <string_view>
 
@@ -58,39 +61,96 @@ struct Accumulator {
 
 namespace accumulators {
 
-extern const Accumulator plain;
+using Word = Accumulator::Word;
+using Takes = Accumulator::Takes;
+using Knows = Accumulator::Knows;
+
+inline constexpr std::array total{Word{"total()"}};
+inline constexpr std::array low_and_high{Word{"low", true}, Word{"high", true}};
+inline constexpr std::array value_and_position{Word{"total()"}, Word{"found()", true}};
+inline constexpr std::array largest_and_powers{Word{"largest"}, Word{"powers"}};
+inline constexpr std::array mean_and_spread{Word{"pivot()"}, Word{"from_pivot()"}, Word{"total()"},
+                                            Word{"weighed()"}};
+inline constexpr std::array two_powers{Word{"first_powers()"}, Word{"second_powers()"}};
+inline constexpr std::array powers_and_mass{Word{"sum_and_mass()", true}, Word{"second_powers()"}};
+inline constexpr std::array packed{Word{"counters_1", true}, Word{"counters_2", true},
+                                   Word{"counters_3", true}, Word{"counters_4", true}};
+inline constexpr std::array sixteen_bins{Word{"bins_1()", true}, Word{"bins_2()", true},
+                                         Word{"bins_3()", true}, Word{"bins_4_and_nan()", true}};
+inline constexpr std::array whole_total{Word{"total()", true}};
+inline constexpr std::array total_and_greatest{Word{"total()"}, Word{"greatest_element()"}};
+inline constexpr std::array below{Word{"below_1", true}, Word{"below_2", true},
+                                  Word{"below_3", true}, Word{"taken", true}};
+
+constexpr Accumulator counters_of(int bits) {
+    return {.name = "counters",
+            .words = packed,
+            .needs_no_reduction = true,
+            .rows_in_texel = 512 / bits,
+            .counter_bits = bits};
+}
+
+constexpr Accumulator of_positions(std::string_view name, std::span<const Word> words) {
+    return {.name = name,
+            .words = words,
+            .takes = Takes::element_and_cell,
+            .needs_no_reduction = true,
+            .rows_in_texel = 1};
+}
+
+inline constexpr Accumulator plain{.name = "plain", .words = total, .is_one_value = true};
 /// For the max and min of floats, where NaN must win.
-extern const Accumulator nan_aware;
+inline constexpr Accumulator nan_aware{.name = "nan_aware", .words = total};
 /// For sums of integers that `f32` holds exactly.
-extern const Accumulator codes;
+inline constexpr Accumulator codes{
+    .name = "codes", .words = total, .is_exact_sum = true, .is_one_value = true};
 /// A 64-bit integer, for sums that `f32` would round.
-extern const Accumulator wide;
-extern const Accumulator indexed;
+inline constexpr Accumulator wide{.name = "wide", .words = low_and_high, .is_exact_sum = true};
+inline constexpr Accumulator indexed{
+    .name = "indexed", .words = value_and_position, .takes = Takes::element_and_position};
 /// The same words for less work, in a pass that can order its taps by their positions.
-extern const Accumulator ordered;
+inline constexpr Accumulator ordered{.name = "ordered",
+                                     .words = value_and_position,
+                                     .takes = Takes::element_and_position,
+                                     .ties_go_to_newcomer = true};
 /// For `large_lp`.
-extern const Accumulator scaled;
+inline constexpr Accumulator scaled{.name = "scaled", .words = largest_and_powers};
 /// For a variance.
-extern const Accumulator moments;
+inline constexpr Accumulator moments{.name = "moments",
+                                     .words = mean_and_spread,
+                                     .takes = Takes::element_and_weight,
+                                     .knows = Knows::weight};
 /// Less work and fewer words, in a first pass over bytes.
-extern const Accumulator byte_moments;
+inline constexpr Accumulator byte_moments{
+    .name = "byte_moments", .words = powers_and_mass, .knows = Knows::weight};
 /// Two words in place of four, for a short window of bytes.
-extern const Accumulator byte_powers;
+inline constexpr Accumulator byte_powers{
+    .name = "byte_powers", .words = two_powers, .needs_count = true};
 /// For the rank of a short window, in one pass.
-extern const Accumulator sorted;
+inline constexpr Accumulator sorted{.name = "sorted",
+                                    .words = total,
+                                    .knows = Knows::count,
+                                    .is_one_value = true,
+                                    .walks_each_lane = true};
 /// For one round of the radix search that finds any other rank.
-extern const Accumulator digits;
+inline constexpr Accumulator digits{.name = "digits", .words = below, .knows = Knows::count};
 /// Half as many rounds, for one channel.
-extern const Accumulator wide_digits;
+inline constexpr Accumulator wide_digits{
+    .name = "wide_digits", .words = sixteen_bins, .knows = Knows::count, .rows_in_texel = 1};
 /// For a histogram: its first pass alone or in teams, and its later ones.
-extern const Accumulator byte_counters;
-extern const Accumulator short_counters;
-extern const Accumulator team_counters;
-extern const Accumulator counts;
+inline constexpr Accumulator byte_counters = counters_of(8);
+inline constexpr Accumulator short_counters = counters_of(16);
+inline constexpr Accumulator team_counters{.name = "team_counters",
+                                           .words = whole_total,
+                                           .needs_no_reduction = true,
+                                           .rows_in_texel = 4,
+                                           .team_texels = 64};
+inline constexpr Accumulator counts{
+    .name = "counts", .words = whole_total, .needs_no_reduction = true, .rows_in_texel = 4};
 /// For positions.
-extern const Accumulator centroid;
-extern const Accumulator soft_centroid;
-extern const Accumulator bounds;
+inline constexpr Accumulator centroid = of_positions("centroid", total);
+inline constexpr Accumulator soft_centroid = of_positions("soft_centroid", total_and_greatest);
+inline constexpr Accumulator bounds = of_positions("bounds", total);
 
 } // namespace accumulators
 

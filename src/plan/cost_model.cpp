@@ -1,3 +1,5 @@
+// The figures of each class of device. Only their ratios matter.
+
 #include "plan/cost_model.hpp"
 
 #include <algorithm>

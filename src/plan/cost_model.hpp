@@ -1,3 +1,5 @@
+// How the planner compares plans without running them.
+
 #pragma once
 
 #include <fragpool/backend_options.hpp>

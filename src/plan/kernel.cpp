@@ -1,3 +1,5 @@
+// Counting a kernel's taps, and describing it.
+
 #include "plan/kernel.hpp"
 
 #include "core/arithmetic.hpp"

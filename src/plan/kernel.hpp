@@ -1,3 +1,5 @@
+// What one pass computes for each cell of its outputs.
+
 #pragma once
 
 #include "core/problem/problem.hpp"
@@ -8,8 +10,6 @@
 #include <string>
 #include <variant>
 #include <vector>
-
-// What one pass computes for each cell of its outputs.
 
 namespace fragpool::plan {
 

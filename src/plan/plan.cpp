@@ -1,3 +1,5 @@
+// Building, joining and checking plans.
+
 #include "plan/plan.hpp"
 
 #include <cassert>
@@ -27,12 +29,8 @@ void assert_fits_kernel(const Pass& pass) {
 } // namespace
 
 std::optional<SlotId> find(const Ports& ports, std::string_view name) {
-    for (const auto& port : ports) {
-        if (port.name == name) {
-            return port.slot;
-        }
-    }
-    return std::nullopt;
+    const auto* port = first_of(ports, [&](const Port& it) { return it.name == name; });
+    return port != nullptr ? std::optional(port->slot) : std::nullopt;
 }
 
 std::string_view name_of(Kind kind) {
@@ -123,6 +121,16 @@ std::vector<SlotId> Plan::holders_of(std::vector<SlotId> pending) const {
     return holders;
 }
 
+std::vector<std::size_t> Plan::ends_of_reads() const {
+    std::vector<std::size_t> ends(slots.size());
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+        for (const auto slot : holders_read_by(passes[i])) {
+            ends[slot] = i + 1;
+        }
+    }
+    return ends;
+}
+
 std::size_t Plan::count_textures(const Pass& pass) const {
     std::size_t count = 0;
     for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
@@ -135,15 +143,9 @@ std::size_t Plan::count_textures(const Pass& pass) const {
 }
 
 const Port* Plan::port_of(SlotId slot) const {
-    slot = holder_of(slot);
-    for (const auto* ports : {&inputs, &outputs}) {
-        for (const auto& port : *ports) {
-            if (port.slot == slot) {
-                return &port;
-            }
-        }
-    }
-    return nullptr;
+    const auto is_it = [holder = holder_of(slot)](const Port& port) { return port.slot == holder; };
+    const auto* input = first_of(inputs, is_it);
+    return input != nullptr ? input : first_of(outputs, is_it);
 }
 
 void assert_sound(const Plan& plan) {

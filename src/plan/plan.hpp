@@ -1,18 +1,14 @@
+// Whatever draws is a plan: a list of passes, and the slots that they read and write.
+
 #pragma once
 
 #include "core/tensor/view.hpp"
-#include "plan/kernel.hpp"
-#include "plan/map.hpp"
-#include "plan/teams.hpp"
+#include "plan/pass.hpp"
 
 #include <functional>
-#include <memory>
-#include <span>
 #include <string_view>
 
 namespace fragpool::plan {
-
-using SlotId = std::size_t;
 
 /// A tensor that passes read or write. One that is no port, nor part of one, is scratch.
 struct Slot : TensorType {
@@ -36,30 +32,6 @@ struct Port {
 using Ports = std::vector<Port>;
 
 std::optional<SlotId> find(const Ports& ports, std::string_view name);
-
-/// The cells that a pass draws, if not all.
-struct Strip {
-    Axis axis;
-    Range cells;
-    bool is_cut = false; ///< For its time, and not for memory.
-};
-
-struct Pass {
-    Kernel kernel;
-    std::vector<SlotId> inputs;
-    std::vector<SlotId> outputs; ///< Of one extent, but for channels that share a texel.
-    /// Where it can be had: compute cannot store to every texture.
-    Dispatch dispatch = Dispatch::fragment;
-    /// Of the call that it is a part of.
-    std::shared_ptr<const Settings> settings{};
-    Fusion fusion{};
-    std::optional<Strip> strip{};
-    std::optional<Team> team{};
-
-    bool has_only_maps() const {
-        return std::holds_alternative<Copy>(kernel) && !fusion.is_stored(0) && !fusion.tail;
-    }
-};
 
 /// From the simplest to the most involved. A plan that mixes them is named for the latter.
 enum class Kind { empty, identity, subsample, direct, separable, factored, tree, pipeline };
@@ -101,6 +73,8 @@ struct Plan {
 
     std::optional<SlotId> slot_of(std::string_view port) const;
 
+    /// Of the cells that a pass computes.
+    Extent cells_of(const Pass& pass) const { return extent_of(slots[pass.outputs.front()].shape); }
     /// The slot itself, or the one that it is a part of.
     SlotId holder_of(SlotId slot) const {
         return slots[slot].part ? holder_of(slots[slot].part->of.front()) : slot;
@@ -109,6 +83,8 @@ struct Plan {
     std::vector<SlotId> holders_of(std::vector<SlotId> pending) const;
     std::vector<SlotId> holders_read_by(const Pass& pass) const { return holders_of(pass.inputs); }
 
+    /// By slot: one more than the number of the last pass that reads it, or 0 if none does.
+    std::vector<std::size_t> ends_of_reads() const;
     /// That it reads, with each plane of a YUV view.
     std::size_t count_textures(const Pass& pass) const;
     /// Null for scratch.

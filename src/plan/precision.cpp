@@ -1,5 +1,9 @@
+// Each pass gets the cheapest accumulator that is exact for the most elements that its cells can
+// hold.
+
 #include "plan/precision.hpp"
 
+#include "core/tensor/storage.hpp"
 #include "plan/teams.hpp"
 
 #include <algorithm>
@@ -39,6 +43,7 @@ const Accumulator& accumulator_for(const Method& method, const Workload& pass) {
         return largest_sum(method, pass.terms) <= largest_exact_f32 ? accumulators::codes
                                                                     : accumulators::wide;
     }
+    // `byte_moments` packs the sum and the count of up to 256 into one word.
     const bool are_bytes = size_of(method.element) == 1 && !method.weighs() && pass.terms <= 256;
     switch (reduction.kind) {
     case ReductionTraits::Kind::ranks:
@@ -157,6 +162,8 @@ Precision::Codes codes_for(const Method& method, const Accumulator& first, const
 } // namespace
 
 Method::Method(const Problem& problem, const CostModel& model) : Reducer(problem.reducer) {
+    // `f16` holds a sum of so many weighted bytes, as they are scaled, and `f32` the squares of so
+    // many bytes.
     constexpr std::int64_t most_halves = 1 << 14;
     constexpr std::int64_t most_powers = 1 << 10;
     if (binning) {
@@ -199,7 +206,7 @@ double Method::burden_of_scratch() const {
 }
 
 std::size_t Method::texel_bytes(const Extent& extent) const {
-    const auto lanes = static_cast<std::size_t>(extent[axis::c] <= 2 ? extent[axis::c] : 4);
+    const auto lanes = static_cast<std::size_t>(lanes_of(extent[axis::c]));
     constexpr double typical_terms = 64;
     std::size_t bytes = 0;
     for (const auto& word :
@@ -250,6 +257,7 @@ std::vector<TensorType> words_of(const Method& method, const Members& members, d
         for (const auto& word : accumulator.words) {
             words.push_back({shape_of(cells, Layout::ndhwc), word.is_i32 ? DType::i32 : dtype});
         }
+        // Its first word sums bytes about their middle code.
         if (accumulator == accumulators::byte_powers &&
             128 * terms <= codes_of(DType::i16).highest) {
             words.front().dtype = DType::i16;

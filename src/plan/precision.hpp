@@ -1,3 +1,6 @@
+// The one place that decides what is exact, and how wide scratch must be. The generator may only
+// give up what is allowed here, where a texture's format or a quirk makes it pointless or wrong.
+
 #pragma once
 
 #include "core/problem/problem.hpp"
@@ -5,9 +8,6 @@
 #include "plan/cost_model.hpp"
 
 #include <vector>
-
-// The one place that decides what is exact, and how wide scratch must be. The generator may only
-// give up what is allowed here, where a texture's format or a quirk makes it pointless or wrong.
 
 namespace fragpool::plan {
 

@@ -1,3 +1,6 @@
+// Teams pay where cells are too few to fill the GPU and each has many taps. The bounds were
+// measured on an H100.
+
 #include "plan/teams.hpp"
 
 #include <cmath>

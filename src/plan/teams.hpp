@@ -1,10 +1,10 @@
+// With compute dispatch on a desktop GPU, a work group may share the work of a cell through its
+// shared memory. Whether one does is decided here, and nowhere else. Phones never have teams.
+
 #pragma once
 
 #include "core/program.hpp"
 #include "plan/kernel.hpp"
-
-// With compute dispatch on a desktop GPU, a work group may share the work of a cell through its
-// shared memory. Whether one does is decided here, and nowhere else. Phones never have teams.
 
 namespace fragpool::plan {
 

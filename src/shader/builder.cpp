@@ -1,9 +1,13 @@
+// Linking is by name, on the words of the text. `#line` makes a driver's error name our file and
+// line.
+
 #include "shader/builder.hpp"
 
 #include "core/request/user_glsl.hpp"
 #include "core/request/user_program.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <charconv>
 #include <utility>
 
@@ -162,12 +166,8 @@ void Builder::extension(std::string_view name, std::string_view behaviour) {
 }
 
 void Builder::include(std::string_view path) {
-    const auto* found = std::find_if(std::begin(embedded), std::end(embedded),
-                                     [&](const Embedded& it) { return it.file == path; });
-    if (found == std::end(embedded)) {
-        declare("main", fmt::format("#error glsl/{} is missing", path));
-        return;
-    }
+    const auto* found = first_of(embedded, [&](const Embedded& it) { return it.file == path; });
+    assert(found != nullptr);
     auto rest = found->definitions;
     const auto up_to = [&](char end) {
         const auto field = rest.substr(0, rest.find(end));

@@ -1,3 +1,6 @@
+// The linker. A definition of a file under glsl/ starts in the first column, and there are no
+// overloads.
+
 #pragma once
 
 #include "core/program.hpp"

@@ -1,3 +1,5 @@
+// Which outputs, and which of their lanes, each draw of a pass writes.
+
 #include "shader/draw.hpp"
 
 #include <tuple>

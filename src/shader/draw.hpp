@@ -1,10 +1,10 @@
+// A pass takes one draw, unless its outputs lie too differently or are too wide for one.
+
 #pragma once
 
 #include "core/quirks.hpp"
 #include "core/tensor/storage.hpp"
 #include "plan/plan.hpp"
-
-// A pass takes one draw, unless its outputs lie too differently or are too wide for one.
 
 namespace fragpool::shader {
 

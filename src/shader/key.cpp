@@ -1,6 +1,8 @@
+// From a draw to its key. Whatever the text does not depend on is cleared, so that more keys are
+// equal.
+
 #include "shader/key.hpp"
 
-#include "core/arithmetic.hpp"
 #include "core/request/user_glsl.hpp"
 
 #include <algorithm>

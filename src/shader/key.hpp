@@ -1,10 +1,9 @@
+// A program's text is a function of its key. A *form* is what is left of a kernel without its sizes
+// and other values, which reach the program as uniforms. So a new input size rarely compiles.
+
 #pragma once
 
 #include "shader/draw.hpp"
-
-#include <span>
-
-// A *form* is what is left of a kernel without its sizes and other values.
 
 namespace fragpool::shader {
 

@@ -1,8 +1,5 @@
 #include "plan/operators/planner.hpp"
-#include "plan/rewrite/cull.hpp"
-#include "plan/rewrite/dispatch.hpp"
-#include "plan/rewrite/fuse.hpp"
-#include "plan/rewrite/strips.hpp"
+#include "plan/rewrite/rewrites.hpp"
 #include "plan_checks.hpp"
 #include "requests.hpp"
 

@@ -1,5 +1,5 @@
 #include "plan/operators/planner.hpp"
-#include "plan/rewrite/strips.hpp"
+#include "plan/rewrite/rewrites.hpp"
 #include "support/embedded.hpp"
 #include "support/forcing.hpp"
 #include "support/trials.hpp"

@@ -52,9 +52,7 @@ Result<Problem> resolve(const HistogramOptions& options, const Signature& signat
 
 Result<Problem> resolve(const LocateOptions& options, const Signature& signature) {
     const auto& [shape, dtype] = signature.leading;
-    if (spatial_axes_of(shape.layout()).size() != 2) {
-        return invalid("locate needs a 2D input, not one of shape {}", shape);
-    }
+    TRY(check_2d(shape, "locate"));
     if (options.labels && (is_float(dtype) || extent_of(shape)[axis::c] != 1)) {
         return invalid("{} needs one channel of integers, not {} of shape {}", spell("labels"),
                        dtype, shape);

@@ -1,8 +1,8 @@
+// Summaries, histograms and positions reduce a pool's regions, with accumulators of their own.
+
 #pragma once
 
 #include "core/problem/problem.hpp"
-
-// Summaries, histograms and positions reduce a pool's regions, with accumulators of their own.
 
 namespace fragpool {
 

@@ -147,9 +147,7 @@ Result<void> check_plane(const Shape& input, const Region& region) {
     const auto name = region.disk    ? spell("disk")
                       : region.boxes ? spell("boxes")
                                      : spell("sampling", region.sampling);
-    if (spatial_axes_of(input.layout()).size() != 2) {
-        return invalid("{} needs a 2D input, not one of shape {}", name, input);
-    }
+    TRY(check_2d(input, name));
     if (region.disk) {
         return {};
     }

@@ -1,11 +1,11 @@
+// From the region that options ask for (sliding, adaptive, global or axes) to windows.
+
 #pragma once
 
 #include "core/problem/window.hpp"
 #include "core/request/request.hpp"
 
 #include <fragpool/result.hpp>
-
-// From the region that options ask for (sliding, adaptive, global or axes) to windows.
 
 namespace fragpool {
 

@@ -1,3 +1,6 @@
+// A remap shows a tensor's elements at other positions. It copies nothing: it is a GLSL function
+// around the read.
+
 #pragma once
 
 #include "core/tensor/shape.hpp"
@@ -5,9 +8,6 @@
 #include <fragpool/options.hpp>
 
 #include <variant>
-
-// A remap shows a tensor's elements at other positions. It copies nothing: it is a GLSL function
-// around the read.
 
 namespace fragpool {
 

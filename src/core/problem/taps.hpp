@@ -1,11 +1,11 @@
+// The weights of a window's taps.
+
 #pragma once
 
 #include "core/problem/window.hpp"
 #include "core/request/settings.hpp"
 
 #include <fragpool/result.hpp>
-
-// The weights of a window's taps.
 
 namespace fragpool {
 

@@ -20,9 +20,7 @@ constexpr std::int64_t longest_warped_side = (1 << 22) - 1;
 
 /// The input's extent with the result's height and width.
 Result<Extent> warped_extent(const Shape& input, const Sizes& size) {
-    if (spatial_axes_of(input.layout()).size() != 2) {
-        return invalid("a warp needs a 2D input, not one of shape {}", input);
-    }
+    TRY(check_2d(input, "a warp"));
     const auto extent = extent_of(input);
     const auto result = TRY(per_spatial_axis("size", size, input.layout(), extent));
     if (std::max({extent[axis::h], extent[axis::w], result[axis::h], result[axis::w]}) >

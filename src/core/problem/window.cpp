@@ -3,6 +3,7 @@
 #include "core/arithmetic.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 #include <utility>
 
@@ -42,9 +43,7 @@ std::int64_t Window::coverage() const {
 }
 
 bool Window::always_touches_input() const {
-    if (adaptive) {
-        return true;
-    }
+    assert(!adaptive);
     if (extent() <= before || last_start() >= inputs) {
         return false;
     }

@@ -1,9 +1,9 @@
+// The rules that depend on an option's value. The others are in the option's row, and those on
+// real numbers, which may be set again, are `check_settings`.
+
 #include "core/error.hpp"
 #include "core/request/settings.hpp"
 #include "core/request/stations.hpp"
-
-// The rules that depend on an option's value. The others are in the option's row, and those on
-// real numbers, which may be set again, are `check_settings`.
 
 namespace fragpool {
 namespace {

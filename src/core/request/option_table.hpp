@@ -1,3 +1,7 @@
+// Each option of each operator, described once. Its checks, its twin in C, its TypeScript type and
+// layout, its flag and its spelling in errors all follow from its row. Its type and its default are
+// those of its field.
+
 #pragma once
 
 #include "core/arithmetic.hpp"
@@ -6,12 +10,7 @@
 
 #include <fragpool/fragpool.h>
 
-#include <algorithm>
 #include <cmath>
-
-// Each option of each operator, described once. Its checks, its twin in C, its TypeScript type and
-// layout, its flag and its spelling in errors all follow from its row. Its type and its default are
-// those of its field.
 
 namespace fragpool {
 

@@ -1,3 +1,5 @@
+// An operator before its tensors are known. Options travel as the caller's own struct.
+
 #pragma once
 
 #include "core/request/given.hpp"
@@ -8,8 +10,6 @@
 #include <string>
 #include <variant>
 #include <vector>
-
-// An operator before its tensors are known. Options travel as the caller's own struct.
 
 namespace fragpool {
 

@@ -1,3 +1,6 @@
+// What happens to an element between its read and the write of its result. No size and no real
+// value is here: this decides a program's text, and those reach it as uniforms.
+
 #pragma once
 
 #include "core/request/user_program.hpp"
@@ -6,9 +9,6 @@
 #include <fragpool/options.hpp>
 
 #include <string_view>
-
-// What happens to an element between its read and the write of its result. No size and no real
-// value is here: this decides a program's text, and those reach it as uniforms.
 
 namespace fragpool {
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cctype>
 #include <span>
-#include <vector>
 
 namespace fragpool {
 namespace {

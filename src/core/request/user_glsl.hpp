@@ -1,3 +1,5 @@
+// What can be read off an app's own GLSL without compiling it.
+
 #pragma once
 
 #include <fragpool/result.hpp>
@@ -5,8 +7,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-// What can be read off an app's own GLSL without compiling it.
 
 namespace fragpool {
 

@@ -5,7 +5,6 @@
 #include "core/tensor/dtype.hpp"
 
 #include <cstring>
-#include <map>
 
 namespace fragpool {
 namespace {

@@ -1,3 +1,5 @@
+// What can be known of an app's own program without compiling it.
+
 #pragma once
 
 #include "core/program.hpp"
@@ -8,8 +10,6 @@
 
 #include <map>
 #include <span>
-
-// What can be known of an app's own program without compiling it.
 
 namespace fragpool {
 

@@ -97,6 +97,12 @@ std::string_view name_of(Layout layout) {
     return enumeration<Layout>[layout];
 }
 
+Result<void> check_2d(const Shape& shape, std::string_view user) {
+    return spatial_axes_of(shape.layout()).size() == 2
+               ? Result<void>()
+               : invalid("{} needs a 2D input, not one of shape {}", user, shape);
+}
+
 Result<void> check_tensor(const Shape& shape, DType dtype, std::string_view role) {
     if (size_of(dtype) == 0) {
         return invalid("{} dtype {} is unknown", role, static_cast<int>(dtype));

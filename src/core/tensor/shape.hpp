@@ -1,3 +1,5 @@
+// Below the API every tensor has the same five axes, whatever its rank and layout.
+
 #pragma once
 
 #include <fragpool/dtype.hpp>
@@ -12,8 +14,6 @@
 #include <vector>
 
 #include "core/ranges.hpp"
-
-// Below the API every tensor has the same five axes, whatever its rank and layout.
 
 namespace fragpool {
 
@@ -101,6 +101,9 @@ inline constexpr const char* mask = "mask";
 /// The result of a map. No input of one can have this name.
 inline constexpr const char* mapped = "the result";
 } // namespace port
+
+/// `user` is what needs two spatial axes.
+Result<void> check_2d(const Shape& shape, std::string_view user);
 
 /// `role` names the tensor in the message.
 Result<void> check_tensor(const Shape& shape, DType dtype, std::string_view role);

@@ -24,8 +24,7 @@ Component component_for(DType dtype, const Capabilities& driver) {
 }
 
 TexelFormat format_for(std::int64_t channels, DType dtype, const Capabilities& driver) {
-    // Three-lane formats are mostly not renderable.
-    return {component_for(dtype, driver), channels <= 2 ? static_cast<int>(channels) : 4};
+    return {component_for(dtype, driver), lanes_of(channels)};
 }
 
 Result<TextureSize> folded_size(std::int64_t texels, const Capabilities& driver) {

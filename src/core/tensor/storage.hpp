@@ -1,3 +1,9 @@
+// Where a tensor's elements lie in a texture.
+//
+// Texels run through channel groups, then `w`, `h`, `d` and `n`. In a *picture* each row of the
+// tensor is a row of a plain or external texture. A *folded* tensor is that same sequence wrapped
+// at a power-of-two width, and over the layers of an array texture.
+
 #pragma once
 
 #include "core/tensor/dtype.hpp"
@@ -13,17 +19,16 @@
 #include <optional>
 #include <span>
 
-// Where a tensor's elements lie in a texture.
-//
-// Texels run through channel groups, then `w`, `h`, `d` and `n`. In a *picture* each row of the
-// tensor is a row of a plain or external texture. A *folded* tensor is that same sequence wrapped
-// at a power-of-two width, and over the layers of an array texture.
-
 namespace fragpool {
 
 /// Texels that one position's channels fill.
 constexpr std::int64_t groups_of(std::int64_t channels) {
     return (channels + 3) / 4;
+}
+
+/// Of the backend's own format for them. Three-lane formats are mostly not renderable.
+constexpr int lanes_of(std::int64_t channels) {
+    return channels <= 2 ? static_cast<int>(channels) : 4;
 }
 
 inline std::int64_t texels_of(Extent extent) {

@@ -1,9 +1,9 @@
+// However many views a tensor is seen through, its storage has them as one: planes are decoded,
+// then positions are moved, and then lanes are picked.
+
 #include "core/tensor/storage.hpp"
 
 #include <algorithm>
-
-// However many views a tensor is seen through, its storage has them as one: planes are decoded,
-// then positions are moved, and then lanes are picked.
 
 namespace fragpool {
 namespace {

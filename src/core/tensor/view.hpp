@@ -1,3 +1,6 @@
+// One step from tensors to a view of them. It can be taken again from tensors that are stored in
+// another way, which is how a pipeline follows a new binding.
+
 #pragma once
 
 #include "core/tensor/shape.hpp"
@@ -5,9 +8,6 @@
 #include <fragpool/yuv.hpp>
 
 #include <variant>
-
-// One step from tensors to a view of them. It can be taken again from tensors that are stored in
-// another way, which is how a pipeline follows a new binding.
 
 namespace fragpool {
 

@@ -1,3 +1,5 @@
+// Finds a display and a config that need no window system.
+
 #include "core/error.hpp"
 #include "gl/context/egl.hpp"
 #include "gl/context/platform.hpp"
@@ -7,8 +9,6 @@
 #include <array>
 #include <span>
 #include <vector>
-
-// Finds a display and a config that need no window system.
 
 namespace fragpool::gl {
 namespace {

@@ -1,3 +1,6 @@
+// Under the quirk `racing-contexts`, backends take turns. That costs little on a software driver,
+// where they share the processor anyway.
+
 #pragma once
 
 #include <fragpool/backend_options.hpp>
@@ -9,9 +12,6 @@
 #include <mutex>
 #include <thread>
 #include <utility>
-
-// Under the quirk `racing-contexts`, backends take turns. That costs little on a software driver,
-// where they share the processor anyway.
 
 namespace fragpool::gl {
 

@@ -1,3 +1,5 @@
+// The only code that reads a vendor's name.
+
 #pragma once
 
 #include "core/quirks.hpp"
@@ -7,8 +9,6 @@
 #include <fragpool/diagnostics.hpp>
 
 #include <vector>
-
-// The only code that reads a vendor's name.
 
 namespace fragpool::gl {
 

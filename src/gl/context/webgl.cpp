@@ -1,3 +1,6 @@
+// WebGL 2, made to behave as ES 3.0 where Emscripten's binding leaves a difference. What needs the
+// page's own objects is in src/web/host.ts.
+
 #include "core/error.hpp"
 #include "gl/context/api.hpp"
 #include "gl/context/platform.hpp"
@@ -9,9 +12,6 @@
 #include <cstring>
 #include <string_view>
 #include <vector>
-
-// WebGL 2, made to behave as ES 3.0 where Emscripten's binding leaves a difference. What needs the
-// page's own objects is in src/web/host.ts.
 
 // clang-format off
 EM_JS(bool, host_was_lost, (), { return Module["host"].wasLost(); })

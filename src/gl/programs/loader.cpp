@@ -1,13 +1,12 @@
+// A blob is a checksum of its key and of what follows, the binary's format, and the binary.
+
 #include "gl/programs/loader.hpp"
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "gl/programs/compiler.hpp"
 
-#include <algorithm>
 #include <cstring>
-
-// A blob is a checksum of its key and of what follows, the binary's format, and the binary.
 
 namespace fragpool::gl {
 namespace {
@@ -36,7 +35,7 @@ bool accepts_format(const Api& gl, GLenum format) {
     if (!formats.empty()) {
         gl.GetIntegerv(GL_PROGRAM_BINARY_FORMATS, formats.data());
     }
-    return std::find(formats.begin(), formats.end(), static_cast<GLint>(format)) != formats.end();
+    return contains(formats, static_cast<GLint>(format));
 }
 
 /// Empty if the driver has no binary to give.

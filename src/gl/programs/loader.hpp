@@ -6,8 +6,6 @@
 #include <fragpool/backend_options.hpp>
 #include <fragpool/diagnostics.hpp>
 
-#include <cstddef>
-#include <span>
 #include <string>
 #include <vector>
 

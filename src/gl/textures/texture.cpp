@@ -1,6 +1,6 @@
 #include "gl/textures/texture.hpp"
 
-#include "core/error.hpp"
+#include "core/text.hpp"
 #include "gl/context/format.hpp"
 #include "gl/textures/parameters.hpp"
 

@@ -1,3 +1,5 @@
+// Everything here needs a state guard.
+
 #pragma once
 
 #include "gl/textures/texture.hpp"
@@ -6,8 +8,6 @@
 
 #include <span>
 #include <variant>
-
-// Everything here needs a state guard.
 
 namespace fragpool::gl {
 

@@ -1,3 +1,5 @@
+// Making a backend, with the cost models of its device, and its housekeeping.
+
 #include "ops/backend/backend.hpp"
 #include "core/error.hpp"
 #include "plan/teams.hpp"

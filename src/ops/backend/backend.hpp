@@ -1,3 +1,5 @@
+// What is behind a `Backend`, and the checks that every call begins with.
+
 #pragma once
 
 #include "gl/device.hpp"

@@ -1,3 +1,5 @@
+// A program is started when its key is first seen, and finished when a draw first needs it.
+
 #include "ops/backend/program_cache.hpp"
 
 #include "core/error.hpp"

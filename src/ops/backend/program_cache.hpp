@@ -1,3 +1,5 @@
+// The programs of one backend, by their keys. A hit builds no text.
+
 #pragma once
 
 #include "gl/device.hpp"

@@ -1,3 +1,5 @@
+// A tuning is stored beside the programs, as the number of the candidate that won.
+
 #include "ops/backend/tuning_store.hpp"
 
 #include "gl/programs/loader.hpp"

@@ -1,3 +1,5 @@
+// What tunings have found, in memory and in the app's program store.
+
 #pragma once
 
 #include <fragpool/backend_options.hpp>

@@ -1,3 +1,6 @@
+// Downloads. A pass packs the host's bytes into `RGBA32I`, which every ES 3.0 driver must be able
+// to read, so the CPU never reorders an element.
+
 #include "core/error.hpp"
 #include "gl/textures/transfer.hpp"
 #include "ops/pipelines/recording.hpp"

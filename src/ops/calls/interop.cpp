@@ -1,3 +1,5 @@
+// The app's textures as tensors, and ours as textures. Neither copies.
+
 #include "core/error.hpp"
 #include "gl/context/format.hpp"
 #include "gl/textures/app_texture.hpp"

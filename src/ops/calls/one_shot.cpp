@@ -1,3 +1,6 @@
+// The calls that plan, run or record an operator at once. Each only builds a request and its
+// bindings.
+
 #include "core/error.hpp"
 #include "core/request/user_program.hpp"
 #include "ops/pipelines/recording.hpp"

@@ -1,3 +1,5 @@
+// `Operator`, and the state behind one that was created from a single request.
+
 #include "core/error.hpp"
 #include "ops/jobs/operator_state.hpp"
 #include "ops/jobs/tuning.hpp"

@@ -1,3 +1,7 @@
+// The self-test. Between them, its checks run every accumulator and every kind of plan on
+// coordinates and sums that 16 bits cannot hold, since that is what a driver that loses precision
+// falls back to.
+
 #include "core/error.hpp"
 #include "ops/backend/backend.hpp"
 
@@ -5,10 +9,6 @@
 #include <atomic>
 #include <cmath>
 #include <limits>
-#include <numeric>
-
-// Between them, the checks run every accumulator and every kind of plan on coordinates and sums
-// that 16 bits cannot hold, since that is what a driver that loses precision falls back to.
 
 namespace fragpool {
 namespace {

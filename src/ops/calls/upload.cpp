@@ -1,12 +1,14 @@
+// Uploads and refills, from host memory and from buffers.
+//
+// A YUV image's U and V get a texture each, with whatever lies between their samples. So the CPU
+// copies nothing, and need not know whether they share their memory, or which comes first.
+
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "ops/jobs/copy_on_write.hpp"
 #include "ops/pipelines/recording.hpp"
 #include "ops/tensors/views.hpp"
 #include "plan/operators/host_order.hpp"
-
-// U and V get a texture each, with whatever lies between their samples. So the CPU copies nothing,
-// and need not know whether they share their memory, or which comes first.
 
 namespace fragpool {
 namespace {

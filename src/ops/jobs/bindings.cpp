@@ -1,10 +1,11 @@
+// What a plan's ports refuse: another shape, a tensor that cannot be written, and one that is also
+// read.
+
 #include "ops/jobs/bindings.hpp"
 
 #include "core/error.hpp"
 #include "core/request/option_table.hpp"
 #include "ops/tensors/overlap.hpp"
-
-#include <algorithm>
 
 namespace fragpool::ops {
 namespace {

@@ -1,3 +1,5 @@
+// The tensors that a caller gives for a plan's ports.
+
 #pragma once
 
 #include "ops/backend/backend.hpp"

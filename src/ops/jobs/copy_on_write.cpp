@@ -1,3 +1,6 @@
+// A tensor leaves a shared texture by a copy of all of it, since its other views must keep their
+// elements.
+
 #include "ops/jobs/copy_on_write.hpp"
 
 #include "core/error.hpp"

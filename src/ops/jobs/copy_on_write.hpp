@@ -1,8 +1,8 @@
+// The copies that tensors/contents.hpp explains. They are here because each is a job.
+
 #pragma once
 
 #include "ops/tensors/tensor.hpp"
-
-// The copies that tensors/contents.hpp explains. They are here because each is a job.
 
 namespace fragpool::ops {
 

@@ -1,3 +1,5 @@
+// Choosing each draw's dispatch and program, from the textures that it really has.
+
 #include "ops/jobs/draws.hpp"
 
 #include "core/error.hpp"

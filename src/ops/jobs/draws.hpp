@@ -1,9 +1,9 @@
+// A job's draws: each has a program for the way its tensors are stored, its textures and its
+// uniforms. All but `update_uniforms` need a guard.
+
 #pragma once
 
 #include "ops/jobs/places.hpp"
-
-// A job's draws: each has a program for the way its tensors are stored, its textures and its
-// uniforms. All but `update_uniforms` need a guard.
 
 namespace fragpool::ops {
 

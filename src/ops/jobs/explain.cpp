@@ -1,6 +1,7 @@
+// The text of `Operator::explain`.
+
 #include "ops/jobs/explain.hpp"
 
-#include "plan/rewrite/fuse.hpp"
 #include "shader/kernels/generator.hpp"
 
 #include <cmath>

@@ -1,8 +1,8 @@
+// A job, for people.
+
 #pragma once
 
 #include "ops/jobs/draws.hpp"
-
-// A job, for people.
 
 namespace fragpool::ops {
 

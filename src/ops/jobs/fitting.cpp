@@ -1,3 +1,5 @@
+// A search over the count and the axis of strips. It makes no GL call.
+
 #include "ops/jobs/fitting.hpp"
 
 #include <limits>

@@ -1,8 +1,8 @@
+// Which of a plan's forms a job runs: the one with the fewest strips that fits the memory limit.
+
 #pragma once
 
 #include "ops/jobs/places.hpp"
-
-// Which of a plan's forms a job runs: the one with the fewest strips that fits the memory limit.
 
 namespace fragpool::ops {
 

@@ -1,3 +1,6 @@
+// The life of a job: its outputs are supplied, its places fitted, its draws prepared, and then it
+// runs.
+
 #include "ops/jobs/job.hpp"
 
 #include "core/error.hpp"
@@ -6,7 +9,7 @@
 #include "ops/jobs/explain.hpp"
 #include "ops/jobs/fitting.hpp"
 #include "ops/tensors/overlap.hpp"
-#include "plan/rewrite/dispatch.hpp"
+#include "plan/rewrite/rewrites.hpp"
 
 namespace fragpool::ops {
 

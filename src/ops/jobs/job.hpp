@@ -1,9 +1,9 @@
+// Whatever draws is a job: an operator, a pipeline, a reshape or a transfer.
+
 #pragma once
 
 #include "ops/jobs/bindings.hpp"
 #include "ops/jobs/draws.hpp"
-
-#include <functional>
 
 namespace fragpool::ops {
 

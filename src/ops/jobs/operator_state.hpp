@@ -1,3 +1,5 @@
+// What a single operator and a pipeline have in common.
+
 #pragma once
 
 #include "ops/jobs/job.hpp"

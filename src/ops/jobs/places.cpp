@@ -1,7 +1,9 @@
+// A job's scratch is first adopted from other jobs, and only the rest is allocated.
+
 #include "ops/jobs/places.hpp"
 
 #include "core/error.hpp"
-#include "plan/rewrite/strips.hpp"
+#include "plan/rewrite/rewrites.hpp"
 
 namespace fragpool::ops {
 namespace {

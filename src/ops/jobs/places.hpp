@@ -1,10 +1,10 @@
+// Where the slots of a job's plan lie: a port in a tensor, and scratch in a texture that other jobs
+// may hold too, since a run leaves nothing in it.
+
 #pragma once
 
 #include "ops/tensors/tensor.hpp"
 #include "plan/rewrite/place.hpp"
-
-// Where the slots of a job's plan lie: a port in a tensor, and scratch in a texture that other jobs
-// may hold too, since a run leaves nothing in it.
 
 namespace fragpool::ops {
 

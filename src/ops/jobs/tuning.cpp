@@ -1,3 +1,6 @@
+// The race of candidates. It has no planner of its own, so a tuning can choose no plan that the
+// tests could not.
+
 #include "ops/jobs/tuning.hpp"
 
 #include "core/error.hpp"

@@ -1,11 +1,10 @@
+// A cost model is a guess. Tuning plans an operator under some other guesses, and times them.
+
 #pragma once
 
 #include "ops/jobs/job.hpp"
 
 #include <chrono>
-#include <functional>
-
-// A cost model is a guess. Tuning plans an operator under some other guesses, and times them.
 
 namespace fragpool::ops {
 

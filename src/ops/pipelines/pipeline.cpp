@@ -1,11 +1,12 @@
+// What a pipeline does at each `setup`, `set` and `run`.
+
 #include "ops/pipelines/pipeline.hpp"
 
 #include "core/error.hpp"
 #include "ops/jobs/tuning.hpp"
 #include "ops/tensors/overlap.hpp"
 #include "plan/operators/host_order.hpp"
-#include "plan/rewrite/cull.hpp"
-#include "plan/rewrite/fuse.hpp"
+#include "plan/rewrite/rewrites.hpp"
 
 #include <cmath>
 
@@ -99,16 +100,16 @@ Result<void> Pipeline::set_numbers(std::string_view name, const std::vector<doub
     if (found == values.end()) {
         return invalid("'{}' is no uniform or named value of this pipeline", name);
     }
-    if (const auto* origin = std::get_if<Origin>(&found->second)) {
-        return move(*origin, name, numbers);
+    if (const auto* crop = std::get_if<plan::SlotId>(&found->second)) {
+        return move(*crop, name, numbers);
     }
     auto& option = std::get<Setting>(found->second);
     return option.request.set_option(option.name, numbers, option.ends);
 }
 
-Result<void> Pipeline::move(Origin origin, std::string_view name,
+Result<void> Pipeline::move(plan::SlotId slot, std::string_view name,
                             const std::vector<double>& numbers) {
-    const auto& crop = job->plan().slots[origin.crop];
+    const auto& crop = job->plan().slots[slot];
     const auto& whole = job->plan().slots[crop.part->of.front()].shape;
     const auto axes = spatial_axes_of(crop.shape.layout());
     if (numbers.size() != axes.size()) {
@@ -125,8 +126,8 @@ Result<void> Pipeline::move(Origin origin, std::string_view name,
         }
         start[axes[i]] = static_cast<std::int64_t>(numbers[i]);
     }
-    frame.slots[origin.crop].part->view = Cropped{start};
-    job->move_crop(origin.crop, start);
+    frame.slots[slot].part->view = Cropped{start};
+    job->move_crop(slot, start);
     return {};
 }
 

@@ -1,3 +1,5 @@
+// A finished recording, as the state of an `Operator`.
+
 #pragma once
 
 #include "ops/jobs/operator_state.hpp"
@@ -18,9 +20,6 @@ struct Pipeline final : detail::OperatorState {
         SettableRequest request;
         std::string name;
         Ends ends;
-    };
-    struct Origin {
-        plan::SlotId crop;
     };
 
     /// A recorded call, on the slots of `frame`.
@@ -51,14 +50,15 @@ struct Pipeline final : detail::OperatorState {
     std::vector<Export> exports;
     std::vector<Carry> carries;
     std::vector<SettableRequest> with_uniforms;
-    std::map<std::string, std::variant<Setting, Origin>, std::less<>> values;
+    std::map<std::string, std::variant<Setting, plan::SlotId>, std::less<>>
+        values; ///< A slot is a crop's.
 
 private:
     /// What is bound, with those tensors in place of theirs.
     Result<std::vector<NamedTensor>> rebound(const Bindings& bindings) const;
     /// A copy of the job, or a new one if an input has more planes than fusion counted on.
     Result<Job> job_for(BackendState& backend, std::span<const Binding> all);
-    Result<void> move(Origin origin, std::string_view name, const std::vector<double>& numbers);
+    Result<void> move(plan::SlotId slot, std::string_view name, const std::vector<double>& numbers);
 };
 
 } // namespace fragpool::ops

@@ -1,3 +1,5 @@
+// From a recording to a pipeline. Each tensor gets a slot, and one with a texture becomes a port.
+
 #include "core/error.hpp"
 #include "gl/textures/framebuffer.hpp"
 #include "ops/jobs/copy_on_write.hpp"
@@ -5,12 +7,9 @@
 #include "ops/pipelines/pipeline.hpp"
 #include "ops/tensors/overlap.hpp"
 #include "plan/operators/host_order.hpp"
-#include "plan/rewrite/fuse.hpp"
 
 #include <set>
 #include <unordered_map>
-
-// From a recording to a pipeline.
 
 namespace fragpool::ops {
 namespace {
@@ -300,7 +299,7 @@ private:
                                "among the inputs and outputs",
                                name);
             }
-            pipeline_->values.emplace(name, Pipeline::Origin{slot->second});
+            pipeline_->values.emplace(name, slot->second);
             return {};
         }
         const auto maker = makers_.find(state);
@@ -329,15 +328,9 @@ private:
             return invalid("the recording has no effect: name an output, carry a result, or "
                            "download to a buffer");
         }
-        const auto needed = TRY(pipeline_->joined(backend_->cost_model));
-        std::vector<bool> is_read(needed.slots.size());
-        for (const auto& pass : needed.passes) {
-            for (const auto slot : needed.holders_read_by(pass)) {
-                is_read[slot] = true;
-            }
-        }
+        const auto ends = TRY(pipeline_->joined(backend_->cost_model)).ends_of_reads();
         for (auto& terminal : terminals_) {
-            if (!terminal.is_written && (is_read[terminal.slot] || !terminal.name.empty())) {
+            if (!terminal.is_written && (ends[terminal.slot] > 0 || !terminal.name.empty())) {
                 add_port(plan_.inputs, terminal);
             }
         }

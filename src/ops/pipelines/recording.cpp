@@ -1,3 +1,5 @@
+// Where a call is either run or recorded.
+
 #include "ops/pipelines/recording.hpp"
 
 #include "core/error.hpp"

@@ -1,3 +1,5 @@
+// A recorded call keeps its plan and its tensors. Its results are promises, with no texture yet.
+
 #pragma once
 
 #include "core/request/settable.hpp"

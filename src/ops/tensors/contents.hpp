@@ -1,3 +1,10 @@
+// Who holds a texture, and who may write it.
+//
+// Tensors are values, yet an identity should draw nothing. So its result holds the texture of its
+// input, and whichever of them is written first leaves for a copy. That works only while every
+// write goes through the library, so contents that the app or a prepared operator writes never
+// share.
+
 #pragma once
 
 #include "gl/programs/loop_watch.hpp"
@@ -6,13 +13,6 @@
 #include <fragpool/export.hpp>
 
 #include <cassert>
-
-// Who holds a texture, and who may write it.
-//
-// Tensors are values, yet an identity should draw nothing. So its result holds the texture of its
-// input, and whichever of them is written first leaves for a copy. That works only while every
-// write goes through the library, so contents that the app or a prepared operator writes never
-// share.
 
 namespace fragpool::ops {
 

@@ -1,3 +1,5 @@
+// Textures are compared by their names, and views of one texture by the boxes that they show.
+
 #include "ops/tensors/overlap.hpp"
 
 namespace fragpool::ops {

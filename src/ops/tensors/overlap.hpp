@@ -1,8 +1,8 @@
+// Which elements two tensors have in common, whatever handles and views lead to them.
+
 #pragma once
 
 #include "ops/tensors/tensor.hpp"
-
-// Which elements two tensors have in common, whatever handles and views lead to them.
 
 namespace fragpool::ops {
 

@@ -1,3 +1,5 @@
+// Making tensors, and refusing those that a call cannot use.
+
 #include "ops/tensors/tensor.hpp"
 
 #include "core/error.hpp"

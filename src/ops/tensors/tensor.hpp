@@ -1,9 +1,9 @@
+// What is behind a tensor's handle. It never changes, so handles may be used on any thread.
+
 #pragma once
 
 #include "ops/backend/backend.hpp"
 #include "ops/tensors/contents.hpp"
-
-// What is behind a tensor's handle. It never changes, so handles may be used on any thread.
 
 namespace fragpool::detail {
 

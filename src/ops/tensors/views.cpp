@@ -1,3 +1,6 @@
+// Each view checks its tensor and notes one `View`, which core/tensor composes with the earlier
+// ones.
+
 #include "ops/tensors/views.hpp"
 
 #include "core/arithmetic.hpp"

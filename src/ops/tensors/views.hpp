@@ -1,8 +1,8 @@
+// Views of tensors: their checks, and the states that note them. None copies, or makes a GL call.
+
 #pragma once
 
 #include "ops/tensors/tensor.hpp"
-
-// Views of tensors: their checks, and the states that note them. None copies, or makes a GL call.
 
 namespace fragpool::ops {
 

@@ -1,3 +1,6 @@
+// The plans of summaries, histograms and positions: a chain over a region, and a pass that lays its
+// numbers out.
+
 #include "core/problem/answers.hpp"
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"

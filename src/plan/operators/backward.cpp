@@ -1,9 +1,9 @@
+// A fragment cannot scatter, so these run a pool's windows backwards: each input position gathers
+// from the outputs whose windows cover it.
+
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/factoring.hpp"
 #include "plan/reduce/tree.hpp"
-
-// A fragment cannot scatter, so these run a pool's windows backwards: each input position gathers
-// from the outputs whose windows cover it.
 
 namespace fragpool::plan {
 namespace {

@@ -1,3 +1,6 @@
+// A pool finds each anchor's best class, and a top-k the candidates. Each candidate then notes, a
+// bit for each, those that it would drop. Only the last step is serial, and it only clears bits.
+
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/request/option_table.hpp"
@@ -5,9 +8,6 @@
 #include "plan/reduce/top_k.hpp"
 
 #include <cmath>
-
-// A pool finds each anchor's best class, and a top-k the candidates. Each candidate then notes, a
-// bit for each, those that it would drop. Only the last step is serial, and it only clears bits.
 
 namespace fragpool::plan {
 namespace {
@@ -113,6 +113,7 @@ Result<Plan> plan_detect(const DetectOptions& options, const Signature& signatur
     const auto boxes = plan.add_input(port::input, signature.leading);
     const auto best = TRY(add_best_classes(plan, scores, model));
 
+    // The passes are short and each waits for the one before, so three merges at most.
     TopK top(plan, model, {images, 1, anchors, 0.6, 3}, count);
     top.list(detecting("list_anchors", {"boxes", "scores", "classes"}, {}, options),
              {boxes, best[0], best[1]});

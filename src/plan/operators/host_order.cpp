@@ -1,3 +1,5 @@
+// Each of these plans is one pass of a script.
+
 #include "plan/operators/host_order.hpp"
 
 #include "core/arithmetic.hpp"

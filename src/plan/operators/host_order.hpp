@@ -1,10 +1,10 @@
+// Plans that move elements between host order and texel order, so that the CPU never has to.
+// Each has the ports `input` and `output`.
+
 #pragma once
 
 #include "plan/cost_model.hpp"
 #include "plan/plan.hpp"
-
-// Plans that move elements between host order and texel order, so that the CPU never has to.
-// Each has the ports `input` and `output`.
 
 namespace fragpool::plan {
 

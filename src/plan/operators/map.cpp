@@ -1,3 +1,6 @@
+// The plan of a map: a copy whose input is not stored, but made by the app's expression. That is
+// the form in which a neighbour can take it.
+
 #include "core/error.hpp"
 #include "core/request/user_glsl.hpp"
 #include "core/request/user_program.hpp"
@@ -52,7 +55,7 @@ Shape shape_for(const Extent& extent, const MapRequest& request, const Signature
     }
     layouts.insert(layouts.end(), {Layout::hwc, Layout::nhwc, Layout::ndhwc});
     const auto holds = [&](Layout layout) { return extent_of(shape_of(extent, layout)) == extent; };
-    return shape_of(extent, *std::find_if(layouts.begin(), layouts.end(), holds));
+    return shape_of(extent, *first_of(layouts, holds));
 }
 
 } // namespace

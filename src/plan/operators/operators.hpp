@@ -1,9 +1,9 @@
+// A plan for each operator. All have the ports `input` and `output`.
+
 #pragma once
 
 #include "plan/cost_model.hpp"
 #include "plan/plan.hpp"
-
-// A plan for each operator. All have the ports `input` and `output`.
 
 namespace fragpool::plan {
 

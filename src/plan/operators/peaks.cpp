@@ -1,3 +1,6 @@
+// The best K peaks lie in the K tiles with the best peaks. So a max pool says what is a peak, a
+// second finds each tile's best, and the rest sorts first the tiles and then what is in the best K.
+
 #include "core/arithmetic.hpp"
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/top_k.hpp"
@@ -5,9 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-
-// The best K peaks lie in the K tiles with the best peaks. So a max pool says what is a peak, a
-// second finds each tile's best, and the rest sorts first the tiles and then what is in the best K.
 
 namespace fragpool::plan {
 namespace {

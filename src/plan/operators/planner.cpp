@@ -1,3 +1,5 @@
+// Resolves each kind of request, hands it to its planner, and checks what all plans must keep to.
+
 #include "plan/operators/planner.hpp"
 
 #include "core/arithmetic.hpp"
@@ -51,9 +53,7 @@ struct Planner {
         if (dtype == DType::i32) {
             return invalid("input dtype i32 conflicts with peaks, whose values are f32");
         }
-        if (options.points && spatial_axes_of(shape.layout()).size() != 2) {
-            return invalid("{} needs a 2D input, not one of shape {}", spell("points"), shape);
-        }
+        TRY(options.points ? check_2d(shape, spell("points")) : Result<void>());
         auto maxima = PoolOptions::filter(options.window);
         maxima.indices = IndexKind::image;
         auto pool = TRY(resolve({Reduction::max, maxima}, signature));
@@ -110,8 +110,8 @@ struct Planner {
 
 } // namespace
 
-Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Settings>& settings,
-                       const Signature& signature, const CostModel& model) {
+Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model,
+                       std::shared_ptr<const Settings> settings) {
     const auto& [shape, dtype] = signature.leading;
     TRY(check_tensor(shape, dtype,
                      std::holds_alternative<ProgramOptions>(request) ? "output" : "input"));
@@ -128,6 +128,7 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Setti
         plan.kind = Kind::empty;
         plan.passes.clear();
     }
+    settings = settings ? settings : std::make_shared<Settings>(settings_of(request));
     for (auto& pass : plan.passes) {
         pass.dispatch = model.dispatch;
         pass.settings = pass.settings ? pass.settings : settings;
@@ -140,13 +141,9 @@ Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Setti
     return plan;
 }
 
-Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model) {
-    return make_plan(request, std::make_shared<Settings>(settings_of(request)), signature, model);
-}
-
 Planning planning_of(const SettableRequest& request, const Signature& signature) {
     return [=](const CostModel& model) {
-        return make_plan(request.made(), request.settings(), signature, model);
+        return make_plan(request.made(), signature, model, request.settings());
     };
 }
 

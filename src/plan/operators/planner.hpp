@@ -1,3 +1,5 @@
+// From a request to its plan.
+
 #pragma once
 
 #include "core/request/settable.hpp"
@@ -6,12 +8,9 @@
 
 namespace fragpool::plan {
 
-/// The request has passed `check`. Its passes point at `settings`, which may be changed later.
-Result<Plan> make_plan(const Request& request, const std::shared_ptr<const Settings>& settings,
-                       const Signature& signature, const CostModel& model);
-
-/// The same where nothing will change.
-Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model);
+/// The request has passed `check`. Its passes point at `settings`, or else at a copy of its own.
+Result<Plan> make_plan(const Request& request, const Signature& signature, const CostModel& model,
+                       std::shared_ptr<const Settings> settings = nullptr);
 
 /// Its passes follow the values that are set later.
 Planning planning_of(const SettableRequest& request, const Signature& signature);

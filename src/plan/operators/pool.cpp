@@ -1,9 +1,9 @@
+// A pool is a conversion if each window is one element. Otherwise it reduces its windows, in bands
+// where those pay, or the bins of its table.
+
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/bands.hpp"
 #include "plan/reduce/pooling.hpp"
-
-// A pool is a conversion if each window is one element. Otherwise it reduces its windows, in bands
-// where those pay, or the bins of its table.
 
 namespace fragpool::plan {
 namespace {

@@ -1,10 +1,8 @@
+// The grid of samples is never stored: a map makes it where it is read.
+
 #include "plan/operators/host_order.hpp"
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/tree.hpp"
-
-#include <algorithm>
-
-// The grid of samples is never stored: a map makes it where it is read.
 
 namespace fragpool::plan {
 namespace {

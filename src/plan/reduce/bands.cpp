@@ -1,3 +1,5 @@
+// Bands add two passes, so they are taken only where the model says that full texels repay them.
+
 #include "plan/reduce/bands.hpp"
 
 #include "core/arithmetic.hpp"
@@ -47,6 +49,7 @@ bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
         return static_cast<double>(elements_of(extent));
     };
     const auto bytes = size_of(problem.output.dtype);
+    // Compute cannot store to a texel of under four bytes.
     const auto narrow = count(output) * (bytes < 4 ? model.fragment_penalty : 1);
 
     // The margins shrink from pass to pass.
@@ -58,6 +61,7 @@ bool pays(const Chain& chain, const Problem& problem, const Sweeps& sweeps,
         count(banding.spread_extent) / 4 * model.texel_cost(4, 4 * size_of(problem.input.dtype)) +
         count(between) / 4 * cost_of_windows(chain, between, banding.windows) +
         narrow * model.texel_cost(1, bytes) + 2 * model.pass;
+    // Every position in the four bands must still be an `int`.
     const auto& along = banding.windows[banding.axis];
     const auto reach =
         4 * (banding.spread_extent[banding.axis] + (along ? along->window.stride : 0));

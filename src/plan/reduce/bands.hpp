@@ -1,10 +1,10 @@
-#pragma once
-
-#include "plan/reduce/chain.hpp"
-
 // One channel would leave three lanes idle. So a first pass cuts the image into four bands, each
 // with the margin that its windows need, and lays them into the lanes. From there on it is an image
 // of four channels with no padding, and a last pass puts the bands back end to end.
+
+#pragma once
+
+#include "plan/reduce/chain.hpp"
 
 namespace fragpool::plan {
 

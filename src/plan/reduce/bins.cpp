@@ -1,3 +1,7 @@
+// The host does not know how large a box is, so there are cells enough for one that covers the
+// image. A first pass lists each cell's taps in a table, and a cell that has none does nothing.
+// Where boxes are many, a cell takes a long chunk if it must, which leaves few to be idle.
+
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 
@@ -6,10 +10,6 @@
 
 #include <algorithm>
 #include <bit>
-
-// The host does not know how large a box is, so there are cells enough for one that covers the
-// image. A first pass lists each cell's taps in a table, and a cell that has none does nothing.
-// Where boxes are many, a cell takes a long chunk if it must, which leaves few to be idle.
 
 namespace fragpool::plan {
 namespace {
@@ -54,6 +54,7 @@ public:
           first_bits_(chunk_bits_) {
         Level level{pixels_of(*problem.windows[axis::w], problem.region),
                     pixels_of(*problem.windows[axis::h], problem.region)};
+        // Past so many cells the GPU is full, and more would only be idle.
         constexpr std::int64_t many_cells = 1 << 16;
         const auto boxes = extent_of(problem.output.shape)[axis::n];
         const auto groups = groups_of(problem.reducer.channels);
@@ -175,6 +176,7 @@ Result<Plan> plan_bins(const Problem& problem, const CostModel& model, const std
     const auto boxes = extent_of(problem.output.shape)[axis::n];
     auto plan = planner.plan(boxes, name, pooling);
     const auto output = static_cast<std::int64_t>(plan.slots[plan.outputs.front().slot].bytes());
+    // Scratch may be as large as the output and an `f32` input together.
     const auto room = std::max(model.least_room, output + 4 * problem.input.shape.elements());
     const auto fitting =
         room / std::max<std::int64_t>(scratch_of(planner.plan(1, name, pooling)), 1);

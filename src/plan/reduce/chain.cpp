@@ -1,3 +1,6 @@
+// How one pass of a chain reads: what is unrolled, how its loops are batched, and whether its edges
+// are apart.
+
 #include "plan/reduce/chain.hpp"
 
 #include <algorithm>
@@ -60,6 +63,7 @@ bool pays_to_split_edges(const Reduce& reduce, const CostModel& model) {
                 has_tests || (sweep && (sweep->window.overhangs() || !source.remaps.empty()));
         }
     }
+    // With fewer, the tests cost less than the longer program does.
     constexpr std::int64_t many = 16;
     return has_tests && model.inner_windows > 0 && reduce.taps() >= many;
 }

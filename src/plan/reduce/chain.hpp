@@ -1,3 +1,6 @@
+// A reduction is a chain of passes, each of which hands its accumulators' words to the next. Only
+// the last one finishes.
+
 #pragma once
 
 #include "plan/cost_model.hpp"

@@ -1,3 +1,6 @@
+// The rows are taken from the rim inwards, so that the blocks only ever grow, each from the one
+// before.
+
 #include "plan/reduce/disk.hpp"
 
 #include "plan/reduce/tree.hpp"
@@ -30,6 +33,7 @@ void reduce_disk(Chain& chain, const Partial& input, const Sweeps& sweeps) {
     auto across = sweeps[axis::w]->window;
     const auto radius = across.taps / 2;
     const auto padded = (across.outputs - 1) * across.stride + across.taps;
+    // A row is four taps: two blocks above the centre, and two below.
     const auto most_rows = std::max<std::int64_t>(1, chain.model().max_taps / 4 - 1);
 
     auto blocks = input;

@@ -1,9 +1,9 @@
+// A disk is a stack of rows, and a row of any length is two overlapping blocks whose length is a
+// power of two. So the cost is linear in the radius.
+
 #pragma once
 
 #include "plan/reduce/chain.hpp"
-
-// A disk is a stack of rows, and a row of any length is two overlapping blocks whose length is a
-// power of two. So the cost is linear in the radius.
 
 namespace fragpool::plan {
 

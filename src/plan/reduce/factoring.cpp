@@ -1,3 +1,6 @@
+// A window of `k` taps takes about `2 * sqrt(k)` in two passes. The search tries the counts of
+// blocks near that root.
+
 #include "plan/reduce/factoring.hpp"
 
 #include "core/arithmetic.hpp"
@@ -30,6 +33,7 @@ std::optional<Factoring> factor_into(const Chain& chain, Window window, int pass
     const bool overlaps = may_overlap(chain, window);
     const auto taps = window.taps;
     const auto even = std::llround(std::pow(static_cast<double>(taps), 1.0 / passes));
+    // A count near the root may leave fewer taps over than the root itself.
     constexpr std::int64_t leeway = 3;
     std::optional<Factoring> best;
     for (auto blocks = std::max<std::int64_t>(2, even - leeway); blocks <= even + leeway;

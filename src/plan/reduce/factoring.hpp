@@ -1,13 +1,13 @@
+// A long window that overlaps its neighbours shares work with them. One pass reduces short blocks
+// at every stride; the next reduces a dilated run of those blocks, plus the taps left over. A max
+// or a min takes those as one more block, which overlaps. The blocks are a window themselves, and
+// may be factored again. Nothing is subtracted, so nothing cancels.
+
 #pragma once
 
 #include "plan/reduce/chain.hpp"
 
 #include <vector>
-
-// A long window that overlaps its neighbours shares work with them. One pass reduces short blocks
-// at every stride; the next reduces a dilated run of those blocks, plus the taps left over. A max
-// or a min takes those as one more block, which overlaps. The blocks are a window themselves, and
-// may be factored again. Nothing is subtracted, so nothing cancels.
 
 namespace fragpool::plan {
 

@@ -1,3 +1,5 @@
+// A pool's inputs, its chain and its outputs, for any region.
+
 #include "plan/reduce/pooling.hpp"
 
 #include "plan/reduce/ranks.hpp"

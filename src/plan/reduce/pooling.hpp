@@ -1,10 +1,10 @@
+// What the plans of all pools share, whatever their region.
+
 #pragma once
 
 #include "plan/reduce/chain.hpp"
 
 #include <functional>
-
-// What the plans of all pools share, whatever their region.
 
 namespace fragpool::plan {
 

@@ -1,3 +1,5 @@
+// A radix search: each round counts the elements under each next digit, and so is a whole chain.
+
 #include "plan/reduce/ranks.hpp"
 
 namespace fragpool::plan {

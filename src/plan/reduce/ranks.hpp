@@ -1,3 +1,5 @@
+// A median or a percentile of more elements than a fragment can sort.
+
 #pragma once
 
 #include "plan/reduce/pooling.hpp"

@@ -1,3 +1,6 @@
+// A merge sort that keeps only the best of each sorted run. A fragment cannot scatter, so a merge
+// is two passes: one ranks each entry, and one fetches the entry of each rank.
+
 #include "plan/reduce/top_k.hpp"
 
 #include "core/arithmetic.hpp"

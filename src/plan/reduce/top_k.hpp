@@ -1,3 +1,5 @@
+// The best entries of long lists, for peaks and detections.
+
 #pragma once
 
 #include "plan/cost_model.hpp"

@@ -1,3 +1,5 @@
+// The widths of a tree come from the cost model, so its depth follows the input's size.
+
 #include "plan/reduce/tree.hpp"
 
 #include "core/tensor/storage.hpp"
@@ -17,6 +19,7 @@ Width cheapest_width(const CostModel& model, double texels, std::int64_t taps, s
     Width best{taps, taps <= model.max_taps
                          ? model.pass_cost(texels, static_cast<double>(taps), bytes)
                          : std::numeric_limits<double>::infinity()};
+    // A narrower pass would spend more on its store than on its taps.
     constexpr std::int64_t narrowest = 16;
     for (auto width = model.max_taps; width >= std::min(narrowest, model.max_taps); width /= 4) {
         if (width < taps) {
@@ -104,8 +107,10 @@ Partial reduce_tree(Chain& chain, Partial partial, Sweeps sweeps) {
 }
 
 Partial reduce_in_rounds(Chain& chain, const Partial& partial, Sweeps sweeps) {
+    // Each round is a pass, so past this a tree is the lesser evil.
     constexpr std::int64_t most_rounds = 4096;
     const auto& model = chain.model();
+    // One tap of each round is the result of the round before.
     auto chunks = chunked(sweeps, std::max<std::int64_t>(2, model.max_taps - 1), model.loop_batch);
     const auto cells = elements_of(extent_after(partial.extent, sweeps));
     const auto count =

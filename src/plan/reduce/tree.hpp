@@ -1,9 +1,9 @@
+// A fragment may read only so many taps. A larger box is dealt out to several cells, pass after
+// pass, until one pass can gather the rest.
+
 #pragma once
 
 #include "plan/reduce/chain.hpp"
-
-// A fragment may read only so many taps. A larger box is dealt out to several cells, pass after
-// pass, until one pass can gather the rest.
 
 namespace fragpool::plan {
 

@@ -1,3 +1,6 @@
+// Costs are compared for each output texel, so the input's size sways the choice, and with it the
+// programs, only where it crops a window.
+
 #include "plan/reduce/windows.hpp"
 
 #include "plan/reduce/disk.hpp"
@@ -5,9 +8,6 @@
 #include "plan/reduce/tree.hpp"
 
 #include <utility>
-
-// Costs are compared for each output texel, so the input's size sways the choice, and with it the
-// programs, only where it crops a window.
 
 namespace fragpool::plan {
 namespace {

@@ -1,3 +1,5 @@
+// Sliding, adaptive and global windows: in one pass, or an axis at a time.
+
 #pragma once
 
 #include "plan/reduce/chain.hpp"

@@ -1,4 +1,6 @@
-#include "plan/rewrite/cull.hpp"
+// One walk from the last pass to the first, which notes the slots that something needs.
+
+#include "plan/rewrite/rewrites.hpp"
 
 namespace fragpool::plan {
 namespace {

@@ -1,6 +1,7 @@
-#include "plan/rewrite/dispatch.hpp"
+// Automatic dispatch is compute, but for stretches of passes so short that starting them is all
+// their cost.
 
-#include "plan/rewrite/fuse.hpp"
+#include "plan/rewrite/rewrites.hpp"
 
 #include <algorithm>
 
@@ -16,7 +17,7 @@ bool is_short(const Plan& plan, const Pass& pass) {
         !pass.team &&
         (script != nullptr ? !script->loops : !std::holds_alternative<UserProgram>(pass.kernel));
     return pass.dispatch == Dispatch::automatic && has_known_cost &&
-           cost_of(plan, pass, model) < model.pass + few_fetches;
+           cost_of(pass, plan.cells_of(pass), model) < model.pass + few_fetches;
 }
 
 } // namespace

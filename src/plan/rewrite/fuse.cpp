@@ -1,6 +1,9 @@
-#include "plan/rewrite/fuse.hpp"
+// Fusing a map into a read hands it, and its input that is not stored, to the pass that reads that
+// input. Fusing it into a write puts the kernel before it in the place of its copy. Either way only
+// the accessors change.
 
-#include "core/request/user_glsl.hpp"
+#include "plan/rewrite/rewrites.hpp"
+
 #include "core/tensor/storage.hpp"
 
 namespace fragpool::plan {
@@ -29,10 +32,6 @@ std::vector<Map> adopt_maps(Pass& into, const Pass& from) {
     return maps;
 }
 
-std::size_t count_stored(const Pass& pass) {
-    return pass.inputs.size() - pass.fusion.maps.size() - (pass.fusion.tail ? 1 : 0);
-}
-
 /// A bound on the uniform vectors of its maps and its tables of weights.
 std::size_t count_vectors(const Pass& pass) {
     std::size_t count = 0;
@@ -51,17 +50,6 @@ std::size_t count_vectors(const Pass& pass) {
         }
     }
     return count;
-}
-
-/// Of making one texel by all its maps, in fetches. A dozen tokens are taken as one.
-double cost_of_maps(const Pass& pass) {
-    auto cost = static_cast<double>(count_stored(pass));
-    for (const auto& map : pass.fusion.maps) {
-        const auto* code = std::get_if<UserCode>(&map.function);
-        cost += std::holds_alternative<Sampler>(map.function) ? 7 : 0;
-        cost += 1 + (code != nullptr ? static_cast<double>(tokens_of(code->glsl).size()) / 12 : 0);
-    }
-    return cost;
 }
 
 /// Whether the maps see that input only at their own texel, as they would a kernel's result.
@@ -203,6 +191,7 @@ private:
             return nullptr;
         }
         auto& maker = plan_.passes[uses.last_writer];
+        // Run later, it would see what is written to its inputs meanwhile.
         const auto stays = [&](SlotId input) {
             const auto& read = uses_[input];
             return read.writes == 0 || read.last_writer < uses.last_writer;
@@ -216,11 +205,9 @@ private:
     double cost_to_write(SlotId written, double fetches) const {
         const auto& slot = plan_.slots[written];
         const auto extent = extent_of(slot.shape);
-        const auto lanes = static_cast<std::size_t>(extent[axis::c] > 2 ? 4 : extent[axis::c]);
-        const auto bytes = lanes * size_of(slot.dtype);
-        const bool is_image_format = lanes == 4 || (lanes == 1 && bytes == 4);
-        return model_.pass_cost(static_cast<double>(texels_of(extent)), fetches, bytes) *
-               (is_image_format ? 1 : model_.fragment_penalty);
+        const auto format = no_storage(extent, slot.dtype, {}).structure.format;
+        return model_.pass_cost(static_cast<double>(texels_of(extent)), fetches, format.bytes()) *
+               (format.is_narrow() ? model_.fragment_penalty : 1);
     }
 
     /// How often one cell reads an input. Nothing, if a map there could change the last bit.
@@ -281,59 +268,12 @@ private:
 
 } // namespace
 
-bool is_in_place(const Map& map, const Map::Argument& argument) {
-    const auto* code = std::get_if<UserCode>(&map.function);
-    const auto tokens = tokens_of(code != nullptr ? code->glsl : "");
-    const auto is_accessor = [&name = argument.name](const Token& token) {
-        return token.text.starts_with(name + "_at") || token.text.starts_with(name + "_texel") ||
-               token.text == name + "_sample";
-    };
-    return !argument.broadcasts && !std::holds_alternative<Sampler>(map.function) &&
-           none_of(tokens, is_accessor);
-}
-
-double cost_of(const Plan& plan, const Pass& pass, const CostModel& model) {
-    // By a Mali's statistics, a tap that is sorted in takes as long as so many fetches.
-    constexpr double sorting = 3;
-    const auto extent = extent_of(plan.slots[pass.outputs.front()].shape);
-    const auto lanes = static_cast<double>(std::min<std::int64_t>(extent[axis::c], 4));
-    auto fetches = cost_of_maps(pass);
-    if (const auto* reduce = std::get_if<Reduce>(&pass.kernel)) {
-        fetches *= static_cast<double>(reduce->taps()) *
-                   (reduce->method.reduction.ranks() ? sorting * lanes : 1);
-    } else if (const auto* program = std::get_if<UserProgram>(&pass.kernel)) {
-        fetches += static_cast<double>(tokens_of(program->code.glsl).size()) / 12;
-    }
-    return model.pass_cost(static_cast<double>(texels_of(extent)), fetches, sizeof(glm::vec4));
-}
-
 void fuse(Plan& plan, const CostModel& model) {
 
     Fuser(plan, model).fuse_reads();
     plan.drop_idle_passes();
     Fuser(plan, model).fuse_writes();
     plan.drop_idle_passes();
-}
-
-std::string describe(const Pass& pass) {
-    auto text = pass.has_only_maps() ? "maps" : describe(pass.kernel);
-    text += pass.team ? ", in teams" : "";
-    if (const auto& strip = pass.strip) {
-        text += fmt::format(", strip {} {}:{}", axis::letter(strip->axis), strip->cells.begin,
-                            strip->cells.end);
-    }
-    for (const auto& map : pass.fusion.maps) {
-        const auto* code = std::get_if<UserCode>(&map.function);
-        const bool is_behind = pass.fusion.tail && map.result > pass.fusion.tail->result;
-        text += fmt::format("\n  {} {}",
-                            pass.has_only_maps() ? "map"
-                            : is_behind          ? "fused into its write:"
-                                                 : "fused into its read:",
-                            code != nullptr                                 ? code->glsl
-                            : std::holds_alternative<Sampler>(map.function) ? "a warp's samples"
-                                                                            : "a conversion");
-    }
-    return text;
 }
 
 } // namespace fragpool::plan

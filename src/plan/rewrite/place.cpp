@@ -1,3 +1,5 @@
+// Scratch is given out greedily, in the order of the passes.
+
 #include "plan/rewrite/place.hpp"
 
 #include "core/error.hpp"
@@ -82,13 +84,10 @@ bool place_parts(const Plan& plan, std::span<Storage> storages) {
 }
 
 std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Storage> storages) {
-    std::vector<std::size_t> last_use(plan.slots.size());
+    auto ends_of_use = plan.ends_of_reads();
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-        for (const auto slot : plan.holders_read_by(plan.passes[i])) {
-            last_use[slot] = i;
-        }
-        for (const auto slot : plan.passes[i].outputs) {
-            last_use[plan.holder_of(slot)] = i;
+        for (const auto slot : plan.holders_of(plan.passes[i].outputs)) {
+            ends_of_use[slot] = std::max(ends_of_use[slot], i + 1);
         }
     }
 
@@ -105,14 +104,13 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
             }
             has_texture[slot] = true;
             const auto wanted = storages[slot].texture();
-            const auto free =
-                std::find_if(textures.begin(), textures.end(), [&](const auto& texture) {
-                    return last_use[texture.slots.back()] < i &&
-                           texture.is_beside_port == beside_port &&
-                           (beside_port ? texture.spec == wanted
-                                        : merged(texture.spec, wanted).has_value());
-                });
-            if (free == textures.end()) {
+            auto* free = first_of(textures, [&](const auto& texture) {
+                return ends_of_use[texture.slots.back()] <= i &&
+                       texture.is_beside_port == beside_port &&
+                       (beside_port ? texture.spec == wanted
+                                    : merged(texture.spec, wanted).has_value());
+            });
+            if (free == nullptr) {
                 textures.push_back({wanted, {slot}, beside_port, beside_port});
             } else {
                 free->spec = *merged(free->spec, wanted);

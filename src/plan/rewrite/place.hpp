@@ -1,11 +1,11 @@
+// Which textures a plan's slots need.
+
 #pragma once
 
 #include "core/tensor/storage.hpp"
 #include "plan/plan.hpp"
 
 #include <span>
-
-// Which textures a plan's slots need.
 
 namespace fragpool::plan {
 

@@ -1,14 +1,16 @@
-#include "plan/rewrite/strips.hpp"
+// One mechanism runs a plan in parts: for the memory limit, for many boxes, and for draws that a
+// phone would reset. Going backwards from a strip of the outputs, each pass says which rows it
+// wants of its inputs.
+//
+// Kernels know nothing of strips. A pass draws only some of its cells, and a slot that holds only
+// some rows is a view of a smaller one, with an origin before that one's start.
 
-#include "plan/rewrite/fuse.hpp"
+#include "plan/rewrite/rewrites.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
-
-// Kernels know nothing of strips. A pass draws only some of its cells, and a slot that holds only
-// some rows is a view of a smaller one, with an origin before that one's start.
 
 namespace fragpool::plan {
 namespace {
@@ -118,13 +120,9 @@ std::vector<Reach> all_reaches_of(const Pass& pass, Axis a, Range cells) {
 class StripPlanner {
 public:
     StripPlanner(const Plan& plan, Axis a, std::int64_t count)
-        : whole_(plan), axis_(a), count_(count), result_(plan), last_read_(plan.slots.size()) {
+        : whole_(plan), axis_(a), count_(count), result_(plan),
+          ends_of_reads_(plan.ends_of_reads()) {
         result_.passes.clear();
-        for (std::size_t i = 0; i < plan.passes.size(); ++i) {
-            for (const auto slot : plan.holders_read_by(plan.passes[i])) {
-                last_read_[slot] = i;
-            }
-        }
     }
 
     Plan plan() && {
@@ -173,7 +171,7 @@ private:
 
     bool outlives(SlotId slot, std::size_t end) const {
         return whole_.slots[slot].part || whole_.port_of(slot) != nullptr ||
-               last_read_[slot] >= end;
+               ends_of_reads_[slot] > end;
     }
 
     /// What each pass of a stage draws in one turn.
@@ -240,7 +238,7 @@ private:
     Axis axis_;
     std::int64_t count_;
     Plan result_;
-    std::vector<std::size_t> last_read_;
+    std::vector<std::size_t> ends_of_reads_;
 };
 
 Axis axis_to_cut(Extent extent, double draws) {
@@ -262,8 +260,8 @@ Plan in_strips(const Plan& plan, Axis a, std::int64_t count) {
 void cut_long_draws(Plan& plan, const CostModel& model) {
     std::vector<Pass> passes;
     for (auto& pass : plan.passes) {
-        const auto extent = extent_of(plan.slots[pass.outputs.front()].shape);
-        const auto draws = cost_of(plan, pass, model) / model.longest_draw;
+        const auto extent = plan.cells_of(pass);
+        const auto draws = cost_of(pass, extent, model) / model.longest_draw;
         const auto chosen = axis_to_cut(extent, draws);
         const auto [a, cells, is_cut] = pass.strip.value_or(Strip{chosen, {0, extent[chosen]}});
         const auto length = static_cast<double>(cells.end - cells.begin);

@@ -1,3 +1,5 @@
+// The write station, and the list of all that a kernel is offered.
+
 #include "shader/access/accessors.hpp"
 
 #include "core/tensor/dtype.hpp"

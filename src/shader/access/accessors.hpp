@@ -1,11 +1,11 @@
-#pragma once
-
-#include "shader/builder.hpp"
-
 // With `readers.hpp`, the only GLSL that knows how a tensor is stored.
 //
 // Values are `vec4` whatever the dtype, integer codes included, except that `i32` is `ivec4`. For
 // each tensor `x` there are the uniforms `x_size`, as (w, h, d, n), and `x_channels`.
+
+#pragma once
+
+#include "shader/builder.hpp"
 
 namespace fragpool::shader {
 

@@ -1,3 +1,5 @@
+// Each step is in the text only if the conversion has it, and its numbers are uniforms.
+
 #include "shader/access/conversion.hpp"
 
 #include "core/arithmetic.hpp"

@@ -1,8 +1,8 @@
+// The convert station: scale, offset, clamp and dtype, for a pass's finish and for a map alike.
+
 #pragma once
 
 #include "shader/builder.hpp"
-
-// The convert station: scale, offset, clamp and dtype, for a pass's finish and for a map alike.
 
 namespace fragpool::shader {
 

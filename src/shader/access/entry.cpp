@@ -1,3 +1,5 @@
+// A texel's place comes from `gl_FragCoord`, since varyings are too coarse on some Mali GPUs.
+
 #include "shader/access/entry.hpp"
 
 #include "shader/access/readers.hpp"

@@ -1,9 +1,9 @@
+// From a fragment or an invocation to the cell of the output that it computes. This is the only
+// GLSL that knows how a program is dispatched.
+
 #pragma once
 
 #include "shader/builder.hpp"
-
-// From a fragment or an invocation to the cell of the output that it computes. This is the only
-// GLSL that knows how a program is dispatched.
 
 namespace fragpool::shader {
 

@@ -1,3 +1,5 @@
+// A value that is not stored is rounded as a store would round it, so that fusion changes no bit.
+
 #include "shader/access/maps.hpp"
 
 #include "core/request/user_glsl.hpp"

@@ -1,3 +1,5 @@
+// The maps that are fused into a pass, as readers that a kernel cannot tell from stored ones.
+
 #pragma once
 
 #include "shader/builder.hpp"

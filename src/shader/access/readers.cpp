@@ -1,3 +1,6 @@
+// The read station. A view's lanes are picked from what its moved position finds, in a texture or
+// in decoded planes.
+
 #include "shader/access/readers.hpp"
 
 #include "core/tensor/dtype.hpp"

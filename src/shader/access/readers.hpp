@@ -1,8 +1,8 @@
+// From a position in a tensor, through its views, to a fetch.
+
 #pragma once
 
 #include "shader/builder.hpp"
-
-// From a position in a tensor, through its views, to a fetch.
 
 namespace fragpool::shader {
 

@@ -1,3 +1,6 @@
+// A sample is placed, blended from four fetches, and filled if it lies outside. glsl/sampling.glsl
+// has the arithmetic.
+
 #include "shader/access/sampler.hpp"
 
 #include "shader/access/accessors.hpp"

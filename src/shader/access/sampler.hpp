@@ -1,3 +1,5 @@
+// A warp's samples, as a function of the grid's cell.
+
 #pragma once
 
 #include "shader/builder.hpp"

@@ -1,3 +1,5 @@
+// From a key to a program.
+
 #pragma once
 
 #include "shader/builder.hpp"

@@ -1,2 +1,2 @@
 # From a key to a whole program, for each kind of kernel.
-planning_sources += files('generator.cpp', 'user_program.cpp')
+planning_sources += files('generator.cpp')

@@ -1,3 +1,5 @@
+// Their uniforms and macros, and the finish of a summary.
+
 #include "shader/reduce/answers.hpp"
 
 #include "core/arithmetic.hpp"
@@ -62,11 +64,9 @@ void add_locating(Builder& builder, const ReduceForm& reduce) {
 
 std::string value_of(Reduction statistic, const ReduceForm& reduce) {
     const auto source = plan::source_of(statistic, reduce);
-    const auto member =
-        std::find_if(reduce.members.begin(), reduce.members.end(),
-                     [&](const plan::Member& it) { return it.reduction == source; });
-    const auto suffix =
-        suffix_of(reduce, static_cast<std::size_t>(member - reduce.members.begin()));
+    const auto* member =
+        first_of(reduce.members, [&](const plan::Member& it) { return it.reduction == source; });
+    const auto suffix = suffix_of(reduce, static_cast<std::size_t>(member - reduce.members.data()));
     auto finished = fmt::format("finish{0}(total{0}(), vec4(count))", suffix);
     if (statistic == Reduction::avg) {
         return source.is_linear() ? finished + " / vec4(count)" : fmt::format("mean{}()", suffix);

@@ -1,8 +1,8 @@
+// What summaries, histograms and positions add to a reducing pass.
+
 #pragma once
 
 #include "shader/builder.hpp"
-
-// What summaries, histograms and positions add to a reducing pass.
 
 namespace fragpool::shader {
 

@@ -1,10 +1,11 @@
+// Mostly the divisor: how much took part is known to the host, to the windows, to a table or to an
+// accumulator.
+
 #include "shader/reduce/finish.hpp"
 
 #include "shader/access/conversion.hpp"
 #include "shader/reduce/answers.hpp"
 #include "shader/reduce/spans.hpp"
-
-#include <algorithm>
 
 namespace fragpool::shader {
 namespace {

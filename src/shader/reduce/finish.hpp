@@ -1,3 +1,5 @@
+// The finish station, which only a reduction's last pass has.
+
 #pragma once
 
 #include "shader/builder.hpp"

@@ -1,3 +1,6 @@
+// Its body clears the accumulators, walks each source, merges lanes and teams, and then finishes or
+// writes the words.
+
 #include "shader/reduce/reduce.hpp"
 
 #include "shader/access/accessors.hpp"
@@ -10,7 +13,6 @@
 #include "shader/reduce/teams.hpp"
 #include "shader/reduce/walk.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 

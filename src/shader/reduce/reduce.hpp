@@ -1,3 +1,5 @@
+// The kernel of every reduction.
+
 #pragma once
 
 #include "shader/builder.hpp"

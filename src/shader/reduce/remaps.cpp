@@ -1,11 +1,11 @@
+// Each remap has a function of its own name, which leads from a position in it to one in what it
+// shows.
+
 #include "shader/reduce/remaps.hpp"
 
 #include "core/arithmetic.hpp"
 
 #include <algorithm>
-
-// Each remap has a function of its own name, which leads from a position in it to one in what it
-// shows.
 
 namespace fragpool::shader {
 namespace {

@@ -1,3 +1,5 @@
+// Borders and bands, as functions around a reader.
+
 #pragma once
 
 #include "shader/builder.hpp"

@@ -1,8 +1,8 @@
+// Batcher's odd-even merge, for lists of any length. A list holds the names of its values.
+
 #include "shader/reduce/sorting.hpp"
 
 #include <algorithm>
-
-// Batcher's odd-even merge, for lists of any length. A list holds the names of its values.
 
 namespace fragpool::shader {
 namespace {

@@ -1,3 +1,5 @@
+// Sorting networks, for the rank of a short window.
+
 #pragma once
 
 #include "shader/builder.hpp"

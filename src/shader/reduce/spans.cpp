@@ -1,3 +1,6 @@
+// A *span* is the real taps of a window, as the first, the step and the count. glsl/window.glsl
+// makes them.
+
 #include "shader/reduce/spans.hpp"
 
 #include "core/problem/taps.hpp"

@@ -1,8 +1,8 @@
+// Windows and numberings as uniforms, and the GLSL expressions over them.
+
 #pragma once
 
 #include "shader/builder.hpp"
-
-// Windows and numberings as uniforms, and the GLSL expressions over them.
 
 namespace fragpool::shader {
 

@@ -1,3 +1,6 @@
+// A tap that is not real, or not admitted, is still read. Its lanes are only masked, which costs
+// less than a branch.
+
 #include "shader/reduce/tap.hpp"
 
 #include "shader/reduce/remaps.hpp"

@@ -1,8 +1,8 @@
+// What becomes of one tap: it is read, admitted, weighed, and given to each member.
+
 #pragma once
 
 #include "shader/builder.hpp"
-
-// What becomes of one tap: it is read, admitted, weighed, and given to each member.
 
 namespace fragpool::shader {
 

@@ -1,3 +1,5 @@
+// The invocations of a team are dealt a cell's taps as cells are dealt chunks.
+
 #include "shader/reduce/teams.hpp"
 
 #include "shader/reduce/tap.hpp"

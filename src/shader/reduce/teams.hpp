@@ -1,9 +1,9 @@
+// What a team adds to the kernel: its invocations each take some of a cell's taps, and then merge.
+// Without the team, the same kernel is still right.
+
 #pragma once
 
 #include "shader/builder.hpp"
-
-// What a team adds to the kernel: its invocations each take some of a cell's taps, and then merge.
-// Without the team, the same kernel is still right.
 
 namespace fragpool::shader {
 

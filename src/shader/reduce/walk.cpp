@@ -1,3 +1,6 @@
+// Each sweep becomes some taps on its axis, perhaps in a loop, and one walk nests those of all
+// axes.
+
 #include "shader/reduce/walk.hpp"
 
 #include "core/arithmetic.hpp"
@@ -5,9 +8,6 @@
 #include "shader/reduce/spans.hpp"
 #include "shader/reduce/tap.hpp"
 #include "shader/reduce/teams.hpp"
-
-// Each sweep becomes some taps on its axis, perhaps in a loop, and one walk nests those of all
-// axes.
 
 namespace fragpool::shader {
 namespace {

@@ -1,3 +1,5 @@
+// The region station: one walker takes each cell through its taps.
+
 #pragma once
 
 #include "shader/builder.hpp"

@@ -1,10 +1,15 @@
+// A pass is a kernel between some slots, with the maps that are fused around it.
+
 #pragma once
 
 #include "core/problem/warp.hpp"
+#include "plan/teams.hpp"
 
-#include "core/request/stations.hpp"
+#include <memory>
 
 namespace fragpool::plan {
+
+using SlotId = std::size_t;
 
 /// A function of each texel. It makes one of a pass's inputs from others, so that input is not
 /// stored. Its values are still rounded to their dtype.
@@ -46,5 +51,41 @@ struct Fusion {
 
     bool operator==(const Fusion&) const = default;
 };
+
+/// The cells that a pass draws, if not all.
+struct Strip {
+    Axis axis;
+    Range cells;
+    bool is_cut = false; ///< For its time, and not for memory.
+};
+
+struct Pass {
+    Kernel kernel;
+    std::vector<SlotId> inputs;
+    std::vector<SlotId> outputs; ///< Of one extent, but for channels that share a texel.
+    /// Where it can be had: compute cannot store to every texture.
+    Dispatch dispatch = Dispatch::fragment;
+    /// Of the call that it is a part of.
+    std::shared_ptr<const Settings> settings{};
+    Fusion fusion{};
+    std::optional<Strip> strip{};
+    std::optional<Team> team{};
+
+    bool has_only_maps() const {
+        return std::holds_alternative<Copy>(kernel) && !fusion.is_stored(0) && !fusion.tail;
+    }
+};
+
+/// Whether a map reads that argument only at its own texel.
+bool is_in_place(const Map& map, const Map::Argument& argument);
+
+/// Of making one texel by all its maps, in fetches.
+double cost_of_maps(const Pass& pass);
+
+/// Of all the cells of that extent, with its maps. An app's loops count once.
+double cost_of(const Pass& pass, const Extent& extent, const CostModel& model);
+
+/// The kernel and the maps around it, for people.
+std::string describe(const Pass& pass);
 
 } // namespace fragpool::plan

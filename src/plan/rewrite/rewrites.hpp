@@ -1,11 +1,19 @@
+// What is done to a finished plan, in the order in which it is done. No rewrite changes a result.
+
 #pragma once
 
-#include "plan/cost_model.hpp"
 #include "plan/plan.hpp"
 
-// A plan in parts: for less memory, for many boxes, and for draws that a phone would reset.
-
 namespace fragpool::plan {
+
+/// Drops the passes that no output needs, and a pool's values or indices that nothing reads.
+void cull(Plan& plan);
+
+/// Moves each map and conversion into a neighbour's read or write, where that costs less.
+void fuse(Plan& plan, const CostModel& model);
+
+/// Settles each pass whose dispatch is `automatic`.
+void choose_dispatches(Plan& plan);
 
 /// The same results in `count` turns along one axis. Scratch that lives within a turn holds only
 /// what that turn reads. The slots of `plan` keep their numbers.
