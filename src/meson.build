@@ -8,17 +8,14 @@ foreach folder : [
   'plan', 'plan/rewrite', 'plan/reduce', 'plan/operators',
   'shader', 'shader/access', 'shader/reduce', 'shader/kernels',
   'gl/context', 'gl/textures', 'gl/programs', 'gl',
-  'ops/backend', 'ops/tensors', 'ops/jobs', 'ops/pipelines', 'ops/calls',
-  'c',
+  'ops', 'c',
 ]
   subdir(folder)
 endforeach
 
 private_include = [public_include, glsl_include, include_directories('.')]
-private_dependencies = [glad, header_libraries]
-if not for_browsers
-  private_dependencies += [egl, threads, dependency('dl')]
-endif
+system_libraries = for_browsers ? [] : [egl, threads, dependency('dl')]
+private_dependencies = [glad, header_libraries, system_libraries]
 small_code = ['-ffunction-sections', '-fdata-sections']
 
 # The fuzzers steer by it. Tracing comparisons too would slow the tests that share the library.
@@ -50,41 +47,59 @@ if for_browsers
   subdir_done()
 endif
 
-objects = static_library(
-  'fragpool_objects', planning_sources, device_sources, glad_source, glsl_table,
-  kwargs: library_arguments,
-)
-
-c_objects = static_library('fragpool_c_objects', c_sources, c_spelling, kwargs: library_arguments)
-
-# Each is free, where the linker has it.
-small_file = cpp.get_supported_link_arguments('-Wl,-z,noseparate-code', '-Wl,--icf=all')
-
-libraries = {}
-foreach name, own : {
-  'fragpool': {'link_whole': objects, 'version': meson.project_version(), 'soversion': soversion},
-  'fragpool-c': {
-    'link_whole': [objects, c_objects],
-    'version': c_soversion + '.0.0',
-    'soversion': c_soversion,
-  },
+sources = {
+  'fragpool': [planning_sources, device_sources, glad_source, glsl_table],
+  'fragpool-c': [c_sources, c_spelling],
 }
-  exports = 'package' / name + '.map'
-  libraries += {
-    name: library(
+versions = {
+  'fragpool': {'version': meson.project_version(), 'soversion': soversion},
+  'fragpool-c': {'version': c_soversion + '.0.0', 'soversion': c_soversion},
+}
+
+# Objects for link-time optimisation suit only the compiler that made them. So the shared libraries
+# have their own, and the static ones stay usable by any.
+lto = []
+if get_option('lto') and get_option('optimization') not in ['plain', '0']
+  lto = cpp.get_supported_link_arguments('-flto', '-flto-partition=one', '-fno-rtti')
+endif
+small_file = cpp.get_supported_link_arguments('-Wl,-z,noseparate-code', '-Wl,--icf=all')
+gold = ['-fuse-ld=gold', '-Wl,--icf=all'] # GNU's default linker folds no identical code.
+if lto != [] and '-Wl,--icf=all' not in small_file and cpp.has_multi_link_arguments(gold)
+  small_file = gold
+endif
+
+objects = []
+shared_objects = []
+libraries = {}
+foreach name, own : sources
+  as_part = library_arguments + {'build_by_default': false}
+  objects += static_library(name + '_objects', own, kwargs: as_part)
+  shared_objects += lto == [] ? objects[-1] : static_library(
+    name + '_lto', own, kwargs: as_part + {'cpp_args': as_part['cpp_args'] + lto},
+  )
+  if get_option('default_library') != 'shared'
+    built = static_library(
+      name, kwargs: library_arguments, link_whole: objects, install: not meson.is_subproject(),
+    )
+  endif
+  if get_option('default_library') != 'static'
+    exports = 'package' / name + '.map'
+    built = shared_library(
       name,
-      kwargs: library_arguments + own,
-      link_args: small_file + [
+      kwargs: library_arguments + versions[name],
+      link_whole: shared_objects,
+      link_args: lto + small_code + small_file + [
         '-Wl,--version-script=' + meson.current_source_dir() / exports,
         '-Wl,-z,max-page-size=16384',
         '-Wl,--gc-sections',
       ],
       link_depends: exports,
-      install: not meson.is_subproject() or get_option('default_library') != 'static',
-    ),
-  }
+      install: true,
+    )
+  endif
+  libraries += {name: built}
   meson.override_dependency(
-    name, declare_dependency(include_directories: public_include, link_with: libraries[name]),
+    name, declare_dependency(include_directories: public_include, link_with: built),
   )
 endforeach
 fragpool_dep = declare_dependency(
@@ -94,6 +109,6 @@ fragpool_dep = declare_dependency(
 
 if not meson.is_subproject()
   # The tests reach inside, and the demo should run from wherever it is copied to.
-  fragpool_static = declare_dependency(include_directories: public_include, link_with: objects)
+  fragpool_static = declare_dependency(include_directories: public_include, link_with: objects[0])
   subdir('package')
 endif

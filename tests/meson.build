@@ -19,6 +19,8 @@ if not gles.found()
   subdir_done()
 endif
 
+assert(get_option('b_ndebug') == 'false', 'the tests rely on the assertions in the library')
+
 internals = declare_dependency(
   include_directories: [private_include, '.'],
   compile_args: project_warnings,

@@ -1,3 +1,4 @@
+# Generates the loader of GL's functions, with only the extensions that the library uses.
 glad_extensions = [
   'GL_ANGLE_pack_reverse_row_order',
   'GL_EXT_buffer_storage',

@@ -1,3 +1,5 @@
+# What is installed beside the libraries, for pkg-config and CMake.
+
 # A C compiler does not link the C++ runtime by itself.
 cpp_runtime = cpp.get_define('_LIBCPP_VERSION', prefix: '#include <version>') != '' ? 'c++' : 'stdc++'
 # The NDK has a shared and a static one, and the app's ANDROID_STL chooses.
@@ -6,7 +8,7 @@ foreach name, built : libraries
   import('pkgconfig').generate(
     built,
     description: 'Tensor pooling on any OpenGL ES 3.0 GPU',
-    libraries_private: cpp_runtimes + '-lm',
+    libraries_private: [system_libraries, cpp_runtimes, '-lm'],
   )
 endforeach
 

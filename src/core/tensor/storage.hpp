@@ -3,6 +3,9 @@
 // Texels run through channel groups, then `w`, `h`, `d` and `n`. In a *picture* each row of the
 // tensor is a row of a plain or external texture. A *folded* tensor is that same sequence wrapped
 // at a power-of-two width, and over the layers of an array texture.
+//
+// A `u8` is stored normalised, so that an app can show it. Floats are kept as their bits in an
+// integer texture where the driver cannot render them.
 
 #pragma once
 

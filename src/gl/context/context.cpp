@@ -3,7 +3,6 @@
 #include "core/error.hpp"
 
 #include <array>
-#include <bit>
 
 namespace fragpool::gl {
 
@@ -49,19 +48,6 @@ Object Context::generate(ObjectKind kind) const {
     default: break;
     }
     return {registry, kind, name};
-}
-
-Object Context::create_shader(GLenum type) const {
-    return {registry, ObjectKind::shader, gl.CreateShader(type)};
-}
-
-Object Context::create_program() const {
-    return {registry, ObjectKind::program, gl.CreateProgram()};
-}
-
-Object Context::create_fence() const {
-    return {registry, ObjectKind::fence,
-            std::bit_cast<std::uintptr_t>(gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0))};
 }
 
 void Context::label(const Object& object, std::string_view text) const {

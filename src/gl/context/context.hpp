@@ -44,9 +44,6 @@ struct Context {
 
     /// For the kinds that have a `glGen*` function.
     Object generate(ObjectKind kind) const;
-    Object create_shader(GLenum type) const;
-    Object create_program() const;
-    Object create_fence() const;
 
     /// Names an object in frame captures. One from `generate` must have been bound.
     void label(const Object& object, std::string_view text) const;

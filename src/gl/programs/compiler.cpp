@@ -21,7 +21,7 @@ Error compile_failure(const Context& context, PFNGLGETSHADERINFOLOGPROC get_log,
 }
 
 Result<Object> start_compiling(const Context& context, GLenum type, std::string_view source) {
-    auto shader = context.create_shader(type);
+    Object shader(context.registry, ObjectKind::shader, context.gl.CreateShader(type));
     if (!shader) {
         return context.allocation_failure("a shader");
     }

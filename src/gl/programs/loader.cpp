@@ -88,7 +88,7 @@ ProgramLoader::ProgramLoader(std::string vertex_source, ProgramStore store,
 
 Result<ProgramLoader::Started> ProgramLoader::start(const Context& context,
                                                     const ProgramSource& source) {
-    Started started{context.create_program(),
+    Started started{{context.registry, ObjectKind::program, context.gl.CreateProgram()},
                     binary_key(fmt::format("{}{}", driver_name_, vertex_source_), source.text)};
     if (!started.program) {
         return context.allocation_failure("a program");

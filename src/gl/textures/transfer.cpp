@@ -209,7 +209,8 @@ Result<Download> Download::start(const Context& context, const std::vector<Textu
     for (const auto& texture : textures) {
         TRY(texture ? read_into_pixel_buffer(context, *texture) : Result<void>());
     }
-    auto fence = context.create_fence();
+    Object fence(context.registry, ObjectKind::fence,
+                 std::bit_cast<std::uintptr_t>(gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)));
     if (!fence) {
         return context.allocation_failure("a fence");
     }

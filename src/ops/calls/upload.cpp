@@ -2,6 +2,9 @@
 //
 // A YUV image's U and V get a texture each, with whatever lies between their samples. So the CPU
 // copies nothing, and need not know whether they share their memory, or which comes first.
+//
+// Host data that is not already in texel order is staged one element to a texel, and a pass repacks
+// it.
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"

@@ -1,5 +1,8 @@
 // A fragment cannot scatter, so these run a pool's windows backwards: each input position gathers
 // from the outputs whose windows cover it.
+//
+// Where many cover it, the gradient goes one axis at a time, and taps past the limit are taken in
+// rounds.
 
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/factoring.hpp"

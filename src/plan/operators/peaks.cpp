@@ -1,5 +1,7 @@
 // The best K peaks lie in the K tiles with the best peaks. So a max pool says what is a peak, a
 // second finds each tile's best, and the rest sorts first the tiles and then what is in the best K.
+//
+// Each of the two lists has about `sqrt(n * K)` entries.
 
 #include "core/arithmetic.hpp"
 #include "plan/operators/operators.hpp"

@@ -1,4 +1,7 @@
 // A radix search: each round counts the elements under each next digit, and so is a whole chain.
+//
+// A large sliding window, or several channels, takes a round for each two bits of the dtype, and
+// anything else one for each four.
 
 #include "plan/reduce/ranks.hpp"
 

@@ -1,4 +1,6 @@
 // Batcher's odd-even merge, for lists of any length. A list holds the names of its values.
+//
+// These are the longest programs, up to 84 KB.
 
 #include "shader/reduce/sorting.hpp"
 
