@@ -20,7 +20,13 @@ if not for_browsers
 endif
 # Only their headers are used, and not every distribution gives those a pkg-config or CMake file.
 header_libraries = [
-  declare_dependency(compile_args: ['-DFMT_HEADER_ONLY', '-DFMT_STATIC_THOUSANDS_SEPARATOR=0']),
+  declare_dependency(
+    compile_args: [
+      '-DFMT_HEADER_ONLY',
+      # It then has less code for what is never formatted.
+      '-DFMT_STATIC_THOUSANDS_SEPARATOR=0', '-DFMT_USE_INT128=0', '-DFMT_USE_LONG_DOUBLE=0',
+    ],
+  ),
 ]
 foreach name, header : {'fmt': 'fmt/format.h', 'glm': 'glm/vec4.hpp'}
   if not cpp.has_header(header)

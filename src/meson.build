@@ -75,7 +75,11 @@ foreach name, own : sources
   as_part = library_arguments + {'build_by_default': false}
   objects += static_library(name + '_objects', own, kwargs: as_part)
   shared_objects += lto == [] ? objects[-1] : static_library(
-    name + '_lto', own, kwargs: as_part + {'cpp_args': as_part['cpp_args'] + lto},
+    name + '_lto', own,
+    kwargs: as_part + {
+      'cpp_args': as_part['cpp_args'] + lto + cpp.get_supported_arguments('-Oz', '-fno-semantic-interposition'),
+      'override_options': library_options + 'unity_size=256',
+    },
   )
   if get_option('default_library') != 'shared'
     built = static_library(

@@ -17,7 +17,7 @@ OPS = ["ops/backend", "ops/tensors", "ops/jobs", "ops/pipelines", "ops/calls"]
 GL_HEADERS = ["glad", "EGL"]
 
 # Each layer, and what it may include of the others.
-LAYERS = [
+LAYERS: list[tuple[list[str], list[str]]] = [
     (CORE, ["glm"]),
     (PLAN, [*CORE, "glm"]),
     (SHADER, [*CORE, "plan", "glm"]),
@@ -27,6 +27,7 @@ LAYERS = [
     (["cli/files", "cli/flags", "cli"], [*CORE[:3], "glm"]),
     (["ops", "web", "glad", "package", "package/cross"], []),
 ]
+OUTSIDE: dict[str, set[str]] = {"include": set(), "examples": {"EGL", "GLES2", "GLES3"}}
 ALLOWED = {
     folder: {*layer[: i + 1], *below} for layer, below in LAYERS for i, folder in enumerate(layer)
 }
@@ -62,7 +63,7 @@ def faults_in(folder: Path) -> Iterator[str]:
 
 
 def faults_outside() -> Iterator[str]:
-    for root, allowed in {"include": set(), "examples": {"EGL", "GLES2", "GLES3"}}.items():
+    for root, allowed in OUTSIDE.items():
         for file in Path(root).rglob("*.[ch]*"):
             for other in set(folders_included_by(file)) - allowed:
                 yield f"{file} includes from {other}"

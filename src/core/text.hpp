@@ -35,17 +35,19 @@ concept one_of = (std::is_same_v<T, Candidates> || ...);
 
 namespace fmt {
 
-template <fragpool::one_of<fragpool::Sizes, fragpool::Reals, fragpool::Shape> T>
-struct formatter<T> : formatter<string_view> {
-    auto format(const T& value, format_context& context) const {
-        return formatter<string_view>::format(text_of(value), context);
-    }
-};
+/// They take no format specification, whose parser would add to the library's size.
+template <fragpool::one_of<fragpool::Sizes, fragpool::Reals, fragpool::Shape, fragpool::DType,
+                           fragpool::Reduction>
+              T>
+struct formatter<T> {
+    static constexpr auto parse(format_parse_context& context) { return context.begin(); }
 
-template <fragpool::one_of<fragpool::DType, fragpool::Reduction> T>
-struct formatter<T> : formatter<string_view> {
-    auto format(T value, format_context& context) const {
-        return formatter<string_view>::format(name_of(value), context);
+    static auto format(const T& value, format_context& context) {
+        if constexpr (std::is_enum_v<T>) {
+            return fmt::format_to(context.out(), "{}", name_of(value));
+        } else {
+            return fmt::format_to(context.out(), "{}", text_of(value));
+        }
     }
 };
 

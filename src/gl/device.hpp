@@ -60,7 +60,6 @@ private:
            const BackendOptions& options);
     Result<void> initialise(const Driver& driver, const BackendOptions& options,
                             std::string vertex_source);
-
     Result<void> make_fixed_objects();
     Result<Object> make_sampler(GLint min_filter);
 

@@ -31,7 +31,6 @@ GLint stride_of(GLint mark) {
 GLint new_mark() {
     static std::atomic<std::uintptr_t> next = std::bit_cast<std::uintptr_t>(&next);
     constexpr GLint high_bit = 1 << 30;
-
     for (;;) {
         const auto mark = static_cast<GLint>(next++ % high_bit) + high_bit;
         const auto shares_stride = [&](const auto& other) {

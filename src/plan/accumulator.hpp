@@ -37,8 +37,7 @@ struct Accumulator {
     Knows knows = Knows::nothing;
     bool is_exact_sum = false; ///< Of integers, and `low_word()` has its low bits.
     bool is_one_value = false; ///< Its state is the global `value`, which can be rounded late.
-    bool needs_no_reduction =
-        false; ///< It neither loads nor combines by a file of `glsl/reductions`.
+    bool needs_no_reduction = false; ///< It uses no file of `glsl/reductions`.
     bool ties_go_to_newcomer = false;
     bool walks_each_lane = false; ///< The taps are walked once for each `lane`, up to `end_lane`.
     bool needs_count = false;     ///< Its `total` takes that.

@@ -12,7 +12,7 @@ namespace fragpool::shader {
 
 using Lines = std::vector<std::string>;
 
-/// Works out one uniform's value. It serves every call that has its program's key.
+/// Works out one uniform's value. It serves every draw that has its program's key.
 using Parameter = std::function<Uniform(const Draw&)>;
 
 struct Shader {
@@ -49,7 +49,7 @@ public:
     explicit Builder(Dispatch dispatch)
         : dispatch_(dispatch), needs_es31_(dispatch == Dispatch::compute) {}
 
-    /// A work group then runs for each run of so many texels.
+    /// A work group then runs for every so many texels.
     void use_teams(int texels) { texels_per_group_ = {texels, 1}; }
 
     void require_es31() { needs_es31_ = true; }

@@ -12,7 +12,7 @@ namespace fragpool::shader {
 struct Targets {
     std::size_t first = 0;
     std::size_t end = max_outputs;
-    /// A channel range may straddle texels, and then takes a draw for each run of its lanes.
+    /// A channel range may straddle texels, and then takes a draw for its lanes in each.
     int first_lane = 0;
     int end_lane = 4;
 

@@ -40,7 +40,6 @@ struct FinishForm {
     /// The axes on which windows differ in how many taps they count.
     SweepForms counted{};
     std::optional<Axis> band_axis{};
-
     bool gives_only_indices = false;
 
     bool operator==(const FinishForm&) const = default;
@@ -87,7 +86,7 @@ struct Key {
 
     const ReduceForm& reduce() const { return std::get<ReduceForm>(kernel); }
 
-    /// For a call of the pass that the key was made from: whether the key still holds.
+    /// For a draw of the pass that the key was made from: whether the key still holds.
     bool fits(const Draw& draw) const;
 
     bool operator==(const Key&) const = default;

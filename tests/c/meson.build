@@ -2,7 +2,7 @@ test(
   'c',
   executable(
     'c_test', 'boundary_test.cpp', '../support/own_heap.cpp',
-    link_with: c_objects,
+    link_with: objects[1],
     dependencies: [reference, catch2],
     override_options: quick_build,
   ),

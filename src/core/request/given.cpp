@@ -57,8 +57,9 @@ Given::Field set_to(const Option& row, const Value& value) {
 }
 
 template <class Value>
-Given::Field field_of(const Option& row, const Value& value, const Value& by_default) {
-    return differs(value, by_default) ? set_to(row, value) : Given::Field{row};
+void add_field(std::vector<Given::Field>& fields, const Option& row, const Value& value,
+               const Value& by_default) {
+    fields.push_back(differs(value, by_default) ? set_to(row, value) : Given::Field{row});
 }
 
 Result<void> check_alone(const Given::Field& field, std::string_view operator_name) {
@@ -87,7 +88,7 @@ template <class Options>
 Given::Given(const Options& options) {
     static const Options defaults;
     for_each_option<Options>([&](auto field, auto /*in_c*/, const Option& row) {
-        fields_.push_back(field_of(row, options.*field, defaults.*field));
+        add_field(fields_, row, options.*field, defaults.*field);
     });
 }
 

@@ -124,7 +124,6 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
             return glm::ivec4(area.size.width, area.size.height, area.x, area.y);
         });
     }
-
     add_maps(builder, key, names, outputs.front());
     builder.declare("is_skipped", "bool is_skipped = false;");
     builder.declare("cell", "ivec4 cell = ivec4(0);");

@@ -6,7 +6,7 @@
 
 namespace fragpool::shader {
 
-/// Finds one tensor of a call, or one of its planes.
+/// Finds one tensor of a draw, or one of its planes.
 struct Argument {
     const Storage& (Draw::*list)(std::size_t) const;
     std::size_t index;

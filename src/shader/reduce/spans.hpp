@@ -14,7 +14,7 @@ struct NamedSweep {
     std::string name;
     SweepForm form;
 
-    /// `find` gives the sweep of a call.
+    /// `find` gives the sweep of a draw.
     void add_uniforms(Builder& builder, const std::function<plan::Sweep(const Draw&)>& find) const;
 
     /// The first tap of window `o`, real or not.
