@@ -248,10 +248,9 @@ PoolOptions twin(const fragpool_pool_options* options) {
 /// Those of a map and of YUV may be NULL.
 #define TWIN_BY_TABLE(Options, Struct, last_at_first)                                              \
     Options twin(const Struct* options) {                                                          \
-        return options == nullptr && one_of<Options, MapOptions, YuvOptions>                       \
-                   ? Options{}                                                                     \
-                   : options_from<Options>(                                                        \
-                         read_struct(options, FIRST_SIZE(Struct, last_at_first)));                 \
+        if (options == nullptr && one_of<Options, MapOptions, YuvOptions>)                         \
+            return {};                                                                             \
+        return options_from<Options>(read_struct(options, FIRST_SIZE(Struct, last_at_first)));     \
     }
 
 TWIN_BY_TABLE(UnpoolOptions, fragpool_unpool_options, size)
