@@ -24,7 +24,7 @@ header_libraries = [
     compile_args: [
       '-DFMT_HEADER_ONLY',
       # It then has less code for what is never formatted.
-      '-DFMT_STATIC_THOUSANDS_SEPARATOR=0', '-DFMT_USE_INT128=0', '-DFMT_USE_LONG_DOUBLE=0',
+      '-DFMT_STATIC_THOUSANDS_SEPARATOR=0', '-DFMT_USE_LONG_DOUBLE=0',
     ],
   ),
 ]

@@ -1,6 +1,7 @@
 #include "gl/draw.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/ranges.hpp"
 #include "gl/context/format.hpp"
 #include "gl/textures/framebuffer.hpp"
 #include "gl/textures/parameters.hpp"

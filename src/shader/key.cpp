@@ -110,10 +110,7 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     }
     const auto& [counted, bands, gives_only_indices] = *reduce.finish;
     form.numbers_within_window = method.numbering.within.has_value();
-    form.finish = {{},
-                   bands ? std::optional(bands->axis) : std::nullopt,
-
-                   gives_only_indices};
+    form.finish = {{}, bands ? std::optional(bands->axis) : std::nullopt, gives_only_indices};
     const bool counts_taps =
         (form.weight == Weight::table || (form.reduction.divides && !form.weighs())) &&
         !form.has_bin_table() && !form.admit.has_holes();

@@ -124,11 +124,14 @@ TEST_CASE("a context must be ES 3.0, and before 3.2 has some functions from exte
     static std::string version;
     static std::string extension;
     static std::map<std::string, char> functions;
+    static constexpr auto as_gl_text = [](const std::string& text) {
+        return reinterpret_cast<const GLubyte*>(text.c_str());
+    };
     const auto load = [](const char* name) -> void* {
         const std::map<std::string, void*> queries{
-            {"glGetString", reinterpret_cast<void*>(+[](GLenum) { return version.c_str(); })},
+            {"glGetString", reinterpret_cast<void*>(+[](GLenum) { return as_gl_text(version); })},
             {"glGetStringi",
-             reinterpret_cast<void*>(+[](GLenum, GLuint) { return extension.c_str(); })},
+             reinterpret_cast<void*>(+[](GLenum, GLuint) { return as_gl_text(extension); })},
             {"glGetIntegerv", reinterpret_cast<void*>(+[](GLenum, GLint* count) { *count = 1; })}};
         return queries.contains(name) ? queries.at(name) : &functions[name];
     };

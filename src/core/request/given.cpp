@@ -46,13 +46,14 @@ Given::Field set_to(const Option& row, const Value& value) {
     } else if constexpr (std::is_same_v<Value, Padding>) {
         field.is_unknown = enumeration<Padding::Mode>[value.mode].empty();
     }
-    field.spelled = [name = row.name, shown = &value] {
-        if constexpr (std::is_enum_v<Value> || one_of<Value, int, std::int64_t, float, double,
-                                                      Sizes, Reals, Padding, Clamp>) {
-            return spell(name, *shown);
-        }
-        return spell(name);
-    };
+    constexpr bool has_text =
+        std::is_enum_v<Value> ||
+        one_of<Value, int, std::int64_t, float, double, Sizes, Reals, Padding, Clamp>;
+    if constexpr (has_text) {
+        field.spelled = [name = row.name, &value] { return spell(name, value); };
+    } else {
+        field.spelled = [name = row.name] { return spell(name); };
+    }
     return field;
 }
 

@@ -147,8 +147,8 @@ Result<void> Draws::run(gl::Device& device, const Places& places, gl::Doubts& do
     TRY(link(device, true));
     const gl::DebugGroup group(device.gl(), places.plan().name);
     for (auto& item : items_) {
-        find_textures(item,
-                      places); // A tensor that shared its texture has another once it is written.
+        // A tensor that shared its texture has another once it is written.
+        find_textures(item, places);
         TRY(device.run(item.bound, doubts));
     }
     return {};

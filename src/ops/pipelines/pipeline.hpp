@@ -50,8 +50,8 @@ struct Pipeline final : detail::OperatorState {
     std::vector<Export> exports;
     std::vector<Carry> carries;
     std::vector<SettableRequest> with_uniforms;
-    std::map<std::string, std::variant<Setting, plan::SlotId>, std::less<>>
-        values; ///< A slot is a crop's.
+    /// A slot is a crop's.
+    std::map<std::string, std::variant<Setting, plan::SlotId>, std::less<>> values;
 
 private:
     /// What is bound, with those tensors in place of theirs.

@@ -57,8 +57,8 @@ struct Recording {
     std::vector<ops::Transfer> transfers{};
     std::vector<ops::RecordedCall> calls{};
     std::vector<ops::Export> exports{}; ///< Likewise, these can all come last.
-    std::vector<Tensor>
-        idle_tensors{}; ///< Those of calls with an empty result, which have no pass.
+    /// Those of calls with an empty result, which have no pass.
+    std::vector<Tensor> idle_tensors{};
 };
 
 } // namespace fragpool::detail
