@@ -148,6 +148,7 @@ TEST_CASE_METHOD(Arguments, "each operator refuses the inputs that it has no mea
     };
     invalid(in_boxes(x, {2, 3}), "[2,4] or [2,5]");
     invalid(in_boxes(x, {2, 4}, DType::f16), "needs f32");
+    invalid(in_boxes(x, {Layout::chw, {2, 1, 4}}, DType::f32), "needs f32");
     invalid(in_boxes(zeros({2, 4, 4, 1}), {2, 4}), "each image's number");
     invalid(in_boxes(zeros({0, 4, 4, 1}), {2, 5}), "needs an image");
     CHECK(in_boxes(zeros({0, 4, 4, 1}), {Layout::nc, {0, 5}}));
