@@ -17,7 +17,7 @@ Result<bool> renders(const Context& context, Component component, bool advertise
     }
     for (const int lanes : {1, 2, 4}) {
         const auto texture =
-            TRY(create_texture(context, {{component, lanes}, SamplerKind::plain, {1, 1}}));
+            TRY(create_texture(context, {{component, lanes}, Medium::plain, {1, 1}}));
         const auto renderable = make_renderable(context, *texture);
         if (!renderable && renderable.error().code == ErrorCode::unsupported) {
             return false;

@@ -58,8 +58,7 @@ void compute(const Context& context, const Draw& draw) {
     const auto& gl = context.gl;
     GLuint unit = 0;
     for (const auto* output : draw.outputs) {
-        context.state.bind_image(unit++, output->name, 0,
-                                 output->spec.sampler == SamplerKind::array,
+        context.state.bind_image(unit++, output->name, 0, output->spec.medium == Medium::array,
                                  internal_format(output->spec.format));
     }
     // Or a store could overtake an earlier read, draw or clear of the same texture.

@@ -14,7 +14,7 @@ Targets targets_from(std::size_t first, const Draw& draw, const Quirks& quirks) 
         auto stored = geometry.stored;
         stored[axis::c] = geometry.groups();
         // A colour mask holds for a whole draw, so a channel range is drawn alone.
-        return std::tuple(structure.is_moved, structure.sampler, stored, geometry.origin,
+        return std::tuple(structure.is_moved, structure.medium, stored, geometry.origin,
                           structure.lanes ? index + 1 : 0);
     };
     constexpr std::size_t narrow_pixel_bytes = 32;

@@ -65,7 +65,7 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
            source.remaps.empty() && reduce.accumulator().words.size() == 1 &&
            !reduce.reduction.ranks() && !reduce.weighs() && reduce.admit.admits_all() &&
-           input.one_channel && input.sampler == SamplerKind::plain && input.mip_level == 0 &&
+           input.one_channel && input.medium == Medium::plain && input.mip_level == 0 &&
            input.is_in_order() && !input.lanes && input.format.family == Family::colour &&
            in_pairs(axis::h) && in_pairs(axis::w);
 }

@@ -71,7 +71,7 @@ bool Structure::is_in_order() const {
 Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtype) {
     Structure structure{.dtype = dtype,
                         .format = texture.format,
-                        .sampler = texture.sampler,
+                        .medium = texture.medium,
                         .one_plane = extent[axis::n] * extent[axis::d] == 1};
     structure.set_channels(extent[axis::c]);
     return {std::move(structure), {extent, texture.size}};
@@ -105,14 +105,14 @@ Result<Storage> choose_storage(const Extent& extent, DType dtype, const Capabili
         return folded_storage(extent, dtype, driver);
     }
     const TextureSize size{static_cast<int>(geometry.columns()), static_cast<int>(geometry.rows())};
-    return Storage::in({format_for(extent[axis::c], dtype, driver), SamplerKind::plain, size},
-                       extent, dtype);
+    return Storage::in({format_for(extent[axis::c], dtype, driver), Medium::plain, size}, extent,
+                       dtype);
 }
 
 Result<Storage> folded_storage(const Extent& extent, DType dtype, const Capabilities& driver) {
     const auto size = TRY(folded_size(Geometry{extent, {}}.texels(), driver));
-    return Storage::in({format_for(extent[axis::c], dtype, driver), SamplerKind::array, size},
-                       extent, dtype);
+    return Storage::in({format_for(extent[axis::c], dtype, driver), Medium::array, size}, extent,
+                       dtype);
 }
 
 bool has_same_lanes(const Shape& from, const Shape& to) {

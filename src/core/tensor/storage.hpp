@@ -51,7 +51,7 @@ struct Lanes {
 struct Structure {
     DType dtype{};
     TexelFormat format;
-    SamplerKind sampler{};
+    Medium medium{};
     bool one_group = false; ///< Takes a multiplication out of every tap.
     bool one_plane = false; ///< So does this: `n` and `d` are 1.
     bool one_channel = false;
@@ -73,7 +73,7 @@ struct Structure {
     /// Whether each element has a place of its own in the texture, in the same order.
     bool is_in_order() const;
     bool is_stored_in_one_group() const { return lanes ? lanes->from_one_group : one_group; }
-    bool is_folded() const { return sampler == SamplerKind::array; }
+    bool is_folded() const { return medium == Medium::array; }
 
     bool is_normalised() const { return format.scalar() == ScalarKind::real && !is_float(dtype); }
     /// Whether floats are kept as their bits in an integer texture.
@@ -108,7 +108,7 @@ struct Storage {
     /// A tensor of `extent` that fills `texture`.
     static Storage in(const TextureSpec& texture, const Extent& extent, DType dtype);
 
-    TextureSpec texture() const { return {structure.format, structure.sampler, geometry.size}; }
+    TextureSpec texture() const { return {structure.format, structure.medium, geometry.size}; }
 
     /// The texels that a draw must cover to write all the elements.
     TextureArea area() const;

@@ -60,8 +60,8 @@ std::size_t TextureSpec::bytes() const {
 
 std::string TextureSpec::describe() const {
     return fmt::format("{}x{}{} {}", size.width, size.height,
-                       sampler == SamplerKind::array ? fmt::format("x{}", size.layers) : "",
-                       sampler == SamplerKind::external ? "external" : format.name());
+                       medium == Medium::array ? fmt::format("x{}", size.layers) : "",
+                       medium == Medium::external ? "external" : format.name());
 }
 
 } // namespace fragpool

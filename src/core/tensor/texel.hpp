@@ -35,7 +35,7 @@ struct TexelFormat {
     bool operator==(const TexelFormat&) const = default;
 };
 
-enum class SamplerKind { plain, array, external };
+enum class Medium { plain, array, external };
 
 struct TextureSize {
     int width = 0;
@@ -54,7 +54,7 @@ struct TextureArea {
 /// What tells textures apart when one is wanted for reuse.
 struct TextureSpec {
     TexelFormat format;
-    SamplerKind sampler = SamplerKind::plain;
+    Medium medium = Medium::plain;
     TextureSize size{};
 
     std::size_t bytes() const;

@@ -116,16 +116,16 @@ bool is_srgb(GLenum internal) {
     return in(GL_SRGB, GL_SRGB8_ALPHA8) || etc2 || astc || narrow || desktop;
 }
 
-GLenum texture_target(SamplerKind sampler) {
+GLenum texture_target(Medium medium) {
     constexpr std::array<GLenum, 3> targets{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY,
                                             GL_TEXTURE_EXTERNAL_OES};
-    return targets[static_cast<std::size_t>(sampler)];
+    return targets[static_cast<std::size_t>(medium)];
 }
 
-GLenum texture_binding(SamplerKind sampler) {
+GLenum texture_binding(Medium medium) {
     constexpr std::array<GLenum, 3> bindings{GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_2D_ARRAY,
                                              GL_TEXTURE_BINDING_EXTERNAL_OES};
-    return bindings[static_cast<std::size_t>(sampler)];
+    return bindings[static_cast<std::size_t>(medium)];
 }
 
 } // namespace fragpool::gl

@@ -18,9 +18,9 @@ std::optional<TexelFormat> texel_format(GLenum internal_format);
 /// Compressed ones included.
 bool is_srgb(GLenum internal_format);
 
-GLenum texture_target(SamplerKind sampler);
+GLenum texture_target(Medium medium);
 
-/// The query for what is bound to `texture_target(sampler)`.
-GLenum texture_binding(SamplerKind sampler);
+/// The query for what is bound to `texture_target(medium)`.
+GLenum texture_binding(Medium medium);
 
 } // namespace fragpool::gl

@@ -122,10 +122,10 @@ void HostState::activate(GLuint unit) {
     }
 }
 
-void HostState::bind_texture(GLuint unit, SamplerKind kind, GLuint name) {
+void HostState::bind_texture(GLuint unit, Medium medium, GLuint name) {
     activate(unit);
-    save(changes_.units[unit].textures[static_cast<std::size_t>(kind)], texture_binding(kind));
-    gl_.BindTexture(texture_target(kind), name);
+    save(changes_.units[unit].textures[static_cast<std::size_t>(medium)], texture_binding(medium));
+    gl_.BindTexture(texture_target(medium), name);
 }
 
 void HostState::bind_sampler(GLuint unit, GLuint name) {
@@ -213,11 +213,11 @@ void HostState::restore_units() const {
         if (sampler) {
             gl_.BindSampler(unit, if_alive(gl_.IsSampler, *sampler));
         }
-        for (std::size_t kind = 0; kind < textures.size(); ++kind) {
-            if (textures[kind]) {
+        for (std::size_t medium = 0; medium < textures.size(); ++medium) {
+            if (textures[medium]) {
                 gl_.ActiveTexture(GL_TEXTURE0 + unit);
-                gl_.BindTexture(texture_target(static_cast<SamplerKind>(kind)),
-                                if_alive(gl_.IsTexture, *textures[kind]));
+                gl_.BindTexture(texture_target(static_cast<Medium>(medium)),
+                                if_alive(gl_.IsTexture, *textures[medium]));
             }
         }
     }

@@ -32,7 +32,7 @@ public:
     void bind_pack_buffer(GLuint name);
     void bind_unpack_buffer(GLuint name);
     /// Leaves the unit active.
-    void bind_texture(GLuint unit, SamplerKind kind, GLuint name);
+    void bind_texture(GLuint unit, Medium medium, GLuint name);
     void bind_sampler(GLuint unit, GLuint name);
     void bind_image(GLuint unit, GLuint name, GLint level, bool layered, GLenum format);
 
@@ -57,7 +57,7 @@ private:
     using Saved = std::optional<GLuint>;
 
     struct Unit {
-        std::array<Saved, 3> textures; ///< By `SamplerKind`.
+        std::array<Saved, 3> textures; ///< By `Medium`.
         Saved sampler;
     };
     struct Image {

@@ -70,7 +70,7 @@ Result<void> check_level(const Level& level, Texture& texture) {
     const auto format = texel_format(internal);
     const bool is_ours = format && (format->family == Family::colour || !is_plain);
     const TextureSpec actual{is_ours ? *format : spec.format,
-                             SamplerKind::plain,
+                             Medium::plain,
                              {level[GL_TEXTURE_WIDTH], level[GL_TEXTURE_HEIGHT]}};
     if (actual != spec) {
         return invalid("texture {} is {}, not {}", texture.name, actual.describe(),
@@ -109,8 +109,8 @@ Result<TexturePtr> wrap_texture(const Context& context, GLuint name, GLint level
     texture->name = name;
     texture->level = level;
     texture->bind(context);
-    const bool plain = spec.sampler == SamplerKind::plain;
-    if (get_name(gl, texture_binding(spec.sampler)) != name) {
+    const bool plain = spec.medium == Medium::plain;
+    if (get_name(gl, texture_binding(spec.medium)) != name) {
         return invalid("texture {} is not a {}", name,
                        plain ? "GL_TEXTURE_2D" : "GL_TEXTURE_EXTERNAL_OES");
     }

@@ -12,7 +12,7 @@ namespace {
 std::size_t hash_of(const TextureSpec& spec, TextureManager::Use use) {
     std::size_t hash = 0;
     for (const int field : {spec.size.width, spec.size.height, spec.size.layers, spec.format.lanes,
-                            static_cast<int>(spec.format.component), static_cast<int>(spec.sampler),
+                            static_cast<int>(spec.format.component), static_cast<int>(spec.medium),
                             static_cast<int>(use)}) {
         hash = hash * 65599 + static_cast<std::size_t>(field);
     }

@@ -27,7 +27,7 @@ constexpr std::array<Parameter, 4> plain_sampling{{{GL_TEXTURE_MIN_FILTER, GL_NE
 
 void reset_parameters(const Context& context, const Texture& texture) {
     const auto& gl = context.gl;
-    const auto target = texture_target(texture.spec.sampler);
+    const auto target = texture_target(texture.spec.medium);
     GLint base_level = -1;
     if (context.quirks.base_level_crash) {
         gl.GetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &base_level);

@@ -12,7 +12,7 @@ bool is_immutable(const Api& gl, GLenum target) {
 }
 
 void Texture::bind(const Context& context, GLuint unit) const {
-    context.state.bind_texture(unit, spec.sampler, name);
+    context.state.bind_texture(unit, spec.medium, name);
 }
 
 Result<std::unique_ptr<Texture>> create_texture(const Context& context, const TextureSpec& spec) {
@@ -23,10 +23,10 @@ Result<std::unique_ptr<Texture>> create_texture(const Context& context, const Te
     texture->name = texture->owned.name();
     if (texture->owned) {
         texture->bind(context);
-        const auto target = texture_target(spec.sampler);
+        const auto target = texture_target(spec.medium);
         const auto format = internal_format(spec.format);
         const auto [width, height, layers] = spec.size;
-        if (spec.sampler == SamplerKind::array) {
+        if (spec.medium == Medium::array) {
             gl.TexStorage3D(target, 1, format, width, height, layers);
         } else {
             gl.TexStorage2D(target, 1, format, width, height);

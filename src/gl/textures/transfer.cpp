@@ -158,7 +158,7 @@ void write_texels(const Context& context, const Texture& texture, std::int64_t c
         const auto [x, y, layer, width, height] = next_block(spec.size, done, count);
         const void* data =
             as_pointer(source + static_cast<std::size_t>(done) * spec.format.bytes());
-        if (spec.sampler == SamplerKind::array) {
+        if (spec.medium == Medium::array) {
             gl.TexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, x, y, layer, width, height, 1, format, type,
                              data);
         } else {

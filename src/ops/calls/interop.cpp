@@ -79,7 +79,7 @@ Result<Texture> Tensor::stored_texture() const {
     if (state_->texture() == nullptr) {
         return refuse(state_->contents().is_promise() ? "it is being recorded" : "it is empty");
     }
-    if (structure.sampler != SamplerKind::plain) {
+    if (structure.medium != Medium::plain) {
         return refuse(structure.is_folded()
                           ? "a side is over the texture size limit, so it is folded"
                           : "it is external");
@@ -106,13 +106,13 @@ Result<Tensor> Backend::borrow_level(const Texture& texture, int level) {
     const auto shrunk = [&](int side) { return side > 0 ? std::max(side >> level, 1) : side; };
     const TextureSize size{shrunk(texture.width), shrunk(texture.height)};
     return wrap(state_, texture.name, level, {size.height, size.width, format.lanes},
-                {format, SamplerKind::plain, size}, {});
+                {format, Medium::plain, size}, {});
 }
 
 Result<Tensor> Backend::borrow(const Texture& texture, const Shape& shape) {
     const auto format = TRY(format_of(texture));
     return wrap(state_, texture.name, 0, shape,
-                {format, SamplerKind::plain, {texture.width, texture.height}}, {});
+                {format, Medium::plain, {texture.width, texture.height}}, {});
 }
 
 Result<Tensor> Backend::borrow_external(const ExternalTexture& texture) {
@@ -129,7 +129,7 @@ Result<Tensor> Backend::borrow_external(const ExternalTexture& texture) {
         return fail(ErrorCode::unsupported, "this driver lacks GL_OES_EGL_image_external_essl3");
     }
     return wrap(state_, texture.name, 0, {texture.height, texture.width, texture.channels},
-                {{Component::unorm8, 4}, SamplerKind::external, {texture.width, texture.height}},
+                {{Component::unorm8, 4}, Medium::external, {texture.width, texture.height}},
                 texture.transform);
 }
 

@@ -14,7 +14,7 @@ bool serves(const TextureSpec& held, const plan::SharedTexture& shared) {
     if (shared.is_exact) {
         return held == wanted;
     }
-    return held.format == wanted.format && held.sampler == wanted.sampler &&
+    return held.format == wanted.format && held.medium == wanted.medium &&
            held.size.width >= wanted.size.width && held.size.height >= wanted.size.height &&
            held.size.layers >= wanted.size.layers &&
            held.bytes() <= wanted.bytes() + wanted.bytes() / 2;

@@ -89,7 +89,7 @@ Result<void> check_writable(const TensorState& tensor, std::string_view role) {
                     "{} is turned, mirrored, YUV or a list of channels, which can only be read",
                     role);
     }
-    if (tensor.storage.structure.sampler == SamplerKind::external) {
+    if (tensor.storage.structure.medium == Medium::external) {
         return fail(ErrorCode::unsupported, "{} is an external texture, which cannot be written",
                     role);
     }

@@ -16,9 +16,9 @@ TextureSize around(const TextureSize& a, const TextureSize& b) {
 
 /// A texture that fits both, if that is smaller than having two.
 std::optional<TextureSpec> merged(const TextureSpec& a, const TextureSpec& b) {
-    const TextureSpec both{a.format, a.sampler, around(a.size, b.size)};
+    const TextureSpec both{a.format, a.medium, around(a.size, b.size)};
     const bool pays =
-        a.format == b.format && a.sampler == b.sampler && both.bytes() < a.bytes() + b.bytes();
+        a.format == b.format && a.medium == b.medium && both.bytes() < a.bytes() + b.bytes();
     return pays ? std::optional(both) : std::nullopt;
 }
 

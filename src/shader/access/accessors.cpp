@@ -10,7 +10,7 @@ namespace fragpool::shader {
 namespace {
 
 bool is_external(const Structure& structure) {
-    return structure.sampler == SamplerKind::external || any_of(structure.planes, is_external);
+    return structure.medium == Medium::external || any_of(structure.planes, is_external);
 }
 
 std::string encode_half(const Structure& structure, const ShaderQuirks& quirks) {
@@ -75,7 +75,7 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
         builder.declare(
             name,
             fmt::format("layout(binding = {}, {}) uniform writeonly highp {}image{} {};", location,
-                        structure.format.name(), prefix, dimensions_of(structure.sampler), name));
+                        structure.format.name(), prefix, dimensions_of(structure.medium), name));
         body.push_back(fmt::format(
             "{}imageStore({}{}(texel), {});",
             key.team ? fmt::format("if (invocation() < {}) ", key.team->texels) : "", name,

@@ -43,7 +43,7 @@ std::string fetch(const std::string& name, const Structure& structure) {
                            name, row_of(name, structure), name, column_of(name, structure), name);
     }
     const auto texel = texel_of(name, structure);
-    if (structure.sampler == SamplerKind::external) {
+    if (structure.medium == Medium::external) {
         return fmt::format("texture({}, external_coordinates({}, {}_transform))", name, texel,
                            name);
     }
@@ -175,11 +175,11 @@ std::string_view prefix_of(const TexelFormat& format) {
     return "";
 }
 
-std::string_view dimensions_of(SamplerKind sampler) {
-    switch (sampler) {
-    case SamplerKind::array: return "2DArray";
-    case SamplerKind::external: return "ExternalOES";
-    case SamplerKind::plain: break;
+std::string_view dimensions_of(Medium medium) {
+    switch (medium) {
+    case Medium::array: return "2DArray";
+    case Medium::external: return "ExternalOES";
+    case Medium::plain: break;
     }
     return "2D";
 }
@@ -241,7 +241,7 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
     offer("read_", body, is_off ? fmt::format("roundEven({})", texel) : texel);
     if (!structure.yuv) {
         builder.sampler(name, fmt::format("{}sampler{}", prefix_of(structure.format),
-                                          dimensions_of(structure.sampler)));
+                                          dimensions_of(structure.medium)));
         offer("gather_", move_to_stored(name, structure),
               decode(gather(name, structure), structure));
         builder.macro("rounded_" + name, is_off ? "roundEven" : "");

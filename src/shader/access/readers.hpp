@@ -25,7 +25,7 @@ inline glm::ivec4 as_cell(const Extent& extent) {
 /// That of `ivec4` or `uvec4`, if the format's texels are such.
 std::string_view prefix_of(const TexelFormat& format);
 /// What ends the name of a sampler's or an image's type.
-std::string_view dimensions_of(SamplerKind sampler);
+std::string_view dimensions_of(Medium medium);
 
 /// Offers `<name>_size` and the other uniforms that place a tensor.
 void add_geometry_uniforms(Builder& builder, const std::string& name, const Argument& argument);
