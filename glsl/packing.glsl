@@ -1,8 +1,6 @@
 // Between cells and texels. A cell is a position (w, h, d, n) in a tensor of that `size`; with a
 // group of four channels it names a texel. `folding` is log2 of a folded texture's (width, height).
 
-int row_of(ivec4 at, ivec4 size) { return (at.w * size.z + at.z) * size.y + at.y; }
-
 ivec3 folded_texel(int serial, ivec2 folding) {
     int row = serial >> folding.x;
     return ivec3(serial & ((1 << folding.x) - 1), row & ((1 << folding.y) - 1), row >> folding.y);
@@ -17,18 +15,13 @@ vec2 external_coordinates(ivec2 texel, mat3 transform) {
     return projected.xy / projected.z;
 }
 
-// Integer division is slow everywhere. For a texture coordinate this one is exact: the half keeps
-// the quotient further from an integer than rounding can move it.
+// Integer division is slow everywhere. Up to 2^21 this one is exact: the half keeps the quotient
+// further from an integer than rounding can move it.
 int quotient(int coordinate, float reciprocal) {
     return int((float(coordinate) + 0.5) * reciprocal);
 }
 
-// `reciprocals` are those of the height and the depth.
-ivec4 cell_in_row(int w, int row, ivec4 size, vec2 reciprocals) {
-    int plane = quotient(row, reciprocals.x);
-    int n = quotient(plane, reciprocals.y);
-    return ivec4(w, row - plane * size.y, plane - n * size.z, n);
-}
+int long_quotient(int count, int size) { return int(uint(count) / uint(size)); }
 
 // The cell with `count` others before it.
 ivec4 nth_cell(int count, ivec4 size) {

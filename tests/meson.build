@@ -74,6 +74,7 @@ support = declare_dependency(
     'support/host.cpp',
     'support/host_state.cpp',
     'support/junk.cpp',
+    'support/lent.cpp',
     'support/spy.cpp',
     'support/warps.cpp',
     link_with: [forcing, call_counter],
@@ -118,6 +119,7 @@ suites = {
     'gpu/numbers_test.cpp',
     'gpu/ordering_test.cpp',
   ),
+  'runtimes': files('gpu/packing_test.cpp', 'gpu/storage_buffer_test.cpp'),
   'lifetimes': files(
     'gpu/argument_test.cpp',
     'gpu/context_test.cpp',

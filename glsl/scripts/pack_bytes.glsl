@@ -42,13 +42,11 @@ void kernel() {
     if (ELEMENT_BYTES == 4) {
         words = next_four(at, channel);
     } else if (ELEMENT_BYTES == 2) {
-        uvec4 a = next_four(at, channel) & 0xffffu;
-        uvec4 b = next_four(at, channel) & 0xffffu;
-        words = uvec4(a.xz | (a.yw << 16), b.xz | (b.yw << 16));
+        uvec2 first_pair = words_of_16(next_four(at, channel));
+        words = uvec4(first_pair, words_of_16(next_four(at, channel)));
     } else {
         for (int i = 0; i < 4; ++i) {
-            uvec4 a = next_four(at, channel) & 0xffu;
-            words[i] = a.x | (a.y << 8) | (a.z << 16) | (a.w << 24);
+            words[i] = words_of_8(next_four(at, channel));
         }
     }
     write_y(ivec4(words));

@@ -119,6 +119,18 @@ public:
     /// The same for a packed tensor: the texture is `W * ceil(C/4)` wide and `N*D*H` high.
     Result<Tensor> borrow(const Texture& texture, const Shape& shape);
 
+    /// The same for a runtime's tensor, which starts at the origin of a 2D, array or 3D texture.
+    /// `packing` names the order of its texels, as "s,h,wn" does: `s` is the group of four
+    /// channels, commas part the layers, the rows and the columns, and a part's last letter runs
+    /// fastest.
+    Result<Tensor> borrow(const Texture& texture, const Shape& shape, std::string_view packing);
+
+    /// The same for a buffer, whose packing has one part, such as "shwn". With none it is dense, in
+    /// host order. The buffer must not be mapped during a call, unless it is mapped persistently.
+    /// Where a pass cannot use it as a storage buffer, as on ES 3.0, it is copied on the GPU.
+    Result<Tensor> borrow(const Buffer& buffer, const Shape& shape, DType dtype,
+                          std::string_view packing = {});
+
     /// The same for one mip level of an immutable texture. An operator may read one level of a
     /// texture and write another.
     Result<Tensor> borrow_level(const Texture& texture, int level);

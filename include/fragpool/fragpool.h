@@ -234,6 +234,8 @@ typedef struct fragpool_texture {
     uint32_t format;
     int32_t width;
     int32_t height;
+    int32_t layers;
+    uint32_t target; /* 0 is GL_TEXTURE_2D. */
 } fragpool_texture;
 
 typedef struct fragpool_external_texture {
@@ -625,6 +627,13 @@ fragpool_status fragpool_refill_yuv(fragpool_backend* backend, const fragpool_te
                                     const fragpool_yuv_image* image);
 fragpool_status fragpool_borrow(fragpool_backend* backend, const fragpool_texture* texture,
                                 const fragpool_shape* shape, fragpool_tensor** tensor);
+fragpool_status fragpool_borrow_packed(fragpool_backend* backend, const fragpool_texture* texture,
+                                       const fragpool_shape* shape, const char* packing,
+                                       fragpool_tensor** tensor);
+/* With NULL for `packing`, the tensor is dense. */
+fragpool_status fragpool_borrow_buffer(fragpool_backend* backend, const fragpool_buffer* buffer,
+                                       const fragpool_shape* shape, fragpool_dtype dtype,
+                                       const char* packing, fragpool_tensor** tensor);
 fragpool_status fragpool_borrow_level(fragpool_backend* backend, const fragpool_texture* texture,
                                       int32_t level, fragpool_tensor** tensor);
 fragpool_status fragpool_borrow_external(fragpool_backend* backend,

@@ -8,12 +8,14 @@
 
 namespace fragpool {
 
-/// A `GL_TEXTURE_2D`, with the size of its level 0.
+/// A texture, with the size of its level 0.
 struct Texture {
     std::uint32_t name{};
     std::uint32_t format{}; ///< The sized internal format, such as `GL_RGBA8`.
     int width{};
     int height{};
+    int layers{};           ///< Of an array or a 3D texture.
+    std::uint32_t target{}; ///< `GL_TEXTURE_2D_ARRAY` or `GL_TEXTURE_3D`. 0 is `GL_TEXTURE_2D`.
 };
 
 /// A `GL_TEXTURE_EXTERNAL_OES` texture, read as `u8` `[height, width, channels]`.
@@ -35,7 +37,7 @@ struct RowStride {
     std::size_t bytes;
 };
 
-/// A buffer object that holds a dense tensor from `offset` bytes on.
+/// A buffer object that holds a tensor from `offset` bytes on.
 struct Buffer {
     std::uint32_t name{};
     std::size_t offset{};

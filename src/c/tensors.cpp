@@ -86,6 +86,23 @@ fragpool_status fragpool_borrow(fragpool_backend* backend, const fragpool_textur
     });
 }
 
+fragpool_status fragpool_borrow_packed(fragpool_backend* backend, const fragpool_texture* texture,
+                                       const fragpool_shape* shape, const char* packing,
+                                       fragpool_tensor** tensor) {
+    return giving(tensor, [&] {
+        return held(backend).borrow(twin(texture), twin(shape), &at(packing, "packing"));
+    });
+}
+
+fragpool_status fragpool_borrow_buffer(fragpool_backend* backend, const fragpool_buffer* buffer,
+                                       const fragpool_shape* shape, fragpool_dtype dtype,
+                                       const char* packing, fragpool_tensor** tensor) {
+    return giving(tensor, [&] {
+        return held(backend).borrow(twin(buffer), twin(shape), from_c<DType>(dtype),
+                                    packing != nullptr ? packing : "");
+    });
+}
+
 fragpool_status fragpool_borrow_level(fragpool_backend* backend, const fragpool_texture* texture,
                                       int32_t level, fragpool_tensor** tensor) {
     return giving(tensor, [&] { return held(backend).borrow_level(twin(texture), level); });

@@ -178,8 +178,8 @@ Shape twin(const fragpool_shape* shape) {
 }
 
 Texture twin(const fragpool_texture* texture) {
-    const auto [name, format, width, height] = at(texture, "texture");
-    return {name, format, width, height};
+    const auto [name, format, width, height, layers, target] = at(texture, "texture");
+    return {name, format, width, height, layers, target};
 }
 
 ExternalTexture twin(const fragpool_external_texture* texture) {
@@ -358,7 +358,8 @@ fragpool_shape in_c(const Shape& shape) {
 }
 
 fragpool_texture in_c(const Texture& texture) {
-    return {texture.name, texture.format, texture.width, texture.height};
+    return {texture.name,   texture.format, texture.width,
+            texture.height, texture.layers, texture.target};
 }
 
 void fill(fragpool_capabilities* result, const Capabilities& capabilities) {

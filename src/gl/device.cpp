@@ -113,8 +113,12 @@ Result<void> Device::initialise(const Driver& driver, const BackendOptions& opti
         // NVIDIA compiles in parallel only once it has been told a count, even the one that it has.
         gl().MaxShaderCompilerThreadsKHR(get_name(gl(), GL_MAX_SHADER_COMPILER_THREADS_KHR));
     }
-    largest_group_ =
-        capabilities_.compute ? get_integer(gl(), GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS) : 0;
+    if (capabilities_.compute) {
+        largest_group_ = get_integer(gl(), GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS);
+        most_storage_buffers_ = std::min(get_integer(gl(), GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
+                                         get_integer(gl(), GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS));
+        most_stores_ = get_integer(gl(), GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES);
+    }
     prefers_compute_ = driver.prefers_compute();
     programs_.emplace(std::move(vertex_source), options.programs, capabilities_);
     return {};

@@ -24,6 +24,10 @@ public:
     bool prefers_compute() const { return prefers_compute_; }
     /// The most invocations that a work group may have; 0 on ES 3.0.
     int largest_group() const { return largest_group_; }
+    /// Whether one compute program may have so many.
+    bool can_bind(std::ptrdiff_t storage_buffers, std::ptrdiff_t images) const {
+        return storage_buffers <= most_storage_buffers_ && storage_buffers + images <= most_stores_;
+    }
     Counters counters() const;
 
     Guards& guards() { return guards_; }
@@ -69,6 +73,8 @@ private:
     Capabilities capabilities_;
     bool prefers_compute_ = false;
     int largest_group_ = 0;
+    int most_storage_buffers_ = 0;
+    int most_stores_ = 0;
     std::shared_ptr<TextureManager> textures_;
     std::optional<ProgramLoader> programs_;
     Guards guards_{context_};

@@ -3,6 +3,7 @@
 #include "core/arithmetic.hpp"
 #include "core/ranges.hpp"
 #include "gl/context/format.hpp"
+#include "gl/textures/app_buffer.hpp"
 #include "gl/textures/framebuffer.hpp"
 #include "gl/textures/parameters.hpp"
 
@@ -31,7 +32,7 @@ void rasterise(const Context& context, const Draw& draw, bool is_probe) {
     if (count > 1) {
         gl.DrawBuffers(count, attachments.data());
     }
-    for (int layer = 0; layer < draw.area.size.layers; ++layer) {
+    for (int layer = draw.area.layer; layer < draw.area.layer + draw.area.size.layers; ++layer) {
         for (std::size_t i = outputs.front()->spec.size.layers > 1 ? 0 : 1; i < attached; ++i) {
             attach(gl, GL_DRAW_FRAMEBUFFER, attachments[i], *outputs[i], layer);
         }
@@ -54,29 +55,50 @@ void rasterise(const Context& context, const Draw& draw, bool is_probe) {
     }
 }
 
+/// Says whether there were any.
+bool bind_buffers(const Context& context, const Draw& draw) {
+    GLuint index = 0;
+    for (const auto* list : {&draw.inputs, &draw.outputs}) {
+        for (const auto* texture : *list) {
+            if (texture->is_buffer()) {
+                context.state.wait_for_apps_stores();
+                context.state.bind_storage_buffer(index++, range_of(*texture));
+            }
+        }
+    }
+    return index > 0;
+}
+
 void compute(const Context& context, const Draw& draw) {
     const auto& gl = context.gl;
+    const bool has_buffers = bind_buffers(context, draw);
     GLuint unit = 0;
     for (const auto* output : draw.outputs) {
-        context.state.bind_image(unit++, output->name, 0, output->spec.medium == Medium::array,
-                                 internal_format(output->spec.format));
+        if (!output->is_buffer()) {
+            context.state.bind_image(unit++, output->name, 0, has_layers(output->spec.medium),
+                                     internal_format(output->spec.format));
+        }
     }
     // Or a store could overtake an earlier read, draw or clear of the same texture.
     if (!context.state.is_behind_barrier()) {
-        gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT);
+        gl.MemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
+                         (has_buffers ? GL_SHADER_STORAGE_BARRIER_BIT : 0));
     }
     const auto group = draw.program->texels_per_group();
     gl.DispatchCompute(static_cast<GLuint>(ceil_div(draw.area.size.width, group.x)),
                        static_cast<GLuint>(ceil_div(draw.area.size.height, group.y)),
                        static_cast<GLuint>(draw.area.size.layers));
-    gl.MemoryBarrier(any_use_of_textures);
+    // The app may go on to use a buffer in any way at all.
+    gl.MemoryBarrier(has_buffers ? GL_ALL_BARRIER_BITS : any_use_of_textures);
     context.state.note_barrier();
 }
 
 } // namespace
 
 bool Draw::writes_beside(const Texture& input) const {
-    return any_of(outputs, [&](const Texture* output) { return output->name == input.name; });
+    return any_of(outputs, [&](const Texture* output) {
+        return output->name == input.name && !output->is_buffer() && !input.is_buffer();
+    });
 }
 
 void execute(const Context& context, const Draw& draw, bool is_probe) {
@@ -94,6 +116,9 @@ void execute(const Context& context, const Draw& draw, bool is_probe) {
     }
     GLuint unit = 0;
     for (const auto* input : draw.inputs) {
+        if (input->is_buffer()) {
+            continue;
+        }
         input->bind(context, unit);
         const bool above_base = input->level > 0 && context.quirks.base_level_crash;
         context.state.bind_sampler(

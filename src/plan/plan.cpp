@@ -160,7 +160,8 @@ void assert_sound(const Plan& plan) {
         }
         for (const auto slot : pass.outputs) {
             assert(plan.slots[plan.holder_of(slot)].is_stored);
-            assert(!contains(plan.holders_read_by(pass), plan.holder_of(slot)));
+            assert(plan.port_of(slot) != nullptr ||
+                   !contains(plan.holders_read_by(pass), plan.holder_of(slot)));
             is_written[plan.holder_of(slot)] = true;
         }
     }

@@ -212,6 +212,13 @@ void Builder::sampler(const std::string& name, std::string_view type) {
     samplers_.push_back(name);
 }
 
+void Builder::storage_buffer(const std::string& name, std::string_view type,
+                             std::string_view access) {
+    declare(name,
+            fmt::format("layout(std430, binding = {0}) {1}buffer {2}block_{3} {{ {4} {3}[]; }};",
+                        storage_buffers_++, access, own_prefix, name, type));
+}
+
 void Builder::uniform(const std::string& name, const Uniform& like, Parameter parameter) {
     declare(name, fmt::format("uniform {} {};", glsl_type(like.index()), name));
     declarations_.back().parameter = std::move(parameter);

@@ -69,6 +69,8 @@ public:
 
     /// It takes the next texture unit, whether it is reached or not.
     void sampler(const std::string& name, std::string_view type);
+    /// An array of that type, which likewise takes the next binding.
+    void storage_buffer(const std::string& name, std::string_view type, std::string_view access);
 
     /// Of the type of `like`.
     void uniform(const std::string& name, const Uniform& like, Parameter parameter);
@@ -124,6 +126,7 @@ private:
     std::vector<Definition> code_;
     std::vector<Definition> offered_;
     std::vector<std::string> samplers_;
+    int storage_buffers_ = 0;
     std::vector<UserText> user_texts_;
     std::string watched_loops_;
 };

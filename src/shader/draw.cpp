@@ -2,6 +2,8 @@
 
 #include "shader/draw.hpp"
 
+#include "core/arithmetic.hpp"
+
 #include <tuple>
 
 namespace fragpool::shader {
@@ -11,11 +13,9 @@ namespace {
 Targets targets_from(std::size_t first, const Draw& draw, const Quirks& quirks) {
     const auto place = [&](std::size_t index) {
         const auto& [structure, geometry] = draw.output(index);
-        auto stored = geometry.stored;
-        stored[axis::c] = geometry.groups();
         // A colour mask holds for a whole draw, so a channel range is drawn alone.
-        return std::tuple(structure.is_moved, structure.medium, stored, geometry.origin,
-                          structure.lanes ? index + 1 : 0);
+        return std::tuple(structure.is_moved, structure.medium, in_groups(geometry.stored),
+                          geometry.origin, structure.lanes || structure.is_foreign ? index + 1 : 0);
     };
     constexpr std::size_t narrow_pixel_bytes = 32;
     std::size_t bytes = 0;
@@ -40,6 +40,17 @@ int end_of_lanes(int first, const Structure& output) {
 
 } // namespace
 
+unsigned Targets::colour_mask(const Structure& target) const {
+    const auto shift =
+        target.lanes ? target.lanes->channels[static_cast<std::size_t>(first_lane)] % 4 : 0;
+    return ((1U << static_cast<unsigned>(end_lane - first_lane)) - 1)
+           << static_cast<unsigned>(shift);
+}
+
+std::int64_t Targets::group_step(const Structure& target) const {
+    return target.lanes->channels[static_cast<std::size_t>(first_lane)] / 4;
+}
+
 TextureArea Draw::area(std::size_t index) const {
     if (!pass.strip) {
         return output(index).area();
@@ -52,12 +63,22 @@ TextureArea Draw::area(std::size_t index) const {
     return view_of({&output(index), 1}, strip, extent)->area();
 }
 
-unsigned Draw::colour_mask() const {
-    const auto& lanes = target().structure.lanes;
-    const auto first = targets.first_lane;
-    const auto shift = lanes ? lanes->channels[static_cast<std::size_t>(first)] % 4 : 0;
-    return ((1U << static_cast<unsigned>(targets.end_lane - first)) - 1)
-           << static_cast<unsigned>(shift);
+Extent Draw::cells() const {
+    auto cells = target().geometry.extent;
+    cells[axis::c] = groups_of(cells[axis::c] - targets.first_lane);
+    if (const auto& strip = pass.strip) {
+        cells[strip->axis] = strip->cells.end - strip->cells.begin;
+    }
+    return cells;
+}
+
+TextureArea Draw::grid() const {
+    constexpr std::int64_t most_rows = 1 << 16;
+    const auto rows = ceil_div(elements_of(cells()), group_width);
+    const auto layers = ceil_div(rows, most_rows);
+    // Whole work groups, so that none runs on into the cells of the next layer.
+    const auto height = layers > 1 ? group_height * ceil_div(rows, group_height * layers) : rows;
+    return {.size = {group_width, static_cast<int>(height), static_cast<int>(layers)}};
 }
 
 void for_each_draw(Draw draw, const Quirks& quirks, const std::function<void(const Draw&)>& take) {

@@ -17,6 +17,10 @@ struct Targets {
     int end_lane = 4;
 
     bool has(std::size_t output) const { return output >= first && output < end; }
+    /// One bit for each lane of the stored texel that is written.
+    unsigned colour_mask(const Structure& target) const;
+    /// How far that texel is from the first group of a channel range.
+    std::int64_t group_step(const Structure& target) const;
     bool operator==(const Targets&) const = default;
 };
 
@@ -32,8 +36,11 @@ struct Draw {
     const Storage& target() const { return output(targets.first); }
     /// The texels that the pass draws in an output.
     TextureArea area(std::size_t index) const;
-    /// One bit for each lane of the texture that it writes.
-    unsigned colour_mask() const;
+    unsigned colour_mask() const { return targets.colour_mask(target().structure); }
+    /// How many cells and groups of the target it computes.
+    Extent cells() const;
+    /// An invocation for each of those, in rows of a work group's width.
+    TextureArea grid() const;
     const plan::Reduce& reduce() const { return std::get<plan::Reduce>(pass.kernel); }
     /// The pass's own, or those of one of its maps.
     const Settings& settings(std::optional<std::size_t> map = {}) const {

@@ -65,9 +65,9 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
     return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
            source.remaps.empty() && reduce.accumulator().words.size() == 1 &&
            !reduce.reduction.ranks() && !reduce.weighs() && reduce.admit.admits_all() &&
-           input.one_channel && input.medium == Medium::plain && input.mip_level == 0 &&
-           input.is_in_order() && !input.lanes && input.format.family == Family::colour &&
-           in_pairs(axis::h) && in_pairs(axis::w);
+           input.one_channel && input.medium == Medium::plain && !input.is_foreign &&
+           input.mip_level == 0 && input.is_in_order() && !input.lanes &&
+           input.format.family == Family::colour && in_pairs(axis::h) && in_pairs(axis::w);
 }
 
 ReduceForm form_of(const plan::Reduce& reduce) {
@@ -189,6 +189,7 @@ Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool
     assert(key.fits(draw) && key.targets.first < key.outputs.size());
     assert(all_of(key.outputs, [](const Structure& output) { return output.is_in_order(); }));
     assert(!key.team || key.dispatch == Dispatch::compute);
+    assert(!key.has_grid() || !key.team || key.team->texels == 1);
     return key;
 }
 

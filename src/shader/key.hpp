@@ -83,6 +83,9 @@ struct Key {
         return fusion.tail ? inputs[fusion.tail->result] : outputs.front();
     }
     const Structure& target() const { return outputs[targets.first]; }
+    /// Whether the dispatch covers the target's cells, and not its texels. A runtime's rows are
+    /// short, and would leave much of each work group idle.
+    bool has_grid() const { return dispatch == Dispatch::compute && target().is_foreign; }
 
     const ReduceForm& reduce() const { return std::get<ReduceForm>(kernel); }
 

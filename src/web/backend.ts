@@ -47,7 +47,7 @@ import type {
   YuvOptions,
 } from './rows.js';
 import * as c from './structs.js';
-import { Tensor, tensorIf, type Texture } from './tensor.js';
+import { type LentTexture, Tensor, tensorIf } from './tensor.js';
 
 /** Works in the page's context. After a loss, attach again once the context is restored. */
 export async function attach(
@@ -184,11 +184,13 @@ export class Backend {
 
   /**
    * Wraps the page's texture, with no copy: a `level` of it as `[height, width, channels]`, or
-   * level 0 as a packed tensor of that `spec`. WebGL cannot check the size and format.
+   * level 0 as a tensor of that `spec`, in our packing or in the one named. WebGL cannot check the
+   * size and format.
    */
-  borrow(lent: Texture & { level?: number; spec?: Spec }): Tensor {
-    withKeys(['texture', 'format', 'width', 'height', 'level', 'spec'], lent, 'texture');
-    const { texture, level, spec, ...rest } = lent;
+  borrow(lent: LentTexture): Tensor {
+    const keys = ['texture', 'format', 'width', 'height', 'layers', 'target'];
+    withKeys([...keys, 'level', 'spec', 'packing'], lent, 'texture');
+    const { texture, level, spec, packing, ...rest } = lent;
     if (!(texture instanceof WebGLTexture)) refuse('texture', texture, 'a WebGLTexture');
     if (level && spec) refuse('level', level, '0 with a spec');
     const described: Parameter = [
@@ -196,9 +198,21 @@ export class Backend {
       { name: this.#native.host.lend(texture), ...rest },
       'texture',
     ];
+    if (packing !== undefined) {
+      return this.#native.frame(() =>
+        this.#tensor('borrow_packed', described, [c.shape, spec, 'spec'], this.#packing(packing)),
+      );
+    }
     if (spec) return this.#tensor('borrow', described, [c.shape, spec, 'spec']);
     if (level !== undefined && level !== (level | 0)) refuse('level', level, 'a whole number');
     return this.#tensor('borrow_level', described, level ?? 0);
+  }
+
+  /** Wraps the page's buffer, dense or in that packing. WebGL copies it on the GPU at each use. */
+  borrowBuffer(place: BufferPlace, spec: Spec, packing = ''): Tensor {
+    return this.#native.frame(() =>
+      this.#tensor('borrow_buffer', [c.buffer, place, 'place'], [c.shape, spec, 'spec'], dtypeIn(spec ?? []), this.#packing(packing)),
+    );
   }
 
   /** Queues a copy at once, so the tensor may be overwritten or disposed before it arrives. */
@@ -512,6 +526,11 @@ export class Backend {
       this.#call(name, ...parameters, ...places);
       return places.map((at) => uint32.read(this.#native, at));
     });
+  }
+
+  /** Needs a frame. */
+  #packing(packing: string): number {
+    return pointer.read(this.#native, this.#native.place(text, packing, 'packing'));
   }
 
   #list<T>(element: CType<T>, name: string): T[] {

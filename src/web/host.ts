@@ -26,6 +26,7 @@ export class Host {
       [gl.SAMPLER_BINDING, 'samplers'],
       [gl.TEXTURE_BINDING_2D, 'textures'],
       [gl.TEXTURE_BINDING_2D_ARRAY, 'textures'],
+      [gl.TEXTURE_BINDING_3D, 'textures'],
       [gl.VERTEX_ARRAY_BINDING, 'vaos'],
     ]);
     gl.canvas.addEventListener('webglcontextlost', () => (this.#sawLoss = true), {

@@ -37,4 +37,4 @@ export {
   type WarpOptions,
   type YuvOptions,
 } from './rows.js';
-export type { Tensor, Texture } from './tensor.js';
+export type { LentTexture, Tensor, Texture } from './tensor.js';

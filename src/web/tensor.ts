@@ -2,7 +2,7 @@
 
 import { int32, listed, pointer } from './ctypes.js';
 import type { Native } from './native.js';
-import type { DType, Layout, Numbers } from './options.js';
+import type { DType, Layout, Numbers, Spec } from './options.js';
 import * as c from './structs.js';
 
 /** A `TEXTURE_2D`, with the size of its level 0. */
@@ -12,6 +12,17 @@ export interface Texture {
   format: GLenum;
   width: number;
   height: number;
+}
+
+/** A texture of the page's, and what it holds. */
+export interface LentTexture extends Texture {
+  /** `gl.TEXTURE_2D_ARRAY` or `gl.TEXTURE_3D`, which need `layers`, a `spec` and a `packing`. */
+  target?: GLenum;
+  layers?: number;
+  level?: number;
+  spec?: Spec;
+  /** The order of its texels, such as `'s,h,wn'`. */
+  packing?: string;
 }
 
 /** A handle to elements on the GPU. They are freed when their last handle is disposed. */
@@ -105,8 +116,8 @@ export class Tensor {
   }
 
   #texture(getter: string): Texture {
-    const { name, ...rest } = this.#native.get(c.texture, getter, this.#handle);
-    return { texture: this.#native.host.textureNamed(name), ...rest };
+    const { name, format, width, height } = this.#native.get(c.texture, getter, this.#handle);
+    return { texture: this.#native.host.textureNamed(name), format, width, height };
   }
 }
 

@@ -155,7 +155,7 @@ std::vector<Case> recorded_cases() {
     const auto apps = app_cases();
     cases.insert(cases.end(), apps.begin(), apps.end());
     cases.insert(cases.end(),
-                 {recorded("NV12 to a letterbox", letterbox, {"floor", "opencv"}),
+                 {recorded("NV12 to a letterbox", letterbox, {"floor", "opencv", "into-buffer"}),
                   recorded("16 rotated rects", rotated_rects, {"floor"}),
                   recorded("mask from 256x256", enlarged_mask, {"floor"}),
                   recorded("frame 6x8 summary", zones), recorded("histogram x1", histogram(108)),

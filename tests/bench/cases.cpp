@@ -304,8 +304,9 @@ Cases scalings() {
 
 Cases all_cases() {
     Cases cases;
-    for (const auto& group : {layers(), frames(), masks(), peaks(), regions(), statistics(),
-                              filters(), zones(), users_own(), scalings(), recorded_cases()}) {
+    for (const auto& group :
+         {layers(), frames(), masks(), peaks(), regions(), statistics(), filters(), zones(),
+          users_own(), scalings(), recorded_cases(), runtime_cases()}) {
         cases.insert(cases.end(), group.begin(), group.end());
     }
     return cases;

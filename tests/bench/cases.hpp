@@ -1,6 +1,7 @@
 #pragma once
 
 #include "calls.hpp"
+#include "runtime_pool.hpp"
 
 #include <fragpool/options.hpp>
 
@@ -11,6 +12,13 @@
 namespace bench {
 
 struct Contender;
+
+/// A layer in a runtime's own memory, or so many of them that each reads the last.
+struct InRuntime {
+    runtime::Layer layer;
+    runtime::Memory memory;
+    int steps = 1;
+};
 
 struct Case {
     std::string name;
@@ -32,9 +40,11 @@ struct Case {
     MakeCalls calls{}; ///< In place of all but the name and the contenders.
     /// In place of the pool, for this build.
     Contender (*app)(const fragpool::BackendOptions&) = nullptr;
+    std::optional<InRuntime> in_runtime{};
 };
 
 std::vector<Case> app_cases();
+std::vector<Case> runtime_cases();
 std::vector<Case> all_cases();
 
 /// For the contenders that run in other languages.

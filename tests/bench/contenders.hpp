@@ -10,14 +10,19 @@
 
 namespace bench {
 
-enum class Extra { none, indices, transfers };
+enum class Extra { none, indices, transfers, into_buffer };
 /// Changes an operator before its result is checked.
 using Adjust = void (*)(fragpool::Operator&);
 
 /// A prepared operator on a resident input, in a backend of its own. With `transfers`, an upload
-/// comes before each run and a download after it.
+/// comes before each run and a download after it. With `into_buffer`, a pipeline writes a dense
+/// buffer.
 Contender this_build(const Workload& workload, const fragpool::BackendOptions& options,
                      Extra extra = Extra::none, Adjust adjust = nullptr);
+
+/// What `this_build` is for a case that is `in_runtime`.
+Contender in_runtimes_memory(const Workload& workload, const fragpool::BackendOptions& options);
+Contender runtimes_shader(const Workload& workload, bool has_tiles);
 
 /// Records that many maps and filters of the input, and finishes them. It runs nothing.
 Contender finishing(const Workload& workload, int calls);

@@ -137,6 +137,9 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
         {"fragment+indices", ours(Dispatch::fragment, Extra::indices)},
         {"compute+indices", ours(Dispatch::compute, Extra::indices)},
         {"transfers", ours(Dispatch::fragment, Extra::transfers)},
+        {"into-buffer", ours(Dispatch::automatic, Extra::into_buffer)},
+        {"runtime", [](const auto& load) { return runtimes_shader(load, false); }},
+        {"runtime+tiles", [](const auto& load) { return runtimes_shader(load, true); }},
         {"finish-40", [](const auto& load) { return finishing(load, 40); }},
         {"finish-400", [](const auto& load) { return finishing(load, 400); }},
         {"muted", muted},
@@ -154,9 +157,9 @@ void register_case(const Case& spec, const std::map<std::string, Maker>& all, Pa
     const auto workload = std::make_shared<std::optional<Workload>>();
     for (const auto& [name, maker] : all) {
         const bool is_ours = name == "fragment" || name == "compute" || name == "automatic" ||
-                             (name == "tuned" && spec.app == nullptr);
-
-        if (!is_ours && !name.starts_with("release") && !spec.contenders.contains(name)) {
+                             (name == "tuned" && spec.app == nullptr && !spec.in_runtime);
+        const bool is_released = name.starts_with("release") && !spec.in_runtime;
+        if (!is_ours && !is_released && !spec.contenders.contains(name)) {
             continue;
         }
         const auto entry = std::make_shared<Entry>([workload, spec, make = maker] {

@@ -15,6 +15,7 @@ if google_benchmark.found() and opencv[1].found()
     'muted_driver.cpp',
     'raw_pass.cpp',
     'releases.cpp',
+    'runtime_layers.cpp',
     'shaders.cpp',
     'this_build.cpp',
     'workload.cpp',

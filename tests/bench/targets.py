@@ -19,6 +19,7 @@ SIX = [
     "20x20x256 max 13x13 s1",
     "128x128x80 max 3x3 s1",
 ]
+RUNTIMES_SIX = [*SIX[:5], "20x20x256 max 5x5 s1"]
 CENTRES = "128x128x80 peaks 3 top 100"
 LARGE_WINDOWS = [11, 41, 101]
 MASKS = [f"mask max {window}" for window in (3, 5, 7, 21)] + [
@@ -231,6 +232,22 @@ def over_best(case: str, ours: str, rivals: list[str], bound: float) -> Target:
     return Target("gpu", f"{case}: {ours} over the best of {', '.join(rivals)}", bound, measure)
 
 
+def in_a_runtime() -> Iterator[Target]:
+    def over_its_shader(results: Results, case: str) -> float:
+        return over_best(case, "automatic", ["runtime", "runtime+tiles"], 1).measure(results)
+
+    def of_the_six(memory: str, summary: Callable[[list[float]], float]) -> Measure:
+        return lambda r: summary([over_its_shader(r, f"{it}, {memory}") for it in RUNTIMES_SIX])
+
+    for memory, bound in (("f16 buffers", 0.5), ("f16 arrays", 0.7), ("i8 buffers", 0.5)):
+        name = f"the six in {memory} over a runtime's shader"
+        yield Target("gpu", f"{name}, geometric mean", bound, of_the_six(memory, geometric_mean))
+        yield Target("gpu", f"{name}, worst", 1.1, of_the_six(memory, max))
+    yield Target("gpu", "SPPF over a runtime's shader", 1, lambda r: over_its_shader(r, "SPPF"))
+    yield versus("gpu", "NV12 to a letterbox", "automatic", 1.3, ours="into-buffer")
+    yield at_most("NV12 to a letterbox/into-buffer/passes", 1)
+
+
 def on_every_job(results: Results) -> Iterator[Target]:
     for case in results:
         yield over_best(case, "automatic", ["fragment", "compute"], 1.1)
@@ -240,7 +257,7 @@ def on_every_job(results: Results) -> Iterator[Target]:
 
 
 GROUPS = [layers, masks, frames, peaks, regions, statistics, users_own]
-GROUPS += [camera, filters, answers, apps, by_default]
+GROUPS += [camera, filters, answers, apps, by_default, in_a_runtime]
 
 
 def evaluate(results: Results, device: str) -> Iterator[Figure]:

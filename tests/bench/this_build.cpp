@@ -1,3 +1,4 @@
+#include "app_textures.hpp"
 #include "contenders.hpp"
 
 #include <chrono>
@@ -20,6 +21,13 @@ struct Prepared {
         backend.finish().value();
         const auto start = std::chrono::steady_clock::now();
         op = prepare();
+        if (extra == Extra::into_buffer) {
+            const auto like = op->output();
+            const Buffer buffer{models_input.emplace(like.bytes()).name()};
+            op->setup(
+                  {.named = {{"y", backend.borrow(buffer, like.shape(), like.dtype()).value()}}})
+                .value();
+        }
         op->run().value();
         backend.finish().value();
         const std::chrono::duration<double, std::milli> first =
@@ -124,6 +132,7 @@ struct Prepared {
     std::vector<std::byte> host_input;
     std::vector<std::byte> host_output;
     Bindings bindings;
+    std::optional<AppBuffer> models_input;
     std::optional<Operator> op;
     std::map<std::string, double> facts;
 };
@@ -150,6 +159,9 @@ Contender this_build(const Workload& workload, const BackendOptions& options, Ex
                      Adjust adjust) {
     if (workload.spec.app != nullptr) {
         return workload.spec.app(options);
+    }
+    if (workload.spec.in_runtime) {
+        return in_runtimes_memory(workload, options);
     }
     const auto prepared = std::make_shared<Prepared>(workload, options, extra, adjust);
     prepared->backend.trim().value();

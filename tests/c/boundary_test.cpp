@@ -418,6 +418,26 @@ TEST_CASE_METHOD(Fixture, "a summary, a histogram, a position and a detection") 
     CHECK(holds(results[3], std::array<float, 6>{0, 0, 2, 3, 3, 3}));
 }
 
+TEST_CASE_METHOD(Fixture, "a texture's layers, its target and a packing arrive") {
+    CTensor y;
+    CTensor codes;
+    ok(fragpool_allocate(gpu, &row_shape, FRAGPOOL_DTYPE_U8, codes.place()));
+    fragpool_texture texture{};
+    ok(fragpool_tensor_texture(codes, &texture));
+    ok(fragpool_borrow_packed(gpu, &texture, &row_shape, "h,w", y.place()));
+    says(fragpool_borrow_packed(gpu, &texture, &row_shape, "w,h", y.place()), "packs into 1x4");
+    texture.layers = 3;
+    says(fragpool_borrow_packed(gpu, &texture, &row_shape, "h,w", y.place()), "layers");
+    texture.target = 0x806F;
+    says(fragpool_borrow_packed(gpu, &texture, &row_shape, "h,w", y.place()),
+         "GL_TEXTURE_3D has 3");
+    const fragpool_buffer buffer{};
+    says(fragpool_borrow_buffer(gpu, &buffer, &row_shape, FRAGPOOL_DTYPE_U8, "h", y.place()),
+         "leaves out w");
+    says(fragpool_borrow_buffer(gpu, &buffer, &row_shape, FRAGPOOL_DTYPE_U8, nullptr, y.place()),
+         "not a buffer");
+}
+
 TEST_CASE_METHOD(Fixture, "a null pointer is an error") {
     CTensor y;
     COperator op;
@@ -439,6 +459,10 @@ TEST_CASE_METHOD(Fixture, "a null pointer is an error") {
                               y.place());
     refuses_nulls<0, 1, 2>(fragpool_refill_buffer, gpu, x, &buffer, 0U);
     refuses_nulls<0, 1, 3>(fragpool_borrow, gpu, &texture, nullptr, y.place());
+    refuses_nulls<0, 1, 2, 3, 4>(fragpool_borrow_packed, gpu, &texture, &row_shape, "h,w",
+                                 y.place());
+    refuses_nulls<0, 1, 2, 5>(fragpool_borrow_buffer, gpu, &buffer, &row_shape, 1, nullptr,
+                              y.place());
     refuses_nulls<0, 1, 2>(fragpool_download, gpu, x, room.data(), sizeof room);
     refuses_nulls<0, 1, 2>(fragpool_download_async, gpu, x, &readback);
     refuses_nulls<0>(fragpool_readback_read, readback, room.data(), sizeof room);

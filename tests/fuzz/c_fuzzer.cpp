@@ -1,5 +1,6 @@
 #include "c/twins.hpp"
 #include "core/request/option_table.hpp"
+#include "core/tensor/storage.hpp"
 #include "plan/operators/planner.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
@@ -70,6 +71,18 @@ Request any_request(FuzzedDataProvider& bytes) {
     }
 }
 
+/// One that is accepted gives each texel a place of its own.
+void check_any_packing(FuzzedDataProvider& bytes, const Shape& shape) {
+    c::must(check_tensor(shape, DType::u8, ""));
+    const auto parts = bytes.ConsumeIntegralInRange<std::size_t>(1, 3);
+    const auto packing =
+        c::must(Packing::parse(bytes.ConsumeRandomLengthString(), shape, parts, ""));
+    const auto [width, height, layers] = packing.size_for(extent_of(shape));
+    if (width * height * layers != texels_of(extent_of(shape))) {
+        std::abort();
+    }
+}
+
 } // namespace
 
 // Any bits in a struct from C are refused with a message, or planned.
@@ -78,6 +91,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const fragpool_shape shape{{bytes.ConsumeIntegralInRange(-1, 6), {2, 9, 9, 4, 3}},
                                bytes.ConsumeIntegralInRange(-1, 14)};
     const auto status = c::guarded([&] {
+        if (bytes.ConsumeIntegralInRange(0, 7) == 7) {
+            check_any_packing(bytes, c::twin(&shape));
+            return;
+        }
         const auto request = any_request(bytes);
         c::must(check(request));
         c::must(plan::make_plan(

@@ -86,14 +86,56 @@ void check_targets(const plan::Plan& plan, std::span<const Storage> storages) {
     }
 }
 
+/// Mostly nothing.
+std::optional<Storage> any_foreign(const TensorType& type, Arguments& any) {
+    const auto extent = extent_of(type.shape);
+    if (!any.one_in(3) || type.shape.elements() == 0 || 4 * texels_of(extent) > count_limit) {
+        return {};
+    }
+    const auto medium = std::array{Medium::plain, Medium::array, Medium::volume, Medium::buffer}.at(
+        static_cast<std::size_t>(any.up_to(3)));
+    const std::size_t parts = medium == Medium::buffer ? 1 : has_layers(medium) ? 3 : 2;
+    std::string letters(parts - 1, ',');
+    for (const char letter : std::string_view("ndhws")) {
+        letters.insert(letters.begin() + any.up_to(static_cast<int>(letters.size())), letter);
+    }
+    const auto packing = Packing::parse(letters, type.shape, parts, "").value();
+    if (medium == Medium::buffer) {
+        const auto offset = static_cast<std::size_t>(any.up_to(300)) * size_of(type.dtype);
+        return Storage::in_buffer(offset, extent, type.dtype,
+                                  any.one_in(3) ? Packing::dense(type.shape) : packing);
+    }
+    const auto [width, height, layers] = packing.size_for(extent);
+    const TextureSize size{static_cast<int>(width), static_cast<int>(height),
+                           static_cast<int>(layers)};
+    return Storage::foreign({no_storage(extent, type.dtype, {}).structure.format, medium, size},
+                            extent, type.dtype, packing);
+}
+
+/// A grid has an invocation for each cell, and an area lies within its texture.
+void check_coverage(const shader::Draw& draw, const shader::Key& key) {
+    const auto [x, y, layer, size] = key.has_grid() ? draw.grid() : draw.area(draw.targets.first);
+    const auto room = key.has_grid() ? TextureSize{group_width, 65535 * group_height, 65535}
+                                     : draw.target().geometry.size;
+    assert(std::min({x, y, layer}) >= 0 && x + size.width <= room.width &&
+           y + size.height <= room.height && layer + size.layers <= room.layers);
+    assert(std::int64_t{size.width} * size.height * size.layers >= elements_of(draw.cells()));
+}
+
 } // namespace
 
-void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
+void check_plan(const plan::Plan& plan, const plan::CostModel& model, Arguments& any) {
     assert_sound(plan);
     Capabilities driver;
     driver.max_texture_size = 4096;
     driver.max_layers = 256;
     auto storages = plan::choose_storages(plan, driver).value();
+    for (const auto* ports : {&plan.inputs, &plan.outputs}) {
+        for (const auto& port : *ports) {
+            storages[port.slot] =
+                any_foreign(plan.slots[port.slot], any).value_or(storages[port.slot]);
+        }
+    }
     const bool are_placed = plan::place_parts(plan, storages);
     assert(are_placed);
     check_targets(plan, storages);
@@ -104,7 +146,15 @@ void check_plan(const plan::Plan& plan, const plan::CostModel& model) {
             check_reduce(*reduce, pass.team, model);
         }
         shader::for_each_draw({pass, storages}, {}, [&](const shader::Draw& draw) {
-            const auto program = shader::generate(shader::key_of(draw, pass.dispatch, {}, true));
+            const auto is_buffer = [&](plan::SlotId slot) {
+                return storages[slot].structure.medium == Medium::buffer;
+            };
+            const bool computes =
+                any_of(plan.holders_read_by(pass), is_buffer) || any_of(pass.outputs, is_buffer);
+            const auto key =
+                shader::key_of(draw, computes ? Dispatch::compute : pass.dispatch, {}, true);
+            check_coverage(draw, key);
+            const auto program = shader::generate(key);
             check_length(program.source.text, pass.fusion.maps.size());
             assert(program.parameters.size() < max_uniform_vectors);
             for (const auto& parameter : program.parameters) {

@@ -155,7 +155,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         recording.add_call();
     }
     if (const auto plan = std::move(recording).finish()) {
-        check_plan(*plan, model);
+        check_plan(*plan, model, arguments);
     }
     return 0;
 }

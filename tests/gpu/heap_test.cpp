@@ -31,6 +31,24 @@ TEST_CASE("running a prepared operator allocates nothing on the heap") {
     CHECK(backend.counters().textures_allocated == counters.textures_allocated);
 }
 
+TEST_CASE("a run between buffers allocates nothing, whether it copies them or not") {
+    const Host host;
+    auto backend =
+        must(Backend::attach({.dispatch = GENERATE(Dispatch::automatic, Dispatch::fragment)}));
+    const AppBuffer buffer(4096);
+    const auto x = must(backend.borrow(Buffer{buffer.name()}, {8, 8, 3}, DType::f32));
+    const auto y = must(backend.borrow(Buffer{buffer.name(), 2048}, {4, 4, 3}, DType::f32, "shw"));
+    auto op = must(backend.create_pool(Reduction::max, {.window = 2}));
+    run(op, {.input = x, .output = y});
+    const auto textures = backend.counters().textures_allocated;
+    const auto before = allocations;
+    const bool ran = op.run() && op.run();
+    const auto after = allocations;
+    CHECK(ran);
+    CHECK(after == before);
+    CHECK(backend.counters().textures_allocated == textures);
+}
+
 TEST_CASE("a uniform changes with no compile and no allocation") {
     auto backend = headless();
     auto op = must(backend.create_program(

@@ -65,7 +65,7 @@ TEST_CASE("the self-test notices 16 bits in any accumulator, and in a warp", "[h
 
 TEST_CASE("the self-test notices 16-bit coordinates in every plan that can have larger ones",
           "[heavy]") {
-    const auto failed = failures_with_lossy("tap_x", "folded_texel(at.y * x_columns + at.x,",
+    const auto failed = failures_with_lossy("tap_x", "folded_texel(at.y * x_size.x + at.x,",
                                             "folded_texel(at.x & 0xffff,");
     for (const auto* plan : {"a subsample", "a direct plan", "a factored plan", "indices in a tree",
                              "adaptive bins", "a gradient", "peaks"}) {

@@ -290,7 +290,9 @@ private:
             return {};
         }
         return is(view, "yuv") ? upload_as_yuv(backend_, random_, values)
-                               : Embedded(backend_, random_, values, mix_.at(view)).tensor;
+                               : Embedded(backend_, random_, values, mix_.at(view),
+                                          Embedded::Use::read, mix_.at("input_holder"))
+                                     .tensor;
     }
 
     std::int64_t any_channels() {

@@ -24,6 +24,9 @@ const std::vector<Factor> factors{
     {"second_view", "none plain crop turn channels"},
     {"list_view", "none plain crop turn"},
     {"output_view", "plain crop channels"},
+    {"input_holder", "own texture array volume buffer dense"},
+    {"output_holder", "own texture array volume buffer dense"},
+    {"buffers", "bound copied"},
     {"conversion", "none scale clamp"},
     {"model", "software phone desktop cheap_passes few_taps"},
     {"bias", "0 1 2 3"},
@@ -75,6 +78,7 @@ const std::vector<Rule> rules{
     {"operator=pool|warp output=i32", "input=i32"},
     {"input=i32 output=default|i32", "conversion!=scale"},
     {"input_view=yuv", "input=u8 channels!=many"},
+    {"storage=folded", "input_holder=own|buffer|dense output_holder=own|buffer|dense"},
 };
 
 Dispatch dispatch_of(const Mix& mix, const Capabilities& driver) {

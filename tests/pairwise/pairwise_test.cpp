@@ -48,6 +48,13 @@ std::vector<Technique> all_techniques() {
         {" transposed"},
         {", strip "},
         {"as folded"},
+        {"copied in:", "input_holder=buffer buffers=copied input_view=plain"},
+        {"copied in and out:", "output_holder=dense buffers=copied output_view=crop"},
+        {"readonly buffer", "input_holder=buffer buffers=bound input_view=plain", true},
+        {"writeonly buffer", "output_holder=buffer buffers=bound output_view=plain", true},
+        {"atomicOr", "output_holder=dense buffers=bound output=u8", true},
+        {"image3D", "output_holder=volume dispatch=compute output_view=plain", true},
+        {"glsl/words.", "input_holder=buffer buffers=bound input_view=plain", true},
         {"accumulators/ordered", "indices=yes region=window missing=none"},
         {"accumulators/wide.", plain + "reduction=sum region=whole input=u16 model=few_taps"},
         {"accumulators/scaled", "reduction=lp"},
@@ -127,6 +134,7 @@ private:
         auto& backend = both_.at(mix.at("storage") == "folded" ? 1 : 0);
         const auto scope = must(backend.scope());
         set_cost_model(backend, model_of(mix, backend.info()));
+        let_tensors_choose_compute(backend, mix.at("buffers") == "bound");
         // Its own seed keeps a call the same when those before it change.
         auto random = seeded(std::hash<std::string>()(text_of(mix)) + calls_[text_of(mix)]++);
         const auto call = any_call(backend, random, mix);
@@ -141,7 +149,8 @@ private:
         Bindings bindings;
         for (const auto& [name, like] : outputs) {
             places.emplace_back(backend, random, random.values(like.shape(), like.dtype()),
-                                mix.at("output_view"), Embedded::Use::write);
+                                mix.at("output_view"), Embedded::Use::write,
+                                mix.at("output_holder"));
             bindings.named[name] = places.back().tensor;
         }
         must(pipeline.setup(bindings));

@@ -1,5 +1,6 @@
 #include "jobs.hpp"
 
+#include "../bench/runtime_pool.hpp"
 #include "background_blur.hpp"
 #include "detector.hpp"
 #include "segmentation.hpp"
@@ -256,12 +257,42 @@ std::vector<Job> app_jobs() {
             app<segmentation::Demo>("segmentation"), app<statistics::Demo>("camera statistics")};
 }
 
+std::vector<Job> runtime_jobs() {
+    std::vector<Job> jobs;
+    for (const auto& [where, memory_name] : runtime::memories) {
+        for (const auto& layer : runtime::layers) {
+            const auto add = [&, memory = where, name = memory_name](const char* whose, auto run) {
+                Job job{
+                    std::string(layer.name) + ", " + name + whose, {1}, u8, {}, Setting::automatic};
+                job.needs_compute = true;
+                job.app = [=](Backend& gpu) {
+                    run(gpu, memory, runtime::Activations(gpu, memory, layer.input()),
+                        runtime::Activations(gpu, memory, layer.output()));
+                };
+                jobs.push_back(std::move(job));
+            };
+            add("", [layer](Backend& gpu, runtime::Memory, const auto& x, const auto& y) {
+                gpu.pool_with(layer.reduction, {.input = x.tensor, .output = y.tensor},
+                              layer.options())
+                    .value();
+            });
+            add(", theirs",
+                [layer](Backend&, runtime::Memory memory, const auto& x, const auto& y) {
+                    runtime::Pool(layer, memory,
+                                  {.is_unrolled = true, .link = link_program, .dispatch = dispatch})
+                        .run(x.name, y.name);
+                });
+        }
+    }
+    return jobs;
+}
+
 } // namespace
 
 std::vector<Job> all_jobs() {
     std::vector<Job> jobs;
     for (const auto& group : {camera_jobs(), network_jobs(), region_jobs(), filter_jobs(),
-                              warp_jobs(), answer_jobs(), app_jobs()}) {
+                              warp_jobs(), answer_jobs(), app_jobs(), runtime_jobs()}) {
         jobs.insert(jobs.end(), group.begin(), group.end());
     }
     return jobs;

@@ -9,7 +9,7 @@
 namespace phones {
 
 /// What a job finds its input in, and its backend able to do.
-enum class Setting { plain, camera, float_bits, compute };
+enum class Setting { plain, camera, float_bits, compute, automatic };
 
 struct Job {
     using Create = std::function<fragpool::Result<fragpool::Operator>(fragpool::Backend&)>;
@@ -26,8 +26,13 @@ struct Job {
     std::function<fragpool::Result<fragpool::Tensor>(fragpool::Backend&, const fragpool::Tensor&)>
         calls{};
     /// One frame of a whole example, in place of all that.
-    void (*app)(fragpool::Backend&) = nullptr;
+    std::function<void(fragpool::Backend&)> app{};
+    bool needs_compute = false;
 };
+
+// In place of GL's, for programs that are not the library's.
+void link_program(unsigned program);
+void dispatch(unsigned x, unsigned y, unsigned z);
 
 /// The jobs of real apps, and with them every plan, accumulator and storage.
 std::vector<Job> all_jobs();

@@ -36,13 +36,6 @@ GLuint program_in_use() {
     return static_cast<GLuint>(program);
 }
 
-/// Its name may be that of a deleted program.
-void link_program(GLuint program) {
-    std::fprintf(stderr, "@link %u\n", program);
-    seconds[program] = 0;
-    time_compiling(program, [&] { glLinkProgram(program); });
-}
-
 void set_viewport(GLint x, GLint y, GLsizei width, GLsizei height) {
     fragments = long{width} * height;
     is_at_corner = x == 0 && y == 0;
@@ -60,25 +53,17 @@ void draw(GLenum mode, GLint first, GLsizei count) {
     time_compiling(program_in_use(), [&] { glDrawArrays(mode, first, count); });
 }
 
-void dispatch(GLuint x, GLuint y, GLuint z) {
-    std::array<GLint, 3> size{};
-    glGetProgramiv(program_in_use(), GL_COMPUTE_WORK_GROUP_SIZE, size.data());
-    std::fprintf(stderr, "@program %u\n@draw %ld\n", program_in_use(),
-                 long{x} * y * z * size[0] * size[1]);
-    time_compiling(program_in_use(), [&] { glDispatchCompute(x, y, z); });
-}
-
 GLenum check_framebuffer(GLenum target) {
     return hides_float_targets ? GL_FRAMEBUFFER_UNSUPPORTED : glCheckFramebufferStatus(target);
 }
 
 void* load(const char* name) {
     static const std::map<std::string, void*> wrappers{
-        {"glLinkProgram", reinterpret_cast<void*>(link_program)},
+        {"glLinkProgram", reinterpret_cast<void*>(phones::link_program)},
         {"glViewport", reinterpret_cast<void*>(set_viewport)},
         {"glViewportIndexedfOES", reinterpret_cast<void*>(set_first_viewport)},
         {"glDrawArrays", reinterpret_cast<void*>(draw)},
-        {"glDispatchCompute", reinterpret_cast<void*>(dispatch)},
+        {"glDispatchCompute", reinterpret_cast<void*>(phones::dispatch)},
         {"glCheckFramebufferStatus", reinterpret_cast<void*>(check_framebuffer)},
     };
     const auto found = wrappers.find(name);
@@ -89,8 +74,11 @@ void* load(const char* name) {
 Backend attach(Setting setting, bool has_compute) {
     const bool computes = setting == Setting::compute && has_compute;
     hides_float_targets = setting == Setting::float_bits;
-    auto backend = Backend::attach(
-        {.dispatch = computes ? Dispatch::compute : Dispatch::fragment, .loader = load});
+    auto backend =
+        Backend::attach({.dispatch = computes                        ? Dispatch::compute
+                                     : setting == Setting::automatic ? Dispatch::automatic
+                                                                     : Dispatch::fragment,
+                         .loader = load});
     hides_float_targets = false;
     return std::move(backend).value();
 }
@@ -129,6 +117,21 @@ void run(Backend& backend, const phones::Job& job) {
 
 } // namespace
 
+/// Its name may be that of a deleted program.
+void phones::link_program(GLuint program) {
+    std::fprintf(stderr, "@link %u\n", program);
+    seconds[program] = 0;
+    time_compiling(program, [&] { glLinkProgram(program); });
+}
+
+void phones::dispatch(GLuint x, GLuint y, GLuint z) {
+    std::array<GLint, 3> size{};
+    glGetProgramiv(program_in_use(), GL_COMPUTE_WORK_GROUP_SIZE, size.data());
+    std::fprintf(stderr, "@program %u\n@draw %ld\n", program_in_use(),
+                 long{x} * y * z * size[0] * size[1]);
+    time_compiling(program_in_use(), [&] { glDispatchCompute(x, y, z); });
+}
+
 int main(int argc, char** argv) try {
     const std::regex wanted(argc > 1 ? argv[1] : "");
     const AppContext context;
@@ -136,7 +139,7 @@ int main(int argc, char** argv) try {
     std::fprintf(stderr, "@renderer %s\n", driver.renderer.c_str());
     std::map<Setting, Backend> backends;
     for (const auto& job : phones::all_jobs()) {
-        if (std::regex_search(job.name, wanted)) {
+        if (std::regex_search(job.name, wanted) && (driver.compute || !job.needs_compute)) {
             if (!backends.contains(job.setting)) {
                 backends.emplace(job.setting, attach(job.setting, driver.compute));
             }

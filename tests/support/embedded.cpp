@@ -67,7 +67,7 @@ Embedded::Embedded(Backend& backend, Random& random, const Values& part, Use use
                random.among({"plain", "plain", "plain", "crop", "turn", "channels"}), use) {}
 
 Embedded::Embedded(Backend& backend, Random& random, const Values& part, std::string_view kind,
-                   Use use) {
+                   Use use, std::string_view holder) {
     const auto layout = part.shape.layout();
     auto extent = extent_of(part.shape);
     std::vector<Viewing> viewings;
@@ -90,14 +90,19 @@ Embedded::Embedded(Backend& backend, Random& random, const Values& part, std::st
     for (std::size_t i = 0; i < part.data.size(); ++i) {
         whole_.data[static_cast<std::size_t>(places_.data[i])] = part.data[i];
     }
-    tensor = around_ = upload(backend, whole_);
+    const bool can_be_drawn = backend.info().f32_targets || !is_float(part.dtype) ||
+                              holder == "buffer" || holder == "dense";
+    if (holder != "own" && !whole_.data.empty() && (use == Use::read || can_be_drawn)) {
+        lent_.emplace(backend, whole_, Holder::any(random, holder, whole_.shape));
+    }
+    tensor = around_ = lent_ ? lent_->tensor : upload(backend, whole_);
     for (const auto& viewing : viewings) {
         tensor = viewing.view(tensor);
     }
 }
 
 Values Embedded::written(Backend& backend) {
-    const auto got = download(backend, around_);
+    const auto got = lent_ ? lent_->read(Lent::Spare::either) : download(backend, around_);
     Values part{tensor.shape(), tensor.dtype(), {}};
     for (const auto number : places_.data) {
         const auto place = static_cast<std::size_t>(number);

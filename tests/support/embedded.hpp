@@ -1,7 +1,6 @@
 #pragma once
 
-#include "support/gpu.hpp"
-#include "support/random.hpp"
+#include "support/lent.hpp"
 
 namespace test {
 
@@ -12,9 +11,9 @@ public:
 
     Embedded(fragpool::Backend& backend, Random& random, const Values& part, Use use);
     /// Through at least one view of a kind, if it can have one: "plain", "crop", "turn" or
-    /// "channels".
+    /// "channels". Unless the `holder` is "own", it is one of the app's, in the current context.
     Embedded(fragpool::Backend& backend, Random& random, const Values& part, std::string_view kind,
-             Use use = Use::read);
+             Use use = Use::read, std::string_view holder = "own");
 
     /// Its elements after a write. Those around it must have stayed.
     Values written(fragpool::Backend& backend);
@@ -26,6 +25,7 @@ private:
     Values whole_;
     Values places_; ///< Of the view's elements in that.
     fragpool::Tensor around_;
+    std::optional<Lent> lent_;
 };
 
 fragpool::Tensor upload_in_views(fragpool::Backend& backend, Random& random, const Values& values);

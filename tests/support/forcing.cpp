@@ -12,6 +12,10 @@ void set_cost_model(Backend& backend, const plan::CostModel& model) {
     detail::Access::state(backend)->cost_model = model;
 }
 
+void let_tensors_choose_compute(Backend& backend, bool may) {
+    detail::Access::state(backend)->may_compute = may && backend.info().compute;
+}
+
 void set_clock(Backend& backend, std::chrono::steady_clock::time_point (*now)()) {
     detail::Access::state(backend)->now = now;
 }

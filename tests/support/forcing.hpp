@@ -33,6 +33,9 @@ inline const std::array forcings{
 
 /// Forces a kind of plan by making it the cheapest.
 void set_cost_model(fragpool::Backend& backend, const fragpool::plan::CostModel& model);
+/// Whether a storage buffer or a layered target may make a pass a compute pass, where the driver
+/// has them.
+void let_tensors_choose_compute(fragpool::Backend& backend, bool may);
 /// The one that tunings read.
 void set_clock(fragpool::Backend& backend, std::chrono::steady_clock::time_point (*now)());
 

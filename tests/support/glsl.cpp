@@ -37,7 +37,8 @@ struct Mentions {
             const auto words = words_of(line);
             if (line.starts_with("#define")) {
                 inside = words[1];
-            } else if (!line.starts_with(" ") && line.find('{') != std::string::npos) {
+            } else if (!line.starts_with(" ") && !line.starts_with("layout") &&
+                       line.find('{') != std::string::npos) {
                 inside = functions.emplace_back(words_of(line.substr(0, line.find('('))).back());
             } else if (line.starts_with("}") || (line.ends_with(";") && !line.starts_with(" ")) ||
                        line.starts_with("layout")) {

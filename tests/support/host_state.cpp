@@ -34,11 +34,24 @@ constexpr std::array<GLenum, 11> others{GL_CURRENT_PROGRAM,
 
 std::vector<GLenum> texture_bindings() {
     std::vector<GLenum> bindings{GL_SAMPLER_BINDING, GL_TEXTURE_BINDING_2D,
-                                 GL_TEXTURE_BINDING_2D_ARRAY};
+                                 GL_TEXTURE_BINDING_2D_ARRAY, GL_TEXTURE_BINDING_3D};
     if (has_extension("GL_OES_EGL_image_external")) {
         bindings.push_back(GL_TEXTURE_BINDING_EXTERNAL_OES);
     }
     return bindings;
+}
+
+/// A whole buffer, a range, nothing, and then another for the general binding.
+void bind_awkward_storage_buffers() {
+    std::array<GLuint, 3> names{};
+    glGenBuffers(3, names.data());
+    for (const auto name : names) {
+        glBindBuffer(GL_SHADER_STORAGE_BUFFER, name);
+        glBufferData(GL_SHADER_STORAGE_BUFFER, 512, nullptr, GL_STREAM_DRAW);
+    }
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, names[0]);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 1, names[1], 256, 32);
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, names[2]);
 }
 
 void bind_awkward_objects() {
@@ -46,8 +59,10 @@ void bind_awkward_objects() {
     for (GLuint unit = 0; unit < units; ++unit) {
         glActiveTexture(GL_TEXTURE0 + unit);
         const auto texture = Host::texture(GL_RGBA8, 2, 2);
-        glGenTextures(1, &name);
-        glBindTexture(GL_TEXTURE_2D_ARRAY, name);
+        for (const GLenum target : std::array<GLenum, 2>{GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D}) {
+            glGenTextures(1, &name);
+            glBindTexture(target, name);
+        }
         if (has_extension("GL_OES_EGL_image_external")) {
             glGenTextures(1, &name);
             glBindTexture(GL_TEXTURE_EXTERNAL_OES, name);
@@ -132,6 +147,9 @@ std::vector<GLenum> make_extensions_awkward(bool sets) {
 
 void Host::make_awkward() {
     bind_awkward_objects();
+    if (is_at_least(3, 1)) {
+        bind_awkward_storage_buffers();
+    }
     for (const auto capability : switches) {
         glEnable(capability);
     }
@@ -175,6 +193,14 @@ std::map<std::string, std::vector<GLint>> Host::snapshot() {
         }
     }
     glActiveTexture(active);
+    for (GLuint i = 0; i < 4 && is_at_least(3, 1); ++i) {
+        glGetIntegerv(GL_SHADER_STORAGE_BUFFER_BINDING, entry(GL_SHADER_STORAGE_BUFFER, 0));
+        for (const GLenum name :
+             std::array<GLenum, 3>{GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
+                                   GL_SHADER_STORAGE_BUFFER_SIZE}) {
+            glGetIntegeri_v(name, i, entry(name, i));
+        }
+    }
     for (GLuint i = 0; i < 4 && is_at_least(3, 2); ++i) {
         *entry(GL_BLEND, i) = glIsEnabledi(GL_BLEND, i);
         glGetIntegeri_v(GL_COLOR_WRITEMASK, i, entry(GL_COLOR_WRITEMASK, i));

@@ -119,7 +119,7 @@ TEST_CASE("each harmful raster setting is set aside, and put back if it was save
             settings = with_harmful(chosen);
             gl::RasterState state(gl, saves);
             state.unmask(4);
-            state.set_viewport({1, 2, {3, 4}});
+            state.set_viewport({1, 2, 0, {3, 4}});
             CHECK((settings == for_a_draw));
             if (saves) {
                 state.restore();

@@ -468,6 +468,40 @@ for (const hasExtensions of [true, false]) {
       assert.deepEqual(got, [[7, 9], [1, 2], true, true]);
     });
 
+    test("reads and writes a runtime's array and 3D textures, and its buffer", async (t) => {
+      const got = await run(t, async () => {
+        const layered = (target, width) => {
+          const texture = gl.createTexture();
+          gl.bindTexture(target, texture);
+          gl.texStorage3D(target, 1, gl.RGBA8, width, 1, 2);
+          return { texture, target, format: gl.RGBA8, width, height: 1, layers: 2, packing: 's,h,w' };
+        };
+        const array = layered(gl.TEXTURE_2D_ARRAY, 2);
+        const texels = Uint8Array.of(1, 9, 3, 4, 5, 6, 7, 2, 10, 99, 99, 99, 20, 99, 99, 99);
+        gl.texSubImage3D(array.target, 0, 0, 0, 0, 2, 1, 2, gl.RGBA, gl.UNSIGNED_BYTE, texels);
+        const volume = layered(gl.TEXTURE_3D, 1);
+        const own = layered(gl.TEXTURE_3D, 1).texture;
+        const buffer = gl.createBuffer();
+        gl.bindBuffer(gl.COPY_READ_BUFFER, buffer);
+        gl.bufferData(gl.COPY_READ_BUFFER, new Uint8Array(10).fill(77), gl.DYNAMIC_COPY);
+
+        const input = gpu.borrow({ ...array, spec: [1, 2, 5] });
+        const output = gpu.borrow({ ...volume, spec: [1, 1, 5] });
+        gpu.poolWith('max', { input, output }, { window: [1, 2] });
+        const inBuffer = gpu.borrowBuffer({ buffer, offset: 1 }, { shape: [1, 1, 5], dtype: 'u8' }, 'shw');
+        gpu.poolWith('max', { input: output, output: inBuffer }, { window: 1 });
+
+        const lastLayer = new Uint8Array(4);
+        gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+        gl.framebufferTextureLayer(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, volume.texture, 0, 1);
+        gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, lastLayer);
+        const bytes = new Uint8Array(10);
+        gl.getBufferSubData(gl.COPY_READ_BUFFER, 0, bytes);
+        return [[...lastLayer], [...bytes], gl.getParameter(gl.TEXTURE_BINDING_3D) === own];
+      });
+      assert.deepEqual(got, [[20, 0, 0, 0], [77, 5, 9, 7, 4, 20, 0, 0, 0, 77], true]);
+    });
+
     test('takes an image, a canvas, a bitmap, a video and a frame', async (t) => {
       const got = await run(t, async () => {
         const canvas = Object.assign(document.createElement('canvas'), { width: 32, height: 16 });
@@ -600,6 +634,7 @@ for (const hasExtensions of [true, false]) {
           'spec.dtpye is not one of': () => gpu.allocate({ shape: [2], dtpye: 'u8' }),
           'pad.mode is not one of': () => gpu.pool('max', x, { window: 2, pad: { mode: 'same' } }),
           'texture.name is not one of': () => gpu.borrow({ ...makeTexture(gl.R8, 1, 1), name: 1 }),
+"packing 'hw' has 1 part": () => gpu.borrow({ ...makeTexture(gl.R8, 1, 1), spec: [1, 1], packing: 'hw' }),
           'bindings.ouput is not one of': () =>
             gpu.poolWith('max', { input: x, ouput: x }, { window: 1 }),
           'uniforms.valueBytes is not one of': () =>

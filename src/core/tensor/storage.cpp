@@ -7,6 +7,8 @@
 #include <bit>
 #include <cmath>
 
+#include <glm/vec3.hpp>
+
 namespace fragpool {
 namespace {
 
@@ -72,24 +74,51 @@ Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtyp
     Structure structure{.dtype = dtype,
                         .format = texture.format,
                         .medium = texture.medium,
+                        .packing = {texture.medium == Medium::array ? "ndhws" : "ndh,ws", extent},
                         .one_plane = extent[axis::n] * extent[axis::d] == 1};
     structure.set_channels(extent[axis::c]);
     return {std::move(structure), {extent, texture.size}};
 }
 
+Storage Storage::foreign(const TextureSpec& texture, const Extent& extent, DType dtype,
+                         Packing packing) {
+    constexpr std::int64_t exact_in_floats = 1 << 21;
+    auto storage = in(texture, extent, dtype);
+    storage.structure.packing = std::move(packing);
+    storage.structure.is_foreign = true;
+    storage.structure.is_long = texels_of(extent) > exact_in_floats;
+    return storage;
+}
+
+Storage Storage::in_buffer(std::size_t offset, const Extent& extent, DType dtype, Packing packing) {
+    const TexelFormat format{dtype == DType::u8 ? Component::u8 : component_for(bits_of(dtype), {}),
+                             packing.is_dense() ? 1 : 4};
+    const TextureSize size{static_cast<int>(packing.size_for(extent)[0]), 1};
+    auto storage = foreign({format, Medium::buffer, size}, extent, dtype, std::move(packing));
+    storage.structure.has_aligned_groups = format.lanes == 4 && offset % format.bytes() == 0;
+    storage.geometry.offset = offset;
+    return storage;
+}
+
 TextureArea Storage::area() const {
-    if (!structure.is_moved || structure.is_folded()) {
-        return {0, 0, geometry.size};
+    if (structure.packing.is_one_run()) {
+        return {.size = geometry.size};
     }
-    using namespace axis;
-    const auto row_of = [&](const Extent& at) {
-        return static_cast<int>((at[n] * geometry.stored[d] + at[d]) * geometry.stored[h] + at[h]);
+    auto first = geometry.origin;
+    first[axis::c] =
+        4 * geometry.first_group + (structure.lanes ? structure.lanes->channels[0] : 0);
+    auto last = first;
+    for (const Axis a : axis::all) {
+        last[a] += geometry.extent[a] - 1;
+    }
+    const auto texel_of = [&](Extent element) {
+        element[axis::c] /= 4;
+        const auto [x, y, layer] = structure.packing.texel_of(element, in_groups(geometry.stored));
+        return glm::ivec3(x, y, layer);
     };
-    auto last = geometry.extent;
-    std::for_each(last.begin(), last.end(), [](auto& size) { --size; });
-    return {static_cast<int>(geometry.origin[w] * geometry.groups()),
-            row_of(geometry.origin),
-            {static_cast<int>(geometry.extent[w] * geometry.groups()), row_of(last) + 1}};
+    const auto start = texel_of(first);
+    const auto size = texel_of(last) - start + 1;
+    return {start.x, start.y, start.z, {size.x, size.y, size.z}};
 }
 
 Storage no_storage(const Extent& extent, DType dtype, const Capabilities& driver) {

@@ -1,8 +1,9 @@
-// Where a tensor's elements lie in a texture.
+// Where a tensor's elements lie in a texture or a buffer.
 //
-// Texels run through channel groups, then `w`, `h`, `d` and `n`. In a *picture* each row of the
-// tensor is a row of a plain or external texture. A *folded* tensor is that same sequence wrapped
-// at a power-of-two width, and over the layers of an array texture.
+// Our own texels run through channel groups, then `w`, `h`, `d` and `n`. In a *picture* each row of
+// the tensor is a row of a plain or external texture. A *folded* tensor is one run of texels,
+// wrapped at a power-of-two width and over the layers of an array texture. A *foreign* one lies as
+// the app says, in any medium.
 //
 // A `u8` is stored normalised, so that an app can show it. Floats are kept as their bits in an
 // integer texture where the driver cannot render them.
@@ -10,6 +11,7 @@
 #pragma once
 
 #include "core/tensor/dtype.hpp"
+#include "core/tensor/packing.hpp"
 #include "core/tensor/shape.hpp"
 #include "core/tensor/texel.hpp"
 #include "core/tensor/view.hpp"
@@ -24,19 +26,13 @@
 
 namespace fragpool {
 
-/// Texels that one position's channels fill.
-constexpr std::int64_t groups_of(std::int64_t channels) {
-    return (channels + 3) / 4;
-}
-
 /// Of the backend's own format for them. Three-lane formats are mostly not renderable.
 constexpr int lanes_of(std::int64_t channels) {
     return channels <= 2 ? static_cast<int>(channels) : 4;
 }
 
-inline std::int64_t texels_of(Extent extent) {
-    extent[axis::c] = groups_of(extent[axis::c]);
-    return elements_of(extent);
+inline std::int64_t texels_of(const Extent& extent) {
+    return elements_of(in_groups(extent));
 }
 
 /// The channels that a view shows, as `Picked` has them, from `Geometry::first_group` on.
@@ -52,13 +48,19 @@ struct Structure {
     DType dtype{};
     TexelFormat format;
     Medium medium{};
-    bool one_group = false; ///< Takes a multiplication out of every tap.
-    bool one_plane = false; ///< So does this: `n` and `d` are 1.
+    Packing packing{};
+    bool one_group = false;
+    bool one_plane = false; ///< `n` and `d` are 1.
     bool one_channel = false;
     int last_lanes = 4; ///< How many channels the last group has.
     int mip_level = 0;  ///< Above the texture's base level.
     /// It is normalised, but what the driver samples may lie between codes or beyond them.
     bool has_fractions = false;
+
+    /// The app has named its packing. Its spare lanes are 0, and its holder may have other texels.
+    bool is_foreign = false;
+    bool is_long = false;            ///< It is foreign, and has too many texels for `quotient`.
+    bool has_aligned_groups = false; ///< In a buffer: each group is one load or store.
 
     // Its views.
     bool is_moved = false; ///< It has an origin.
@@ -73,7 +75,8 @@ struct Structure {
     /// Whether each element has a place of its own in the texture, in the same order.
     bool is_in_order() const;
     bool is_stored_in_one_group() const { return lanes ? lanes->from_one_group : one_group; }
-    bool is_folded() const { return medium == Medium::array; }
+    bool is_folded() const { return medium == Medium::array && packing.is_one_run(); }
+    bool is_buffer() const { return medium == Medium::buffer && !yuv; }
 
     bool is_normalised() const { return format.scalar() == ScalarKind::real && !is_float(dtype); }
     /// Whether floats are kept as their bits in an integer texture.
@@ -91,6 +94,7 @@ struct Geometry {
     Extent stored = extent;
     Extent origin{};
     std::int64_t first_group = 0;
+    std::size_t offset = 0; ///< In a buffer, in bytes.
     std::vector<Geometry> planes{};
 
     // Of the stored tensor.
@@ -107,6 +111,11 @@ struct Storage {
 
     /// A tensor of `extent` that fills `texture`.
     static Storage in(const TextureSpec& texture, const Extent& extent, DType dtype);
+    /// One that starts at the origin of `texture`, in that order.
+    static Storage foreign(const TextureSpec& texture, const Extent& extent, DType dtype,
+                           Packing packing);
+    static Storage in_buffer(std::size_t offset, const Extent& extent, DType dtype,
+                             Packing packing);
 
     TextureSpec texture() const { return {structure.format, structure.medium, geometry.size}; }
 
@@ -116,6 +125,11 @@ struct Storage {
     bool has_spare_lanes() const { return structure.last_lanes != structure.format.lanes; }
     bool operator==(const Storage&) const = default;
 };
+
+/// The integers that hold its bits, as a buffer does.
+constexpr DType bits_of(DType dtype) {
+    return dtype == DType::f32 ? DType::i32 : dtype == DType::f16 ? DType::u16 : dtype;
+}
 
 /// The storage of a view of that extent. Nothing, for a reshape that would move texels.
 std::optional<Storage> view_of(std::span<const Storage> sources, const View& view,

@@ -59,8 +59,11 @@ std::size_t TextureSpec::bytes() const {
 }
 
 std::string TextureSpec::describe() const {
+    if (medium == Medium::buffer) {
+        return fmt::format("{} bytes of a buffer", bytes());
+    }
     return fmt::format("{}x{}{} {}", size.width, size.height,
-                       medium == Medium::array ? fmt::format("x{}", size.layers) : "",
+                       has_layers(medium) ? fmt::format("x{}", size.layers) : "",
                        medium == Medium::external ? "external" : format.name());
 }
 

@@ -35,7 +35,15 @@ struct TexelFormat {
     bool operator==(const TexelFormat&) const = default;
 };
 
-enum class Medium { plain, array, external };
+/// What holds texels. A buffer is taken for one row of them.
+enum class Medium { plain, array, volume, external, buffer };
+
+constexpr bool has_layers(Medium medium) {
+    return medium == Medium::array || medium == Medium::volume;
+}
+
+/// A storage buffer is bound from a multiple of this, which is the coarsest that ES 3.1 allows.
+inline constexpr std::size_t binding_alignment = 256;
 
 struct TextureSize {
     int width = 0;
@@ -48,6 +56,7 @@ struct TextureSize {
 struct TextureArea {
     int x = 0;
     int y = 0;
+    int layer = 0;
     TextureSize size;
 };
 

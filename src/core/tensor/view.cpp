@@ -38,7 +38,8 @@ struct Viewer {
         other.geometry.transform = geometry.transform;
         const bool same_rows =
             structure.is_folded() || other.geometry.columns() == geometry.columns();
-        return same_rows && !structure.is_view() ? std::optional(other) : std::nullopt;
+        return same_rows && !structure.is_view() && !structure.is_foreign ? std::optional(other)
+                                                                          : std::nullopt;
     }
 
     std::optional<Storage> operator()(const Cropped& view) const {

@@ -117,13 +117,20 @@ bool is_srgb(GLenum internal) {
 }
 
 GLenum texture_target(Medium medium) {
-    constexpr std::array<GLenum, 3> targets{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY,
+    constexpr std::array<GLenum, 4> targets{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D,
                                             GL_TEXTURE_EXTERNAL_OES};
     return targets[static_cast<std::size_t>(medium)];
 }
 
+std::string_view target_name(Medium medium) {
+    constexpr std::array names{"GL_TEXTURE_2D", "GL_TEXTURE_2D_ARRAY", "GL_TEXTURE_3D",
+                               "GL_TEXTURE_EXTERNAL_OES"};
+    return names[static_cast<std::size_t>(medium)];
+}
+
 GLenum texture_binding(Medium medium) {
-    constexpr std::array<GLenum, 3> bindings{GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_2D_ARRAY,
+    constexpr std::array<GLenum, 4> bindings{GL_TEXTURE_BINDING_2D, GL_TEXTURE_BINDING_2D_ARRAY,
+                                             GL_TEXTURE_BINDING_3D,
                                              GL_TEXTURE_BINDING_EXTERNAL_OES};
     return bindings[static_cast<std::size_t>(medium)];
 }

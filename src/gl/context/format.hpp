@@ -18,7 +18,10 @@ std::optional<TexelFormat> texel_format(GLenum internal_format);
 /// Compressed ones included.
 bool is_srgb(GLenum internal_format);
 
+// For any medium but a buffer.
+
 GLenum texture_target(Medium medium);
+std::string_view target_name(Medium medium);
 
 /// The query for what is bound to `texture_target(medium)`.
 GLenum texture_binding(Medium medium);

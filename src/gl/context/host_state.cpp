@@ -37,6 +37,16 @@ GLuint if_alive(PFNGLISTEXTUREPROC is_object, GLuint name) {
     return name != 0 && is_object(name) != GL_FALSE ? name : 0;
 }
 
+void bind_range(const Api& gl, GLuint index, const BufferRange& range) {
+    if (range.name == 0 || range.size == 0) {
+        gl.BindBufferBase(GL_SHADER_STORAGE_BUFFER, index, range.name);
+    } else {
+        gl.BindBufferRange(GL_SHADER_STORAGE_BUFFER, index, range.name,
+                           static_cast<GLintptr>(range.offset),
+                           static_cast<GLsizeiptr>(range.size));
+    }
+}
+
 } // namespace
 
 Result<void> check_host_state(const Api& gl) {
@@ -150,10 +160,23 @@ void HostState::bind_image(GLuint unit, GLuint name, GLint level, bool layered, 
     gl_.BindImageTexture(unit, name, level, as_boolean(layered), 0, GL_WRITE_ONLY, format);
 }
 
+void HostState::bind_storage_buffer(GLuint index, const BufferRange& range) {
+    save(changes_.storage_buffer, GL_SHADER_STORAGE_BUFFER_BINDING);
+    if (saves_ && !changes_.storage_buffers[index]) {
+        GLint name = 0;
+        auto& saved = changes_.storage_buffers[index].emplace();
+        gl_.GetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, index, &name);
+        gl_.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, index, &saved.offset);
+        gl_.GetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, index, &saved.size);
+        saved.name = static_cast<GLuint>(name);
+    }
+    bind_range(gl_, index, range);
+}
+
 void HostState::wait_for_apps_stores() {
     note_use_of_apps_object();
     if (gl_.ES_VERSION_3_1 != 0 && !std::exchange(changes_.waited_for_app, true)) {
-        gl_.MemoryBarrier(any_use_of_textures);
+        gl_.MemoryBarrier(any_use_of_textures | GL_SHADER_STORAGE_BARRIER_BIT);
         note_barrier();
     }
 }
@@ -168,6 +191,7 @@ void HostState::restore() {
     }
     if (saves_) {
         restore_units();
+        restore_storage_buffers();
         restore_bindings();
         if (raster_) {
             raster_->restore();
@@ -205,6 +229,20 @@ void HostState::restore_bindings() const {
     if (changes_.program) {
         gl_.UseProgram(if_alive(gl_.IsProgram, *changes_.program));
     }
+}
+
+/// The general binding comes last, since each indexed one changes it too.
+void HostState::restore_storage_buffers() const {
+    if (!changes_.storage_buffer) {
+        return;
+    }
+    for (GLuint index = 0; index < changes_.storage_buffers.size(); ++index) {
+        if (const auto& range = changes_.storage_buffers[index]) {
+            bind_range(gl_, index,
+                       {if_alive(gl_.IsBuffer, range->name), range->offset, range->size});
+        }
+    }
+    gl_.BindBuffer(GL_SHADER_STORAGE_BUFFER, if_alive(gl_.IsBuffer, *changes_.storage_buffer));
 }
 
 void HostState::restore_units() const {

@@ -11,6 +11,13 @@ inline constexpr GLbitfield any_use_of_textures =
     GL_TEXTURE_FETCH_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_FRAMEBUFFER_BARRIER_BIT |
     GL_TEXTURE_UPDATE_BARRIER_BIT;
 
+/// A size of 0 is the whole buffer.
+struct BufferRange {
+    GLuint name;
+    GLint64 offset;
+    GLint64 size;
+};
+
 /// Names the app's state that no draw of ours can run under, if there is any.
 Result<void> check_host_state(const Api& gl);
 
@@ -35,6 +42,7 @@ public:
     void bind_texture(GLuint unit, Medium medium, GLuint name);
     void bind_sampler(GLuint unit, GLuint name);
     void bind_image(GLuint unit, GLuint name, GLint level, bool layered, GLenum format);
+    void bind_storage_buffer(GLuint index, const BufferRange& range);
 
     /// Made harmless.
     RasterState& raster();
@@ -43,7 +51,8 @@ public:
     /// pixel buffer begins another use.
     bool is_behind_barrier() const { return changes_.behind_barrier; }
     void note_barrier() { changes_.behind_barrier = true; }
-    /// Comes before a use of a texture that the app's compute shaders may have written.
+    /// Comes before a use of a texture or a storage buffer that the app's compute shaders may have
+    /// written.
     void wait_for_apps_stores();
     /// Their later stores must then not overtake that use, or the use of a buffer.
     void note_use_of_apps_object() { changes_.owes_barrier = true; }
@@ -57,7 +66,7 @@ private:
     using Saved = std::optional<GLuint>;
 
     struct Unit {
-        std::array<Saved, 3> textures; ///< By `Medium`.
+        std::array<Saved, 4> textures; ///< By `Medium`.
         Saved sampler;
     };
     struct Image {
@@ -65,10 +74,11 @@ private:
     };
     struct Changes {
         Saved program, vertex_array, draw_framebuffer, read_framebuffer;
-        Saved pack_buffer, unpack_buffer, active_unit;
+        Saved pack_buffer, unpack_buffer, storage_buffer, active_unit;
         std::array<Saved, 11> pixel_store;
         std::array<Unit, max_inputs> units;
         std::array<std::optional<Image>, max_outputs> images;
+        std::array<std::optional<BufferRange>, max_inputs + 1> storage_buffers;
 
         // What is bound now, where knowing it spares a call at every draw.
         Saved current_unit, current_vertex_array;
@@ -81,6 +91,7 @@ private:
     void tighten_rows();
     void restore_bindings() const;
     void restore_units() const;
+    void restore_storage_buffers() const;
 
     const Api& gl_;
     const Quirks& quirks_;

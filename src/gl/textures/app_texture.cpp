@@ -10,11 +10,12 @@ namespace {
 /// What ES 3.1 can tell of the bound texture.
 struct Level {
     const Api& gl;
+    GLenum target;
     GLint number;
 
     GLint operator[](GLenum parameter) const {
         GLint value = 0;
-        gl.GetTexLevelParameteriv(GL_TEXTURE_2D, number, parameter, &value);
+        gl.GetTexLevelParameteriv(target, number, parameter, &value);
         return value;
     }
 };
@@ -70,8 +71,9 @@ Result<void> check_level(const Level& level, Texture& texture) {
     const auto format = texel_format(internal);
     const bool is_ours = format && (format->family == Family::colour || !is_plain);
     const TextureSpec actual{is_ours ? *format : spec.format,
-                             Medium::plain,
-                             {level[GL_TEXTURE_WIDTH], level[GL_TEXTURE_HEIGHT]}};
+                             spec.medium,
+                             {level[GL_TEXTURE_WIDTH], level[GL_TEXTURE_HEIGHT],
+                              has_layers(spec.medium) ? level[GL_TEXTURE_DEPTH] : 1}};
     if (actual != spec) {
         return invalid("texture {} is {}, not {}", texture.name, actual.describe(),
                        spec.describe());
@@ -109,25 +111,25 @@ Result<TexturePtr> wrap_texture(const Context& context, GLuint name, GLint level
     texture->name = name;
     texture->level = level;
     texture->bind(context);
-    const bool plain = spec.medium == Medium::plain;
+    const auto target = texture_target(spec.medium);
+    const bool is_external = spec.medium == Medium::external;
     if (get_name(gl, texture_binding(spec.medium)) != name) {
-        return invalid("texture {} is not a {}", name,
-                       plain ? "GL_TEXTURE_2D" : "GL_TEXTURE_EXTERNAL_OES");
+        return invalid("texture {} is not a {}", name, target_name(spec.medium));
     }
-    texture->shared = plain;
-    texture->is_writable = plain && spec.format.family == Family::colour;
-    texture->is_storable = plain && level == 0 && is_immutable(gl, GL_TEXTURE_2D);
+    texture->shared = !is_external;
+    texture->is_writable = !is_external && spec.format.family == Family::colour;
+    texture->is_storable = !is_external && level == 0 && is_immutable(gl, target);
     texture->has_depth = spec.format.family == Family::depth;
     if (level > 0) {
         GLint levels = 0;
-        gl.GetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_IMMUTABLE_LEVELS, &levels);
+        gl.GetTexParameteriv(target, GL_TEXTURE_IMMUTABLE_LEVELS, &levels);
         if (level >= levels) {
             return invalid("level {} is not one of the {} that glTexStorage2D gave texture {}",
                            level, levels, name);
         }
     }
-    if (plain && gl.ES_VERSION_3_1 != 0) {
-        TRY(check_level({gl, level}, *texture));
+    if (!is_external && gl.ES_VERSION_3_1 != 0) {
+        TRY(check_level({gl, target, level}, *texture));
     }
     return texture;
 }

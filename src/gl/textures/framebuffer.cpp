@@ -19,7 +19,7 @@ TargetNames names_of(std::span<Texture* const> targets) {
 } // namespace
 
 void attach(const Api& gl, GLenum target, GLenum attachment, const Texture& texture, int layer) {
-    if (texture.spec.medium == Medium::array) {
+    if (has_layers(texture.spec.medium)) {
         gl.FramebufferTextureLayer(target, attachment, texture.name, 0, layer);
     } else {
         gl.FramebufferTexture2D(target, attachment, GL_TEXTURE_2D, texture.name, texture.level);

@@ -81,12 +81,12 @@ void PlainTexture::set(GLenum name, GLint value) {
     const bool saves = context_.state.saves();
     GLint now = -1;
     if (saves || (name == GL_TEXTURE_BASE_LEVEL && context_.quirks.base_level_crash)) {
-        context_.gl.GetTexParameteriv(GL_TEXTURE_2D, name, &now);
+        context_.gl.GetTexParameteriv(texture_target(texture_.spec.medium), name, &now);
     }
     if (now == value) {
         return;
     }
-    context_.gl.TexParameteri(GL_TEXTURE_2D, name, value);
+    context_.gl.TexParameteri(texture_target(texture_.spec.medium), name, value);
     if (saves) {
         saved_[changed_++] = {name, now};
     }
@@ -97,7 +97,7 @@ PlainTexture::~PlainTexture() {
         texture_.bind(context_);
     }
     for (const auto& [name, value] : std::span(saved_).first(changed_)) {
-        context_.gl.TexParameteri(GL_TEXTURE_2D, name, value);
+        context_.gl.TexParameteri(texture_target(texture_.spec.medium), name, value);
     }
 }
 

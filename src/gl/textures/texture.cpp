@@ -26,7 +26,7 @@ Result<std::unique_ptr<Texture>> create_texture(const Context& context, const Te
         const auto target = texture_target(spec.medium);
         const auto format = internal_format(spec.format);
         const auto [width, height, layers] = spec.size;
-        if (spec.medium == Medium::array) {
+        if (has_layers(spec.medium)) {
             gl.TexStorage3D(target, 1, format, width, height, layers);
         } else {
             gl.TexStorage2D(target, 1, format, width, height);

@@ -7,13 +7,16 @@
 
 namespace fragpool::gl {
 
-/// A texture, ours or the app's, with the GL objects that are kept for it.
+/// A texture, ours or the app's, with the GL objects that are kept for it. Bytes of the app's
+/// buffer are one too, of that medium.
 struct Texture {
     TextureSpec spec;
     GLuint name = 0;
-    GLint level = 0; ///< The one that `spec` describes.
-    Object owned;    ///< Empty if the texture is the app's.
-    /// Immutable, and exactly of the format in `spec`, as an image unit needs.
+    GLint level = 0;        ///< The one that `spec` describes.
+    std::size_t offset = 0; ///< In a buffer.
+    Object owned;           ///< Empty if the texture is the app's.
+    /// Immutable, and exactly of the format in `spec`, as an image unit needs. A buffer is if it
+    /// can be bound as a storage buffer.
     bool is_storable = true;
     /// False if it holds less than the format in `spec` does.
     bool is_writable = true;
@@ -29,6 +32,7 @@ struct Texture {
     /// Made for the first readback.
     Object pixel_buffer;
 
+    bool is_buffer() const { return spec.medium == Medium::buffer; }
     void bind(const Context& context, GLuint unit = 0) const;
 };
 

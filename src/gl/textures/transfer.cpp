@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "gl/context/format.hpp"
+#include "gl/textures/app_buffer.hpp"
 #include "gl/textures/framebuffer.hpp"
 
 #include <algorithm>
@@ -14,18 +15,6 @@ namespace {
 /// GL takes an offset into the bound buffer where it would take a pointer.
 void* as_pointer(std::uintptr_t address) {
     return std::bit_cast<void*>(address);
-}
-
-std::size_t size_of_bound(const Api& gl, GLenum target) {
-    GLint64 size = 0;
-    gl.GetBufferParameteri64v(target, GL_BUFFER_SIZE, &size);
-    return static_cast<std::size_t>(size);
-}
-
-bool is_mapped_persistently(const Api& gl, GLenum target) {
-    GLint access = 0;
-    gl.GetBufferParameteriv(target, GL_BUFFER_ACCESS_FLAGS, &access);
-    return (access & GL_MAP_PERSISTENT_BIT_EXT) != 0;
 }
 
 /// Returns the address of the first byte.
@@ -118,26 +107,6 @@ Result<void> read_into_pixel_buffer(const Context& context, Texture& texture) {
 }
 
 } // namespace
-
-Result<void> check_buffer(const Context& context, const Buffer& buffer, std::size_t bytes) {
-    const auto& gl = context.gl;
-    if (gl.IsBuffer(buffer.name) == GL_FALSE) {
-        return invalid("buffer {} is not a buffer in the backend's context", buffer.name);
-    }
-    context.state.bind_unpack_buffer(buffer.name);
-    TRY(context.platform.check_unpack_buffer(buffer.name));
-    GLint mapped = GL_FALSE;
-    gl.GetBufferParameteriv(GL_PIXEL_UNPACK_BUFFER, GL_BUFFER_MAPPED, &mapped);
-    if (mapped != GL_FALSE && !is_mapped_persistently(gl, GL_PIXEL_UNPACK_BUFFER)) {
-        return invalid("buffer {} is mapped: unmap it first", buffer.name);
-    }
-    const auto size = size_of_bound(gl, GL_PIXEL_UNPACK_BUFFER);
-    if (buffer.offset > size || bytes > size - buffer.offset) {
-        return invalid("buffer {} has {} bytes, too few for {} at offset {}", buffer.name, size,
-                       bytes, buffer.offset);
-    }
-    return {};
-}
 
 void write_texels(const Context& context, const Texture& texture, std::int64_t count,
                   const Pixels& pixels, GLint row_length) {

@@ -14,9 +14,6 @@ namespace fragpool::gl {
 /// Dense data in host memory, or in the app's buffer object.
 using Pixels = std::variant<std::span<const std::byte>, Buffer>;
 
-/// Whether `buffer` is a buffer object that GL may use, with `bytes` bytes after its offset.
-Result<void> check_buffer(const Context& context, const Buffer& buffer, std::size_t bytes);
-
 /// Fills the first `count` texels, in order of rows and then layers. For a plain texture, the
 /// source's rows may start `row_length` texels apart.
 void write_texels(const Context& context, const Texture& texture, std::int64_t count,

@@ -71,8 +71,11 @@ Result<Backend> create_backend(gl::PlatformPtr platform, const BackendOptions& o
                                               driver.max_texture_size, version(), rivals.size()));
     const bool in_background =
         options.compile_in_background && device->gl().KHR_parallel_shader_compile != 0;
-    return ops::Access::make<Backend>(std::make_shared<ops::BackendState>(ops::BackendState{
-        std::move(device), model, std::move(rivals), std::move(tuning_store), in_background}));
+    const bool may_compute =
+        driver.compute && options.dispatch != Dispatch::fragment && options.restore_state;
+    return ops::Access::make<Backend>(std::make_shared<ops::BackendState>(
+        ops::BackendState{std::move(device), model, std::move(rivals), std::move(tuning_store),
+                          in_background, may_compute}));
 }
 
 } // namespace

@@ -19,6 +19,9 @@ struct BackendState {
     std::vector<plan::CostModel> rival_models; ///< Of the other dispatches that a tuning may take.
     ops::TuningStore tuning_store;
     bool compiles_in_background;
+    /// Whether a pass may be a compute pass because its tensors call for one, whatever its plan
+    /// says.
+    bool may_compute;
     ops::ProgramCache programs{};
     /// The scratch textures of all jobs. None outlasts a run, so jobs share them.
     std::vector<std::weak_ptr<gl::Texture>> scratch{};

@@ -1,10 +1,8 @@
-// Downloads. A pass packs the host's bytes into `RGBA32I`, which every ES 3.0 driver must be able
-// to read, so the CPU never reorders an element.
+// Downloads, to host memory and to buffers.
 
 #include "core/error.hpp"
-#include "gl/textures/transfer.hpp"
+#include "gl/textures/app_buffer.hpp"
 #include "ops/pipelines/recording.hpp"
-#include "plan/operators/host_order.hpp"
 
 namespace fragpool {
 
@@ -37,9 +35,7 @@ Result<const TensorType*> type_at(const detail::ReadbackState* readback, std::si
 
 /// The bytes of a tensor that has some, in host order.
 Result<Tensor> packed(const ops::BackendPtr& backend, const Tensor& tensor) {
-    auto plan = plan::plan_pack_bytes(ops::state_of(tensor).type(), backend->cost_model);
-    auto words = TRY(ops::allocate_dense(backend, plan.slots[plan.outputs.front().slot],
-                                         gl::TextureManager::Use::readback));
+    auto [plan, words] = TRY(ops::prepare_emptying(backend, tensor));
     TRY(ops::submit(backend, std::move(plan), {.input = tensor, .output = words}));
     return words;
 }
@@ -91,13 +87,12 @@ Result<void> Backend::download(const Tensor& tensor, const Buffer& buffer) {
     if (tensor.bytes() == 0) {
         return {};
     }
-    const ops::Export exported{TRY(packed(state_, tensor)), buffer, tensor.bytes()};
+    const ops::Export exported{TRY(packed(state_, tensor)), {buffer, tensor.bytes()}};
     const auto recording = state_->recording.lock();
     if (!recording) {
         return exported.run(context);
     }
-    TRY(gl::prepare_to_read(context, *ops::state_of(exported.packed).texture(), buffer,
-                            exported.bytes));
+    TRY(exported.prepare(context));
     recording->exports.push_back(exported);
     return {};
 }

@@ -1,9 +1,10 @@
 # The public calls that draw or transfer.
 device_sources += files(
+  'borrow.cpp',
   'download.cpp',
-  'interop.cpp',
   'one_shot.cpp',
   'operator.cpp',
   'self_test.cpp',
+  'show_texture.cpp',
   'upload.cpp',
 )

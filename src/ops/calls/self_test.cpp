@@ -3,6 +3,7 @@
 // falls back to.
 
 #include "core/error.hpp"
+#include "gl/context/format.hpp"
 #include "ops/backend/backend.hpp"
 
 #include <algorithm>
@@ -316,6 +317,54 @@ Result<bool> finds_boxes(Backend& backend) {
     return holds<float>(backend, y.values, {28 * 2000 + 1998});
 }
 
+Shape layer_of_width(std::int64_t width) {
+    return {2, 3, width, 6};
+}
+
+/// Writes one tensor of a runtime's, and pools it into another.
+template <class T>
+Result<bool> pools_between(Backend& backend, const Tensor& x, const Tensor& y) {
+    const auto count = static_cast<std::int32_t>(x.shape().elements());
+    TRY(backend.refill(x, ramp<T>(count, -count / 2)));
+    TRY(backend.pool_with(Reduction::max, {.input = x, .output = y}, {.window = {1, 2}}));
+    std::vector<T> expected;
+    for (std::int32_t second = 6; second < count; second += 12) {
+        const auto channels = ramp<T>(6, second - count / 2);
+        expected.insert(expected.end(), channels.begin(), channels.end());
+    }
+    return holds(backend, y, expected);
+}
+
+Result<bool> pools_between_layers(Backend& backend) {
+    auto& device = *ops::Access::state(backend)->device;
+    constexpr TexelFormat format{Component::i16};
+    const auto lend = [&](const gl::Texture& texture, const Shape& shape) {
+        const auto [width, height, layers] = texture.spec.size;
+        return backend.borrow({texture.name, gl::internal_format(format), width, height, layers,
+                               gl::texture_target(texture.spec.medium)},
+                              shape, "s,h,wn");
+    };
+    const auto array = TRY(device.acquire({format, Medium::array, {8, 3, 2}}));
+    const auto volume = TRY(device.acquire({format, Medium::volume, {5, 4, 3}}));
+    const auto x = TRY(lend(*array, layer_of_width(4)));
+    const auto y = TRY(lend(*volume, layer_of_width(2)));
+    return pools_between<std::int16_t>(backend, x, y);
+}
+
+/// The output starts within a word.
+Result<bool> pools_within_a_buffer(Backend& backend) {
+    const auto& context = ops::Access::state(backend)->device->context();
+    const auto buffer = context.generate(gl::ObjectKind::buffer);
+    if (!buffer) {
+        return context.allocation_failure("a buffer");
+    }
+    context.state.bind_unpack_buffer(buffer.name());
+    context.gl.BufferData(GL_PIXEL_UNPACK_BUFFER, 512, nullptr, GL_DYNAMIC_COPY);
+    const auto x = TRY(backend.borrow(Buffer{buffer.name()}, layer_of_width(4), DType::i8, "shwn"));
+    const auto y = TRY(backend.borrow(Buffer{buffer.name(), 301}, layer_of_width(2), DType::i8));
+    return pools_between<std::int8_t>(backend, x, y);
+}
+
 } // namespace
 
 Result<std::vector<Check>> Backend::self_test() {
@@ -351,6 +400,8 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"precision of a variance of bytes", finds_spread_of_bytes},
         Item{"precision of positions", locates},
         Item{"precision of a warp", samples_between_pixels},
+        Item{"array and 3D textures", pools_between_layers},
+        Item{"tensors in a buffer", pools_within_a_buffer},
     };
     TRY(ops::check_not_recording(state_, "the self-test"));
     const auto guard = TRY(ops::enter(state_));

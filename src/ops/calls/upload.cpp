@@ -2,29 +2,18 @@
 //
 // A YUV image's U and V get a texture each, with whatever lies between their samples. So the CPU
 // copies nothing, and need not know whether they share their memory, or which comes first.
-//
-// Host data that is not already in texel order is staged one element to a texel, and a pass repacks
-// it.
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "ops/jobs/copy_on_write.hpp"
 #include "ops/pipelines/recording.hpp"
 #include "ops/tensors/views.hpp"
-#include "plan/operators/host_order.hpp"
 
 namespace fragpool {
 namespace {
 
 using ops::BackendPtr;
-
-/// Data in host order, in rows of `length` elements that are `padding` elements apart.
-struct HostData {
-    gl::Pixels pixels;
-    std::int64_t length = 1;
-    std::int64_t padding = 0;
-    std::int64_t elements = 0; ///< From the first to the last, padding included.
-};
+using ops::HostData;
 
 std::int64_t row_length_of(const Shape& shape) {
     std::int64_t length = 1;
@@ -72,70 +61,26 @@ Result<HostData> check_source(const Shape& shape, DType dtype, const gl::Pixels&
     return source;
 }
 
-/// Whether the source's rows are rows of texels, which GL can copy by itself.
-bool is_in_texel_order(const ops::TensorState& tensor, const HostData& source) {
-    const auto& [structure, geometry] = tensor.storage;
-    const auto lanes = structure.format.lanes;
-    const bool has_its_rows = !structure.is_folded() &&
-                              source.length == geometry.columns() * lanes &&
-                              source.padding % lanes == 0;
-    return is_channels_last(tensor.shape) && !tensor.storage.has_spare_lanes() &&
-           !structure.is_view() && (source.padding == 0 || has_its_rows);
-}
-
 /// The recording that takes this upload. One from host memory is a constant, and is made at once.
 std::shared_ptr<ops::Recording> recording_for(const BackendPtr& backend, const HostData& source) {
     return std::holds_alternative<Buffer>(source.pixels) ? backend->recording.lock() : nullptr;
 }
 
-Result<void> transfer(const BackendPtr& backend, const Tensor& into, const HostData& source,
-                      std::int64_t texels, std::int64_t row_length = 0) {
-    const ops::Transfer move{into, source.pixels, texels, static_cast<GLint>(row_length),
-                             static_cast<std::size_t>(source.elements) * size_of(into.dtype())};
-    const auto& context = backend->device->context();
-    const auto recording = recording_for(backend, source);
-    if (!recording) {
-        return move.run(context);
-    }
-    const auto& buffer = std::get<Buffer>(source.pixels);
-    TRY(gl::check_buffer(context, buffer, move.bytes));
-    for (const auto& earlier : recording->exports) {
-        if (earlier.overlaps(buffer, move.bytes)) {
-            return invalid("buffer {} is written earlier in the recording, whose uploads all come "
-                           "first: use that tensor itself",
-                           buffer.name);
-        }
-    }
-    recording->transfers.push_back(move);
-    ops::state_of(into).contents().expose();
-    return {};
-}
-
-/// Host order goes straight into the texture if it is the texel order. Otherwise it is staged one
-/// element to a texel, and the GPU repacks it. So is a recorded refill, which must wait its turn.
+/// A recorded refill is staged in any case, since it must wait its turn.
 Result<void> fill(const BackendPtr& backend, const Tensor& tensor, const HostData& source,
                   bool is_new) {
     if (tensor.bytes() == 0) {
         return {};
     }
-    const auto& state = ops::state_of(tensor);
-    const auto& [pixels, length, padding, elements] = source;
     const auto recording = recording_for(backend, source);
-    if (is_in_texel_order(state, source) && (is_new || !recording) &&
-        !(padding > 0 && backend->device->quirks().ignored_row_length)) {
-        return transfer(backend, tensor, source, state.storage.geometry.texels(),
-                        padding > 0 ? (length + padding) / state.storage.structure.format.lanes
-                                    : 0);
-    }
-    const TensorType flat{{1, elements}, tensor.dtype()};
-    const auto staging = TRY(ops::allocate_dense(backend, flat, gl::TextureManager::Use::tensor));
-    TRY(transfer(backend, staging, source, elements));
-    auto plan = plan::plan_repack(flat, state.shape, backend->cost_model, {length, padding});
-    const Bindings bindings{.input = staging, .output = tensor};
-    if (recording) {
-        TRY(ops::record(recording, std::move(plan), bindings));
-    } else {
-        TRY(ops::run_once(backend, std::move(plan), bindings));
+    auto [transfer, repack] =
+        TRY(ops::prepare_filling(backend, tensor, source, recording && !is_new));
+    TRY(recording ? ops::record(*recording, transfer) : transfer.run(backend->device->context()));
+    const Bindings bindings{.input = transfer.into, .output = tensor};
+    if (repack && recording) {
+        TRY(ops::record(recording, std::move(*repack), bindings));
+    } else if (repack) {
+        TRY(ops::run_once(backend, std::move(*repack), bindings));
     }
     return {};
 }

@@ -23,16 +23,25 @@ Result<void> check_fit(const BackendPtr& backend, const plan::Plan& plan, const 
     return {};
 }
 
-Result<void> check_unshared(std::span<const Binding> bindings, const Binding& written) {
+/// A texture's parts may all be written, but no draw can read one and write another.
+Result<void> check_unshared(const plan::Plan& plan, std::span<const Binding> bindings,
+                            const Binding& written) {
+    const auto& state = state_of(written.tensor);
     const auto level_of = [](const Tensor& tensor) {
         return state_of(tensor).storage.structure.mip_level;
     };
     for (const auto& [port, tensor] : bindings) {
-        if (port != written.port && overlap_of(tensor, written.tensor) == Overlap::same_level) {
-            const auto& texture = state_of(tensor).texture();
-            return invalid("{} and {} are the same texture{}: an operator cannot work in place",
+        const bool may_be_beside = state.storage.structure.is_buffer() || find(plan.outputs, port);
+        const bool clashes = may_be_beside
+                                 ? share_elements(tensor, written.tensor)
+                                 : overlap_of(tensor, written.tensor) == Overlap::same_level;
+        if (port != written.port && clashes) {
+            return invalid("{} and {} {}{}: an operator cannot work in place",
                            role_of({port, tensor}), role_of(written),
-                           texture != nullptr ? fmt::format(", {}", texture->name) : "");
+                           state.storage.structure.is_buffer() ? "overlap in one buffer"
+                                                               : "are the same texture",
+                           state.texture() != nullptr ? fmt::format(", {}", state.texture()->name)
+                                                      : "");
         }
         if (overlap_of(tensor, written.tensor) == Overlap::other_level &&
             level_of(tensor) > level_of(written.tensor)) {
@@ -116,7 +125,7 @@ Result<void> check_bindings(const BackendPtr& backend, const plan::Plan& plan,
         if (const auto* tensor = bound_to(bindings, port.name)) {
             TRY(check_fit(backend, plan, port, *tensor));
             TRY(check_writable(state_of(*tensor), role_of({port.name, *tensor})));
-            TRY(check_unshared(bindings, {port.name, *tensor}));
+            TRY(check_unshared(plan, bindings, {port.name, *tensor}));
         }
     }
     for (const auto& binding : bindings) {

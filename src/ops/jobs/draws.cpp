@@ -1,9 +1,10 @@
-// Choosing each draw's dispatch and program, from the textures that it really has.
+// Choosing each draw's program, from the textures that it really has.
 
 #include "ops/jobs/draws.hpp"
 
 #include "core/error.hpp"
 #include "gl/textures/framebuffer.hpp"
+#include "ops/jobs/dispatch.hpp"
 
 namespace fragpool::ops {
 namespace {
@@ -19,41 +20,9 @@ Result<void> make_target(gl::Device& device, gl::Texture& texture) {
     return gl::make_renderable(device.context(), texture);
 }
 
-/// The pass's own, unless compute cannot store to all its outputs. A tensor with no texture yet
-/// will get one of the backend's own.
-Dispatch dispatch_for(const shader::Draw& draw, const gl::Draw& bound, const gl::Device& device) {
-    const auto is_storable = [](const gl::Texture* output) { return output->is_storable; };
-    const auto is_written = [&](const gl::Texture* input) {
-        return input != nullptr && bound.writes_beside(*input);
-    };
-    bool stores = all_of(bound.outputs, is_storable) && none_of(bound.inputs, is_written);
-    for (std::size_t i = 0; i < draw.pass.outputs.size(); ++i) {
-        const auto& output = draw.output(i).structure;
-        const auto component = output.format.component;
-        stores = stores && !output.lanes && component != Component::unorm16 &&
-                 (component != Component::f16 || !device.quirks().no_infinite_halves) &&
-                 (!output.format.is_narrow() || device.gl().NV_image_formats != 0);
-    }
-    return stores ? draw.pass.dispatch : Dispatch::fragment;
-}
-
-void find_textures(Draws::Item& item, const Places& places) {
-    const auto& pass = places.plan().passes[item.pass];
-    item.bound.inputs.clear();
-    for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
-        if (pass.fusion.is_stored(i)) {
-            places.add_textures(pass.inputs[i], item.bound.inputs);
-        }
-    }
-    item.bound.outputs.clear();
-    for (auto i = item.targets.first; i < std::min(item.targets.end, pass.outputs.size()); ++i) {
-        places.add_textures(pass.outputs[i], item.bound.outputs);
-    }
-}
-
 Result<void> find_program(Draws::Item& item, const shader::Draw& draw, BackendState& backend) {
     auto& device = *backend.device;
-    const auto dispatch = dispatch_for(draw, item.bound, device);
+    const auto dispatch = dispatch_for(draw, item.bound, backend);
     if (!item.program || item.program->key().dispatch != dispatch ||
         !item.program->key().fits(draw)) {
         item.program =
@@ -96,7 +65,7 @@ Result<void> Draws::prepare(BackendState& backend, const Places& places, bool is
     for (auto& item : items_) {
         const auto draw = item.in(places);
         auto& bound = item.bound;
-        find_textures(item, places);
+        places.find_textures(draw, bound);
         if (bound.inputs.size() > max_inputs) {
             return fail(
                 ErrorCode::too_large,
@@ -112,7 +81,8 @@ Result<void> Draws::prepare(BackendState& backend, const Places& places, bool is
                 gl::join_targets(backend.device->context(), bound.outputs);
             }
         }
-        bound.keeps_rest = draw.target().structure.is_view() || draw.pass.strip;
+        const auto& target = draw.target().structure;
+        bound.keeps_rest = target.is_view() || target.is_foreign || draw.pass.strip;
         bound.flushes = draw.pass.strip && draw.pass.strip->is_cut;
         bound.colour_mask = draw.colour_mask();
     }
@@ -136,7 +106,8 @@ void Draws::update_uniforms(const Places& places) {
     for (auto& item : items_) {
         const auto draw = item.in(places);
         const auto& parameters = item.program->parameters();
-        item.bound.area = draw.area(item.targets.first);
+        item.bound.area =
+            item.program->key().has_grid() ? draw.grid() : draw.area(item.targets.first);
         item.bound.uniforms.resize(parameters.size());
         std::transform(parameters.begin(), parameters.end(), item.bound.uniforms.begin(),
                        [&](const auto& parameter) { return parameter(draw); });
@@ -148,7 +119,7 @@ Result<void> Draws::run(gl::Device& device, const Places& places, gl::Doubts& do
     const gl::DebugGroup group(device.gl(), places.plan().name);
     for (auto& item : items_) {
         // A tensor that shared its texture has another once it is written.
-        find_textures(item, places);
+        places.find_textures(item.in(places), item.bound);
         TRY(device.run(item.bound, doubts));
     }
     return {};

@@ -53,15 +53,17 @@ std::string describe_memory(const plan::Plan& plan, std::span<const Storage> sto
 
 } // namespace
 
-std::string explain(const Places& places, std::span<const Draws::Item> draws) {
+std::string explain(const Places& places, std::span<const Draws::Item> draws,
+                    const Mirrors& mirrors) {
     const auto& plan = places.plan();
     const auto describe_slot = [&](std::string_view verb, plan::SlotId id) {
         const auto* port = plan.port_of(id);
         const auto& storage = places.storages()[id];
-        return fmt::format("  {} {} {} {} as {}{}\n", verb,
-                           port != nullptr ? port->name : "scratch", storage.structure.dtype,
-                           plan.slots[id].shape, storage.structure.is_folded() ? "folded " : "",
-                           storage.texture().describe());
+        return fmt::format(
+            "  {} {} {} {} as {}{}{}\n", verb, port != nullptr ? port->name : "scratch",
+            storage.structure.dtype, plan.slots[id].shape,
+            storage.structure.is_folded() ? "folded " : "", storage.texture().describe(),
+            storage.structure.is_foreign ? ", packed " + storage.structure.packing.letters() : "");
     };
     auto summary = fmt::format("plan: {}, ", name_of(plan.kind));
     if (draws.empty()) {
@@ -70,18 +72,21 @@ std::string explain(const Places& places, std::span<const Draws::Item> draws) {
     }
 
     summary += fmt::format("{}{}", draws.size(), draws.size() == 1 ? " pass\n" : " passes\n");
+    summary += mirrors.explain();
     std::string listings;
     double moved = 0;
     std::set<const shader::Key*> listed; // A program that runs again is not shown again.
     for (std::size_t i = 0; i < draws.size(); ++i) {
         const auto& pass = plan.passes[draws[i].pass];
         const auto& key = draws[i].program->key();
-        summary += fmt::format("pass {}, {}{}: {}\n", i + 1,
-                               key.dispatch == Dispatch::compute ? "compute" : "fragment",
-                               key.dispatch != pass.dispatch && shader::watched_loops(key).empty()
-                                   ? " (compute cannot store to its output)"
-                                   : "",
-                               describe(pass));
+        summary +=
+            fmt::format("pass {}, {}{}: {}\n", i + 1,
+                        key.dispatch == Dispatch::compute ? "compute" : "fragment",
+                        key.dispatch == Dispatch::fragment && key.dispatch != pass.dispatch &&
+                                shader::watched_loops(key).empty()
+                            ? " (compute cannot store to its output)"
+                            : "",
+                        describe(pass));
         for (std::size_t input = 0; input < pass.inputs.size(); ++input) {
             summary +=
                 pass.fusion.is_stored(input) ? describe_slot("reads ", pass.inputs[input]) : "";

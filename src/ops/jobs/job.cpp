@@ -61,6 +61,7 @@ Result<void> Job::bind(const BackendPtr& backend, std::span<const Binding> bindi
     if (life_ == Life::once && only_shares()) {
         return {};
     }
+    TRY(reach_buffers(backend));
     if (!places_.has_scratch()) {
         draws_ = {};
         TRY(fit(*backend, *whole_plan_, places_));
@@ -90,6 +91,29 @@ Result<void> Job::supply(const BackendPtr& backend, const plan::Port& output,
                                   life_ == Life::once ? Filled::anything : Filled::zeros));
     places_.assign(output.slot, made, true);
     return {};
+}
+
+/// Mirrors those that need it. Two parts of a buffer may then lie in one texture.
+Result<void> Job::reach_buffers(const BackendPtr& backend) {
+    TRY(mirrors_.cover(backend, places_));
+    if (mirrors_.empty() && plan().kind != plan::Kind::pipeline) {
+        return {};
+    }
+    auto detoured = without_feedback(*whole_plan_, [&](plan::SlotId read, plan::SlotId written) {
+        const auto& target = places_.shown(written);
+        return places_.shown(read) && target && !state_of(target).storage.structure.is_buffer() &&
+               overlap_of(places_.shown(read), target) == Overlap::same_level;
+    });
+    if (!detoured) {
+        return {};
+    }
+    for (plan::SlotId slot = 0; slot < whole_plan_->slots.size(); ++slot) {
+        detoured->slots[slot].part = plan().slots[slot].part; // A crop may have been moved.
+    }
+    whole_plan_ = std::make_shared<plan::Plan>(std::move(*detoured));
+    places_.release_scratch();
+    TRY(places_.lay_out(*backend, *whole_plan_, axis::n, whole_plan_->batches));
+    return reach_buffers(backend);
 }
 
 Result<void> Job::prepare_draws(BackendState& backend) {
@@ -142,7 +166,9 @@ Result<void> Job::run(const BackendPtr& backend) {
             TRY(expose_outputs(backend));
             TRY(gl::make_renderable(backend->device->context(), *state_of(output()).texture()));
         }
+        TRY(mirrors_.copy_in(backend));
         TRY(draws_.run(*backend->device, places_, doubts));
+        TRY(mirrors_.copy_out(backend));
     }
     for (const auto& output : plan().outputs) {
         state_of(places_.tensor(output.slot)).note_write(doubts);
@@ -179,7 +205,8 @@ std::vector<Binding> Job::bindings_of(const plan::Ports& ports) const {
 
 std::string Job::explain() const {
     const bool shares = is_bound_ ? only_shares() : plan().kind == plan::Kind::identity;
-    return ops::explain(places_, shares ? std::span<const Draws::Item>() : draws_.items());
+    return ops::explain(places_, shares ? std::span<const Draws::Item>() : draws_.items(),
+                        mirrors_);
 }
 
 Result<Job> run_once(const BackendPtr& backend, plan::Plan plan, const Bindings& bindings) {

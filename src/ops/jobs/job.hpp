@@ -4,6 +4,7 @@
 
 #include "ops/jobs/bindings.hpp"
 #include "ops/jobs/draws.hpp"
+#include "ops/jobs/mirrors.hpp"
 
 namespace fragpool::ops {
 
@@ -60,6 +61,7 @@ public:
 private:
     Result<void> supply(const BackendPtr& backend, const plan::Port& output,
                         std::span<const Binding> bindings);
+    Result<void> reach_buffers(const BackendPtr& backend);
     Result<void> prepare_draws(BackendState& backend);
     Result<void> link(BackendState& backend);
     Result<void> expose_outputs(const BackendPtr& backend) const;
@@ -70,6 +72,7 @@ private:
     std::shared_ptr<const plan::Plan> whole_plan_;
     Life life_ = Life::once;
     Places places_;
+    Mirrors mirrors_;
     Draws draws_;
     bool is_bound_ = false;
 };

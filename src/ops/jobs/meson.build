@@ -2,10 +2,13 @@
 device_sources += files(
   'bindings.cpp',
   'copy_on_write.cpp',
+  'dispatch.cpp',
   'draws.cpp',
   'explain.cpp',
   'fitting.cpp',
   'job.cpp',
+  'mirrors.cpp',
   'places.cpp',
+  'transfers.cpp',
   'tuning.cpp',
 )

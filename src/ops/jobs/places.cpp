@@ -30,8 +30,8 @@ Result<void> Places::lay_out(const BackendState& backend, const plan::Plan& whol
     storages_ = TRY(plan::choose_storages(plan, backend.device->capabilities()));
     places_.resize(plan.slots.size());
     for (plan::SlotId slot = 0; slot < places_.size(); ++slot) {
-        if (tensor(slot)) {
-            storages_[slot] = state_of(tensor(slot)).storage;
+        if (shown(slot)) {
+            storages_[slot] = state_of(shown(slot)).storage;
         }
     }
     plan_ = std::make_shared<plan::Plan>(std::move(plan));
@@ -39,9 +39,15 @@ Result<void> Places::lay_out(const BackendState& backend, const plan::Plan& whol
 }
 
 void Places::assign(plan::SlotId slot, const Tensor& tensor, bool is_supplied) {
-    storages_[slot] = state_of(tensor).storage;
     places_[slot] = {tensor, is_supplied};
+    show(slot, tensor);
+}
+
+void Places::show(plan::SlotId slot, const Tensor& tensor) {
+    storages_[slot] = state_of(tensor).storage;
     assert(storages_[slot].geometry.extent == extent_of(plan_->slots[slot].shape));
+    places_[slot].stand_in =
+        Access::state(tensor) != Access::state(places_[slot].tensor) ? tensor : Tensor();
 }
 
 void Places::move_crop(plan::SlotId slot, const Extent& origin) {
@@ -93,6 +99,13 @@ Result<void> Places::reserve_scratch(BackendState& backend) {
     return {};
 }
 
+void Places::release_scratch() {
+    scratch_.reset();
+    for (auto& place : places_) {
+        place.scratch = nullptr;
+    }
+}
+
 std::size_t Places::bytes_held_alone() const {
     std::size_t bytes = 0;
     for (const auto& held : scratch_ ? std::span(*scratch_) : std::span<const Holding>()) {
@@ -104,8 +117,22 @@ std::size_t Places::bytes_held_alone() const {
     return bytes;
 }
 
+void Places::find_textures(const shader::Draw& draw, gl::Draw& bound) const {
+    const auto& pass = draw.pass;
+    bound.inputs.clear();
+    for (std::size_t i = 0; i < pass.inputs.size(); ++i) {
+        if (pass.fusion.is_stored(i)) {
+            add_textures(pass.inputs[i], bound.inputs);
+        }
+    }
+    bound.outputs.clear();
+    for (auto i = draw.targets.first; i < std::min(draw.targets.end, pass.outputs.size()); ++i) {
+        add_textures(pass.outputs[i], bound.outputs);
+    }
+}
+
 void Places::add_textures(plan::SlotId slot, std::vector<gl::Texture*>& textures) const {
-    const auto& state = Access::state(tensor(slot));
+    const auto& state = Access::state(shown(slot));
     if (const auto& part = plan_->slots[slot].part) {
         for (const auto source : part->of) {
             add_textures(source, textures);

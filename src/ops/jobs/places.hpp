@@ -5,6 +5,7 @@
 
 #include "ops/tensors/tensor.hpp"
 #include "plan/rewrite/place.hpp"
+#include "shader/draw.hpp"
 
 namespace fragpool::ops {
 
@@ -23,6 +24,11 @@ public:
     /// Whether that is an output which the caller did not bind.
     bool is_supplied(plan::SlotId slot) const { return places_[slot].is_supplied; }
     void assign(plan::SlotId slot, const Tensor& tensor, bool is_supplied);
+    /// What the passes use: the port's tensor, unless another stands in for it.
+    const Tensor& shown(plan::SlotId slot) const {
+        return places_[slot].stand_in ? places_[slot].stand_in : tensor(slot);
+    }
+    void show(plan::SlotId slot, const Tensor& tensor);
 
     /// Makes each part follow its whole, and says whether each can.
     bool place_parts() { return plan::place_parts(*plan_, storages_); }
@@ -33,20 +39,23 @@ public:
     std::size_t bytes_wanted(BackendState& backend);
     Result<void> reserve_scratch(BackendState& backend);
     bool has_scratch() const { return scratch_.has_value(); }
-    void release_scratch() { scratch_.reset(); }
+    void release_scratch();
     /// What would be freed with this object.
     std::size_t bytes_held_alone() const;
 
-    /// Appends the slot's texture, or those of its planes.
-    void add_textures(plan::SlotId slot, std::vector<gl::Texture*>& textures) const;
+    /// Gives `bound` the inputs and outputs of a draw. Scratch that is not yet reserved is null.
+    void find_textures(const shader::Draw& draw, gl::Draw& bound) const;
 
 private:
     struct Place {
         Tensor tensor{};
         bool is_supplied = false;
+        Tensor stand_in{};
         gl::Texture* scratch = nullptr;
     };
 
+    /// Appends the slot's texture, or those of its planes.
+    void add_textures(plan::SlotId slot, std::vector<gl::Texture*>& textures) const;
     /// Takes what fits from the backend's other jobs, and gives all that is wanted.
     std::vector<plan::SharedTexture> adopt_scratch(BackendState& backend);
 

@@ -112,13 +112,27 @@ private:
         return slot;
     }
 
+    /// A new one, unless the same texels were borrowed before.
+    plan::SlotId holder_for(const Tensor& tensor) {
+        const auto& contents = id_of(tensor)->contents();
+        auto* twin =
+            !contents.is_exposed() ? nullptr : first_of(terminals_, [&](const Terminal& it) {
+                return it.tensor && show_the_same(it.tensor, tensor);
+            });
+        if (twin == nullptr) {
+            return add_holder(tensor);
+        }
+        twin->is_written = twin->is_written || written_.contains(&contents);
+        return slots_[id_of(tensor)] = twin->slot;
+    }
+
     plan::SlotId slot_of(const Tensor& tensor) {
         const auto* state = id_of(tensor);
         if (const auto known = slots_.find(state); known != slots_.end()) {
             return known->second;
         }
         for (const auto& input : inputs_) {
-            if (show_the_same(tensor, input.tensor)) {
+            if (show_the_same(tensor, input.tensor) && !state->sources.empty()) {
                 return slots_[state] = slots_.at(id_of(input.tensor));
             }
         }
@@ -129,7 +143,7 @@ private:
         if (part.of.empty()) {
             const auto holder = holders_.find(&state->contents());
             if (holder == holders_.end()) {
-                return add_holder(tensor);
+                return holder_for(tensor);
             }
             if (extent_of(plan_.slots[holder->second].shape) == extent_of(state->shape)) {
                 return holder->second;
@@ -285,6 +299,18 @@ private:
         return {};
     }
 
+    /// Whether some call reads one part of the buffer that has the crop, and writes another.
+    bool is_read_beside_a_write(plan::SlotId crop) const {
+        return any_of(pipeline_->calls, [&](const Pipeline::Call& call) {
+            const auto is_in_it = [&](const plan::Ports& ports) {
+                return any_of(ports, [&](const plan::Port& port) {
+                    return plan_.holder_of(*find(call.feeds, port.name)) == plan_.holder_of(crop);
+                });
+            };
+            return is_in_it(call.plan.inputs) && is_in_it(call.plan.outputs);
+        });
+    }
+
     Result<void> add_value(const PipelineOptions::Value& value) {
         const auto& [name, tensor, option] = value;
         const auto* state = TRY(own_tensor(backend_, tensor, name));
@@ -297,6 +323,10 @@ private:
                 !plan_.slots[slot->second].part) {
                 return invalid("'{}' needs a crop that a recorded call uses, and that has no name "
                                "among the inputs and outputs",
+                               name);
+            }
+            if (is_read_beside_a_write(slot->second)) {
+                return invalid("'{}' could move a crop onto the elements that its call writes",
                                name);
             }
             pipeline_->values.emplace(name, slot->second);

@@ -3,21 +3,28 @@
 #include "ops/pipelines/recording.hpp"
 
 #include "core/error.hpp"
+#include "gl/textures/app_buffer.hpp"
 
 namespace fragpool::ops {
 
-Result<void> Transfer::run(const gl::Context& context) const {
-    if (const auto* buffer = std::get_if<Buffer>(&pixels)) {
-        TRY(gl::check_buffer(context, *buffer, bytes));
+Result<void> record(Recording& recording, const Transfer& transfer) {
+    const BufferSpan from{std::get<Buffer>(transfer.pixels), transfer.bytes};
+    TRY(gl::check_buffer(recording.backend.lock()->device->context(), from.buffer, from.bytes));
+    const auto writes_it = [&](const RecordedCall& call) {
+        return any_of(call.tensors, [&](const NamedTensor& it) {
+            return find(call.plan.outputs, it.name) && lies_in(it.tensor, from);
+        });
+    };
+    if (any_of(recording.calls, writes_it) || any_of(recording.exports, [&](const Export& earlier) {
+            return earlier.into.overlaps(from);
+        })) {
+        return invalid("buffer {} is written earlier in the recording, whose uploads all come "
+                       "first: use that tensor itself",
+                       from.buffer.name);
     }
-    gl::write_texels(context, *state_of(into).texture(), texels, pixels, row_length);
-    state_of(into).note_write({});
+    recording.transfers.push_back(transfer);
+    state_of(transfer.into).contents().expose();
     return {};
-}
-
-Result<void> Export::run(const gl::Context& context) const {
-    TRY(gl::check_buffer(context, buffer, bytes));
-    return gl::read_texels(context, *state_of(packed).texture(), buffer, bytes);
 }
 
 Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,
@@ -47,6 +54,17 @@ Result<std::vector<NamedTensor>> record(const std::shared_ptr<Recording>& record
     const auto backend = recording->backend.lock();
     const auto named = by_port(bindings);
     TRY(check_bindings(backend, plan, named));
+    for (const auto& binding : named) {
+        const auto fills_it = [&](const Export& earlier) {
+            return lies_in(binding.tensor, earlier.into);
+        };
+        if (any_of(recording->exports, fills_it)) {
+            return invalid("{} lies in bytes that the recording downloads to, and its downloads "
+                           "all come last: "
+                           "write the borrowed tensor itself",
+                           role_of(binding));
+        }
+    }
     std::vector<NamedTensor> outputs;
     for (const auto& [name, slot] : plan.outputs) {
         const auto* bound = bound_to(named, name);

@@ -3,36 +3,10 @@
 #pragma once
 
 #include "core/request/settable.hpp"
-#include "gl/textures/transfer.hpp"
 #include "ops/jobs/job.hpp"
+#include "ops/jobs/transfers.hpp"
 
 namespace fragpool::ops {
-
-/// Host order, from memory or a buffer, straight into a tensor's texels.
-struct Transfer {
-    Tensor into;
-    gl::Pixels pixels;
-    std::int64_t texels;
-    GLint row_length = 0;
-    std::size_t bytes = 0; ///< That a buffer must have.
-
-    /// Needs a guard.
-    Result<void> run(const gl::Context& context) const;
-};
-
-/// Host order, which a pass has packed into a tensor, on to the app's buffer.
-struct Export {
-    Tensor packed;
-    Buffer buffer;
-    std::size_t bytes;
-
-    bool overlaps(const Buffer& other, std::size_t other_bytes) const {
-        return buffer.name == other.name && buffer.offset < other.offset + other_bytes &&
-               other.offset < buffer.offset + bytes;
-    }
-    /// Needs a guard.
-    Result<void> run(const gl::Context& context) const;
-};
 
 /// What a plan is made from, unless it is a mere copy.
 struct OperatorCall {
@@ -66,6 +40,9 @@ struct Recording {
 namespace fragpool::ops {
 
 using detail::Recording;
+
+/// Of one from a buffer. Needs a guard.
+Result<void> record(Recording& recording, const Transfer& transfer);
 
 /// Runs the plan, or records it if the backend is recording. Gives its outputs.
 Result<std::vector<NamedTensor>> submit(const BackendPtr& backend, plan::Plan plan,

@@ -1,4 +1,5 @@
-// Textures are compared by their names, and views of one texture by the boxes that they show.
+// Textures are compared by their names, buffers by their bytes, and views of one texture by the
+// boxes that they show.
 
 #include "ops/tensors/overlap.hpp"
 
@@ -38,7 +39,11 @@ bool boxes_meet(const Tensor& a, const Tensor& b) {
     const auto meet = [](Range one, Range other) {
         return one.begin < other.end && other.begin < one.end;
     };
-    return ours.geometry.stored != theirs.geometry.stored ||
+    const auto whole = [](const Storage& it) {
+        return std::tie(it.geometry.stored, it.geometry.offset, it.structure.packing,
+                        it.structure.dtype);
+    };
+    return whole(ours) != whole(theirs) ||
            std::equal(own_box.begin(), own_box.end(), other_box.begin(), meet);
 }
 
@@ -49,6 +54,16 @@ bool have_same_planes(const Tensor& a, const Tensor& b) {
 }
 
 } // namespace
+
+BufferSpan span_of(const gl::Texture& buffer) {
+    return {{buffer.name, buffer.offset}, buffer.spec.bytes()};
+}
+
+bool lies_in(const Tensor& tensor, const BufferSpan& span) {
+    const auto& state = state_of(tensor);
+    return (state.storage.structure.is_buffer() && span_of(*state.texture()).overlaps(span)) ||
+           any_of(state.planes(), [&](const Tensor& plane) { return lies_in(plane, span); });
+}
 
 Overlap overlap_of(const Tensor& a, const Tensor& b) {
     for (const auto& [frame, other] : {std::tie(a, b), std::tie(b, a)}) {
@@ -67,7 +82,9 @@ Overlap overlap_of(const Tensor& a, const Tensor& b) {
     const bool may_overlap = &ours == &theirs || (ours.is_exposed() && theirs.is_exposed());
     const auto& own = state_of(a).texture();
     const auto& other = state_of(b).texture();
-    if (!may_overlap || !own || !other || own->name != other->name) {
+    if (!may_overlap || !own || !other || own->name != other->name ||
+        own->is_buffer() != other->is_buffer() ||
+        (own->is_buffer() && !span_of(*own).overlaps(span_of(*other)))) {
         return Overlap::none;
     }
     return own->level == other->level ? Overlap::same_level : Overlap::other_level;

@@ -8,7 +8,25 @@ namespace fragpool::ops {
 
 enum class Overlap { none, other_level, same_level };
 
-/// Whether writing one tensor would touch the other's texture.
+/// Some bytes of a buffer object.
+struct BufferSpan {
+    Buffer buffer;
+    std::size_t bytes;
+
+    bool overlaps(const BufferSpan& other) const {
+        return buffer.name == other.buffer.name &&
+               buffer.offset < other.buffer.offset + other.bytes &&
+               other.buffer.offset < buffer.offset + bytes;
+    }
+};
+
+BufferSpan span_of(const gl::Texture& buffer);
+
+/// Whether the tensor, or what it is a view of, has some of those bytes.
+bool lies_in(const Tensor& tensor, const BufferSpan& span);
+
+/// Whether writing one tensor would touch the other's texture, or the bytes that it was borrowed
+/// with.
 Overlap overlap_of(const Tensor& a, const Tensor& b);
 
 /// Whether they are the same elements in the same places, as two turns of one tensor are.

@@ -1,2 +1,9 @@
-# What is done to a finished plan: cull, fuse, dispatch, strips and place.
-planning_sources += files('cull.cpp', 'dispatch.cpp', 'fuse.cpp', 'place.cpp', 'strips.cpp')
+# What is done to a finished plan: cull, fuse, dispatch, feedback, strips and place.
+planning_sources += files(
+  'cull.cpp',
+  'dispatch.cpp',
+  'feedback.cpp',
+  'fuse.cpp',
+  'place.cpp',
+  'strips.cpp',
+)

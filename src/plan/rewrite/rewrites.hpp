@@ -15,6 +15,13 @@ void fuse(Plan& plan, const CostModel& model);
 /// Settles each pass whose dispatch is `automatic`.
 void choose_dispatches(Plan& plan);
 
+/// Of two slots that are no parts.
+using SharesTexture = std::function<bool(SlotId, SlotId)>;
+
+/// With a copy of each input that lies in a texture which its pass writes. Nothing if there is
+/// none.
+std::optional<Plan> without_feedback(const Plan& plan, const SharesTexture& shares_texture);
+
 /// The same results in `count` turns along one axis. Scratch that lives within a turn holds only
 /// what that turn reads. The slots of `plan` keep their numbers.
 Plan in_strips(const Plan& plan, Axis a, std::int64_t count);

@@ -3,8 +3,10 @@
 #include "shader/access/accessors.hpp"
 
 #include "core/tensor/dtype.hpp"
+#include "shader/access/buffers.hpp"
 #include "shader/access/maps.hpp"
 #include "shader/access/readers.hpp"
+#include "shader/access/texels.hpp"
 
 namespace fragpool::shader {
 namespace {
@@ -24,7 +26,10 @@ std::string encode_half(const Structure& structure, const ShaderQuirks& quirks) 
 /// From `values` to a texel.
 std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
     switch (structure.dtype) {
-    case DType::f32: return structure.holds_float_bits() ? "floatBitsToUint(values)" : "values";
+    case DType::f32:
+        return !structure.holds_float_bits()                  ? "values"
+               : structure.format.component == Component::u32 ? "floatBitsToUint(values)"
+                                                              : "floatBitsToInt(values)";
     case DType::f16: return encode_half(structure, quirks);
     case DType::i32: return "values";
     default: break;
@@ -40,10 +45,10 @@ std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
 }
 
 /// Up to four channels are a picture, whose spare lanes become opaque black so that an app can show
-/// it. More are a network's layer, whose next one takes them for zeros.
+/// it. More, or a foreign packing, are a network's layer, whose next one takes them for zeros.
 std::string fill_spare_lanes(const std::string& name, const Structure& structure) {
     const auto lanes = spare_lanes(structure);
-    const int alpha = !structure.one_group ? 0
+    const int alpha = !structure.one_group || structure.is_foreign ? 0
                       : structure.dtype == DType::u8 || structure.is_normalised()
                           ? codes_of(structure.dtype).highest
                           : 1;
@@ -53,16 +58,53 @@ std::string fill_spare_lanes(const std::string& name, const Structure& structure
                                : fmt::format("if (group == {}_groups - 1) {{ {} }}", name, fill);
 }
 
+/// Declares `at` and `g`: where the cell and its group are stored.
+void find_stored_cell(Lines& body, const std::string& name, const Key& key) {
+    const auto& structure = key.target();
+    body.push_back(
+        fmt::format("ivec4 at = cell{};", structure.is_moved ? " + " + name + "_origin" : ""));
+    body.push_back(structure.lanes ? fmt::format("int g = group + {}_first_group + {};", name,
+                                                 key.targets.group_step(structure))
+                                   : "int g = group;");
+}
+
+/// Stores `values` from a compute program.
+void add_store(Builder& builder, Lines& body, const std::string& name, const Key& key,
+               std::size_t index) {
+    const auto& structure = key.outputs[index];
+    const auto encoded = encode(structure, key.quirks);
+    if (key.team) {
+        body.push_back(fmt::format("if (invocation() >= {}) {{ return; }}", key.team->texels));
+    }
+    if (key.has_grid()) {
+        find_stored_cell(body, name, key);
+    }
+    if (structure.is_buffer()) {
+        const auto stores =
+            store_in_buffer(builder, name, structure, encoded, key.targets.colour_mask(structure));
+        body.insert(body.end(), stores.begin(), stores.end());
+        return;
+    }
+    builder.declare(
+        name, fmt::format("layout(binding = {}, {}) uniform writeonly highp {}image{} {};",
+                          index - key.targets.first, structure.format.name(),
+                          prefix_of(structure.format), dimensions_of(structure.medium), name));
+    const auto texel = key.has_grid()          ? texel_of(name, structure)
+                       : structure.is_folded() ? "texel"
+                                               : "texel.xy";
+    body.push_back(fmt::format("imageStore({}, {}, {});", name, texel, encoded));
+}
+
 void add_writer(Builder& builder, const std::string& name, const Key& key, std::size_t index) {
     const auto& structure = key.outputs[index];
-    const auto prefix = prefix_of(structure.format);
+
     const auto parameter = fmt::format("{} values", values_type(structure.dtype));
     if (!key.targets.has(index)) {
         builder.function("void", "write_" + name, parameter, {});
         return;
     }
     const auto* verb = key.fusion.tail ? "store_" : "write_";
-    const auto location = index - key.targets.first;
+
     Lines body;
     if (structure.lanes) {
         const auto shift = static_cast<std::size_t>(structure.lanes->channels[0]);
@@ -72,17 +114,11 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
         body.push_back(fill_spare_lanes(name, structure));
     }
     if (key.dispatch == Dispatch::compute) {
-        builder.declare(
-            name,
-            fmt::format("layout(binding = {}, {}) uniform writeonly highp {}image{} {};", location,
-                        structure.format.name(), prefix, dimensions_of(structure.medium), name));
-        body.push_back(fmt::format(
-            "{}imageStore({}{}(texel), {});",
-            key.team ? fmt::format("if (invocation() < {}) ", key.team->texels) : "", name,
-            structure.is_folded() ? ", ivec3" : ", ivec2", encode(structure, key.quirks)));
+        add_store(builder, body, name, key, index);
     } else {
-        builder.declare(
-            name, fmt::format("layout(location = {}) out {}vec4 {};", location, prefix, name));
+        builder.declare(name,
+                        fmt::format("layout(location = {}) out {}vec4 {};",
+                                    index - key.targets.first, prefix_of(structure.format), name));
         body.push_back(fmt::format("{} = {};", name, encode(structure, key.quirks)));
     }
     builder.function("void", verb + name, parameter, body);
@@ -95,9 +131,12 @@ void add_extensions(Builder& builder, const Key& key) {
         }
         builder.extension("GL_OES_EGL_image_external_essl3", "enable");
     }
-    const auto is_narrow = [](const Structure& output) { return output.format.is_narrow(); };
-    if (key.dispatch == Dispatch::compute && any_of(key.outputs, is_narrow)) {
-        builder.extension("GL_NV_image_formats", "require");
+    for (auto i = key.targets.first; i < key.outputs.size() && key.targets.has(i); ++i) {
+        if (key.dispatch == Dispatch::compute && !key.outputs[i].is_buffer() &&
+            key.outputs[i].format.is_narrow()) {
+            builder.extension("GL_NV_image_formats", "require");
+            return;
+        }
     }
 }
 

@@ -3,20 +3,21 @@
 #include "shader/access/entry.hpp"
 
 #include "shader/access/readers.hpp"
+#include "shader/access/texels.hpp"
 
 namespace fragpool::shader {
 namespace {
 
-void find_picture_cell(Lines& body, const Structure& structure, const std::string& y) {
-    const auto* w = structure.is_stored_in_one_group() ? "texel.x" : "w";
-    if (!structure.is_stored_in_one_group()) {
-        body.push_back(fmt::format("int w = quotient(texel.x, {}_per_group);", y));
-        body.push_back(fmt::format("group = texel.x - w * {}_stored_groups;", y));
+Divisors stored_divisors(const std::string& y, const Structure& structure) {
+    return {stored_size(y, structure), y + "_stored_groups", structure.is_folded() ? "" : y};
+}
+
+void find_cell_by_parts(Lines& body, const Structure& structure, const std::string& y) {
+    const auto parts = structure.packing.parts();
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        split_place(body, fmt::format("texel.{}", "xyz"[part]), parts[part],
+                    stored_divisors(y, structure));
     }
-    body.push_back(structure.one_plane
-                       ? fmt::format("cell = ivec4({}, texel.y, 0, 0);", w)
-                       : fmt::format("cell = cell_in_row({}, texel.y, {}, {}_reciprocals);", w,
-                                     stored_size(y, structure), y));
 }
 
 void find_folded_cell(Lines& body, const Key& key, const std::string& y) {
@@ -25,11 +26,36 @@ void find_folded_cell(Lines& body, const Key& key, const std::string& y) {
                            !watched_loops(key).empty()
                        ? fmt::format("serial = min(serial, uint({}_texels - 1));", y)
                        : fmt::format("if (serial >= uint({}_texels)) {{ return; }}", y));
-    if (!key.target().is_stored_in_one_group()) {
-        body.push_back(fmt::format("group = int(serial % uint({}_stored_groups));", y));
-        body.push_back(fmt::format("serial /= uint({}_stored_groups);", y));
+    split_place(body, "int(serial)", key.target().packing.letters(),
+                stored_divisors(y, key.target()));
+}
+
+/// Invocations take the cells in the order of the packing, so that neighbours store side by side.
+void find_cell_in_grid(Builder& builder, Lines& body, const Key& key) {
+    const auto& structure = key.target();
+    const auto groups = [](const Draw& draw) { return static_cast<int>(draw.cells()[axis::c]); };
+    builder.uniform("drawn_size", [](const Draw& draw) { return as_cell(draw.cells()); });
+    builder.uniform("drawn_reciprocals",
+                    [](const Draw& draw) { return 1.0F / glm::vec4(as_cell(draw.cells())); });
+    builder.uniform("drawn_groups", groups);
+    builder.uniform("drawn_per_group",
+                    [=](const Draw& draw) { return 1.0F / static_cast<float>(groups(draw)); });
+    builder.uniform("drawn_texels",
+                    [](const Draw& draw) { return static_cast<int>(elements_of(draw.cells())); });
+    builder.uniform("drawn_rows", [](const Draw& draw) { return draw.grid().size.height; });
+    body.push_back(fmt::format("int serial = {} * {} + texel.x;",
+                               structure.is_long ? "(texel.z * drawn_rows + texel.y)" : "texel.y",
+                               group_width));
+    body.emplace_back("if (uint(serial) >= uint(drawn_texels)) { return; }");
+    auto letters = structure.packing.letters();
+    std::erase_if(letters, [&](char letter) {
+        return letter == ',' || (letter == 'c' && structure.is_stored_in_one_group());
+    });
+    split_place(body, "serial", letters,
+                {"drawn_size", "drawn_groups", structure.is_long ? "" : "drawn"});
+    if (key.is_strip) {
+        body.emplace_back("cell += strip_start;");
     }
-    body.push_back(fmt::format("cell = nth_cell(int(serial), {});", stored_size(y, key.target())));
 }
 
 /// From the texture's cell to the view's. Says whether the draw covers some that are not its own.
@@ -39,17 +65,18 @@ bool enter_view(Lines& body, const Key& key, const std::string& y) {
         body.push_back(fmt::format("cell -= {}_origin;", y));
     }
     const auto before = body.size();
-    if ((structure.is_moved || key.is_strip) && (structure.is_folded() || !structure.one_plane)) {
+    const bool is_a_box = structure.one_plane && !structure.is_folded() && !structure.is_foreign;
+    if ((structure.is_moved || key.is_strip) && !is_a_box) {
         body.push_back(
             fmt::format("is_skipped = any(greaterThanEqual(uvec4(cell{}), uvec4({}_size)));",
                         key.is_strip ? " - strip_start" : "", key.is_strip ? "strip" : y));
     }
     if (structure.lanes && !structure.lanes->from_one_group) {
-        const auto lane = key.targets.first_lane;
-        body.push_back(fmt::format("group -= {}_first_group + {};", y,
-                                   structure.lanes->channels[static_cast<std::size_t>(lane)] / 4));
-        body.push_back(fmt::format(
-            "is_skipped = is_skipped || uint(4 * group + {}) >= uint({}_channels);", lane, y));
+        body.push_back(
+            fmt::format("group -= {}_first_group + {};", y, key.targets.group_step(structure)));
+        body.push_back(
+            fmt::format("is_skipped = is_skipped || uint(4 * group + {}) >= uint({}_channels);",
+                        key.targets.first_lane, y));
     }
     return body.size() > before;
 }
@@ -60,12 +87,7 @@ void add_strip_uniforms(Builder& builder) {
         start[draw.pass.strip->axis] = draw.pass.strip->cells.begin;
         return as_cell(start);
     });
-    builder.uniform("strip_size", [](const Draw& draw) {
-        const auto& strip = *draw.pass.strip;
-        auto extent = draw.target().geometry.extent;
-        extent[strip.axis] = strip.cells.end - strip.cells.begin;
-        return as_cell(extent);
-    });
+    builder.uniform("strip_size", [](const Draw& draw) { return as_cell(draw.cells()); });
 }
 
 Lines find_compute_texel(Builder& builder, const Key& key, const std::string& output) {
@@ -74,16 +96,17 @@ Lines find_compute_texel(Builder& builder, const Key& key, const std::string& ou
     builder.declare("main", fmt::format("layout(local_size_x = {}, local_size_y = {}) in;",
                                         group_width, invocations / group_width));
     builder.declare("texel", "ivec3 texel = ivec3(0);");
-    Lines body = {
-        "texel = ivec3(gl_GlobalInvocationID);",
-        fmt::format("if (any(greaterThanEqual(texel.xy, {}_area.xy))) {{ return; }}", output)};
+    Lines body{"texel = ivec3(gl_GlobalInvocationID);"};
     if (key.team) {
         builder.use_teams(key.team->texels);
         body = {fmt::format(
             "texel = ivec3(gl_WorkGroupID) * ivec3({0}, 1, 1) + ivec3(invocation() % {0}, 0, 0);",
             key.team->texels)};
+    } else if (!key.has_grid()) {
+        body.push_back(
+            fmt::format("if (any(greaterThanEqual(texel.xy, {}_area.xy))) {{ return; }}", output));
     }
-    if (key.target().is_moved || key.is_strip) {
+    if ((key.target().is_view() || key.is_strip) && !key.has_grid()) {
         body.push_back(fmt::format("texel.xy += {}_area.zw;", output));
     }
     return body;
@@ -95,7 +118,7 @@ std::string find_fragment_texel(Builder& builder, const Key& key, const std::str
     const auto place = key.quirks.flipped_frag_coord
                            ? fmt::format("ivec2(fp_across * vec2({}_area.xy)) + {}_area.zw", y, y)
                            : "gl_FragCoord.xy";
-    return key.target().is_folded()
+    return has_layers(key.target().medium)
                ? fmt::format("ivec3 texel = ivec3({}, {});", place, layer_uniform)
                : fmt::format("ivec2 texel = ivec2({});", place);
 }
@@ -113,12 +136,14 @@ void add_main(Builder& builder, const Key& key, std::span<const std::string> out
     if (key.quirks.fast_math) {
         body.emplace_back("texel.x += int(isnan(float(texel.x)));");
     }
-    if (structure.is_folded()) {
+    if (key.has_grid()) {
+        find_cell_in_grid(builder, body, key);
+    } else if (structure.is_folded()) {
         find_folded_cell(body, key, output);
     } else {
-        find_picture_cell(body, structure, output);
+        find_cell_by_parts(body, structure, output);
     }
-    const bool may_skip = enter_view(body, key, output);
+    const bool may_skip = !key.has_grid() && enter_view(body, key, output);
     body.push_back(fmt::format("{}{}();", may_skip ? "if (!is_skipped) " : "", kernel));
     // It comes last, since llvmpipe indexes arrays wrongly once a neighbour is discarded.
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);

@@ -1,9 +1,11 @@
 # The GLSL that reads and writes tensors, with the maps that are fused there.
 planning_sources += files(
   'accessors.cpp',
+  'buffers.cpp',
   'conversion.cpp',
   'entry.cpp',
   'maps.cpp',
   'readers.cpp',
   'sampler.cpp',
+  'texels.cpp',
 )

@@ -5,6 +5,8 @@
 
 #include "core/tensor/dtype.hpp"
 #include "shader/access/accessors.hpp"
+#include "shader/access/buffers.hpp"
+#include "shader/access/texels.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -23,25 +25,19 @@ glm::mat3 external_transform(const Geometry& geometry) {
     return {column.x, column.y, column.w, row.x, row.y, row.w, origin.x, origin.y, origin.w};
 }
 
-std::string column_of(const std::string& name, const Structure& structure) {
-    return structure.is_stored_in_one_group() ? "at.x"
-                                              : fmt::format("at.x * {}_stored_groups + g", name);
-}
-
-std::string row_of(const std::string& name, const Structure& structure) {
-    return structure.one_plane ? "at.y"
-                               : fmt::format("row_of(at, {})", stored_size(name, structure));
-}
-
-std::string texel_of(const std::string& name, const Structure& structure) {
-    return fmt::format("ivec2({}, {})", column_of(name, structure), row_of(name, structure));
+/// Of its centre, as `textureLod` takes them.
+std::string coordinates_of(const std::string& texel, const std::string& name,
+                           const Structure& structure) {
+    const auto size = fmt::format("textureSize({}, {})", name, structure.mip_level);
+    if (structure.medium == Medium::array) {
+        return fmt::format("(vec3({}) + vec3(0.5, 0.5, 0.0)) / vec3({}.xy, 1.0)", texel, size);
+    }
+    return fmt::format("(vec{0}({1}) + 0.5) / vec{0}({2})",
+                       structure.medium == Medium::volume ? 3 : 2, texel, size);
 }
 
 std::string fetch(const std::string& name, const Structure& structure) {
-    if (structure.is_folded()) {
-        return fmt::format("texelFetch({}, folded_texel({} * {}_columns + {}, {}_folding), 0)",
-                           name, row_of(name, structure), name, column_of(name, structure), name);
-    }
+
     const auto texel = texel_of(name, structure);
     if (structure.medium == Medium::external) {
         return fmt::format("texture({}, external_coordinates({}, {}_transform))", name, texel,
@@ -52,8 +48,8 @@ std::string fetch(const std::string& name, const Structure& structure) {
     case Family::luminance_alpha: return fetched + ".xwww";
     case Family::alpha: return fetched + ".wwww";
     case Family::srgb: // A fetch is decoded whatever the sampler says.
-        return fmt::format("textureLod({}, (vec2({}) + 0.5) / vec2(textureSize({}, {})), {}.0)",
-                           name, texel, name, structure.mip_level, structure.mip_level);
+        return fmt::format("textureLod({}, {}, {}.0)", name, coordinates_of(texel, name, structure),
+                           structure.mip_level);
     default: return fetched;
     }
 }
@@ -67,8 +63,10 @@ std::string gather(const std::string& name, const Structure& structure) {
 /// Normalised codes come out a little off.
 std::string decode(const std::string& texel, const Structure& structure) {
     if (structure.holds_float_bits()) {
-        return fmt::format(
-            "{}{})", structure.dtype == DType::f32 ? "uintBitsToFloat(" : "bits_to_half(", texel);
+        return structure.dtype == DType::f32
+                   ? fmt::format("{}intBitsToFloat({})",
+                                 structure.format.component == Component::u32 ? "u" : "", texel)
+                   : fmt::format("bits_to_half({})", texel);
     }
     if (structure.has_fractions) {
         return fmt::format("roundEven(clamp({}, 0.0, 1.0) * {}.0)", texel,
@@ -178,10 +176,10 @@ std::string_view prefix_of(const TexelFormat& format) {
 std::string_view dimensions_of(Medium medium) {
     switch (medium) {
     case Medium::array: return "2DArray";
+    case Medium::volume: return "3D";
     case Medium::external: return "ExternalOES";
-    case Medium::plain: break;
+    default: return "2D";
     }
-    return "2D";
 }
 
 void add_geometry_uniforms(Builder& builder, const std::string& name, const Argument& argument) {
@@ -197,24 +195,28 @@ void add_geometry_uniforms(Builder& builder, const std::string& name, const Argu
     add("_groups", [](const Geometry& v) { return static_cast<int>(groups_of(v.extent[c])); });
     add("_stored_groups", [](const Geometry& v) { return static_cast<int>(v.groups()); });
     add("_first_group", [](const Geometry& v) { return static_cast<int>(v.first_group); });
-    add("_columns", [](const Geometry& v) { return static_cast<int>(v.columns()); });
+    add("_stored_channels", [](const Geometry& v) { return static_cast<int>(v.stored[c]); });
     add("_texels", [](const Geometry& v) { return static_cast<int>(v.texels()); });
     add("_per_group", [](const Geometry& v) { return 1.0F / static_cast<float>(v.groups()); });
-    add("_reciprocals",
-        [](const Geometry& v) { return 1.0F / glm::vec2(v.stored[h], v.stored[d]); });
+    add("_reciprocals", [](const Geometry& v) { return 1.0F / glm::vec4(as_cell(v.stored)); });
     add("_folding", [](const Geometry& v) {
         const auto bits = [](int side) { return std::bit_width(static_cast<unsigned>(side - 1)); };
         return glm::ivec2(bits(v.size.width), bits(v.size.height));
     });
     add("_transform", external_transform);
+    const auto start_in = [&](const char* suffix, std::size_t elements) {
+        builder.uniform(name + suffix, [=](const Draw& draw) {
+            const auto dtype = (draw.*argument.list)(argument.index).structure.dtype;
+            return static_cast<int>(argument.geometry(draw).offset % binding_alignment /
+                                    (elements * size_of(dtype)));
+        });
+    };
+    start_in("_first_element", 1);
+    start_in("_first_texel", 4);
 }
 
 std::string_view spare_lanes(const Structure& structure) {
     return std::string_view("xyzw").substr(static_cast<std::size_t>(structure.last_lanes));
-}
-
-std::string stored_size(const std::string& name, const Structure& structure) {
-    return name + (structure.is_moved ? "_stored_size" : "_size");
 }
 
 void add_readers(Builder& builder, const std::string& name, const Structure& structure,
@@ -229,8 +231,9 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
         builder.function(values_type(structure.dtype), verb + name, "ivec4 at, int g", body);
     };
     Lines body;
-    auto texel = structure.yuv ? decode_planes(body, name, structure, quirks)
-                               : decode(fetch(name, structure), structure);
+    auto texel = structure.yuv           ? decode_planes(body, name, structure, quirks)
+                 : structure.is_buffer() ? load_from_buffer(builder, name, structure)
+                                         : decode(fetch(name, structure), structure);
     if (structure.is_view()) {
         offer("read_stored_", body, texel);
         body = move_to_stored(name, structure);
@@ -239,7 +242,7 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
     const bool is_off = structure.is_normalised() && !structure.yuv && !structure.has_fractions;
     offer("read_unrounded_", body, texel);
     offer("read_", body, is_off ? fmt::format("roundEven({})", texel) : texel);
-    if (!structure.yuv) {
+    if (!structure.yuv && !structure.is_buffer()) {
         builder.sampler(name, fmt::format("{}sampler{}", prefix_of(structure.format),
                                           dimensions_of(structure.medium)));
         offer("gather_", move_to_stored(name, structure),

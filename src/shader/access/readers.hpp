@@ -30,9 +30,6 @@ std::string_view dimensions_of(Medium medium);
 /// Offers `<name>_size` and the other uniforms that place a tensor.
 void add_geometry_uniforms(Builder& builder, const std::string& name, const Argument& argument);
 
-/// The uniform with the size of the tensor that fills the texture.
-std::string stored_size(const std::string& name, const Structure& structure);
-
 /// Offers the functions that read an input, which `add_accessors` describes.
 void add_readers(Builder& builder, const std::string& name, const Structure& structure,
                  const Argument& argument, const ShaderQuirks& quirks);

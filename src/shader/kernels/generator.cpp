@@ -116,7 +116,7 @@ Shader generate(const Key& key) {
     builder.uniform("quarter_turn", [](const Draw&) {
         return glm::vec3(1.5703125, 4.837512969970703125e-4, 7.54978995489188e-8);
     });
-    for (const auto* file : {"half", "packing", "admit", "finishing", "sampling"}) {
+    for (const auto* file : {"half", "packing", "words", "admit", "finishing", "sampling"}) {
         builder.include(fmt::format("{}.glsl", file));
     }
     auto label = std::visit([&](const auto& kernel) { return add_kernel(builder, key, kernel); },

@@ -1,0 +1,17 @@
+// A buffer as a compute program's storage buffer. Both functions are for the group `g` of the
+// stored cell `at`.
+
+#pragma once
+
+#include "shader/builder.hpp"
+
+namespace fragpool::shader {
+
+/// Gives an expression for its values.
+std::string load_from_buffer(Builder& builder, const std::string& name, const Structure& structure);
+
+/// Gives the statements that store the lanes of `colour_mask`, from a vector of their bits.
+Lines store_in_buffer(Builder& builder, const std::string& name, const Structure& structure,
+                      const std::string& bits, unsigned colour_mask);
+
+} // namespace fragpool::shader
