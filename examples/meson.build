@@ -16,6 +16,7 @@ example_names = [
   'object_distance',
   'own_programs',
   'render_loop_filter',
+  'runtime_layer',
 ]
 as_example = {
   'cpp_args': project_warnings,

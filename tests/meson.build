@@ -204,6 +204,7 @@ expected_output = {
   'object_distance': '1.5 m\n4.2 m\nunknown\n',
   'own_programs': 'luma and threshold: right\ngather at peaks: right\nlog-sum-exp: right\n',
   'render_loop_filter': '255 204 153 102 51 0\n',
+  'runtime_layer': 'width 2 ends in -14\nwidth 4 ends in -2\n',
 }
 foreach name, example : examples
   test(

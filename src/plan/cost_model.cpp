@@ -34,6 +34,7 @@ CostModel costs_of(DeviceClass device, Dispatch dispatch) {
                     .parallel_texels = 32768,
                     .fragment_penalty = 20,
                     .inner_windows = 16,
+                    .fetches_in_a_start = 2.5e6,
                     .has_teams = true,
                     .longest_draw = 7.2e9};
         }
@@ -69,6 +70,7 @@ CostModel biased(CostModel model, std::size_t bias) {
     constexpr std::array<double, biases> dearer_passes{1, 4, 0.25, 1};
     model.write *= dearer_passes[bias];
     model.pass *= dearer_passes[bias];
+    model.fetches_in_a_start *= dearer_passes[bias];
     if (bias == biases - 1) {
         model.inner_windows = model.inner_windows > 0 ? 0 : 16;
     }

@@ -37,6 +37,10 @@ struct CostModel {
 
     /// In a tensor that is so many windows long, inner cells are spared the tests. 0 is never.
     std::int64_t inner_windows = 0;
+    /// A pass of so many fetches of 8 bytes is over before a second could start, so its window is
+    /// not taken apart. With 0, a tensor's size has no say in that, and fewer programs are
+    /// compiled.
+    double fetches_in_a_start = 0;
     /// Whether work groups share the taps of a cell, through shared memory.
     bool has_teams = false;
     /// Boxes may have so many bytes of scratch, however small their tensors.

@@ -52,7 +52,9 @@ std::optional<TreeLevel> level_for_teams(const Method& method, const Accumulator
     const auto is_plain_loop = [](const std::optional<Sweep>& sweep) {
         return !sweep || !(sweep->is<Transposed>() || sweep->unrolled);
     };
-    if (!model.has_teams || texels > few_cells || taps < team_size || !accumulator.can_finish() ||
+    // Even a short loop waits for memory at each turn. An index is cheaper to find in order.
+    const auto fewest_taps = method.indexed ? team_size : team_size / 4;
+    if (!model.has_teams || texels > few_cells || taps < fewest_taps || !accumulator.can_finish() ||
         sweeps[axis::c] || method.element == DType::i32 || method.reduction.is_users ||
         !all_of(sweeps, is_plain_loop)) {
         return std::nullopt;

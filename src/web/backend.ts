@@ -211,7 +211,13 @@ export class Backend {
   /** Wraps the page's buffer, dense or in that packing. WebGL copies it on the GPU at each use. */
   borrowBuffer(place: BufferPlace, spec: Spec, packing = ''): Tensor {
     return this.#native.frame(() =>
-      this.#tensor('borrow_buffer', [c.buffer, place, 'place'], [c.shape, spec, 'spec'], dtypeIn(spec ?? []), this.#packing(packing)),
+      this.#tensor(
+        'borrow_buffer',
+        [c.buffer, place, 'place'],
+        [c.shape, spec, 'spec'],
+        dtypeIn(spec ?? []),
+        this.#packing(packing),
+      ),
     );
   }
 

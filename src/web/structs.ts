@@ -86,7 +86,14 @@ const tensor = converted(pointer, (value, name, native) => native.handleOf(value
 
 export const range = pair(int64);
 export const ranges = (count: number): CType => array(range, count);
-export const texture = struct({ name: uint32, format: uint32, width: int32, height: int32, layers: int32, target: uint32 });
+export const texture = struct({
+  name: uint32,
+  format: uint32,
+  width: int32,
+  height: int32,
+  layers: int32,
+  target: uint32,
+});
 
 export const buffer = struct({
   buffer: converted(uint32, (value, name, native) =>

@@ -24,6 +24,9 @@ Contender this_build(const Workload& workload, const fragpool::BackendOptions& o
 Contender in_runtimes_memory(const Workload& workload, const fragpool::BackendOptions& options);
 Contender runtimes_shader(const Workload& workload, bool has_tiles);
 
+/// The same for one texel, which leaves what a dispatch and its barrier cost.
+Contender idle_dispatch(const Workload& workload);
+
 /// Records that many maps and filters of the input, and finishes them. It runs nothing.
 Contender finishing(const Workload& workload, int calls);
 

@@ -140,6 +140,7 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
         {"into-buffer", ours(Dispatch::automatic, Extra::into_buffer)},
         {"runtime", [](const auto& load) { return runtimes_shader(load, false); }},
         {"runtime+tiles", [](const auto& load) { return runtimes_shader(load, true); }},
+        {"idle", idle_dispatch},
         {"finish-40", [](const auto& load) { return finishing(load, 40); }},
         {"finish-400", [](const auto& load) { return finishing(load, 400); }},
         {"muted", muted},

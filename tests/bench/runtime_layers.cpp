@@ -43,7 +43,7 @@ struct Resident {
 } // namespace
 
 std::vector<Case> runtime_cases() {
-    const std::set<std::string> peers{"runtime", "runtime+tiles"};
+    const std::set<std::string> peers{"runtime", "runtime+tiles", "idle"};
     std::vector<Case> cases;
     for (const auto& [memory, name] : runtime::memories) {
         for (const auto& layer : runtime::layers) {
@@ -101,6 +101,12 @@ Contender runtimes_shader(const Workload& workload, bool has_tiles) {
     run();
     resident->check(workload);
     return {run};
+}
+
+Contender idle_dispatch(const Workload& workload) {
+    const auto resident = std::make_shared<Resident>(workload, BackendOptions{});
+    const runtime::Pool pool({"", 1, 4, Reduction::max, 1, 1}, resident->job.memory);
+    return {[resident, pool] { pool.run(resident->input.name, resident->output.name); }};
 }
 
 } // namespace bench

@@ -135,7 +135,7 @@ TEST_CASE("four prepared blurs hold the scratch of one") {
     std::vector<std::pair<Operator, Values>> blurs;
     std::size_t for_one = 0;
     for (std::size_t i = 0; i < 4; ++i) {
-        auto& [op, x] = blurs.emplace_back(must(backend.create_pool(Reduction::avg, sliding(9))),
+        auto& [op, x] = blurs.emplace_back(must(backend.create_pool(Reduction::avg, sliding(17))),
                                            random.values(shape, DType::u8));
         run(op, {upload(backend, x)});
         const auto scratch =
@@ -144,7 +144,7 @@ TEST_CASE("four prepared blurs hold the scratch of one") {
         CHECK((scratch > 0 && scratch == for_one));
     }
     for (const auto& [op, x] : blurs) {
-        check_pool(backend, op.output(), Reduction::avg, x, sliding(9));
+        check_pool(backend, op.output(), Reduction::avg, x, sliding(17));
     }
 }
 

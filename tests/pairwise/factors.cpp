@@ -104,6 +104,7 @@ plan::CostModel model_of(const Mix& mix, const Capabilities& driver) {
         biased(plan::cost_model_for(device, dispatch_of(mix, driver)), std::stoul(mix.at("bias")));
     // A frame has some thousand times the texels of these tensors.
     model.pass /= 1e4;
+    model.fetches_in_a_start /= 1e4;
     model.parallel_texels /= 1e3;
     model.inner_windows = std::min<std::int64_t>(model.inner_windows, 1);
     model.short_axis = 16;

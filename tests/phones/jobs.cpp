@@ -6,6 +6,9 @@
 #include "segmentation.hpp"
 #include "statistics_demo.hpp"
 
+#include <cstdio>
+#include <regex>
+
 namespace phones {
 namespace {
 
@@ -257,6 +260,16 @@ std::vector<Job> app_jobs() {
             app<segmentation::Demo>("segmentation"), app<statistics::Demo>("camera statistics")};
 }
 
+/// Of its loops, if it has any: one over a window's rows, around one that takes some taps at a
+/// time.
+int turns_in(const Operator& op, const runtime::Layer& layer) {
+    const auto text = op.explain();
+    const std::regex tap(R"(\| +tap_x\()");
+    const auto taps =
+        static_cast<int>(std::distance(std::sregex_iterator(text.begin(), text.end(), tap), {}));
+    return layer.window * ((layer.window + taps - 1) / taps);
+}
+
 std::vector<Job> runtime_jobs() {
     std::vector<Job> jobs;
     for (const auto& [where, memory_name] : runtime::memories) {
@@ -264,7 +277,7 @@ std::vector<Job> runtime_jobs() {
             const auto add = [&, memory = where, name = memory_name](const char* whose, auto run) {
                 Job job{
                     std::string(layer.name) + ", " + name + whose, {1}, u8, {}, Setting::automatic};
-                job.needs_compute = true;
+                job.only_on = *whose != 0 ? "G57" : "";
                 job.app = [=](Backend& gpu) {
                     run(gpu, memory, runtime::Activations(gpu, memory, layer.input()),
                         runtime::Activations(gpu, memory, layer.output()));
@@ -272,9 +285,11 @@ std::vector<Job> runtime_jobs() {
                 jobs.push_back(std::move(job));
             };
             add("", [layer](Backend& gpu, runtime::Memory, const auto& x, const auto& y) {
-                gpu.pool_with(layer.reduction, {.input = x.tensor, .output = y.tensor},
-                              layer.options())
-                    .value();
+                auto op = gpu.create_pool(layer.reduction, layer.options()).value();
+                op.reshape(layer.input(), x.tensor.dtype()).value();
+                op.setup({.input = x.tensor, .output = y.tensor}).value();
+                op.run().value();
+                std::fprintf(stderr, "@turns %d\n", turns_in(op, layer));
             });
             add(", theirs",
                 [layer](Backend&, runtime::Memory memory, const auto& x, const auto& y) {

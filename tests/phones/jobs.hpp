@@ -27,7 +27,7 @@ struct Job {
         calls{};
     /// One frame of a whole example, in place of all that.
     std::function<void(fragpool::Backend&)> app{};
-    bool needs_compute = false;
+    std::string only_on{}; ///< A part of the renderer's name.
 };
 
 // In place of GL's, for programs that are not the library's.

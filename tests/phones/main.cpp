@@ -139,7 +139,8 @@ int main(int argc, char** argv) try {
     std::fprintf(stderr, "@renderer %s\n", driver.renderer.c_str());
     std::map<Setting, Backend> backends;
     for (const auto& job : phones::all_jobs()) {
-        if (std::regex_search(job.name, wanted) && (driver.compute || !job.needs_compute)) {
+        if (std::regex_search(job.name, wanted) &&
+            driver.renderer.find(job.only_on) != std::string::npos) {
             if (!backends.contains(job.setting)) {
                 backends.emplace(job.setting, attach(job.setting, driver.compute));
             }

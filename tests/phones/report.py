@@ -49,6 +49,7 @@ class Program:
     instructions: int = 0
     cycles: float = 0
     threads: int = 0
+    loops: bool = False
     spills: bool = False
 
 
@@ -58,6 +59,8 @@ class Job:
     draws: list[tuple[Program, int]] = field(default_factory=list)
     # The longest that linking a program and its first draw took, under emulation.
     compile_seconds: float = 0
+    # Of the loops in its programs, where the job tells.
+    turns: int = 1
 
     def instructions(self) -> int:
         return max(program.instructions for program, _ in self.draws)
@@ -70,6 +73,10 @@ class Job:
         """Of all passes, for each fragment of the largest."""
         total = sum(program.cycles * fragments for program, fragments in self.draws)
         return total / max(fragments for _, fragments in self.draws)
+
+    def all_cycles(self) -> float:
+        """The statistics do not tell a loop from what is around it, so all of it takes each turn."""
+        return sum(it.cycles * (self.turns if it.loops else 1) * count for it, count in self.draws)
 
 
 MALI_G57_TARGETS: list[tuple[str, Callable[[Job], float], float]] = [
@@ -101,6 +108,10 @@ OF_EACH_KIND = [name for name, _, _ in MALI_G57_TARGETS] + [
     "mask locate",
     "detect",
     "background blur",
+    "112x112x64 max 3x3 s2, f16 buffers",
+    "112x112x64 max 3x3 s2, f16 buffers, theirs",
+    "112x112x64 max 3x3 s2, f16 arrays",
+    "112x112x64 max 3x3 s2, f16 arrays, theirs",
 ]
 
 
@@ -122,6 +133,8 @@ def parse(log: str, gpu: Gpu) -> dict[str, Job]:
             program = programs[rest] = Program()
         elif mark == "@program":
             program = programs[rest]
+        elif mark == "@turns":
+            job.turns = int(rest)
         elif mark == "@compiled":
             job.compile_seconds = max(job.compile_seconds, float(rest))
         elif mark == "@strip" and job.draws and job.draws[-1][0] is program:
@@ -133,6 +146,7 @@ def parse(log: str, gpu: Gpu) -> dict[str, Job]:
             program.instructions = int(statistics[1])
             program.cycles = figure(line, gpu.cycles)
             program.threads = int(figure(line, "threads"))
+            program.loops = figure(line, "loops") > 0
         program.spills |= SPILL.search(line) is not None
     return jobs
 
@@ -158,13 +172,24 @@ def run(root: Path, executable: Path, pattern: str, gpu: Gpu) -> "subprocess.Com
     )
 
 
-def faults_in(jobs: dict[str, Job]) -> list[str]:
+def is_in_a_runtime(name: str) -> bool:
+    return name.endswith(("buffers", "arrays"))
+
+
+def midgard_spills(jobs: dict[str, Job]) -> list[Figure]:
+    """Only if all of them have run."""
+    layers = [job for name, job in jobs.items() if is_in_a_runtime(name)]
+    spilling = sum(any(program.spills for program, _ in job.draws) for job in layers)
+    return [Figure("Mali-T860: a runtime's layers that spill", 0, spilling)] * (len(layers) == 18)
+
+
+def faults_in(jobs: dict[str, Job], gpu: str) -> list[str]:
     faults = [] if jobs else ["no job ran"]
     for name, job in jobs.items():
         if not job.draws or any(program.instructions == 0 for program, _ in job.draws):
             faults.append(f"{name}: the compiler gave no statistics")
         spilling = [number for number, (program, _) in enumerate(job.draws, 1) if program.spills]
-        if spilling:
+        if spilling and not (gpu == "Mali-T860" and is_in_a_runtime(name)):
             faults.append(f"{name}: registers spill in passes {spilling}")
     return faults
 
@@ -177,12 +202,22 @@ def targeted_figures(jobs: dict[str, Job]) -> list[Figure]:
     ]
 
 
+def figures_beside_a_runtime(jobs: dict[str, Job]) -> list[Figure]:
+    """Rounded, since the last work groups have more or fewer idle invocations."""
+    return [
+        Figure(f"Mali-G57: {name}, over theirs", 1, round(job.all_cycles() / theirs.all_cycles(), 2))
+        for name, job in jobs.items()
+        if (theirs := jobs.get(f"{name}, theirs"))
+    ]
+
+
 def print_costs(results: dict[str, dict[str, Job]]) -> None:
     print("Instructions of the longest program / cycles of all passes, a fragment of the largest.")
     print(f"{'':44}" + "".join(f"{gpu:>16}" for gpu in results))
     for name in next(iter(results.values()), {}):
         cells = (
-            f"{jobs[name].instructions()} / {jobs[name].cycles():.2f}" for jobs in results.values()
+            f"{jobs[name].instructions()} / {jobs[name].cycles():.2f}" if name in jobs else ""
+            for jobs in results.values()
         )
         print(f"{name:44}" + "".join(f"{cell:>16}" for cell in cells))
 
@@ -216,12 +251,14 @@ def main() -> int:
         jobs = parse(done.stdout, GPUS[name])
         if done.returncode == 0:
             results[name] = jobs
-            faults += [f"{name}, {fault}" for fault in faults_in(jobs)]
+            faults += [f"{name}, {fault}" for fault in faults_in(jobs, name)]
         else:
             faults.append(f"{name} stopped:\n{done.stdout[done.stdout.rfind('@job'):][-4000:]}")
     print_costs(results)
     print_compile_times(results)
-    if not report(targeted_figures(results.get("Mali-G57", {}))):
+    mali = results.get("Mali-G57", {})
+    figures = targeted_figures(mali) + figures_beside_a_runtime(mali)
+    if not report(figures + midgard_spills(results.get("Mali-T860", {}))):
         faults.append("a target")
     if options.kinds:
         lost = set(OF_EACH_KIND).difference(*results.values())

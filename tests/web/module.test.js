@@ -474,7 +474,15 @@ for (const hasExtensions of [true, false]) {
           const texture = gl.createTexture();
           gl.bindTexture(target, texture);
           gl.texStorage3D(target, 1, gl.RGBA8, width, 1, 2);
-          return { texture, target, format: gl.RGBA8, width, height: 1, layers: 2, packing: 's,h,w' };
+          return {
+            texture,
+            target,
+            format: gl.RGBA8,
+            width,
+            height: 1,
+            layers: 2,
+            packing: 's,h,w',
+          };
         };
         const array = layered(gl.TEXTURE_2D_ARRAY, 2);
         const texels = Uint8Array.of(1, 9, 3, 4, 5, 6, 7, 2, 10, 99, 99, 99, 20, 99, 99, 99);
@@ -488,7 +496,11 @@ for (const hasExtensions of [true, false]) {
         const input = gpu.borrow({ ...array, spec: [1, 2, 5] });
         const output = gpu.borrow({ ...volume, spec: [1, 1, 5] });
         gpu.poolWith('max', { input, output }, { window: [1, 2] });
-        const inBuffer = gpu.borrowBuffer({ buffer, offset: 1 }, { shape: [1, 1, 5], dtype: 'u8' }, 'shw');
+        const inBuffer = gpu.borrowBuffer(
+          { buffer, offset: 1 },
+          { shape: [1, 1, 5], dtype: 'u8' },
+          'shw',
+        );
         gpu.poolWith('max', { input: output, output: inBuffer }, { window: 1 });
 
         const lastLayer = new Uint8Array(4);
@@ -634,7 +646,8 @@ for (const hasExtensions of [true, false]) {
           'spec.dtpye is not one of': () => gpu.allocate({ shape: [2], dtpye: 'u8' }),
           'pad.mode is not one of': () => gpu.pool('max', x, { window: 2, pad: { mode: 'same' } }),
           'texture.name is not one of': () => gpu.borrow({ ...makeTexture(gl.R8, 1, 1), name: 1 }),
-"packing 'hw' has 1 part": () => gpu.borrow({ ...makeTexture(gl.R8, 1, 1), spec: [1, 1], packing: 'hw' }),
+          "packing 'hw' has 1 part": () =>
+            gpu.borrow({ ...makeTexture(gl.R8, 1, 1), spec: [1, 1], packing: 'hw' }),
           'bindings.ouput is not one of': () =>
             gpu.poolWith('max', { input: x, ouput: x }, { window: 1 }),
           'uniforms.valueBytes is not one of': () =>

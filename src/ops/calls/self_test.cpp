@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "gl/context/format.hpp"
+#include "gl/textures/app_buffer.hpp"
 #include "ops/backend/backend.hpp"
 
 #include <algorithm>
@@ -359,8 +360,13 @@ Result<bool> pools_within_a_buffer(Backend& backend) {
         return context.allocation_failure("a buffer");
     }
     context.state.bind_unpack_buffer(buffer.name());
+    context.label(buffer, "self-test");
     context.gl.BufferData(GL_PIXEL_UNPACK_BUFFER, 512, nullptr, GL_DYNAMIC_COPY);
-    const auto x = TRY(backend.borrow(Buffer{buffer.name()}, layer_of_width(4), DType::i8, "shwn"));
+    if (gl::size_of_bound(context.gl, GL_PIXEL_UNPACK_BUFFER) == 0) {
+        return context.allocation_failure("a buffer");
+    }
+    const auto x =
+        TRY(backend.borrow(Buffer{buffer.name(), 4}, layer_of_width(4), DType::i8, "shwn"));
     const auto y = TRY(backend.borrow(Buffer{buffer.name(), 301}, layer_of_width(2), DType::i8));
     return pools_between<std::int8_t>(backend, x, y);
 }

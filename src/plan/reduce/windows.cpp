@@ -1,8 +1,10 @@
 // Costs are compared for each output texel, so the input's size sways the choice, and with it the
-// programs, only where it crops a window.
+// programs, only where it crops a window, or where a second pass would take longer to start than
+// the first to run.
 
 #include "plan/reduce/windows.hpp"
 
+#include "core/tensor/storage.hpp"
 #include "plan/reduce/disk.hpp"
 #include "plan/reduce/factoring.hpp"
 #include "plan/reduce/tree.hpp"
@@ -49,6 +51,14 @@ struct Choice {
     PerAxis<Factoring> factorings{};
 };
 
+bool is_over_at_once(const Chain& chain, const Extent& extent, const Sweeps& sweeps) {
+    const auto taps = taps_of(sweeps);
+    const auto width = std::max(static_cast<double>(chain.method().texel_bytes(extent)) / 8, 1.0);
+    const auto texels = static_cast<double>(texels_of(extent_after(extent, sweeps)));
+    return taps <= chain.model().max_taps &&
+           width * texels * static_cast<double>(taps) < chain.model().fetches_in_a_start;
+}
+
 Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps,
               bool must_separate = false) {
     const auto bytes = chain.method().texel_bytes(extent);
@@ -64,8 +74,8 @@ Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps,
         }
     }
     const Choice together{chain.model().texel_cost(static_cast<double>(taps_of(sweeps)), bytes)};
-    const bool pays =
-        overlaps && separate.cost * chain.method().burden_of_scratch() < together.cost;
+    const bool pays = overlaps && !is_over_at_once(chain, extent, sweeps) &&
+                      separate.cost * chain.method().burden_of_scratch() < together.cost;
     return pays || must_separate ? separate : together;
 }
 

@@ -13,8 +13,11 @@ bool is_short(const Plan& plan, const Pass& pass) {
     constexpr double few_fetches = 1.5e5;
     const auto model = cost_model_for(DeviceClass::desktop, Dispatch::fragment);
     const auto* script = std::get_if<Script>(&pass.kernel);
+    const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    const bool needs_team = pass.team && (reduce == nullptr || !reduce->finish ||
+                                          reduce->taps() >= pass.team->invocations);
     const bool has_known_cost =
-        !pass.team &&
+        !needs_team &&
         (script != nullptr ? !script->loops : !std::holds_alternative<UserProgram>(pass.kernel));
     return pass.dispatch == Dispatch::automatic && has_known_cost &&
            cost_of(pass, plan.cells_of(pass), model) < model.pass + few_fetches;

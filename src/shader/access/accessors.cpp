@@ -15,22 +15,31 @@ bool is_external(const Structure& structure) {
     return structure.medium == Medium::external || any_of(structure.planes, is_external);
 }
 
-std::string encode_half(const Structure& structure, const ShaderQuirks& quirks) {
+/// The maximum or minimum of halves is one already.
+bool needs_rounding(const Key& key) {
+    const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
+    return reduce == nullptr || !reduce->reduction.selects() || reduce->element != DType::f16 ||
+           reduce->conversion != Conversion{} || !reduce->statistics.empty() || key.fusion.tail;
+}
+
+std::string encode_half(const Structure& structure, const Key& key) {
+    const bool store_may_truncate = structure.holds_float_bits() || key.quirks.truncated_halves;
+    const std::string rounded =
+        store_may_truncate && needs_rounding(key) ? "round_to_half(values)" : "values";
     if (structure.holds_float_bits()) {
-        return "half_to_bits(round_to_half(values))";
+        return fmt::format("half_to_bits({})", rounded);
     }
-    const std::string rounded = quirks.truncated_halves ? "round_to_half(values)" : "values";
-    return quirks.no_infinite_halves ? fmt::format("finite_overflow({})", rounded) : rounded;
+    return key.quirks.no_infinite_halves ? fmt::format("finite_overflow({})", rounded) : rounded;
 }
 
 /// From `values` to a texel.
-std::string encode(const Structure& structure, const ShaderQuirks& quirks) {
+std::string encode(const Structure& structure, const Key& key) {
     switch (structure.dtype) {
     case DType::f32:
         return !structure.holds_float_bits()                  ? "values"
                : structure.format.component == Component::u32 ? "floatBitsToUint(values)"
                                                               : "floatBitsToInt(values)";
-    case DType::f16: return encode_half(structure, quirks);
+    case DType::f16: return encode_half(structure, key);
     case DType::i32: return "values";
     default: break;
     }
@@ -72,7 +81,7 @@ void find_stored_cell(Lines& body, const std::string& name, const Key& key) {
 void add_store(Builder& builder, Lines& body, const std::string& name, const Key& key,
                std::size_t index) {
     const auto& structure = key.outputs[index];
-    const auto encoded = encode(structure, key.quirks);
+    const auto encoded = encode(structure, key);
     if (key.team) {
         body.push_back(fmt::format("if (invocation() >= {}) {{ return; }}", key.team->texels));
     }
@@ -119,7 +128,7 @@ void add_writer(Builder& builder, const std::string& name, const Key& key, std::
         builder.declare(name,
                         fmt::format("layout(location = {}) out {}vec4 {};",
                                     index - key.targets.first, prefix_of(structure.format), name));
-        body.push_back(fmt::format("{} = {};", name, encode(structure, key.quirks)));
+        body.push_back(fmt::format("{} = {};", name, encode(structure, key)));
     }
     builder.function("void", verb + name, parameter, body);
 }
