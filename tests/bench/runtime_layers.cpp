@@ -13,7 +13,7 @@ struct Resident {
         : job(*workload.spec.in_runtime), gpu(Backend::attach(options).value()),
           input(gpu, job.memory,
                 {1, job.layer.side, job.layer.side,
-                 job.layer.channels * (job.steps > 1 ? job.steps + 1 : 1)}),
+                 std::int64_t{job.layer.channels} * (job.steps > 1 ? job.steps + 1 : 1)}),
           output(job.steps > 1 ? input
                                : runtime::Activations(gpu, job.memory, job.layer.output())) {
         gpu.refill(before(0), workload.input.dtype, workload.input.bytes()).value();

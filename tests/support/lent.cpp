@@ -133,7 +133,9 @@ Holder Holder::any(Random& random, std::string_view kind, const Shape& shape) {
 
 Lent::Lent(Backend& backend, const Values& values, const Holder& holder)
     : shape_(values.shape), dtype_(values.dtype) {
-    const auto& [kind, packing, margin] = holder;
+    const auto kind = holder.kind;
+    const auto& packing = holder.packing;
+    const auto margin = holder.margin;
     const bool is_buffer = kind == Holder::Kind::buffer;
     auto sides = sides_for(packing, shape_);
     for (std::size_t part = kind == Holder::Kind::texture ? 1 : 0; part < 3 && !is_buffer; ++part) {

@@ -413,7 +413,11 @@ Result<std::vector<Check>> Backend::self_test() {
     const auto guard = TRY(ops::enter(state_));
     std::vector<Check> checks;
     for (const auto& [name, check] : items) {
-        const bool passed = TRY(check(*this));
+        // Its tensors are small, and are to get the plans of large ones.
+        const auto usual = std::exchange(state_->cost_model.fetches_in_a_start, 0);
+        const auto verdict = check(*this);
+        state_->cost_model.fetches_in_a_start = usual;
+        const bool passed = TRY(verdict);
         checks.push_back({name, passed});
     }
     return checks;

@@ -29,9 +29,9 @@ std::string place_in(std::string_view part, const std::string& name, const Struc
     std::string place = "0";
     for (std::size_t i = 0; i < part.size(); ++i) {
         const auto [digit, base] = digit_and_base(part[i]);
-        place = i == 0
-                    ? digit
-                    : fmt::format("{} * {} + {}", i > 1 ? "(" + place + ")" : place, base, digit);
+        place = i == 0 ? digit
+                       : fmt::format("{} * {} + {}", i > 1 ? fmt::format("({})", place) : place,
+                                     base, digit);
     }
     return place;
 }
