@@ -3,6 +3,7 @@
 #include "gl/context/raster_state.hpp"
 #include "support/catch.hpp"
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -40,9 +41,10 @@ void put_rectangles(GLenum mode, GLsizei count, const GLint* boxes) {
     put<GL_WINDOW_RECTANGLE_MODE_EXT>(mode);
     put<GL_NUM_WINDOW_RECTANGLES_EXT>(count);
     for (GLuint i = 0; i < 2; ++i) {
-        const auto* box = boxes + std::size_t{4} * i;
-        settings.at({GL_WINDOW_RECTANGLE_EXT, i}) =
-            static_cast<GLsizei>(i) < count ? std::vector(box, box + 4) : std::vector<GLint>(4);
+        auto& box = settings.at({GL_WINDOW_RECTANGLE_EXT, i}) = std::vector<GLint>(4);
+        if (static_cast<GLsizei>(i) < count) {
+            std::copy_n(boxes + std::size_t{4} * i, 4, box.begin());
+        }
     }
 }
 
