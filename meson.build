@@ -58,6 +58,9 @@ if not meson.is_subproject() and not for_browsers
       install: true,
     )
   endif
+  # The tests, the benchmark and the phones' jobs all run the manual's own code.
+  code_in_pages = ['sed', '-n', '/^```cpp/,/^```$/{/^```/!p}', '@INPUT@']
+  models = custom_target(input: 'docs/models.md', output: 'models.inc', command: code_in_pages, capture: true)
   if gles.found()
     subdir('tests/phones')
   endif

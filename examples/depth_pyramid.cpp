@@ -44,9 +44,9 @@ int main() {
 
     // An app would test each Result, and prepare the operators once.
     auto backend = Backend::attach().value();
-    auto finer = backend.borrow(depth).value();
+    Tensor finer = backend.borrow(depth);
     for (int level = 0; level < levels; ++level) {
-        const auto coarser = backend.borrow_level(pyramid, level).value();
+        const Tensor coarser = backend.borrow_level(pyramid, level);
         // Adaptive bins cover every texel, so an odd size loses none.
         const PoolOptions options{.size = {coarser.shape()[0], coarser.shape()[1]},
                                   .out_dtype = DType::u16,

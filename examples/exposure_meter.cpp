@@ -28,8 +28,7 @@ int main() {
             // On Android, set .transform from SurfaceTexture.getTransformMatrix() here.
             const ExternalTexture frame{
                 .name = camera.texture(), .width = 1920, .height = 1080, .channels = 3};
-            meter.setup({.input = backend.borrow_external(frame).value()}).value();
-            meter.run().value();
+            meter.run_on({{"input", backend.borrow_external(frame)}}).value();
             pending = backend.download_async(meter.output()).value();
         } else if (pending->ready()) {
             zones = pending->read<float>().value();

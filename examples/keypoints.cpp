@@ -39,10 +39,10 @@ int main() {
 
     // An app would test each Result. Here value() ends the program on an error.
     auto backend = Backend::attach().value();
-    const auto heat =
-        backend.borrow({model.name(), GL_RGBA32F, 2 * side, side}, {1, side, side, joints}).value();
+    const Tensor heat =
+        backend.borrow({model.name(), GL_RGBA32F, 2 * side, side}, {1, side, side, joints});
     const PeakOptions options{.window = 3, .top = 1, .threshold = 0.5F, .per_channel = true};
-    const auto found = backend.peaks_with_points(heat, options).value();
+    const Keypoints found = backend.peaks_with_points(heat, options);
 
     const auto points = backend.download<float>(found.points).value();
     for (std::size_t joint = 0; joint < joints; ++joint) {

@@ -47,18 +47,18 @@ bool is_right(const Readback& results, int frame, int first_row) {
 int main() {
     // An app would test each Result. Here value() ends the program on an error.
     auto gpu = Backend::headless().value();
-    const auto depth = gpu.allocate({height, width}, DType::u16).value();
-    const auto risk = gpu.allocate({height, width}, DType::f32).value();
+    const Tensor depth = gpu.allocate({height, width}, DType::u16);
+    const Tensor risk = gpu.allocate({height, width}, DType::f32);
 
     auto recorder = gpu.record().value();
-    const auto band = depth.crop({{0, 20}, {0, width}}).value();
-    const auto scan = gpu.min_pool(band, {.window = {20, 1}, .skip = 0}).value();
-    auto mask = gpu.map({{"z", depth}}, "z.x > 0.0 && z.x < 1500.0", {.out_dtype = DType::u8});
+    const Tensor band = depth.crop({{0, 20}, {0, width}});
+    const Tensor scan = gpu.min_pool(band, {.window = {20, 1}, .skip = 0});
+    Tensor mask = gpu.map({{"z", depth}}, "z.x > 0.0 && z.x < 1500.0", {.out_dtype = DType::u8});
     for (const auto step : {Reduction::max, Reduction::min, Reduction::min, Reduction::max}) {
-        mask = gpu.pool(step, mask.value(), PoolOptions::filter(3)); // Closes, then opens.
+        mask = gpu.pool(step, mask, PoolOptions::filter(3)); // Closes, then opens.
     }
-    mask = gpu.max_pool(mask.value(), {.window = 21, .stride = 1, .pad = 10, .disk = true});
-    const auto next = gpu.map({{"was", risk}, {"now", mask.value()}}, "mix(was, now, 0.5)").value();
+    mask = gpu.max_pool(mask, PoolOptions::filter(21, {.disk = true}));
+    const Tensor next = gpu.map({{"was", risk}, {"now", mask}}, "mix(was, now, 0.5)");
     const PipelineOptions ends{
         .outputs = {{"scan", scan}}, .carry = {{next, risk}}, .values = {{"rows", band, "origin"}}};
     auto pipeline = recorder.finish(ends).value();

@@ -16,10 +16,11 @@ int main() {
 
     // An app would test each Result. Here value() ends the program on an error.
     auto gpu = Backend::attach().value();
-    const auto next_frame = [&] {
-        const auto y = gpu.borrow({camera.y.name(), GL_R8, 1280, 720}).value();
-        const auto uv = gpu.borrow({camera.uv.name(), GL_RG8, 640, 360}).value();
-        return Tensor::yuv(YuvFormat::nv12, {y, uv}).value().turn(90).value();
+    const auto next_frame = [&]() -> Tensor {
+        const Tensor y = gpu.borrow({camera.y.name(), GL_R8, 1280, 720});
+        const Tensor uv = gpu.borrow({camera.uv.name(), GL_RG8, 640, 360});
+        const Tensor stored = Tensor::yuv(YuvFormat::nv12, {y, uv});
+        return stored.turn(90);
     };
     const WarpOptions letterbox{.size = 320,
                                 .fit = Fit::contain,
@@ -29,14 +30,13 @@ int main() {
 
     const auto frame = next_frame();
     auto recorder = gpu.record().value();
-    const auto square = gpu.warp(frame, letterbox).value();
+    const Tensor square = gpu.warp(frame, letterbox);
     // As TFLite takes it. An ONNX model would want `square.in_layout(Layout::chw)`.
     gpu.download(square, Buffer{model_input.name()}).value();
     auto prepare = recorder.finish({.inputs = {{"frame", frame}}}).value();
 
     // Every frame. The model then reads its buffer, with no wait in between.
-    prepare.setup({.named = {{"frame", next_frame()}}}).value();
-    prepare.run().value();
+    prepare.run_on({{"frame", next_frame()}}).value();
 
     const auto rgb = model_input.floats();
     std::printf("bar %.2f, centre %.2f\n", rgb[0], rgb[(160 * 320 + 160) * 3UL]);

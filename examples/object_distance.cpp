@@ -27,11 +27,11 @@ int main() {
 
     // An app would test each Result. Here value() ends the program on an error.
     auto backend = Backend::headless().value();
-    const auto depth = backend.upload({height, width}, depth_map()).value();
+    const Tensor depth = backend.upload({height, width}, depth_map());
     // A detector's output, as fractions of the image. It could be a borrowed texture.
     const std::vector<float> detections{0.1F, 0.2F, 0.4F, 0.9F, 0.5F, 0.1F,
                                         0.7F, 0.5F, 0.8F, 0,    1,    1};
-    const auto boxes = backend.upload({3, 4}, detections).value();
+    const Tensor boxes = backend.upload({3, 4}, detections);
 
     // The median ignores the wall around the person, and skipping ignores the holes.
     const PoolOptions options{.size = 1,

@@ -14,7 +14,7 @@ using namespace fragpool;
 /// The threshold changes from frame to frame, and nothing is compiled again.
 bool thresholds_luma(Backend& backend) {
     const std::vector<std::uint8_t> red_green_blue{255, 0, 0, 0, 255, 0, 0, 0, 255};
-    const auto frame = backend.upload({1, 3, 3}, red_green_blue).value();
+    const Tensor frame = backend.upload({1, 3, 3}, red_green_blue);
     const ProgramOptions options{.inputs = {"frame"},
                                  .outputs = {{"bright", DType::u8}},
                                  .uniforms = {{"threshold", UniformType::float1}},
@@ -37,10 +37,10 @@ bool thresholds_luma(Backend& backend) {
 
 /// A detector gives a width and a height at every pixel, and only those at its peaks matter.
 bool gathers_at_peaks(Backend& backend) {
-    const auto heat = backend.upload({2, 3}, std::vector<float>{0.6F, 0, 0, 0, 0, 0.9F}).value();
+    const Tensor heat = backend.upload({2, 3}, std::vector<float>{0.6F, 0, 0, 0, 0, 0.9F});
     const std::vector<float> all_sizes{10, 11, 20, 21, 30, 31, 40, 41, 50, 51, 60, 61};
-    const auto sizes = backend.upload({2, 3, 2}, all_sizes).value();
-    const auto peaks = backend.peaks(heat, {.window = 3, .top = 3, .threshold = 0.5F}).value();
+    const Tensor sizes = backend.upload({2, 3, 2}, all_sizes);
+    const Indexed peaks = backend.peaks(heat, {.window = 3, .top = 3, .threshold = 0.5F});
     // The -1 that stands for no peak lies outside, and so reads 0.
     const ProgramOptions options{.inputs = {"sizes", "peaks"}, .outputs = {{"found"}}, .body = R"(
         void kernel() {
@@ -56,14 +56,13 @@ bool gathers_at_peaks(Backend& backend) {
 
 /// A smooth maximum that no element can overflow.
 bool pools_log_sum_exp(Backend& backend) {
-    const auto x =
-        backend.upload({1, 4}, std::vector<float>{1000, 1000, 0, std::log(3.0F)}).value();
-    const auto y = backend.pool(Reduction::custom, x, {.window = {1, 2}, .glsl = R"(
+    const Tensor x = backend.upload({1, 4}, std::vector<float>{1000, 1000, 0, std::log(3.0F)});
+    const Tensor y = backend.pool(Reduction::custom, x, {.window = {1, 2}, .glsl = R"(
         vec4 neutral() { return vec4(-1e38); }
         vec4 load(vec4 x) { return x; }
         vec4 combine(vec4 a, vec4 b) { return max(a, b) + log(1.0 + exp(-abs(a - b))); }
         vec4 finish(vec4 combined, vec4 count) { return combined; })"});
-    const auto got = backend.download<float>(y.value()).value();
+    const auto got = backend.download<float>(y).value();
     return std::abs(got[0] - 1000 - std::log(2.0F)) < 1e-3F &&
            std::abs(got[1] - std::log(4.0F)) < 1e-3F;
 }

@@ -16,8 +16,8 @@ int main() {
 
     // An app would test each Result. Here value() ends the program on an error.
     auto backend = Backend::attach().value();
-    const auto input = backend.borrow({scene.texture(), GL_RGBA8, side, side}).value();
-    const auto output = backend.borrow({blurred.texture(), GL_RGBA8, side, side}).value();
+    const Tensor input = backend.borrow({scene.texture(), GL_RGBA8, side, side});
+    const Tensor output = backend.borrow({blurred.texture(), GL_RGBA8, side, side});
     auto blur = backend.create_pool(Reduction::avg, PoolOptions::filter(5)).value();
     blur.reshape(input.shape(), input.dtype()).value();
     blur.setup({.input = input, .output = output}).value();

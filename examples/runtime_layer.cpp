@@ -75,8 +75,7 @@ int main() {
         layer.setup({arena.name()}, {arena.name(), output_offset});
         layer.run();
 
-        const auto result =
-            gpu.borrow({arena.name(), output_offset}, output, DType::i8, "shwn").value();
+        const Tensor result = gpu.borrow({arena.name(), output_offset}, output, DType::i8, "shwn");
         std::printf("width %d ends in %d\n", static_cast<int>(width),
                     gpu.download<std::int8_t>(result)->back());
     }

@@ -8,6 +8,7 @@ public_headers = files(
   'fragpool/fragpool.h',
   'fragpool/fragpool.hpp',
   'fragpool/interop.hpp',
+  'fragpool/moves.hpp',
   'fragpool/operator.hpp',
   'fragpool/options.hpp',
   'fragpool/pipeline.hpp',

@@ -32,6 +32,7 @@ reference = declare_dependency(
     'reference/answers.cpp',
     'reference/geometry.cpp',
     'reference/lines.cpp',
+    'reference/moves.cpp',
     'reference/operators.cpp',
     'reference/peaks.cpp',
     'reference/values.cpp',
@@ -99,13 +100,14 @@ else
   xnnpack = declare_dependency()
 endif
 
-code_in_pages = ['sed', '-n', '/^```cpp/,/^```$/{/^```/!p}', '@INPUT@']
 recipes = custom_target(
   input: '../docs/recipes.md',
   output: 'recipes.inc',
   command: code_in_pages,
   capture: true,
 )
+
+
 
 # The longest first, so that they overlap the rest.
 suites = {
@@ -138,6 +140,7 @@ suites = {
     'gpu/yuv_test.cpp',
   ),
   'answers': files('gpu/answer_test.cpp', 'gpu/limit_test.cpp', 'gpu/rare_path_test.cpp'),
+  'moves': files('gpu/failure_test.cpp', 'gpu/move_test.cpp', 'gpu/resample_test.cpp'),
   'pipelines': files(
     'gpu/map_test.cpp',
     'gpu/pipeline_property_test.cpp',
@@ -162,7 +165,7 @@ suites = {
     'unit/planner_test.cpp',
     'unit/raster_state_test.cpp',
   ),
-  'recipes': [files('gpu/recipe_test.cpp'), recipes],
+  'recipes': [files('gpu/model_test.cpp', 'gpu/recipe_test.cpp'), models, recipes],
   'heap': files('gpu/heap_test.cpp', 'support/own_heap.cpp'),
 }
 if has_xnnpack

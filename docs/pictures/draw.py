@@ -105,7 +105,7 @@ def warps(frame: Array) -> Drawing:
 
 
 def texture() -> Drawing:
-    _, explanation = call("max x.npy --window 1 --scale 2", x=np.zeros((2, 3, 6), np.float32))
+    _, explanation = call("convert x.npy --scale 2", x=np.zeros((2, 3, 6), np.float32))
     width, height = map(int, re.findall(r"reads .* as (\d+)x(\d+)", explanation)[0])
     groups = width // 3
     drawing = Drawing(70 + 96 * width, 40 + 44 * height)

@@ -12,40 +12,37 @@ using namespace fragpool;
 
 inline Operator record_model_input(Backend& gpu, const Tensor& frame, Buffer input) {
     auto recorder = gpu.record().value();
-    const auto square =
+    const Tensor square =
         gpu.warp(frame, {.size = 256, .scale = 1 / 255.0F, .out_dtype = DType::f32});
-    gpu.download(*square, input).value();
+    gpu.download(square, input).value();
     return recorder.finish({.inputs = {{"frame", frame}}}).value();
 }
 
 inline Operator record_blur(Backend& gpu, const Tensor& frame, Buffer output) {
     const Sizes full{1080, 1920};
     const Sizes quarter{270, 480};
-    const auto last = gpu.allocate({256, 256, 1}, DType::u8).value();
-    auto gaussian = PoolOptions::filter(3);
-    gaussian.sigma = 1;
+    const Tensor last = gpu.allocate({256, 256, 1}, DType::u8);
 
     auto recorder = gpu.record().value();
-    const auto logits = gpu.upload(last.shape(), DType::f32, output).value();
-    const auto steady = gpu.map({{"was", last}, {"x", logits}},
-                                "mix(was, 255.0 / (1.0 + exp(-x)), 0.6)", {.out_dtype = DType::u8});
-    const auto grown = gpu.max_pool(*steady, PoolOptions::filter(5)).value();
-    const auto person = gpu.avg_pool(grown, gaussian).value();
+    const Tensor logits = gpu.upload(last.shape(), DType::f32, output);
+    const Tensor steady =
+        gpu.map({{"was", last}, {"x", logits}}, "mix(was, 255.0 / (1.0 + exp(-x)), 0.6)",
+                {.out_dtype = DType::u8});
+    const Tensor grown = gpu.max_pool(steady, PoolOptions::filter(5));
+    const Tensor person = gpu.avg_pool(grown, PoolOptions::filter(3, {.sigma = 1}));
 
     // A blur needs no detail. The person weighs nothing in it, and so leaves no halo.
-    const auto small = gpu.warp(frame, {.size = quarter, .samples = 2}).value();
-    const auto behind = gpu.map({{"x", *gpu.warp(person, {.size = quarter})}}, "255.0 - x");
-    gaussian.window = 13;
-    gaussian.sigma = 3;
-    gaussian.weighting = Weighting::weights;
-    const auto soft = gpu.pool_with(Reduction::avg, {.input = small, .mask = *behind}, gaussian);
+    const Tensor small = gpu.warp(frame, {.size = quarter, .samples = 2});
+    const Tensor behind = gpu.map({{"x", gpu.warp(person, {.size = quarter})}}, "255.0 - x");
+    const Indexed soft =
+        gpu.pool_with(Reduction::avg, {.input = small, .mask = behind},
+                      PoolOptions::filter(13, {.weighting = Weighting::weights, .sigma = 3}));
 
-    const auto picture = gpu.map({{"sharp", frame},
-                                  {"soft", *gpu.warp(soft->values, {.size = full})},
-                                  {"person", *gpu.warp(person, {.size = full})}},
-                                 "mix(soft, sharp, person / 255.0)");
-    return recorder.finish({{{"frame", frame}}, {{"picture", *picture}}, {{*steady, last}}})
-        .value();
+    const Tensor picture = gpu.map({{"sharp", frame},
+                                    {"soft", gpu.warp(soft.values, {.size = full})},
+                                    {"person", gpu.warp(person, {.size = full})}},
+                                   "mix(soft, sharp, person / 255.0)");
+    return recorder.finish({{{"frame", frame}}, {{"picture", picture}}, {{steady, last}}}).value();
 }
 
 /// A white person, in front of dark stripes that are 8 pixels wide.
@@ -54,11 +51,9 @@ public:
     explicit Demo(Backend& gpu) : gpu_(gpu) {}
 
     void next_frame() {
-        before_.setup({.named = {{"frame", frame_}}}).value();
-        before_.run().value();
+        before_.run_on({{"frame", frame_}}).value();
         model_.run();
-        after_.setup({.named = {{"frame", frame_}}}).value();
-        after_.run().value();
+        after_.run_on({{"frame", frame_}}).value();
     }
 
     bool is_right() {
@@ -66,7 +61,7 @@ public:
             next_frame();
         }
         const auto row =
-            gpu_.download<std::uint8_t>(*after_.output().crop({{540, 541}, {0, 1920}})).value();
+            gpu_.download<std::uint8_t>(after_.output().crop({{540, 541}, {0, 1920}})).value();
         bool is_right =
             std::abs(model_.input.floats()[std::size_t{3} * (128 * 256 + 128)] - 1) < 0.01F;
         for (int x = 32; x < 1920 - 32; ++x) {

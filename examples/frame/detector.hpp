@@ -14,24 +14,25 @@ using namespace fragpool;
 
 inline Operator record_letterbox(Backend& gpu, const Tensor& frame, Buffer input) {
     auto recorder = gpu.record().value();
-    const WarpOptions letterbox{
-        .size = 640, .fit = Fit::contain, .fill = 114, .scale = 1 / 255.F, .out_dtype = DType::f32};
-    gpu.download(*gpu.warp(frame, letterbox), input).value();
+    const WarpOptions letterbox{.size = 640,
+                                .fit = Fit::letterbox,
+                                .fill = 114,
+                                .scale = 1 / 255.F,
+                                .out_dtype = DType::f32};
+    gpu.download(gpu.warp(frame, letterbox), input).value();
     return recorder.finish({.inputs = {{"frame", frame}}}).value();
 }
 
 inline Operator record_boxes(Backend& gpu, const Tensor& frame, Buffer output) {
-    const auto m = warp_matrices(frame.shape(), 640, Fit::contain)->matrix.numbers;
-    const PoolOptions to_frame{
-        .window = 1, .scale = m[0] / 640, .offset = {m[2], m[5], m[2], m[5]}};
+    const auto m = warp_matrices(frame.shape(), 640, Fit::letterbox)->matrix.numbers;
+    const ConvertOptions to_frame{.scale = m[0] / 640, .offset = {m[2], m[5], m[2], m[5]}};
     auto recorder = gpu.record().value();
-    const auto raw = gpu.upload({Layout::ncw, {1, 84, 8400}}, DType::f32, output).value();
-    const auto found = gpu.detect(*raw.channel_range({0, 4}), *raw.channel_range({4, 84}),
-                                  {.threshold = 0.25F, .centred = true});
-    const auto boxes = gpu.max_pool(*found->values.channel_range({0, 4}), to_frame).value();
-    const auto crops = gpu.warp(frame, {.size = 96, .boxes = *boxes.crop({{0, 4}})}).value();
-    const std::vector<NamedTensor> all{
-        {"boxes", boxes}, {"found", found->values}, {"crops", crops}};
+    const Tensor raw = gpu.upload({Layout::ncw, {1, 84, 8400}}, DType::f32, output);
+    const Indexed found = gpu.detect(raw.channel_range({0, 4}), raw.channel_range({4, 84}),
+                                     {.threshold = 0.25F, .centred = true});
+    const Tensor boxes = gpu.convert(found.values.channel_range({0, 4}), to_frame);
+    const Tensor crops = gpu.warp(frame, {.size = 96, .boxes = boxes.crop({{0, 4}})});
+    const std::vector<NamedTensor> all{{"boxes", boxes}, {"found", found.values}, {"crops", crops}};
     return recorder.finish({.inputs = {{"frame", frame}}, .outputs = all}).value();
 }
 
@@ -41,11 +42,9 @@ public:
     explicit Demo(Backend& gpu) : gpu_(gpu) {}
 
     Readback next_frame() {
-        before_.setup({.named = {{"frame", frame_}}}).value();
-        before_.run().value();
+        before_.run_on({{"frame", frame_}}).value();
         model_.run();
-        after_.setup({.named = {{"frame", frame_}}}).value();
-        after_.run().value();
+        after_.run_on({{"frame", frame_}}).value();
         return gpu_.download_async({after_.named("boxes"), after_.named("found")}).value();
     }
 

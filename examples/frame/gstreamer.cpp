@@ -36,8 +36,8 @@ class Meter {
 public:
     statistics::Numbers measure(const GstVideoFrame& frame) {
         const auto name = [&](int plane) { return *static_cast<const guint*>(frame.data[plane]); };
-        const auto y = gpu_.borrow({name(0), GL_R8, width, height}).value();
-        const auto uv = gpu_.borrow({name(1), GL_RG8, width / 2, height / 2}).value();
+        const Tensor y = gpu_.borrow({name(0), GL_R8, width, height});
+        const Tensor uv = gpu_.borrow({name(1), GL_RG8, width / 2, height / 2});
         if (!op_) {
             op_ = statistics::record(gpu_, y, uv, {3, 7});
         }

@@ -11,12 +11,12 @@ using namespace fragpool;
 
 inline Operator record_classes(Backend& gpu, Buffer output) {
     auto recorder = gpu.record().value();
-    const auto logits = gpu.upload({33, 33, 21}, DType::f32, output).value();
-    const auto large = gpu.warp(logits, {.size = {1080, 1920}}).value();
-    const auto best = gpu.pool_with_indices(Reduction::max, large, {.axes = 2}).value();
-    const auto classes = gpu.map({{"x", best.indices}}, "x", {.out_dtype = DType::u8}).value();
-    const auto areas = gpu.histogram(classes, {.bins = 21, .range = {0, 21}, .global = true});
-    return recorder.finish({.outputs = {{"classes", classes}, {"areas", *areas}}}).value();
+    const Tensor logits = gpu.upload({33, 33, 21}, DType::f32, output);
+    const Tensor large = gpu.warp(logits, {.size = {1080, 1920}});
+    const Indexed best = gpu.pool_with_indices(Reduction::max, large, {.axes = 2});
+    const Tensor classes = gpu.convert(best.indices, {.out_dtype = DType::u8});
+    const Tensor areas = gpu.histogram(classes, {.bins = 21, .range = {0, 21}, .global = true});
+    return recorder.finish({.outputs = {{"classes", classes}, {"areas", areas}}}).value();
 }
 
 /// Class 15 fills the left third, and the rest is class 7 above class 20.

@@ -10,22 +10,22 @@ using namespace fragpool;
 
 inline Operator record(Backend& gpu, const Tensor& y, const Tensor& uv, const Sizes& grid) {
     using enum Reduction;
-    const auto last = gpu.allocate({45, 80, 1}, DType::f32).value();
+    const Tensor last = gpu.allocate({45, 80, 1}, DType::f32);
     const PoolOptions sobel{.window = 3, .stride = 1, .taps = {{1, 2, 1}, {-1, 0, 1}}};
     auto recorder = gpu.record().value();
-    const auto rgb = Tensor::yuv(YuvFormat::nv12, {y, uv}).value();
-    const auto small = gpu.avg_pool(y, {.size = {45, 80}, .out_dtype = DType::f32}).value();
-    const auto change = gpu.map({{"now", small}, {"was", last}}, "abs(now - was)").value();
+    const Tensor rgb = Tensor::yuv(YuvFormat::nv12, {y, uv});
+    const Tensor small = gpu.avg_pool(y, {.size = {45, 80}, .out_dtype = DType::f32});
+    const Tensor change = gpu.map({{"now", small}, {"was", last}}, "abs(now - was)");
     const std::vector<NamedTensor> results{
-        {"zones", *gpu.summary(rgb, {.of = {min, max, avg}, .size = grid})},
-        {"histogram", *gpu.histogram(y, {.global = true})},
-        {"sharpness", *gpu.pool(rms, *gpu.pool(sum, y, sobel), {.global = true})},
-        {"motion", *gpu.avg_pool(change, {.global = true})}};
+        {"zones", gpu.summary(rgb, {.of = {min, max, avg}, .size = grid})},
+        {"histogram", gpu.histogram(y, {.global = true})},
+        {"sharpness", gpu.pool(rms, gpu.pool(sum, y, sobel), {.global = true})},
+        {"motion", gpu.avg_pool(change, {.global = true})}};
     return recorder.finish({{{"y", y}, {"uv", uv}}, results, {{small, last}}}).value();
 }
 
 inline Readback measure(Backend& gpu, Operator& op, const Tensor& y, const Tensor& uv) {
-    op.setup({.named = {{"y", y}, {"uv", uv}}}).and_then([&] { return op.run(); }).value();
+    op.run_on({{"y", y}, {"uv", uv}}).value();
     return gpu
         .download_async(
             {op.named("zones"), op.named("histogram"), op.named("sharpness"), op.named("motion")})

@@ -54,20 +54,17 @@ export function recordBackgroundBlur(gpu, sharp, place) {
 }
 
 /** The same, for a function that has the frame `x` and the mask. */
-export const backgroundBlurInCpp = `    const Sizes full{x->shape()[0], x->shape()[1]};
+export const backgroundBlurInCpp = `    const Sizes full{x.shape()[0], x.shape()[1]};
     const Sizes quarter{(full[0] + 3) / 4, (full[1] + 3) / 4};
-    auto gaussian = PoolOptions::filter(${feather.window});
-    gaussian.sigma = ${feather.sigma};
-    auto person = gpu.avg_pool(mask, gaussian);
+    Tensor person = gpu.avg_pool(mask, PoolOptions::filter(${feather.window}, {.sigma = ${feather.sigma}}));
 
     // The person weighs nothing in the blur, and so leaves no halo.
-    auto small = gpu.warp(*x, {.size = quarter, .samples = 2});
-    auto behind = gpu.map({{"x", *gpu.warp(*person, {.size = quarter})}}, "255.0 - x");
-    gaussian.window = ${blur.window};
-    gaussian.sigma = ${blur.sigma};
-    gaussian.weighting = Weighting::weights;
-    auto soft = gpu.pool_with(Reduction::avg, {.input = *small, .mask = *behind}, gaussian);
-    return gpu.map({{"sharp", *x},
-                    {"soft", *gpu.warp(soft->values, {.size = full})},
-                    {"person", *gpu.warp(*person, {.size = full})}},
-                   "${composite}").value();`;
+    Tensor small = gpu.warp(x, {.size = quarter, .samples = 2});
+    Tensor behind = gpu.map({{"x", gpu.warp(person, {.size = quarter})}}, "255.0 - x");
+    Indexed soft = gpu.pool_with(
+        Reduction::avg, {.input = small, .mask = behind},
+        PoolOptions::filter(${blur.window}, {.weighting = Weighting::weights, .sigma = ${blur.sigma}}));
+    return gpu.map({{"sharp", x},
+                    {"soft", gpu.warp(soft.values, {.size = full})},
+                    {"person", gpu.warp(person, {.size = full})}},
+                   "${composite}");`;

@@ -86,9 +86,9 @@ export function inCpp({ reduction, options }, shape) {
     return `        .${name} = ${(spellings[key] ?? String)(String(value))},`;
   });
   return listing(shape, [
-    `    return gpu.pool(Reduction::${reduction}, x.value(), {`,
+    `    return gpu.pool(Reduction::${reduction}, x, {`,
     ...fields,
-    '    }).value();',
+    '    });',
   ]);
 }
 
@@ -106,8 +106,8 @@ export function listing([height, width], body, parameters = '') {
     'using namespace fragpool;',
     '',
     '// `gpu` is from Backend::attach().',
-    `Tensor pooled(Backend& gpu, GLuint texture${parameters}) {`,
-    `    auto x = gpu.borrow({texture, GL_RGBA8, ${width}, ${height}});`,
+    `Result<Tensor> pooled(Backend& gpu, GLuint texture${parameters}) {`,
+    `    Tensor x = gpu.borrow({texture, GL_RGBA8, ${width}, ${height}});`,
     ...body,
     '}',
   ].join('\n');

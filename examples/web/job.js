@@ -49,13 +49,13 @@ function warpIn({ fit, angle, zoom }, shape) {
       }),
     cpp: listing(shape, [
       '    // Its centre, its sides and its angle.',
-      `    auto rect = gpu.upload({1, 5}, std::vector{${numbers}});`,
-      '    return gpu.warp(x.value(), {',
+      `    Tensor rect =  gpu.upload({1, 5}, std::vector{${numbers}});`,
+      '    return gpu.warp(x, {',
       `        .size = ${options.size},`,
-      '        .rects = rect.value(),',
+      '        .rects = rect,',
       `        .fit = Fit::${fit},`,
       `        .fill = ${options.fill},`,
-      '    }).value();',
+      '    });',
     ]),
     hasOwnShape: true,
   };

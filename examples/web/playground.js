@@ -203,7 +203,7 @@ export class Playground {
     try {
       device.pool = job.prepare(device.gpu, input);
       device.hasOwnShape = job.hasOwnShape;
-      const [plan, ...programs] = device.pool.explain().split(/\n(?=GLSL of)/);
+      const [plan, ...programs] = device.pool.explainGlsl().split(/\n(?=GLSL of)/);
       show('plan', plan);
       show('glsl', programs.join('\n') || 'An identity draws nothing.');
       this.#timedAt = -Infinity;

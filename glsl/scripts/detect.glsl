@@ -3,19 +3,26 @@
 
 ivec4 in_image(int number) { return ivec4(number, 0, 0, cell.w); }
 
+// An anchor has `in_anchor` entries in the list: one for its best class, or one for each. CLASS_OF is
+// one of these two.
+int best_class(int entry) { return read_classes(in_image(entry), 0).x; }
+int own_class(int entry) { return entry - long_quotient(entry, in_anchor) * in_anchor; }
+
 void list_anchors() {
-    ivec4 at = in_image(min(listed_number(), scores_size.x - 1));
-    float score = read_scores(at, 0).x;
-    bool is_sound = at.x == listed_number() && read_classes(at, 0).x >= 0 && all(is_finite(read_boxes(at, 0)));
-    write_y(entry_if(is_sound && score > threshold, score, at.x));
+    int entry = min(listed_number(), scores_size.x * in_anchor - 1);
+    ivec4 at = in_image(long_quotient(entry, in_anchor));
+    float score = lane_in(read_scores(at, own_class(entry) >> 2), own_class(entry));
+    bool is_sound = all(bvec4(entry == listed_number(), CLASS_OF(entry) >= 0, !is_nan(vec4(score)).x,
+                              all(is_finite(read_boxes(at, 0)))));
+    write_y(entry_if(is_sound && score > threshold, score, entry));
 }
 
 void gather_candidates() {
     ivec4 entry = best_entry(cell.x, 0);
-    ivec4 at = in_image(max(entry.y, 0));
-    vec4 box = read_boxes(at, 0);
+    int anchor = long_quotient(max(entry.y, 0), in_anchor);
+    vec4 box = read_boxes(in_image(anchor), 0);
     write_y(CENTRED ? vec4(box.xy - 0.5 * box.zw, box.xy + 0.5 * box.zw) : box);
-    write_y2(ivec4(entry.xy, read_classes(at, 0).x, 0));
+    write_y2(ivec4(entry.x, entry.y < 0 ? -1 : anchor, CLASS_OF(max(entry.y, 0)), 0));
 }
 
 float area_within(vec4 box) {
@@ -68,6 +75,9 @@ void keep(int number) {
     }
 }
 
+// Their numbers, from the exponents of floats.
+ivec4 lowest_bits(ivec4 words) { return (floatBitsToInt(vec4(uvec4(words & -words))) >> 23) - 127; }
+
 // Or a number past the block, if none is left.
 int first_left() {
     ivec4 left = ivec4(1);
@@ -77,8 +87,7 @@ int first_left() {
         left = pick(left, ~gone[i], bvec4(has_any));
         start += int(has_any) * (128 * i - start);
     }
-    // The exponents of the lowest bits.
-    ivec4 numbers = start + 32 * LANES + (floatBitsToInt(vec4(uvec4(left & -left))) >> 23) - 127;
+    ivec4 numbers = start + 32 * LANES + lowest_bits(left);
     numbers = pick(numbers, ivec4(128 * BIT_TEXELS), equal(left, ivec4(0)));
     return 128 * first_texel + min(min(numbers.x, numbers.y), min(numbers.z, numbers.w));
 }
@@ -115,12 +124,61 @@ void keep_last() {
     write_y2(ivec4(number < 0 ? number : read_candidates(in_image(max(number, 0)), 0).y));
 }
 
+// For a blend, a row for each place: the set of those that its candidate is the first to drop.
+ivec4 dropped_from(int place) {
+    int number = read_chosen(in_image(place), 0).x;
+    return read_overlaps(ivec4(cell.x, max(number, 0), 0, cell.w), 0) * int(number >= 0);
+}
+
+void claim_members() {
+    ivec4 own = dropped_from(cell.y);
+    for (int place = 0; place < cell.y && own != ivec4(0); ++place) { own &= ~dropped_from(place); }
+    write_y(own);
+}
+
+// EXTRAS_OF is one of these two.
+vec4 no_extras(int anchor, int g) { return vec4(0.0); }
+vec4 given_extras(int anchor, int g) { return read_extras(in_image(anchor), clamp(g, 0, extras_groups - 1)); }
+
+// The fragment's group of a candidate's row. Its extras start in the middle of a texel.
+vec4 row_of(int number) {
+    if (group == 0) { return read_corners(in_image(number), 0); }
+    ivec4 candidate = read_candidates(in_image(number), 0);
+    int anchor = max(candidate.y, 0);
+    return vec4(group == 1 ? vec2(intBitsToFloat(candidate.x), candidate.z) : EXTRAS_OF(anchor, group - 2).zw,
+                EXTRAS_OF(anchor, group - 1).xy);
+}
+
+// It sums how far each member is from the kept one, which so stays exact if it has none.
+vec4 blended_row(int kept_number) {
+    vec4 own = row_of(kept_number);
+    float best = intBitsToFloat(read_candidates(in_image(kept_number), 0).x);
+    vec4 sum = vec4(0.0);
+    float weights = 1.0;
+    for (int word = kept_number >> 5; word < (corners_size.x + 31) >> 5; ++word) {
+        int left = read_members(ivec4(word >> 2, cell.x, 0, cell.w), 0)[word & 3];
+        for (; left != 0; left &= left - 1) {
+            int number = 32 * word + lowest_bits(ivec4(left)).x;
+            ivec4 member = read_candidates(in_image(min(number, corners_size.x - 1)), 0);
+            if (number >= corners_size.x || member.y < 0) { break; }
+            float weight = intBitsToFloat(member.x) == best ? 1.0 : intBitsToFloat(member.x) / best;
+            if (number > kept_number) {
+                sum += weight * (row_of(number) - own);
+                weights += weight;
+            }
+        }
+    }
+    return select(own + sum / weights, own, bvec4(group == 1, group == 1, false, false));
+}
+
+// KEPT_ROW is one of those two.
 void give_detections() {
     int number = read_chosen(cell, 0).x;
-    ivec4 at = in_image(max(number, 0));
-    ivec4 candidate = read_candidates(at, 0);
-    vec4 box = number < 0 ? vec4(0.0) : read_corners(at, 0);
-    float no_score = number == UNKNOWN ? not_a_number() : -infinity();
-    vec2 score_and_class = number < 0 ? vec2(no_score, number) : vec2(intBitsToFloat(candidate.x), candidate.z);
-    write_y(group == 0 ? box : vec4(score_and_class, 0, 0));
+    vec4 row = vec4(0.0);
+    if (number >= 0) {
+        row = KEPT_ROW(number);
+    } else if (group == 1) {
+        row.xy = vec2(number == UNKNOWN ? not_a_number() : -infinity(), number);
+    }
+    write_y(row);
 }

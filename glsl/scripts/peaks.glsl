@@ -14,24 +14,31 @@ ivec4 leader(int rank) {
     return rank < leaders_size.x ? read_leaders(ivec4(rank, 0, cell.zw), 0) : no_entry();
 }
 
-// One entry for each element of the best tiles. `tile` is (w, h, d, c).
-void open_tiles() {
-    int area = tile.x * tile.y * tile.z * tile.w;
-    int rank = listed_number() / area;
-    int opened = leader(rank).y;
+// The entry of one element of the tile that starts at `origin`, if it is a peak of `least` or more.
+// `tile` is (w, h, d, c).
+ivec4 entry_in_tile(int number, ivec3 origin, bool is_open, float least) {
     int channel = 0;
-    ivec4 at = element_at(listed_number() - rank * area, ivec4(tile.xyz, 1), tile.w, true, channel);
-    at = ivec4(at.xyz + nth_cell(max(opened, 0), ivec4(tiles, 1)).xyz * tile.xyz, cell.w);
+    ivec4 at = element_at(number, ivec4(tile.xyz, 1), tile.w, true, channel);
+    bool is_real = is_open && at.w == 0 && all(lessThan(at.xyz + origin, x_size.xyz));
+    at = min(ivec4(at.xyz + origin, cell.w), x_size - 1);
     channel += cell.z;
-    bool is_real = opened >= 0 && all(lessThan(at, x_size));
-    at = min(at, x_size - 1);
 
     int index = index_of(ivec4(at.xyz, 0), channel, x_size, x_channels, true);
     vec4 values = read_x(at, channel >> 2);
     float own = lane_of(values, channel);
     bool is_peak = IS_PEAK(values, read_maxima(at, channel >> 2), ivec4(index))[channel & 3];
-    bool may_win = own > threshold && own >= intBitsToFloat(leader(top - 1).x);
-    write_y(entry_if(is_real && is_peak && may_win, own, index));
+    return entry_if(is_real && is_peak && own > threshold && own >= least, own, index);
+}
+
+void list_elements() { write_y(entry_in_tile(listed_number(), ivec3(0), true, -infinity())); }
+
+// One entry for each element of the best tiles.
+void open_tiles() {
+    int area = tile.x * tile.y * tile.z * tile.w;
+    int rank = listed_number() / area;
+    int opened = leader(rank).y;
+    write_y(entry_in_tile(listed_number() - rank * area, nth_cell(max(opened, 0), ivec4(tiles, 1)).xyz * tile.xyz,
+                          opened >= 0, intBitsToFloat(leader(top - 1).x)));
 }
 
 // The top of the parabola through a peak and its neighbours on one axis.

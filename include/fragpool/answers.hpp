@@ -71,6 +71,13 @@ struct DetectOptions {
     OptionalWhole<int> candidates{};
     bool centred = false;  ///< Boxes are given as centre x, centre y, width and height.
     bool agnostic = false; ///< Boxes of different classes drop each other too.
+    /// `[N,A,E]`: up to 256 further numbers of each anchor, such as its keypoints, which follow its
+    /// class in the result.
+    Tensor extras{};
+    /// MediaPipe's weighted suppression: a kept box and its extras become the mean, by score, of
+    /// itself and of those that it drops. It needs a `threshold` of 0 or more.
+    bool blend = false;
+    bool every_class = false; ///< Each class of an anchor is a candidate, and not only its best.
 };
 
 } // namespace fragpool

@@ -6,6 +6,7 @@
 #include <fragpool/dtype.hpp>
 #include <fragpool/export.hpp>
 #include <fragpool/interop.hpp>
+#include <fragpool/moves.hpp>
 #include <fragpool/operator.hpp>
 #include <fragpool/options.hpp>
 #include <fragpool/pipeline.hpp>
@@ -222,6 +223,15 @@ public:
     /// Samples a 2D input into `options.size`: resized, letterboxed, or cut out by rects.
     Result<Tensor> warp(const Tensor& x, const WarpOptions& options);
 
+    /// Scales, offsets and clamps each element, and changes its dtype. With no option it copies a
+    /// view into a tensor of its own.
+    Result<Tensor> convert(const Tensor& x, const ConvertOptions& options = {});
+    /// Replaces each of the integer `indices` by that position of the table, with all its channels.
+    /// The table is `[A]`, `[A,C]`, or any tensor with a channel axis.
+    Result<Tensor> gather(const Tensor& table, const Tensor& indices,
+                          const GatherOptions& options = {});
+    /// Joins two to eight tensors of one dtype and layout along an axis.
+    Result<Tensor> concat(const std::vector<Tensor>& tensors, const ConcatOptions& options = {});
     /// Several statistics from one read, as `f32`. Channel `c*S + s` is number `s` of `S` for
     /// channel `c`.
     Result<Tensor> summary(const Tensor& x, const SummaryOptions& options);
@@ -233,8 +243,8 @@ public:
     Result<Tensor> locate(const Tensor& x, const LocateOptions& options = {});
 
     /// From boxes `[N,A,4]` and scores `[N,A,classes]`, in layout `nwc` or `ncw`, to `f32`
-    /// `[N,top,6]` as x1, y1, x2, y2, score and class, and their anchors `[N,top]`. The rest is
-    /// filled with a score of -inf, and -1.
+    /// `[N,top,6+E]` as x1, y1, x2, y2, score, class and any extras, and their anchors `[N,top]`.
+    /// The rest is filled with a score of -inf, and -1.
     Result<Indexed> detect(const Tensor& boxes, const Tensor& scores,
                            const DetectOptions& options = {});
 
@@ -244,8 +254,7 @@ public:
                                             const Bindings& bindings);
 
     /// A GLSL expression for each texel, in which each input's name is a `vec4`, or an `ivec4` if
-    /// it
-    /// and the result are both `i32`. An axis of size 1 is broadcast.
+    /// it and the result are both `i32`. An axis of size 1 is broadcast.
     Result<Tensor> map(const std::vector<NamedTensor>& inputs, std::string_view expression,
                        const MapOptions& options = {});
 

@@ -143,7 +143,15 @@ typedef int32_t fragpool_plateau;
 enum { FRAGPOOL_PLATEAU_ALL = 0, FRAGPOOL_PLATEAU_FIRST = 1 };
 
 typedef int32_t fragpool_fit;
-enum { FRAGPOOL_FIT_STRETCH = 0, FRAGPOOL_FIT_CONTAIN = 1, FRAGPOOL_FIT_COVER = 2 };
+enum {
+    FRAGPOOL_FIT_STRETCH = 0,
+    FRAGPOOL_FIT_CONTAIN = 1,
+    FRAGPOOL_FIT_COVER = 2,
+    FRAGPOOL_FIT_LETTERBOX = 3
+};
+
+typedef int32_t fragpool_antialias;
+enum { FRAGPOOL_ANTIALIAS_NONE = 0, FRAGPOOL_ANTIALIAS_LINEAR = 1, FRAGPOOL_ANTIALIAS_CUBIC = 2 };
 
 typedef int32_t fragpool_weigh;
 enum { FRAGPOOL_WEIGH_FLAT = 0, FRAGPOOL_WEIGH_VALUE = 1 };
@@ -408,7 +416,28 @@ typedef struct fragpool_warp_options {
     int32_t has_clamp;
     float clamp[2];
     fragpool_dtype out_dtype;
+    fragpool_antialias antialias;
 } fragpool_warp_options;
+
+typedef struct fragpool_convert_options {
+    size_t struct_size;
+    fragpool_reals scale;
+    fragpool_reals offset;
+    int32_t has_clamp;
+    float clamp[2];
+    fragpool_dtype out_dtype;
+} fragpool_convert_options;
+
+typedef struct fragpool_gather_options {
+    size_t struct_size;
+    double fill;
+} fragpool_gather_options;
+
+typedef struct fragpool_concat_options {
+    size_t struct_size;
+    int32_t has_axis;
+    int32_t axis;
+} fragpool_concat_options;
 
 typedef struct fragpool_summary_options {
     size_t struct_size;
@@ -466,6 +495,9 @@ typedef struct fragpool_detect_options {
     int32_t candidates; /* 0 cuts none. */
     int32_t centred;
     int32_t agnostic;
+    const fragpool_tensor* extras;
+    int32_t blend;
+    int32_t every_class;
 } fragpool_detect_options;
 
 typedef struct fragpool_yuv_options {
@@ -703,6 +735,15 @@ fragpool_status fragpool_warp(fragpool_backend* backend, const fragpool_tensor* 
 fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fragpool_sizes* size,
                                            fragpool_fit fit, const fragpool_rect* rect,
                                            fragpool_warp_matrices* matrices);
+/* In these three, `options` may be NULL. */
+fragpool_status fragpool_convert(fragpool_backend* backend, const fragpool_tensor* x,
+                                 const fragpool_convert_options* options, fragpool_tensor** result);
+fragpool_status fragpool_gather(fragpool_backend* backend, const fragpool_tensor* table,
+                                const fragpool_tensor* indices,
+                                const fragpool_gather_options* options, fragpool_tensor** result);
+fragpool_status fragpool_concat(fragpool_backend* backend, const fragpool_tensor* const* tensors,
+                                size_t count, const fragpool_concat_options* options,
+                                fragpool_tensor** result);
 fragpool_status fragpool_summary(fragpool_backend* backend, const fragpool_tensor* x,
                                  const fragpool_summary_options* options, fragpool_tensor** result);
 fragpool_status fragpool_histogram(fragpool_backend* backend, const fragpool_tensor* x,
@@ -758,15 +799,19 @@ fragpool_status fragpool_operator_set_list(fragpool_operator* op, const char* na
 fragpool_status fragpool_operator_tune(fragpool_operator* op, int32_t milliseconds);
 fragpool_status fragpool_operator_ready(fragpool_operator* op, int32_t* ready);
 fragpool_status fragpool_operator_run(fragpool_operator* op);
+fragpool_status fragpool_operator_run_on(fragpool_operator* op,
+                                         const fragpool_named_tensor* tensors, size_t count);
 fragpool_status fragpool_operator_output_shape(const fragpool_operator* op, fragpool_shape* shape);
 fragpool_status fragpool_operator_output_dtype(const fragpool_operator* op, fragpool_dtype* dtype);
 fragpool_status fragpool_operator_output(const fragpool_operator* op, fragpool_tensor** tensor);
 fragpool_status fragpool_operator_indices(const fragpool_operator* op, fragpool_tensor** tensor);
 fragpool_status fragpool_operator_points(const fragpool_operator* op, fragpool_tensor** tensor);
+/* A name that the operator lacks is an error, which lists its names. */
 fragpool_status fragpool_operator_named(const fragpool_operator* op, const char* name,
                                         fragpool_tensor** tensor);
-/* The text lasts until it is asked for again, or the operator is released. */
+/* The text lasts until either is asked for again, or the operator is released. */
 fragpool_status fragpool_operator_explain(fragpool_operator* op, const char** text);
+fragpool_status fragpool_operator_explain_glsl(fragpool_operator* op, const char** text);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <fragpool/diagnostics.hpp>
 #include <fragpool/dtype.hpp>
 #include <fragpool/interop.hpp>
+#include <fragpool/moves.hpp>
 #include <fragpool/operator.hpp>
 #include <fragpool/options.hpp>
 #include <fragpool/pipeline.hpp>

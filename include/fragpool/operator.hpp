@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace fragpool {
 
@@ -86,6 +87,8 @@ public:
     /// Queues the draws and returns. It overwrites the last result, and once it is `ready` neither
     /// allocates, compiles nor waits.
     Result<void> run();
+    /// `setup` with these as `Bindings::named`, and then `run`: what an app does with each frame.
+    Result<void> run_on(const std::vector<NamedTensor>& tensors);
 
     /// Known after `reshape`. The reference is good until the next one.
     const Shape& output_shape() const;
@@ -96,11 +99,15 @@ public:
     Tensor output() const;
     Tensor indices() const;
     Tensor points() const;
-    /// One of a program's or a pipeline's tensors. `output` is its first output.
+    /// One of a program's or a pipeline's tensors. `output` is its first output. For a name that it
+    /// lacks, the tensor keeps an error that lists its names.
     Tensor named(std::string_view name) const;
 
-    /// The plan, its textures and its GLSL, after `reshape`. For people: the format may change.
+    /// A table of the passes, and then their textures and the totals, after `reshape`. It is for
+    /// people, and the format may change.
     std::string explain() const;
+    /// The same, with the GLSL of each pass.
+    std::string explain_glsl() const;
 
 private:
     friend struct detail::Access;

@@ -61,6 +61,8 @@ struct Padding {
     Mode mode = Mode::given;
     Sizes before;
     Sizes after;
+    /// Set by `PoolOptions::filter`, to the name of a further option that it refuses.
+    std::string_view refused{};
 
 private:
     explicit Padding(Mode automatic) : mode(automatic) {}
@@ -184,6 +186,9 @@ struct PoolOptions {
     static PoolOptions filter(Sizes window) {
         return {.window = std::move(window), .stride = 1, .pad = Padding::same()};
     }
+    /// The same with further options, as in `filter(13, {.sigma = 3})`. If those set a window, a
+    /// stride or a pad, the call that is given the result fails.
+    FRAGPOOL_API static PoolOptions filter(Sizes window, PoolOptions further);
 };
 
 struct MapOptions {

@@ -37,6 +37,16 @@ class Result;
 
 namespace detail {
 
+/// A handle that can stand for a failure specialises this, with `with(error)` and
+/// `error_in(handle)`.
+template <class Handle>
+struct Failed {};
+
+template <class Handle>
+concept can_fail = requires(const Handle& handle) {
+    Failed<Handle>::error_in(handle);
+};
+
 /// Inline, so that the calling code's own choice of exceptions decides.
 inline void expect_no(const Error* error) {
     if (error != nullptr) {
@@ -90,11 +100,24 @@ auto lifted(Next& next) {
 template <class T>
 class [[nodiscard]] Result {
 public:
-    Result(T value) : state_(std::in_place_index<0>, std::move(value)) {}
+    /// A `Tensor` that keeps an error gives a result with that error.
+    Result(T value) : state_(std::in_place_index<0>, std::move(value)) {
+        if constexpr (detail::can_fail<T>) {
+            if (const Error* kept = detail::Failed<T>::error_in(std::get<0>(state_))) {
+                state_ = Error(*kept);
+            }
+        }
+    }
     Result(Error error) : state_(std::in_place_index<1>, std::move(error)) {}
 
     bool has_value() const { return state_.index() == 0; }
     explicit operator bool() const { return has_value(); }
+
+    /// A `Tensor`, `Indexed` or `Keypoints` needs no test. On an error, its tensors keep that
+    /// error.
+    operator T() const requires detail::can_fail<T> {
+        return has_value() ? value() : detail::Failed<T>::with(error());
+    }
 
     T& value() & { return checked(state_); }
     const T& value() const& { return checked(state_); }

@@ -17,6 +17,10 @@ namespace fragpool {
 /// A shared handle to elements on the GPU: copies name the same texture.
 ///
 /// It may be copied and destroyed on any thread, with any context current, and after its backend.
+///
+/// A tensor can be made from a `Result<Tensor>`. If that call failed, the tensor is false and keeps
+/// the error, and every call that is given it returns the same error. So a chain of calls needs one
+/// check, at its end.
 class FRAGPOOL_API Tensor {
 public:
     /// Names no tensor. Its shape has rank 0.
@@ -63,7 +67,9 @@ public:
 
 private:
     friend struct detail::Access;
+    friend struct detail::Failed<Tensor>;
     std::shared_ptr<const detail::TensorState> state_;
+    std::shared_ptr<const Error> error_;
 };
 
 struct NamedTensor {
@@ -83,5 +89,31 @@ struct Keypoints {
     Tensor indices;
     Tensor points;
 };
+
+namespace detail {
+
+template <>
+struct Failed<Tensor> {
+    FRAGPOOL_API static Tensor with(const Error& error);
+    static const Error* error_in(const Tensor& tensor) { return tensor.error_.get(); }
+};
+
+template <class Results>
+requires std::is_same_v<Results, Indexed> || std::is_same_v<Results, Keypoints>
+struct Failed<Results> {
+    static Results with(const Error& error) {
+        const auto failed = Failed<Tensor>::with(error);
+        if constexpr (std::is_same_v<Results, Indexed>) {
+            return {failed, failed};
+        } else {
+            return {failed, failed, failed};
+        }
+    }
+    static const Error* error_in(const Results& results) {
+        return Failed<Tensor>::error_in(results.values);
+    }
+};
+
+} // namespace detail
 
 } // namespace fragpool

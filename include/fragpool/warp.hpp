@@ -15,8 +15,16 @@ namespace fragpool {
 /// What becomes of a rect whose proportions are not the result's.
 enum class Fit {
     stretch,
-    contain, ///< One side grows about the centre: a letterbox.
-    cover,   ///< One side shrinks about the centre.
+    contain,   ///< One side grows about the centre, which leaves bars.
+    cover,     ///< One side shrinks about the centre.
+    letterbox, ///< Like `contain`, but in whole pixels, as Ultralytics has it. For a whole image.
+};
+
+/// A filter that widens as the image shrinks, so that every pixel counts.
+enum class Antialias {
+    none,
+    linear, ///< Pillow's `BILINEAR`.
+    cubic,  ///< Pillow's `BICUBIC`.
 };
 
 struct WarpOptions {
@@ -39,6 +47,9 @@ struct WarpOptions {
     Reals offset{};
     Clamp clamp{};
     std::optional<DType> out_dtype{};
+
+    /// For a whole image, and not with `nearest` or `samples`.
+    Antialias antialias = Antialias::none;
 };
 
 /// In pixels, with y pointing down. A negative side mirrors.

@@ -5,6 +5,15 @@
 using namespace fragpool;
 using namespace fragpool::c;
 
+namespace {
+
+const char* keep_text(fragpool_operator* op, std::string text) {
+    op->explanation = std::move(text);
+    return op->explanation.c_str();
+}
+
+} // namespace
+
 fragpool_status fragpool_filter(fragpool_pool_options* options, int64_t window) {
     return guarded([&] { make_filter(options, window); });
 }
@@ -73,6 +82,28 @@ fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fr
             rect != nullptr ? std::optional(std::bit_cast<Rect>(*rect)) : std::nullopt;
         at(matrices, "matrices") = std::bit_cast<fragpool_warp_matrices>(
             must(warp_matrices(twin(input), twin(size, "size"), from_c<Fit>(fit), given)));
+    });
+}
+
+fragpool_status fragpool_convert(fragpool_backend* backend, const fragpool_tensor* x,
+                                 const fragpool_convert_options* options,
+                                 fragpool_tensor** result) {
+    return giving(result, [&] { return held(backend).convert(held(x, "x"), twin(options)); });
+}
+
+fragpool_status fragpool_gather(fragpool_backend* backend, const fragpool_tensor* table,
+                                const fragpool_tensor* indices,
+                                const fragpool_gather_options* options, fragpool_tensor** result) {
+    return giving(result, [&] {
+        return held(backend).gather(held(table, "table"), held(indices, "indices"), twin(options));
+    });
+}
+
+fragpool_status fragpool_concat(fragpool_backend* backend, const fragpool_tensor* const* tensors,
+                                size_t count, const fragpool_concat_options* options,
+                                fragpool_tensor** result) {
+    return giving(result, [&] {
+        return held(backend).concat(twin(tensors, count, "tensors"), twin(options));
     });
 }
 
@@ -219,6 +250,11 @@ fragpool_status fragpool_operator_run(fragpool_operator* op) {
     return guarded([&] { return held(op).run(); });
 }
 
+fragpool_status fragpool_operator_run_on(fragpool_operator* op,
+                                         const fragpool_named_tensor* tensors, size_t count) {
+    return guarded([&] { return held(op).run_on(twin(tensors, count, "tensors")); });
+}
+
 fragpool_status fragpool_operator_output_shape(const fragpool_operator* op, fragpool_shape* shape) {
     return guarded([&] { at(shape, "shape") = in_c(held(op).output_shape()); });
 }
@@ -241,15 +277,15 @@ fragpool_status fragpool_operator_points(const fragpool_operator* op, fragpool_t
 
 fragpool_status fragpool_operator_named(const fragpool_operator* op, const char* name,
                                         fragpool_tensor** tensor) {
-    return giving(tensor, [&] { return held(op).named(&at(name, "name")); });
+    return giving(tensor, [&] { return Result<Tensor>(held(op).named(&at(name, "name"))); });
 }
 
 fragpool_status fragpool_operator_explain(fragpool_operator* op, const char** text) {
-    return guarded([&] {
-        auto explanation = held(op).explain();
-        op->explanation = std::move(explanation);
-        at(text, "text") = op->explanation.c_str();
-    });
+    return guarded([&] { at(text, "text") = keep_text(op, held(op).explain()); });
+}
+
+fragpool_status fragpool_operator_explain_glsl(fragpool_operator* op, const char** text) {
+    return guarded([&] { at(text, "text") = keep_text(op, held(op).explain_glsl()); });
 }
 
 void fragpool_operator_release(fragpool_operator* op) {

@@ -246,10 +246,13 @@ PoolOptions twin(const fragpool_pool_options* options) {
     return options_from<PoolOptions>(given);
 }
 
-/// Those of a map and of YUV may be NULL.
+template <class Options>
+constexpr bool may_be_null =
+    one_of<Options, ConvertOptions, GatherOptions, ConcatOptions, MapOptions, YuvOptions>;
+
 #define TWIN_BY_TABLE(Options, Struct, last_at_first)                                              \
     Options twin(const Struct* options) {                                                          \
-        if (options == nullptr && one_of<Options, MapOptions, YuvOptions>)                         \
+        if (options == nullptr && may_be_null<Options>)                                            \
             return {};                                                                             \
         return options_from<Options>(read_struct(options, FIRST_SIZE(Struct, last_at_first)));     \
     }
@@ -257,6 +260,9 @@ PoolOptions twin(const fragpool_pool_options* options) {
 TWIN_BY_TABLE(UnpoolOptions, fragpool_unpool_options, size)
 TWIN_BY_TABLE(PeakOptions, fragpool_peak_options, points)
 TWIN_BY_TABLE(WarpOptions, fragpool_warp_options, out_dtype)
+TWIN_BY_TABLE(ConvertOptions, fragpool_convert_options, out_dtype)
+TWIN_BY_TABLE(GatherOptions, fragpool_gather_options, fill)
+TWIN_BY_TABLE(ConcatOptions, fragpool_concat_options, axis)
 TWIN_BY_TABLE(SummaryOptions, fragpool_summary_options, empty)
 TWIN_BY_TABLE(HistogramOptions, fragpool_histogram_options, skip)
 TWIN_BY_TABLE(LocateOptions, fragpool_locate_options, labels)

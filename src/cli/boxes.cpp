@@ -40,7 +40,7 @@ Tensor upload_list(Backend& backend, const std::string& file, const Arguments& a
                         : shape.rank() == 3 ? Layout::nhw
                                             : shape.layout();
     const auto list = expect(backend.upload({layout, shape.sizes()}, dtype, data), file);
-    return expect(backend.max_pool(list, {.window = 1, .out_dtype = DType::f32}));
+    return expect(backend.convert(list, {.out_dtype = DType::f32}));
 }
 
 Tensor upload_boxes(Backend& backend, const Arguments& arguments) {

@@ -31,6 +31,16 @@ Tensor upload_beside(Backend& backend, const std::string& file, const Arguments&
     return file.empty() ? Tensor() : upload(backend, file, read(file, arguments, holds), arguments);
 }
 
+/// Indices of rank 2 are a list for each image of a table that has several, and else a picture.
+Tensor upload_places(Backend& backend, const std::string& file, const Shape& table) {
+    const auto input = read_file(file, {{Holds::indices}, Palette::labels});
+    const auto& [shape, dtype, data] = input.array;
+    const bool are_lists = shape.rank() == 2 && table.rank() > 2 && size_along(table, 'n') > 1;
+    return expect(
+        backend.upload({are_lists ? Layout::nw : shape.layout(), shape.sizes()}, dtype, data),
+        file);
+}
+
 /// Refuses a shape for which the default layout is probably wrong.
 void check_default_layout(const std::string& file, const Shape& shape, Arguments::Command command) {
     const auto rank = shape.rank();
@@ -63,9 +73,17 @@ Tensor upload_leading(Backend& backend, const std::string& file, const Arguments
     return upload(backend, file, input, arguments);
 }
 
+/// Whether its results are its input's elements, as they are.
+bool only_moves(const Arguments& arguments) {
+    const auto& [scale, offset, clamp, dtype] = arguments.convert;
+    return arguments.command >= Arguments::Command::convert && scale.empty() && offset.empty() &&
+           (dtype ? dtype == DType::i32 : clamp == Clamp{});
+}
+
 Holds what_the_input_holds(const Arguments& arguments) {
-    if (arguments.options.out_dtype == DType::i32 || arguments.warp.out_dtype == DType::i32 ||
-        arguments.locate.labels || arguments.command == Arguments::Command::histogram) {
+    if (only_moves(arguments) || arguments.options.out_dtype == DType::i32 ||
+        arguments.warp.out_dtype == DType::i32 || arguments.locate.labels ||
+        arguments.command == Arguments::Command::histogram) {
         return Holds::whole_values;
     }
     if (arguments.command == Arguments::Command::pool &&
@@ -108,11 +126,18 @@ Inputs upload_inputs(Backend& backend, const Arguments& arguments) {
     const auto input = arguments.views.yuv
                            ? upload_yuv(backend, arguments)
                            : upload_leading(backend, arguments.input, arguments, narrowing, inputs);
-    inputs.bindings = {.input = viewed(input, arguments.views),
-                       .indices = upload_beside(backend, arguments.at, arguments, Holds::indices),
-                       .output_gradient =
-                           upload_beside(backend, arguments.grad, arguments, Holds::values),
-                       .mask = viewed(mask.upload(backend, input.shape()), arguments.views, true)};
+    const auto view = viewed(input, arguments.views);
+    inputs.bindings = {
+        .input = view,
+        .indices = arguments.command == Arguments::Command::gather
+                       ? upload_places(backend, arguments.at, view.shape())
+                       : upload_beside(backend, arguments.at, arguments, Holds::indices),
+        .output_gradient = upload_beside(backend, arguments.grad, arguments, Holds::values),
+        .mask = viewed(mask.upload(backend, input.shape()), arguments.views, true)};
+    for (const auto& file : arguments.further_inputs) {
+        const auto place = std::to_string(inputs.bindings.named.size() + 1);
+        inputs.bindings.named[place] = upload_beside(backend, file, arguments, narrowing.holds);
+    }
     if (arguments.views.channels) {
         inputs.is_transparent = false;
         inputs.colour = {};

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <chrono>
 
+#include <fmt/format.h>
+
 namespace cli {
 namespace {
 
@@ -38,15 +40,32 @@ auto with_tensors(auto options, const Bindings& bindings) {
     return options;
 }
 
-Result<Indexed> detect_in(Backend& backend, const Tensor& x, const DetectOptions& options) {
+Result<Indexed> detect_in(Backend& backend, const Tensor& x, DetectOptions options, int extras) {
     const auto channels = size_along(x.shape(), 'c');
     if (channels < 5 || size_along(x.shape(), 'h') > 1 ||
         !name_of(x.shape().layout()).starts_with('n')) {
         throw BadInput("detect needs --layout nwc or ncw, with four channels for a box and at "
                        "least one for a score");
     }
-    return backend.detect(expect(x.channel_range({0, 4})), expect(x.channel_range({4, channels})),
+    if (extras < 0 || extras > channels - 5) {
+        throw BadInput(fmt::format(
+            "--extras {} is out of range: it must be 0 to {}, which leaves a box and one score",
+            extras, channels - 5));
+    }
+    if (extras > 0) {
+        options.extras = x.channel_range({channels - extras, channels});
+    }
+    return backend.detect(x.channel_range({0, 4}), x.channel_range({4, channels - extras}),
                           options);
+}
+
+/// The input, and then those that are named by their places.
+std::vector<Tensor> all_inputs(const Bindings& bindings) {
+    std::vector tensors{bindings.input};
+    while (tensors.size() <= bindings.named.size()) {
+        tensors.push_back(bindings.named.at(std::to_string(tensors.size())));
+    }
+    return tensors;
 }
 
 /// Some of the results may be empty handles.
@@ -65,7 +84,13 @@ std::vector<NamedTensor> call_once(Backend& backend, const Arguments& arguments,
     case Arguments::Command::histogram:
         return named(backend.histogram(x, with_tensors(arguments.histogram, bindings)));
     case Arguments::Command::locate: return named(backend.locate(x, arguments.locate));
-    case Arguments::Command::detect: return named(detect_in(backend, x, arguments.detect));
+    case Arguments::Command::detect:
+        return named(detect_in(backend, x, arguments.detect, arguments.extras));
+    case Arguments::Command::convert: return named(backend.convert(x, arguments.convert));
+    case Arguments::Command::gather:
+        return named(backend.gather(x, bindings.indices, arguments.gather));
+    case Arguments::Command::concat:
+        return named(backend.concat(all_inputs(bindings), arguments.concat));
     case Arguments::Command::peaks:
         return arguments.peaks.points ? named(backend.peaks_with_points(x, arguments.peaks))
                                       : named(backend.peaks(x, arguments.peaks));

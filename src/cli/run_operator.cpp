@@ -33,10 +33,9 @@ Result<Operator> create_operator(Backend& backend, const Arguments& arguments) {
 void take_hints(const Inputs& inputs, Backend& backend, Arguments& arguments) {
     const bool has_alpha = inputs.is_transparent && !arguments.no_alpha;
     if (inputs.is_indices && arguments.command == Command::warp) {
-        if (arguments.warp.samples > 1) {
-            throw BadInput(
-                arguments.input,
-                "a palette's indices are labels, so a warp takes the nearest, and no --samples");
+        if (arguments.warp.samples > 1 || arguments.warp.antialias != Antialias::none) {
+            throw BadInput(arguments.input, "a palette's indices are labels, so a warp takes the "
+                                            "nearest, and no --samples or --antialias");
         }
         arguments.warp.nearest = true;
     }
@@ -94,7 +93,7 @@ void check_rows_are_known(Backend& backend, const Tensor& anchors) {
     const auto found = expect(backend.download<std::int32_t>(anchors));
     if (std::count(found.begin(), found.end(), unknown) > 0) {
         throw BadInput(
-            "more than 4096 anchors pass, and the best of them do not fill --top, so the other "
+            "more than 4096 candidates pass, and the best of them do not fill --top, so the other "
             "rows are unknown: raise --threshold, or cut the list with --candidates");
     }
 }
@@ -193,7 +192,8 @@ void run_operator(Arguments arguments) {
         expect(op.tune(budget));
     }
     if (arguments.explain) {
-        print("renderer: " + backend.info().renderer + '\n' + op.explain());
+        print("renderer: " + backend.info().renderer + '\n' +
+              (arguments.explain == Arguments::Explain::glsl ? op.explain_glsl() : op.explain()));
     }
     expect(op.run());
     if (arguments.command == Command::detect) {

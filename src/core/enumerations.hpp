@@ -30,6 +30,8 @@ template <class Enum>
 inline constexpr Enumeration enumeration{};
 
 // clang-format off
+template <> inline constexpr Enumeration enumeration<Antialias>{
+    "Antialias", "ANTIALIAS", {"none", "linear", "cubic"}};
 template <> inline constexpr Enumeration enumeration<Border>{
     "Border", "BORDER", {"none", "edge", "reflect", "symmetric", "wrap", "constant"}};
 template <> inline constexpr Enumeration enumeration<Dispatch>{
@@ -37,7 +39,7 @@ template <> inline constexpr Enumeration enumeration<Dispatch>{
 template <> inline constexpr Enumeration enumeration<DType>{
     "DType", "DTYPE", {"f32", "f16", "u8", "i8", "u16", "i16", "i32"}, 1};
 template <> inline constexpr Enumeration enumeration<Fit>{
-    "Fit", "FIT", {"stretch", "contain", "cover"}};
+    "Fit", "FIT", {"stretch", "contain", "cover", "letterbox"}};
 template <> inline constexpr Enumeration enumeration<IndexKind>{
     "IndexKind", "INDEX", {"plane", "image", "batch", "nchw", "window"}, 1};
 template <> inline constexpr Enumeration enumeration<Layout>{

@@ -160,6 +160,12 @@ struct Script {
     std::vector<Constant> constants{};
     std::vector<Parameter> parameters{};
 
+    /// If it is set, `converted(values)` takes a `vec4` through it, for the first output.
+    std::optional<Conversion> conversion{};
+    /// How often a cell reads an input, where that is known. A map can be fused there if it
+    /// `moves`.
+    double reads = 1;
+    bool moves = false;            ///< It does no arithmetic on what it reads.
     bool long_products = false;    ///< Its `mul_div` may pass 32 bits.
     bool loops = false;            ///< So it costs more than its inputs tell.
     PerAxis<bool> reads_in_line{}; ///< The axes on which a cell reads only at its own coordinate.

@@ -38,6 +38,8 @@ double cost_of(const Pass& pass, const Extent& extent, const CostModel& model) {
     if (const auto* reduce = std::get_if<Reduce>(&pass.kernel)) {
         fetches *= static_cast<double>(reduce->taps()) *
                    (reduce->method.reduction.ranks() ? sorting * lanes : 1);
+    } else if (const auto* script = std::get_if<Script>(&pass.kernel)) {
+        fetches *= script->reads;
     } else if (const auto* program = std::get_if<UserProgram>(&pass.kernel)) {
         fetches += static_cast<double>(tokens_of(program->code.glsl).size()) / 12;
     }
@@ -61,6 +63,24 @@ std::string describe(const Pass& pass) {
                             code != nullptr                                 ? code->glsl
                             : std::holds_alternative<Sampler>(map.function) ? "a warp's samples"
                                                                             : "a conversion");
+    }
+    return text;
+}
+
+std::string summarise(const Pass& pass) {
+    const auto* reduce = std::get_if<Reduce>(&pass.kernel);
+    auto text = reduce != nullptr
+                    ? fmt::format("{} of {} taps", reduce->method.reduction.name, reduce->taps())
+                : pass.has_only_maps() ? ""
+                                       : describe(pass.kernel);
+    const auto& maps = pass.fusion.maps;
+    constexpr std::size_t most_named = 2;
+    if (maps.size() > most_named) {
+        return fmt::format("{}{}{} maps", text, text.empty() ? "" : ", ", maps.size());
+    }
+    for (const auto& map : maps) {
+        constexpr std::array kinds{"map", "convert", "warp"}; // As `Map::function` has them.
+        text += fmt::format("{}{}", text.empty() ? "" : ", ", kinds[map.function.index()]);
     }
     return text;
 }

@@ -87,5 +87,7 @@ double cost_of(const Pass& pass, const Extent& extent, const CostModel& model);
 
 /// The kernel and the maps around it, for people.
 std::string describe(const Pass& pass);
+/// The same in a few words.
+std::string summarise(const Pass& pass);
 
 } // namespace fragpool::plan

@@ -128,6 +128,7 @@ Kernel form_of(Kernel kernel) {
 }
 
 plan::Script form_of(plan::Script script) {
+    script.reads = 1;
     for (auto& parameter : script.parameters) {
         parameter.value = zero_like(parameter.value);
     }

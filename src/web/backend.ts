@@ -35,7 +35,10 @@ import type {
 import { sizeOf, writePicture } from './picture.js';
 import { Recorder } from './recorder.js';
 import type {
+  ConcatOptions,
+  ConvertOptions,
   DetectOptions,
+  GatherOptions,
   HistogramOptions,
   LocateOptions,
   MapOptions,
@@ -331,6 +334,22 @@ export class Backend {
     );
   }
 
+  /** Scales, offsets and clamps each element, and changes its dtype. With no option it copies. */
+  convert(x: Tensor, options: ConvertOptions = {}): Tensor {
+    return this.#tensor('convert', this.#handleOf(x, 'x'), [c.convertOptions, options, 'options']);
+  }
+
+  /** Replaces each index by that position of the table, with all its channels. */
+  gather(table: Tensor, indices: Tensor, options: GatherOptions = {}): Tensor {
+    return this.#tensor('gather', this.#handleOf(table, 'table'), this.#handleOf(indices, 'indices'), [c.gatherOptions, options, 'options']);
+  }
+
+  /** Joins two to eight tensors of one dtype and layout along an axis. */
+  concat(tensors: readonly Tensor[], options: ConcatOptions = {}): Tensor {
+    const count = listed(tensors).length;
+    return this.#tensor('concat', [c.tensors(count), tensors, 'tensors'], count, [c.concatOptions, options, 'options']);
+  }
+
   /** Several statistics from one read. Channel `c*S + s` is number `s` of `S` for channel `c`. */
   summary(x: Tensor, options: SummaryOptions): Tensor {
     return this.#tensor('summary', this.#handleOf(x, 'x'), [c.summaryOptions, options, 'options']);
@@ -351,7 +370,7 @@ export class Backend {
     return this.#tensor('locate', this.#handleOf(x, 'x'), [c.locateOptions, options, 'options']);
   }
 
-  /** `[N,top,6]` as x1, y1, x2, y2, score and class, and their anchors. */
+  /** `[N,top,6+E]` as x1, y1, x2, y2, score, class and any extras, and their anchors. */
   detect(
     boxes: Tensor,
     scores: Tensor,

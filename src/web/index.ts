@@ -25,7 +25,10 @@ export type {
 export { filter } from './options.js';
 export type { PipelineOptions, Recorder } from './recorder.js';
 export {
+  type ConcatOptions,
+  type ConvertOptions,
   type DetectOptions,
+  type GatherOptions,
   type HistogramOptions,
   type LocateOptions,
   type MapOptions,

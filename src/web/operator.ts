@@ -41,7 +41,7 @@ function typeHolding(value: UniformValue, name: string): UniformType {
 
 /**
  * Prepared once and run every frame: `reshape`, then `setup`, then `run`. The tensors that it gives
- * are its own, until the next `reshape` or `setup`; `share` one to keep it.
+ * are its own, until the next `reshape`, `setup` or `runOn`; `share` one to keep it.
  */
 export class Operator {
   readonly #native: Native;
@@ -134,6 +134,15 @@ export class Operator {
     return this;
   }
 
+  /** `setup` with these as `named`, and then `run`: what a page does with each frame. */
+  runOn(tensors: Readonly<Record<string, Tensor>>): this {
+    const count = Object.keys(tensors ?? {}).length;
+    return this.#rebind('operator_run_on', () => [
+      this.#native.place(c.namedTensors(count), tensors, 'tensors'),
+      count,
+    ]);
+  }
+
   /** Known after `reshape`. */
   get outputSpec(): { shape: readonly number[]; layout: Layout; dtype: DType } {
     const dtype = this.#native.get(c.dtype, 'operator_output_dtype', this.#handle);
@@ -153,14 +162,19 @@ export class Operator {
     return this.#tensor('points');
   }
 
-  /** One of a program's or a pipeline's tensors. */
+  /** One of a program's or a pipeline's tensors. It throws for a name that it lacks. */
   named(name: string): Tensor | undefined {
     return this.#native.frame(() => this.#tensor('named', name));
   }
 
-  /** The plan, its textures and its GLSL. For people: the format may change. */
+  /** A table of the passes, their textures and the totals. For people: the format may change. */
   explain(): string {
     return this.#native.get(text, 'operator_explain', this.#handle);
+  }
+
+  /** The same, with the GLSL of each pass. */
+  explainGlsl(): string {
+    return this.#native.get(text, 'operator_explain_glsl', this.#handle);
   }
 
   dispose(): void {

@@ -1,6 +1,7 @@
 // Each name has a twin in C++, and docs/operators.md has the exact rules. The operators' options
 // are in rows.ts, which the build makes.
 
+import { refuse } from './error.js';
 import type { enumerations, PoolOptions } from './rows.js';
 
 // In the order of C's enumerations.
@@ -35,8 +36,15 @@ export type Spec = readonly number[] | { shape: readonly number[]; layout?: Layo
 export type Padding = Numbers | 'same' | 'same_lower' | { before: Numbers; after: Numbers };
 
 /** A window that slides by one, so that the result has the input's size. */
-export function filter(window: Numbers): PoolOptions {
-  return { window, stride: 1, pad: 'same' };
+export function filter(
+  window: Numbers,
+  further: Omit<PoolOptions, 'window' | 'stride' | 'pad'> = {},
+): PoolOptions {
+  const own = { window, stride: 1, pad: 'same' } as const;
+  for (const [key, value] of Object.entries<unknown>(further)) {
+    if (key in own && value !== undefined) refuse(key, value, 'left out: a filter sets it');
+  }
+  return { ...further, ...own };
 }
 
 /** In pixels, with y pointing down, and radians. A negative side mirrors. */

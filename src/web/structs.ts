@@ -30,7 +30,10 @@ import { refuse } from './error.js';
 import * as names from './options.js';
 import {
   enumerations,
+  rowsOfConcat,
+  rowsOfConvert,
   rowsOfDetect,
+  rowsOfGather,
   rowsOfHistogram,
   rowsOfLocate,
   rowsOfSummary,
@@ -211,6 +214,9 @@ export const poolOptions = optionsFrom(rowsOfPool);
 export const unpoolOptions = optionsFrom(rowsOfUnpool);
 export const peakOptions = optionsFrom(rowsOfPeak);
 export const warpOptions = optionsFrom(rowsOfWarp);
+export const convertOptions = optionsFrom(rowsOfConvert);
+export const gatherOptions = optionsFrom(rowsOfGather);
+export const concatOptions = optionsFrom(rowsOfConcat);
 export const summaryOptions = optionsFrom(rowsOfSummary);
 export const histogramOptions = optionsFrom(rowsOfHistogram);
 export const locateOptions = optionsFrom(rowsOfLocate);

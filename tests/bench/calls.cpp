@@ -15,12 +15,6 @@ namespace reference = test::reference;
 
 const Shape full_frame{1, 1080, 1920, 4};
 
-Case recorded(std::string name, MakeCalls calls, std::set<std::string> contenders = {}) {
-    Case spec{.name = std::move(name), .contenders = std::move(contenders)};
-    spec.calls = std::move(calls);
-    return spec;
-}
-
 /// Of millions of codes, a few lie within rounding of a half, and may go either way.
 Calls letterbox(Random& random) {
     const std::vector planes{random.values({1080, 1920, 1}, DType::u8),
@@ -127,7 +121,7 @@ Calls located(Random& random) {
 }
 
 /// As tests/bench/pytorch.py makes them: sides of 20 to 200, anywhere in 640 pixels.
-MakeCalls detections(std::int64_t anchors) {
+MakeCalls detections(std::int64_t anchors, bool has_extras = false) {
     return [=](Random& random) -> Calls {
         const auto x = reference::tabulated(
             {Layout::ncw, {1, 84, anchors}}, DType::f32, [&](const Extent& at) {
@@ -137,18 +131,28 @@ MakeCalls detections(std::int64_t anchors) {
                            : static_cast<double>(random.between(0, 1 << 24)) / (1 << 24);
             });
         const DetectOptions options{.centred = true};
-        return {{x},
+        const auto extras = has_extras ? random.values({Layout::ncw, {1, 32, anchors}}, DType::f32)
+                                       : test::Values{};
+        return {has_extras ? std::vector{x, extras} : std::vector{x},
                 [=](Backend& gpu, const Tensors& inputs) {
+                    auto all = options;
+                    all.extras = has_extras ? inputs[1] : Tensor();
                     return gpu
-                        .detect(inputs[0].channel_range({0, 4}).value(),
-                                inputs[0].channel_range({4, 84}).value(), options)
+                        .detect(inputs[0].channel_range({0, 4}), inputs[0].channel_range({4, 84}),
+                                all)
                         ->values;
                 },
-                reference::detect(x, options).values};
+                reference::detect(x, options, extras).values};
     };
 }
 
 } // namespace
+
+Case recorded(std::string name, MakeCalls calls, std::set<std::string> contenders) {
+    Case spec{.name = std::move(name), .contenders = std::move(contenders)};
+    spec.calls = std::move(calls);
+    return spec;
+}
 
 std::vector<Case> recorded_cases() {
     auto cases = viewed_pools();
@@ -162,7 +166,10 @@ std::vector<Case> recorded_cases() {
                   recorded("histogram x10", histogram(1080), {"pytorch"}),
                   recorded("mask locate", located),
                   recorded("detect x1", detections(8400), {"pytorch"}),
-                  recorded("detect x10", detections(84'000))});
+                  recorded("detect x10", detections(84'000)),
+                  recorded("detect x1, extras", detections(8400, true))});
+    const auto ends = model_cases();
+    cases.insert(cases.end(), ends.begin(), ends.end());
     return cases;
 }
 

@@ -6,6 +6,7 @@
 #include <fragpool/backend.hpp>
 
 #include <functional>
+#include <set>
 
 namespace bench {
 
@@ -23,6 +24,8 @@ struct Calls {
 using MakeCalls = std::function<Calls(test::Random&)>;
 
 struct Case;
+Case recorded(std::string name, MakeCalls calls, std::set<std::string> contenders = {});
 std::vector<Case> recorded_cases();
+std::vector<Case> model_cases();
 
 } // namespace bench

@@ -193,6 +193,26 @@ def answers() -> Iterator[Target]:
         yield from scales_linearly("software", case)
 
 
+def models() -> Iterator[Target]:
+    for case, floors in (("frame convert", 1.1), ("classes through a palette", 1.5)):
+        yield count(case, "passes", 1)
+        yield versus("gpu", case, "floor", floors)
+    yield count("frame max 2x2, convert", "passes", 1)
+    yield count("concat of a rect", "passes", 1)
+    resize = "frame to 224x224, linear"
+    yield count(resize, "passes", 2)
+    yield count(resize, "scratch_bytes", 4e6)
+    yield ratio("gpu", resize, "frame to 224x224, area", 2)
+    yield count("top 5 of 1,000", "passes", 3)
+    yield count("BlazeFace to crops", "passes", 16)
+
+    def more_passes(results: Results) -> float:
+        with_extras = figure(results, "detect x1, extras/fragment/passes")
+        return with_extras - figure(results, "detect x1/fragment/passes")
+
+    yield Target("gpu software", "detect x1, extras: passes more", 1, more_passes, True)
+
+
 def apps() -> Iterator[Target]:
     yield count("background blur", "passes", 12)
     yield count("background blur", "megabytes", 30)
@@ -257,7 +277,7 @@ def on_every_job(results: Results) -> Iterator[Target]:
 
 
 GROUPS = [layers, masks, frames, peaks, regions, statistics, users_own]
-GROUPS += [camera, filters, answers, apps, by_default, in_a_runtime]
+GROUPS += [camera, filters, answers, models, apps, by_default, in_a_runtime]
 
 
 def evaluate(results: Results, device: str) -> Iterator[Figure]:

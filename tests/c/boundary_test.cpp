@@ -418,6 +418,54 @@ TEST_CASE_METHOD(Fixture, "a summary, a histogram, a position and a detection") 
     CHECK(holds(results[3], std::array<float, 6>{0, 0, 2, 3, 3, 3}));
 }
 
+TEST_CASE_METHOD(Fixture, "a conversion, a gather, a concat and an antialiased warp") {
+    std::array<CTensor, 6> y;
+    auto convert = sized<fragpool_convert_options>();
+    convert.offset = {1, {-1}};
+    convert.out_dtype = FRAGPOOL_DTYPE_U8;
+    ok(fragpool_convert(gpu, x, &convert, y[0].place()));
+
+    constexpr fragpool_shape list{{1, {4}}, FRAGPOOL_LAYOUT_BY_RANK};
+    ok(fragpool_reshape(gpu, x, &list, y[1].place()));
+    auto gather = sized<fragpool_gather_options>();
+    gather.fill = -3;
+    ok(fragpool_gather(gpu, y[1], y[0], &gather, y[2].place()));
+    CHECK(floats_in(y[2]) == Floats{1, -3, -3, 5});
+
+    const std::array<const fragpool_tensor*, 2> both{x, y[2]};
+    ok(fragpool_concat(gpu, both.data(), both.size(), nullptr, y[3].place()));
+    CHECK(floats_in(y[3]) == Floats{1, 1, 5, -3, 8, -3, 2, 5});
+    auto concat = sized<fragpool_concat_options>();
+    concat.has_axis = 1;
+    ok(fragpool_concat(gpu, both.data(), both.size(), &concat, y[4].place()));
+    CHECK(floats_in(y[4]) == Floats{1, 5, 8, 2, 1, -3, -3, 5});
+
+    auto warp = sized<fragpool_warp_options>();
+    warp.size = {1, {1}};
+    warp.antialias = FRAGPOOL_ANTIALIAS_LINEAR;
+    ok(fragpool_warp(gpu, x, &warp, y[5].place()));
+    CHECK(std::abs(floats_in(y[5])[0] - (5 * 3 + 7 * 13) / 24.0F) < 1e-5F);
+}
+
+TEST_CASE_METHOD(Fixture,
+                 "an operator runs on named tensors, knows its names, and shows its GLSL") {
+    COperator op;
+    CTensor y;
+    ok(fragpool_create_pool(gpu, FRAGPOOL_REDUCTION_MAX, &pairs, op.place()));
+    ok(fragpool_operator_reshape(op, &row_shape, FRAGPOOL_DTYPE_F32));
+    const fragpool_named_tensor input{"input", x};
+    ok(fragpool_operator_run_on(op, &input, 1));
+    says(fragpool_operator_named(op, "y", y.place()), "the names are 'input', 'output'");
+    ok(fragpool_operator_named(op, "output", y.place()));
+    CHECK(floats_in(y) == Floats{5, 8});
+
+    const char* text = nullptr;
+    ok(fragpool_operator_explain(op, &text));
+    CHECK(std::string(text).find("#version") == std::string::npos);
+    ok(fragpool_operator_explain_glsl(op, &text));
+    CHECK(std::string(text).find("#version") != std::string::npos);
+}
+
 TEST_CASE_METHOD(Fixture, "a texture's layers, its target and a packing arrive") {
     CTensor y;
     CTensor codes;

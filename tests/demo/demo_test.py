@@ -121,6 +121,28 @@ class Demo(unittest.TestCase):
         self.call("locate bit.png --labels 2 -o y.npy")
         self.assertEqual(np.load("y.npy")[0, :, 0].tolist(), [1, 2])
 
+    def test_a_palette_picture_is_gathered_by_its_indices_and_never_filtered(self):
+        Image.fromarray(np.array([[0, 9, 1]], np.uint8)).convert("P").save("labels.png")
+        np.save("colours.npy", np.array([[1, 2], [2**31 - 1, 4]], np.int64))
+        self.call("gather colours.npy --at labels.png --fill=-5 -o y.npy")
+        self.assert_same(np.load("y.npy"), np.array([[[1, 2], [-5, -5], [2**31 - 1, 4]]], np.int32))
+        self.assert_refused("warp labels.png --palette indices --size 1 --antialias cubic", "nearest")
+
+    def test_a_picture_and_its_mask_are_joined_and_converted(self):
+        pixels = noise((4, 6, 4))
+        Image.fromarray(pixels[..., :3]).save("photo.png")
+        np.save("mask.npy", pixels[..., 3])
+        self.call("concat photo.png mask.npy -o both.png")
+        self.call("convert both.png --flip --offset 1 --out-dtype f32 --out-layout chw -o y.npy")
+        self.assert_same(np.load("y.npy"), pixels[::-1].transpose(2, 0, 1) + np.float32(1))
+        np.save("wide.npy", np.full((4, 6), 2**31))
+        self.assert_refused("concat wide.npy wide.npy -o y.npy", "wide.npy.*i32 cannot")
+        self.assert_refused("concat photo.png -o y.npy", "required")
+
+    def test_explain_has_its_glsl_only_on_request(self):
+        self.assertNotIn("#version", self.call("max --explain x.npy --window 2").stdout)
+        self.assert_refused("max x.npy --window 2 --explain=all", "glsl")
+
     def test_alpha_counts_only_where_it_was_meant_to(self):
         mask = np.full((4, 4, 4), 255, np.uint8)
         mask[1:, :, :3] = 0
@@ -248,6 +270,7 @@ class Demo(unittest.TestCase):
         Path("frame.yuv").write_bytes(bytes(720 * 640))
         for name, shape in {"sound": 960, "heat": (56, 56), "yolo": (1, 6, 20)}.items():
             np.save(name, RANDOM.random(shape, np.float32))
+        np.save("palette.npy", noise((256, 3)))
         self.call("max heat.npy --window 2 -o values.npy --indices indices.npy")
         Path("invert.glsl").write_text("void kernel() { y_write(255.0 - x_texel(out_at, 0)); }")
         Path("product.glsl").write_text(
@@ -257,7 +280,7 @@ class Demo(unittest.TestCase):
         )
         lines = self.call("--help").stdout.split("Examples:")[1].split("\n\n")[0]
         examples = [line.removeprefix("  fragpool ") for line in lines.splitlines()[1:]]
-        self.assertEqual(len(examples), 21)
+        self.assertEqual(len(examples), 24)
         for example in examples:
             own_help = self.call(example.split()[0] + " --help").stdout
             self.assertIn(example, own_help)
@@ -345,7 +368,7 @@ class Demo(unittest.TestCase):
         self.assert_same(np.load("dx.npy"), expected)
 
     def test_printing(self):
-        printed = self.call("avg x.npy --window 2 --explain --repeat 3").stdout
+        printed = self.call("avg x.npy --window 2 --explain=glsl --repeat 3").stdout
         for words in (
             "plan: direct",
             "#version 3",

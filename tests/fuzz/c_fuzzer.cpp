@@ -57,7 +57,7 @@ auto any_options(FuzzedDataProvider& bytes) {
 }
 
 Request any_request(FuzzedDataProvider& bytes) {
-    switch (bytes.ConsumeIntegralInRange(0, 7)) {
+    switch (bytes.ConsumeIntegralInRange(0, 9)) {
     case 0: return any_options<fragpool_peak_options>(bytes);
     case 1: return any_options<fragpool_unpool_options>(bytes);
     case 2: return any_options<fragpool_warp_options>(bytes);
@@ -65,6 +65,8 @@ Request any_request(FuzzedDataProvider& bytes) {
     case 4: return any_options<fragpool_histogram_options>(bytes);
     case 5: return any_options<fragpool_locate_options>(bytes);
     case 6: return any_options<fragpool_detect_options>(bytes);
+    case 7: return any_options<fragpool_convert_options>(bytes);
+    case 8: return any_options<fragpool_gather_options>(bytes);
     default:
         return PoolRequest{static_cast<Reduction>(bytes.ConsumeIntegralInRange(-1, 12)),
                            any_options<fragpool_pool_options>(bytes)};

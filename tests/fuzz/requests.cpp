@@ -101,7 +101,7 @@ private:
 
     WarpOptions make(As<WarpOptions> /*kind*/) {
         WarpOptions options{.size = any_.sizes(any_.one_in(2) ? 1 : 2, 1),
-                            .fit = any_.choice(Fit::cover),
+                            .fit = any_.choice(Fit::letterbox),
                             .nearest = any_.one_in(3)};
         options.samples = any_.one_in(3) ? any_.up_to(9) : 1;
         options.border = any_.one_in(4) ? Border::edge : Border::none;
@@ -109,8 +109,11 @@ private:
         options.alpha = any_.one_in(6);
         options.scale = reals_or_none();
         options.out_dtype = any_.dtype_or_none();
+        options.antialias = any_.one_in(3) ? any_.choice(Antialias::cubic) : Antialias::none;
         const auto count = any_.size(0);
-        switch (any_.up_to(4)) {
+        // The checks would have refused a list beside these.
+        const bool is_whole = options.antialias != Antialias::none || options.fit == Fit::letterbox;
+        switch (is_whole ? 0 : any_.up_to(4)) {
         case 1: add_floats(port::rects, {Layout::nc, {count, 5}}); break;
         case 2: add_floats(port::boxes, {Layout::nc, {count, 4}}); break;
         case 3: add_floats(port::matrices, {Layout::nwc, {count, 2 + any_.up_to(1), 3}}); break;
@@ -160,9 +163,52 @@ private:
         const TensorType scores{{Layout::nwc, {extent[axis::n], extent[axis::w], any_.size(1)}},
                                 any_.choice(DType::i32)};
         signature_.others.emplace(port::scores, scores);
-        return {any_.up_to(1025), any_.any_float(),
-                any_.any_float(), any_.one_in(2) ? std::optional(any_.up_to(4097)) : std::nullopt,
-                any_.one_in(2),   any_.one_in(2)};
+        if (any_.one_in(2)) {
+            add_floats(port::extras,
+                       {Layout::nwc, {extent[axis::n], extent[axis::w], 1 + any_.up_to(257)}});
+        }
+        DetectOptions options{
+            any_.up_to(1025), any_.any_float(),
+            any_.any_float(), any_.one_in(2) ? std::optional(any_.up_to(4097)) : std::nullopt,
+            any_.one_in(2),   any_.one_in(2)};
+        options.blend = any_.one_in(3);
+        options.every_class = any_.one_in(3);
+        return options;
+    }
+
+    ConvertOptions make(As<ConvertOptions> /*kind*/) {
+        return {reals_or_none(), reals_or_none(),
+                any_.one_in(3) ? Clamp{any_.any_float(), any_.any_float()} : Clamp{},
+                any_.dtype_or_none()};
+    }
+
+    GatherOptions make(As<GatherOptions> /*kind*/) {
+        const auto layout = static_cast<Layout>(any_.up_to(static_cast<int>(Layout::nhw)));
+        add_sound(port::table,
+                  {{layout, any_.sizes(name_of(layout).size(), 1)}, any_.choice(DType::i32)});
+        return {any_.any_float()};
+    }
+
+    ConcatOptions make(As<ConcatOptions> /*kind*/) {
+        const ConcatOptions options{any_.one_in(2) ? std::optional(any_.up_to(5)) : std::nullopt};
+        const auto axes = axes_of(shape_.layout());
+        const Axis along = options.axis && *options.axis < std::ssize(axes)
+                               ? axes[static_cast<std::size_t>(*options.axis)]
+                               : axis::c;
+        auto part = signature_.leading;
+        for (int number = 1, count = 2 + any_.up_to(6); number <= count; ++number) {
+            add_sound(fmt::format("tensor {}", number), part);
+            auto extent = extent_of(part.shape);
+            extent[along] = any_.size(1);
+            part.shape = shape_of(extent, shape_.layout());
+        }
+        return options;
+    }
+
+    /// A tensor that exists has passed its check, so a like of the input stands in for any other.
+    void add_sound(const std::string& port, const TensorType& type) {
+        signature_.others.emplace(
+            port, check_tensor(type.shape, type.dtype, "") ? type : signature_.leading);
     }
 
     template <class Options>

@@ -32,7 +32,7 @@ void check_trial(Backend& backend, Random& random, const Trial& trial) {
 
     auto op = must(backend.create_pool(trial.reduction, options));
     run(op, bindings);
-    INFO(op.explain().substr(0, std::min<std::size_t>(op.explain().find("GLSL"), 1500)));
+    INFO(op.explain().substr(0, 1500));
     values.check(backend, expected.values, tolerance_of(trial, x, expected.values.dtype));
     if (options.indices) {
         indices.check(backend, expected.indices);

@@ -78,7 +78,7 @@ TEST_CASE("binding another tensor of the same storage generates no GLSL") {
     const auto start = allocations;
     must(op.setup({other}));
     const auto for_setup = allocations - start;
-    CHECK_FALSE(op.explain().empty()); // It does generate them all.
+    CHECK_FALSE(op.explain_glsl().empty()); // It does generate them all.
     CHECK(10 * for_setup < allocations - start);
 }
 

@@ -65,7 +65,7 @@ TEST_CASE("the area of long rows is found without a loop for each product") {
     const PoolOptions options{.size = {2, 62'000}, .sampling = Sampling::area};
     auto op = must(backend.create_pool(Reduction::avg, options));
     must(op.reshape(x.shape, x.dtype));
-    REQUIRE(loops_in(op.explain()) == 2);
+    REQUIRE(loops_in(op.explain_glsl()) == 2);
     run(op, {upload(backend, x)});
     check_equal(download(backend, op.output()), reference::pool(Reduction::avg, x, options).values,
                 {.absolute = 1});
@@ -77,7 +77,8 @@ TEST_CASE("a long product is divided exactly, over the whole range") {
     must(op.reshape({100'003}, DType::u8));
     // The library's own text, as the driver got it.
     std::string body;
-    std::istringstream listing(op.explain().substr(op.explain().find("uvec2 long_product")));
+    std::istringstream listing(
+        op.explain_glsl().substr(op.explain_glsl().find("uvec2 long_product")));
     for (std::string line; std::getline(listing, line) && !body.ends_with("uint(m));\n}\n");) {
         line = line.substr(body.empty() ? 0 : line.find('|') + 2);
         body += line.starts_with("#") ? "" : line + "\n";

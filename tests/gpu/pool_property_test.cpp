@@ -33,7 +33,7 @@ Operator check_with_both_kinds_of_data(Backend& backend, Random& random, Reducti
     auto op = must(backend.create_pool(reduction, options));
     for (const auto& x : {random.awkward_values(shape, dtype), random.values(shape, dtype)}) {
         run(op, {upload(backend, x)});
-        INFO(op.explain().substr(0, op.explain().find("GLSL")));
+        INFO(op.explain());
         const auto expected = reference::pool(reduction, x, options);
         check_equal(download(backend, op.output()), expected.values,
                     tolerance_for(reduction, x, expected.values.dtype));
@@ -149,6 +149,7 @@ TEST_CASE("even windows on one channel are gathered where the driver can") {
                                   .stride = {2, random.between(3, 5)}};
         const auto op = check_with_both_kinds_of_data(backend, random, reduction, options,
                                                       {2, 9, 23, 1}, dtype);
-        CHECK((op.explain().find("textureGather") != std::string::npos) == backend.info().compute);
+        CHECK((op.explain_glsl().find("textureGather") != std::string::npos) ==
+              backend.info().compute);
     }
 }

@@ -75,7 +75,7 @@ TEST_CASE("a 2x2 max explains itself in at most 90 lines") {
     auto backend = headless();
     auto op = must(backend.create_pool(Reduction::max, {.window = 2}));
     must(op.reshape({64, 64, 4}, DType::f32));
-    const auto text = op.explain();
+    const auto text = op.explain_glsl();
     CHECK(std::count(text.begin(), text.end(), '\n') <= 90);
 }
 

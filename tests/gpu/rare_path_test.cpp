@@ -23,7 +23,7 @@ struct RarePaths {
         if (options.indices) {
             check_equal(download(backend, op.indices()), expected.indices);
         }
-        return op.explain();
+        return op.explain_glsl();
     }
 
     Backend backend = headless();

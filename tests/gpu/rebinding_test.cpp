@@ -154,7 +154,7 @@ TEST_CASE_METHOD(Rebinding, "fusion stops at the 224 uniform vectors that ES 3.0
     auto pipeline = must(recorder.finish({.outputs = {{"y", y}}}));
     must(pipeline.run());
     check_equal(download(backend, pipeline.output()), later);
-    const auto text = pipeline.explain();
+    const auto text = pipeline.explain_glsl();
     CHECK(text.find("map8_uniform1") != std::string::npos);
     CHECK(text.find("map11_uniform1") ==
           std::string::npos); // Eleven would have 220 vectors of their own.

@@ -361,7 +361,7 @@ TEST_CASE("every candidate of a tuning gives the reference's result") {
         plans = Rigged::met.size();
         must(op.run());
         CHECK(computes(op) == Rigged::favours_compute);
-        CHECK(winners.insert(op.explain()).second);
+        CHECK(winners.insert(op.explain_glsl()).second);
         check_pool(backend, op.output(), Reduction::avg, x, options);
     }
     CHECK(winners.size() >= 2);

@@ -1,5 +1,5 @@
 pages = []
-foreach name : ['tutorial', 'operators', 'windows', 'regions', 'reductions', 'views', 'warp', 'answers', 'peaks', 'runtimes']
+foreach name : ['tutorial', 'operators', 'windows', 'regions', 'reductions', 'views', 'warp', 'answers', 'peaks', 'runtimes', 'moves']
   pages += '../../docs' / name + '.md'
 endforeach
 manual_code = [

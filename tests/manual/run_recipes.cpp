@@ -49,8 +49,7 @@ private:
         for (const auto size : x.shape().sizes()) {
             std::printf(" %d", static_cast<int>(size));
         }
-        const auto elements =
-            *gpu.download<float>(*gpu.max_pool(x, {.window = 1, .out_dtype = DType::f32}));
+        const auto elements = *gpu.download<float>(gpu.convert(x, {.out_dtype = DType::f32}));
         for (const double element : elements) {
             std::printf(" %g", element);
         }

@@ -3,6 +3,7 @@
 #include "core/enumerations.hpp"
 #include "core/text.hpp"
 #include "reference/answers.hpp"
+#include "reference/moves.hpp"
 #include "reference/views.hpp"
 #include "support/catch.hpp"
 #include "support/embedded.hpp"
@@ -122,10 +123,13 @@ public:
     Call warp() {
         auto x = random_.values(any_shape(), dtype_of("input"));
         WarpOptions options{.size = {random_.between(1, 12), random_.between(1, 12)}};
-        options.fit = static_cast<Fit>(is("region", "matrices") ? 0 : random_.between(0, 2));
+        options.fit = enumerator<Fit>(mix_.at("fit"));
+        options.antialias = enumerator<Antialias>(mix_.at("weight"));
+        const bool is_filtered = options.antialias != Antialias::none;
         options.alpha = is("missing", "alpha");
-        options.nearest = x.dtype == DType::i32 || (!options.alpha && random_.one_in(4));
-        options.samples = options.nearest ? 1 : random_.among({1, 1, 2, 3});
+        options.nearest =
+            x.dtype == DType::i32 || (!options.alpha && !is_filtered && random_.one_in(4));
+        options.samples = options.nearest || is_filtered ? 1 : random_.among({1, 1, 2, 3});
         options.border = enumerator<Border>(mix_.at("border"));
         options.fill = options.border == Border::none ? Reals{114} : Reals{};
         add_conversion(options);
@@ -208,8 +212,80 @@ public:
         if (random_.one_in(2)) {
             options.candidates = random_.among({1, 100});
         }
-        return giving(reference::detect(x, options),
-                      [=, &gpu = backend_] { return gpu.detect(boxes, scores, options); });
+        options.every_class = is("suppression", "every_class");
+        options.agnostic = options.agnostic && !options.every_class;
+        options.blend = is("suppression", "blend");
+        options.threshold = options.blend ? 0 : options.threshold;
+        Values extras;
+        if (!is("extras", "none")) {
+            extras = random_.values(
+                {Layout::nwc, {extent[axis::n], extent[axis::w], random_.among({1, 2, 3, 13})}},
+                dtype_of("extras"));
+            options.extras = upload(extras, "second_view");
+        }
+        return giving(
+            reference::detect(x, options, extras),
+            [=, &gpu = backend_] { return gpu.detect(boxes, scores, options); },
+            options.blend ? Tolerance{1e-5, 1e-4} : Tolerance{});
+    }
+
+    Call convert() {
+        auto x = random_.values(any_shape(), dtype_of("input"));
+        const auto input = upload(x, "input_view");
+        ConvertOptions options;
+        add_conversion(options);
+        const auto expected = reference::convert(x, options);
+        const bool rounds = !options.scale.empty();
+        return giving(expected,
+                      rounds ? Tolerance{expected.dtype == DType::f16 ? 1e-3 : 2e-7,
+                                         is_float(expected.dtype) ? 1e-5 : 1}
+                             : Tolerance{},
+                      [=, &gpu = backend_] { return gpu.convert(input, options); });
+    }
+
+    Call gather() {
+        auto shape = any_shape();
+        const bool is_listed = is("input_view", "plain crop") && random_.one_in(2);
+        const auto rows = random_.between(1, 40);
+        shape = !is_listed ? shape
+                : is("channels", "one")
+                    ? Shape{rows}
+                    : Shape(random_.among({Layout::hw, Layout::nw}), {rows, any_channels()});
+        auto table = any_values(shape, dtype_of("input"));
+        const auto input = upload(table, "input_view");
+        const auto sizes = extent_of(table.shape);
+        const auto positions = is_listed ? rows : sizes[axis::d] * sizes[axis::h] * sizes[axis::w];
+        const Shape places{!is_listed && sizes[axis::n] > 1 ? sizes[axis::n]
+                                                            : random_.between(1, 2),
+                           random_.between(1, 6), random_.between(1, 9),
+                           shape.rank() == 1 ? random_.between(1, 6) : 1};
+        auto indices = reference::tabulated(places, dtype_of("second"), [&](const Extent&) {
+            return reference::converted(static_cast<double>(random_.between(-2, positions + 1)),
+                                        dtype_of("second"), {}, 0);
+        });
+        const auto at = upload(indices, "second_view");
+        const auto fill = random_.among({0.0, 123'456'789.0, -7.5});
+        return giving(reference::gather(table, indices, fill), {},
+                      [=, &gpu = backend_] { return gpu.gather(input, at, {fill}); });
+    }
+
+    Call concat() {
+        std::vector parts{any_values(any_shape(), dtype_of("input"))};
+        std::vector tensors{upload(parts[0], "input_view")};
+        const auto shape = parts[0].shape;
+        const auto place = random_.between(1, std::ssize(shape.sizes()) - 1);
+        const ConcatOptions options{random_.one_in(2) ? std::optional(static_cast<int>(place))
+                                                      : std::nullopt};
+        const Axis along =
+            options.axis ? axes_of(shape.layout())[static_cast<std::size_t>(place)] : axis::c;
+        for (auto more = random_.among({1, 1, 2, 7}); more > 0; --more) {
+            auto extent = extent_of(shape);
+            extent[along] = random_.among({1, 3, 4, 8});
+            parts.push_back(any_values(shape_of(extent, shape.layout()), parts[0].dtype));
+            tensors.push_back(upload(parts.back(), "second_view"));
+        }
+        return giving(reference::concat(parts, options), {},
+                      [=, &gpu = backend_] { return gpu.concat(tensors, options); });
     }
 
     /// Of two inputs, by a map or by a program.
@@ -252,14 +328,14 @@ private:
     }
 
     static Call giving(const reference::Pooled& expected,
-                       const std::function<Result<Indexed>()>& make) {
+                       const std::function<Result<Indexed>()>& make, Tolerance tolerance = {}) {
         return {[=] {
                     const auto found = must(make());
                     return std::vector{found.values, found.indices};
                 },
                 [=](const Results& got) {
                     check_equal(got[1], expected.indices);
-                    check_equal(got[0], expected.values);
+                    check_equal(got[0], expected.values, tolerance);
                 }};
     }
 
@@ -438,7 +514,8 @@ Call any_call(Backend& backend, Random& random, const Mix& mix) {
         {"warp", &Caller::warp},           {"summary", &Caller::summary},
         {"histogram", &Caller::histogram}, {"locate", &Caller::locate},
         {"detect", &Caller::detect},       {"map", &Caller::sum},
-        {"program", &Caller::sum}};
+        {"program", &Caller::sum},         {"convert", &Caller::convert},
+        {"gather", &Caller::gather},       {"concat", &Caller::concat}};
     return (Caller(backend, random, mix).*operators.at(mix.at("operator")))();
 }
 

@@ -6,15 +6,19 @@ using namespace fragpool;
 
 namespace {
 
-// The `second` port is a mask, weights, a gradient, indices, scores, or a map's other input. The
-// `list` is of boxes, rects or matrices, which are always f32.
+// The `second` port is a mask, weights, a gradient, indices, scores, or the other input of a map or
+// a concat. The `list` is of boxes, rects or matrices, which are always f32.
 const std::vector<Factor> factors{
-    {"operator", "pool gradient unpool peaks warp summary histogram locate detect map program"},
+    {"operator", "pool gradient unpool peaks warp summary histogram locate detect map program "
+                 "convert gather concat"},
     {"reduction", "none avg max min sum rms lp count var std median percentile custom"},
     {"region", "window long disk whole adaptive axes boxes area bilinear rects matrices"},
     {"missing", "none skip mask both weights alpha"},
     {"border", "none edge reflect symmetric wrap constant"},
-    {"weight", "none taps sigma"},
+    {"weight", "none taps sigma linear cubic"},
+    {"fit", "none stretch contain cover letterbox"},
+    {"suppression", "none best blend every_class"},
+    {"extras", "none f32 f16 u8"},
     {"indices", "no yes"},
     {"input", "f32 f16 u8 i8 u16 i16 i32"},
     {"second", "none f32 f16 u8 i8 u16 i16 i32"},
@@ -37,12 +41,16 @@ const std::vector<Factor> factors{
 
 const std::vector<Rule> rules{
     {"operator=pool", "reduction!=none region!=rects|matrices"},
-    {"operator!=pool", "weight=none indices=no missing!=weights"},
+    {"operator!=pool", "weight!=taps|sigma indices=no missing!=weights"},
+    {"operator!=warp", "weight!=linear|cubic fit=none"},
+    {"operator=warp", "fit!=none"},
+    {"operator!=detect", "suppression=none extras=none"},
+    {"operator=detect", "suppression!=none"},
     {"operator!=pool|gradient", "reduction=none"},
-    {"operator!=pool|warp", "conversion=none"},
+    {"operator!=pool|warp|convert", "conversion=none"},
     {"operator!=pool|warp|summary", "border=none"},
     {"operator!=pool|warp|summary|histogram", "missing=none"},
-    {"operator!=pool|warp|gradient|map|program", "output=default"},
+    {"operator!=pool|warp|gradient|map|program|convert", "output=default"},
     {"operator=gradient", "reduction=avg|max|min region=window|long|whole|adaptive|axes "
                           "second!=none|i32 output=default|f32|f16"},
     {"operator=unpool", "region=window|long second=i32"},
@@ -57,6 +65,12 @@ const std::vector<Rule> rules{
                         "second_view!=turn"},
     {"operator=map|program", "region=whole second!=none output!=default"},
 
+    {"operator=convert", "region=whole second=none"},
+    {"operator=gather", "region=whole second=u8|i8|u16|i16|i32"},
+    {"operator=concat", "region=whole second=f32"}, // It stands for the input's dtype.
+    {"region=matrices", "fit=stretch"},
+    {"fit=letterbox", "region=whole"},
+    {"weight=linear|cubic", "region=whole input!=i32"},
     {"region=disk", "reduction=max|min indices=no"},
     {"region=area", "reduction=avg|sum"},
     {"region=bilinear", "reduction=avg missing=none"},
@@ -64,7 +78,7 @@ const std::vector<Rule> rules{
     {"region!=boxes|rects|matrices|area|bilinear", "list_view=none"},
     {"operator!=warp border!=none", "region=window|long indices=no"},
     {"border=constant", "missing=none"},
-    {"weight!=none", "reduction=avg|sum region=window|long"},
+    {"weight=taps|sigma", "reduction=avg|sum region=window|long"},
     {"indices=yes", "reduction=max|min"},
 
     {"missing=mask|both|weights", "second!=none"},
@@ -75,7 +89,7 @@ const std::vector<Rule> rules{
     {"second!=none", "second_view!=none"},
 
     {"input=i32", "reduction=none|max|min"},
-    {"operator=pool|warp output=i32", "input=i32"},
+    {"operator=pool|warp|convert output=i32", "input=i32"},
     {"input=i32 output=default|i32", "conversion!=scale"},
     {"input_view=yuv", "input=u8 channels!=many"},
     {"storage=folded", "input_holder=own|buffer|dense output_holder=own|buffer|dense"},

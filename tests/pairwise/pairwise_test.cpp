@@ -66,6 +66,14 @@ std::vector<Technique> all_techniques() {
          true},
         {"scripts/sort_entries", teams + "operator=peaks", true},
         {"glsl/team.", teams + "operator=peaks", true},
+        {"add_chunks", "operator=warp weight=cubic model=few_taps"},
+        {"join_lanes", "operator=concat"},
+        {"join_texels", "operator=concat"},
+        {"gather_elements", "operator=gather channels=one input_view=plain"},
+        {"gather_columns", "operator=gather channels=many input_view=plain"},
+        {"gather_texels", "operator=gather"},
+        {"list_elements", "operator=peaks"},
+        {"open_tiles", "operator=peaks channels=many"},
         {"glsl/host_order", "operator=peaks"},
     };
     // What these two do depends on three choices at once, which pairs alone may not bring together.
@@ -119,7 +127,7 @@ protected:
         } catch (const Catch::TestFailureException&) {
             FAIL_CHECK("that was "
                        << text_of(mix) << '\n'
-                       << explained.substr(0, std::min<std::size_t>(explained.find("GLSL"), 1200)));
+                       << explained.substr(0, std::min<std::size_t>(explained.find("\n\n"), 4000)));
         }
         return explained;
     }
@@ -156,7 +164,7 @@ private:
         must(pipeline.setup(bindings));
         must(pipeline.run());
 
-        explained = pipeline.explain();
+        explained = pipeline.explain_glsl();
         std::vector<Values> results;
         results.reserve(places.size());
         for (auto& place : places) {

@@ -3,6 +3,7 @@
 #include "../bench/runtime_pool.hpp"
 #include "background_blur.hpp"
 #include "detector.hpp"
+#include "models.inc"
 #include "segmentation.hpp"
 #include "statistics_demo.hpp"
 
@@ -248,6 +249,48 @@ std::vector<Job> answer_jobs() {
     };
 }
 
+std::vector<Job> model_jobs() {
+    const auto resizing = [](Antialias kind, Sizes size) {
+        return [=](Backend& gpu, const Tensor& x) {
+            return gpu.warp(x, {.size = size, .fit = Fit::letterbox, .antialias = kind});
+        };
+    };
+    const auto list = [](Backend& gpu, std::int64_t anchors, std::int64_t channels) {
+        return gpu.allocate({Layout::nwc, {1, anchors, channels}}, f32);
+    };
+    return {
+        calling("frame convert", frame, u8,
+                [](Backend& gpu, const Tensor& x) {
+                    return gpu.convert(x, {.scale = 1 / 255.0F, .out_dtype = f32});
+                }),
+        calling("classes through a palette", mask, u8,
+                [](Backend& gpu, const Tensor& x) {
+                    return gpu.gather(gpu.allocate({21, 3}, u8), x);
+                }),
+        calling("concat of eight", {Layout::nwc, {1, 100, 5}}, f32,
+                [](Backend& gpu, const Tensor& x) { return gpu.concat(std::vector(8, x)); }),
+        calling("frame to 224x224, linear", frame, u8, resizing(Antialias::linear, 224)),
+        calling("frame to 8x8, cubic", frame, u8, resizing(Antialias::cubic, 8)),
+        calling("top 5 of 1,000", {1, 1000}, f32,
+                [](Backend& gpu, const Tensor& x) {
+                    return gpu.peaks(x, {.window = 1, .top = 5})->values;
+                }),
+        calling("detect, every class", {Layout::nwc, {1, 100, 4}}, f32,
+                [=](Backend& gpu, const Tensor& x) {
+                    return gpu
+                        .detect(x, list(gpu, 100, 80),
+                                {.extras = list(gpu, 100, 32), .every_class = true})
+                        ->values;
+                }),
+        calling("BlazeFace to crops", frame, u8,
+                [=](Backend& gpu, const Tensor& x) {
+                    const Indexed found =
+                        faces(gpu, list(gpu, 896, 16), list(gpu, 896, 1), list(gpu, 896, 16), {});
+                    return upright_faces(gpu, x, found.values);
+                }),
+    };
+}
+
 template <class Demo>
 Job app(std::string name) {
     Job job{std::move(name), {1}, u8, {}};
@@ -263,7 +306,7 @@ std::vector<Job> app_jobs() {
 /// Of its loops, if it has any: one over a window's rows, around one that takes some taps at a
 /// time.
 int turns_in(const Operator& op, const runtime::Layer& layer) {
-    const auto text = op.explain();
+    const auto text = op.explain_glsl();
     const std::regex tap(R"(\| +tap_x\()");
     const auto taps =
         static_cast<int>(std::distance(std::sregex_iterator(text.begin(), text.end(), tap), {}));
@@ -306,8 +349,9 @@ std::vector<Job> runtime_jobs() {
 
 std::vector<Job> all_jobs() {
     std::vector<Job> jobs;
-    for (const auto& group : {camera_jobs(), network_jobs(), region_jobs(), filter_jobs(),
-                              warp_jobs(), answer_jobs(), app_jobs(), runtime_jobs()}) {
+    for (const auto& group :
+         {camera_jobs(), network_jobs(), region_jobs(), filter_jobs(), warp_jobs(), answer_jobs(),
+          model_jobs(), app_jobs(), runtime_jobs()}) {
         jobs.insert(jobs.end(), group.begin(), group.end());
     }
     return jobs;

@@ -63,6 +63,7 @@ struct Candidate {
     double score = -HUGE_VAL;
     double its_class = -1;
     double anchor = -1;
+    std::vector<double> extras{};
 };
 
 double area_of(double x1, double y1, double x2, double y2) {
@@ -77,24 +78,53 @@ bool drops(const Candidate& kept, const Candidate& other, const DetectOptions& o
     return common > options.iou * united && (options.agnostic || kept.its_class == other.its_class);
 }
 
-std::vector<Candidate> candidates_in(const Elements& x, std::int64_t image,
+/// The first of them, with the mean of all their corners and extras.
+Candidate blended(const std::vector<Candidate>& members) {
+    auto mean = members.front();
+    const auto mean_of = [&](auto number_of) {
+        double sum = 0;
+        double weights = 0;
+        for (const auto& member : members) {
+            sum += member.score * number_of(member);
+            weights += member.score;
+        }
+        return sum / weights;
+    };
+    for (std::size_t i = 0; i < mean.box.size(); ++i) {
+        mean.box[i] = mean_of([i](const Candidate& it) { return it.box[i]; });
+    }
+    for (std::size_t i = 0; i < mean.extras.size(); ++i) {
+        mean.extras[i] = mean_of([i](const Candidate& it) { return it.extras[i]; });
+    }
+    return mean;
+}
+
+std::vector<Candidate> candidates_in(const Elements& x, const Values& extras, std::int64_t image,
                                      const DetectOptions& options) {
     std::vector<Candidate> all;
     for (std::int64_t anchor = 0; anchor < x.size(axis::w); ++anchor) {
         const auto number = [&](std::int64_t channel) { return x[{image, 0, 0, anchor, channel}]; };
         Candidate own{.box = {number(0), number(1), number(2), number(3)},
                       .anchor = static_cast<double>(anchor)};
-        for (std::int64_t channel = 4; channel < x.size(axis::c); ++channel) {
-            if (number(channel) > own.score) {
-                own.score = number(channel);
-                own.its_class = static_cast<double>(channel - 4);
-            }
-        }
         const auto [a, b, c, d] = own.box;
         own.box =
             options.centred ? std::array{a - c / 2, b - d / 2, a + c / 2, b + d / 2} : own.box;
-        if (own.score > options.threshold && std::isfinite(a + b + c + d)) {
-            all.push_back(own);
+        for (std::int64_t i = 0; !extras.data.empty() && i < extent_of(extras.shape)[axis::c];
+             ++i) {
+            own.extras.push_back(Elements(extras)[{image, 0, 0, anchor, i}]);
+        }
+        const auto first = all.size();
+        for (std::int64_t channel = 4; channel < x.size(axis::c); ++channel) {
+            own.score = number(channel);
+            own.its_class = static_cast<double>(channel - 4);
+            if (!(own.score > options.threshold && std::isfinite(a + b + c + d))) {
+                continue;
+            }
+            if (options.every_class || all.size() == first) {
+                all.push_back(own);
+            } else if (own.score > all.back().score) {
+                all.back() = own;
+            }
         }
     }
     std::stable_sort(all.begin(), all.end(),
@@ -157,28 +187,38 @@ Values locate(const Values& x, const LocateOptions& options) {
     return result;
 }
 
-Pooled detect(const Values& x, const DetectOptions& options) {
+Pooled detect(const Values& x, const DetectOptions& options, const Values& extras) {
     const Elements input(x);
     const auto images = input.size(axis::n);
-    Pooled result{{{Layout::nwc, {images, options.top, 6}}, DType::f32, {}},
+    const auto carried = extras.data.empty() ? 0 : extent_of(extras.shape)[axis::c];
+    Pooled result{{{Layout::nwc, {images, options.top, 6 + carried}}, DType::f32, {}},
                   {{Layout::nw, {images, options.top}}, DType::i32, {}}};
     for (std::int64_t image = 0; image < images; ++image) {
-        std::vector<Candidate> kept;
-        auto all = candidates_in(input, image, options);
+        auto all = candidates_in(input, extras, image, options);
         const auto most = static_cast<std::size_t>(options.candidates.value_or(4096));
         const bool is_unknown = !options.candidates && all.size() > most;
         all.resize(std::min(all.size(), most));
+
+        // Each is a kept candidate, and then those that it was the first to drop.
+        std::vector<std::vector<Candidate>> groups;
         for (const auto& next : all) {
-            if (std::none_of(kept.begin(), kept.end(),
-                             [&](const auto& earlier) { return drops(earlier, next, options); })) {
-                kept.push_back(next);
-            }
+            auto group = std::find_if(groups.begin(), groups.end(), [&](const auto& it) {
+                return drops(it.front(), next, options);
+            });
+            (group != groups.end() ? *group : groups.emplace_back()).push_back(next);
+        }
+        std::vector<Candidate> kept;
+        kept.reserve(groups.size());
+        for (const auto& group : groups) {
+            kept.push_back(options.blend ? blended(group) : group.front());
         }
         kept.resize(static_cast<std::size_t>(options.top),
                     is_unknown ? Candidate{{}, NAN, -2, -2} : Candidate{});
-        for (const auto& [box, score, its_class, anchor] : kept) {
-            result.values.data.insert(result.values.data.end(),
-                                      {box[0], box[1], box[2], box[3], score, its_class});
+        for (auto& [box, score, its_class, anchor, further] : kept) {
+            auto& rows = result.values.data;
+            further.resize(static_cast<std::size_t>(carried));
+            rows.insert(rows.end(), {box[0], box[1], box[2], box[3], score, its_class});
+            rows.insert(rows.end(), further.begin(), further.end());
             result.indices.data.push_back(anchor);
         }
     }

@@ -16,6 +16,6 @@ Values histogram(const Values& x, int bins, double low, double high,
 Values locate(const Values& x, const fragpool::LocateOptions& options);
 
 /// The first four channels are the box, and the rest the scores.
-Pooled detect(const Values& x, const fragpool::DetectOptions& options);
+Pooled detect(const Values& x, const fragpool::DetectOptions& options, const Values& extras = {});
 
 } // namespace test::reference

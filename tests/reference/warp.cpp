@@ -43,6 +43,42 @@ Matrix matrix_of(std::array<double, 5> rect, Fit fit, double aspect) {
             1};
 }
 
+/// Of the whole image.
+Matrix letterbox_of(double width, double height, double columns, double rows) {
+    const double ratio = std::min(rows / height, columns / width);
+    const double across = std::max(std::nearbyint(width * ratio), 1.0);
+    const double down = std::max(std::nearbyint(height * ratio), 1.0);
+    return {columns * width / across,
+            0,
+            -std::floor((columns - across) / 2) * width / across,
+            0,
+            rows * height / down,
+            -std::floor((rows - down) / 2) * height / down,
+            0,
+            0,
+            1};
+}
+
+/// Pillow's mean of `count` values around a position, whose neighbours are `step` apart.
+double filtered(Antialias kind, double position, double step, std::int64_t count,
+                const auto& value_at) {
+    double sum = 0;
+    double weights = 0;
+    position = std::clamp(position, 0.0, static_cast<double>(count));
+    const double width = std::max(step, 1.0);
+    for (auto i = std::max<std::int64_t>(std::llround(position - 2 * width) - 1, 0);
+         i < std::min<std::int64_t>(std::llround(position + 2 * width) + 1, count); ++i) {
+        const double d = std::abs(static_cast<double>(i) + 0.5 - position) / width;
+        const double weight = kind == Antialias::linear ? std::max(1 - d, 0.0)
+                              : d <= 1                  ? 1.5 * d * d * d - 2.5 * d * d + 1
+                              : d < 2                   ? -0.5 * d * d * d + 2.5 * d * d - 4 * d + 2
+                                                        : 0;
+        sum += weight != 0 ? weight * value_at(i) : 0;
+        weights += weight;
+    }
+    return sum / weights;
+}
+
 std::vector<Matrix> matrices_of(const Placements& given, Fit fit, double aspect) {
     std::vector<Matrix> matrices;
     for (auto rest = std::span(given.rects.data); !rest.empty(); rest = rest.subspan(5)) {
@@ -80,7 +116,7 @@ public:
     void add_sample(double x, double y) {
         const auto width = static_cast<double>(x_.size(axis::w));
         const auto height = static_cast<double>(x_.size(axis::h));
-        if (options_.border != Border::edge && (x < 0 || y < 0 || x > width || y > height)) {
+        if (is_outside(x, y)) {
             add_fill();
             return;
         }
@@ -95,9 +131,43 @@ public:
         }
     }
 
+    /// In place of any other sample. `steps` are the sides of the result's pixel.
+    void resample(double x, double y, std::array<double, 2> steps, bool saturates) {
+        if (is_outside(x, y)) {
+            add_fill();
+            return;
+        }
+        const auto alpha = x_.size(axis::c) - 1;
+        const auto held = [&](double value) {
+            return saturates ? std::clamp(value, 0.0, 255.0) : value;
+        };
+        const auto mean_of = [&](const auto& value_at) {
+            return held(
+                filtered(options_.antialias, y, steps[1], x_.size(axis::h), [&](std::int64_t row) {
+                    return held(
+                        filtered(options_.antialias, x, steps[0], x_.size(axis::w),
+                                 [&](std::int64_t column) { return value_at(row, column); }));
+                }));
+        };
+        const auto weight_at = [&](std::int64_t row, std::int64_t column) {
+            return options_.alpha && channel_ != alpha ? x_[{image_, 0, row, column, alpha}] : 1;
+        };
+        weight_ = options_.alpha ? mean_of(weight_at) : 1;
+        sum_ = mean_of([&](std::int64_t row, std::int64_t column) {
+            const double weight = weight_at(row, column);
+            return weight > 0 ? weight * x_[{image_, 0, row, column, channel_}] : 0;
+        });
+    }
+
     double mean() const { return weight_ > 0 ? sum_ / weight_ : 0; }
 
 private:
+    bool is_outside(double x, double y) const {
+        return options_.border != Border::edge &&
+               (x < 0 || y < 0 || x > static_cast<double>(x_.size(axis::w)) ||
+                y > static_cast<double>(x_.size(axis::h)));
+    }
+
     void add(double weight, const auto& in_channel) {
         const auto alpha = x_.size(axis::c) - 1;
         if (weight > 0 && options_.alpha && channel_ != alpha) {
@@ -131,14 +201,19 @@ Values warp(const Values& x, const WarpOptions& options, const Placements& place
     const bool is_whole = matrices.empty();
     auto layout = x.shape.layout();
     if (is_whole) {
-        matrices = {
-            matrix_of({width / 2, height / 2, width, height, 0}, options.fit, columns / rows)};
+        matrices = {options.fit == Fit::letterbox
+                        ? letterbox_of(width, height, columns, rows)
+                        : matrix_of({width / 2, height / 2, width, height, 0}, options.fit,
+                                    columns / rows)};
     } else {
         extent[axis::n] = std::ssize(matrices);
         layout = name_of(layout).ends_with("chw") ? Layout::nchw : Layout::nhwc;
     }
     // Whole numbers decide there, and a pixel's edge belongs to the pixel after it.
-    nudge = is_whole && options.nearest && options.fit == Fit::stretch ? 1e-9 : nudge;
+    nudge = is_whole && options.nearest &&
+                    (options.fit == Fit::stretch || options.fit == Fit::letterbox)
+                ? 1e-9
+                : nudge;
     const auto dtype = options.out_dtype.value_or(x.dtype);
     const PoolOptions conversion{
         .clamp = options.clamp, .scale = options.scale, .offset = options.offset};
@@ -151,7 +226,11 @@ Values warp(const Values& x, const WarpOptions& options, const Placements& place
                 (static_cast<double>(at[axis::w]) + (across + 0.5) / options.samples) / columns;
             const double v =
                 (static_cast<double>(at[axis::h]) + (down + 0.5) / options.samples) / rows;
-            if (const double divisor = m[6] * u + m[7] * v + m[8]; divisor > 0) {
+            if (options.antialias != Antialias::none) {
+                blend.resample(m[0] * u + m[2] + nudge, m[4] * v + m[5] + nudge,
+                               {m[0] / columns, m[4] / rows},
+                               x.dtype == DType::u8 && !options.alpha);
+            } else if (const double divisor = m[6] * u + m[7] * v + m[8]; divisor > 0) {
                 blend.add_sample((m[0] * u + m[1] * v + m[2]) / divisor + nudge,
                                  (m[3] * u + m[4] * v + m[5]) / divisor + nudge);
             } else {

@@ -62,10 +62,15 @@ void check_warp(const Values& got, const Values& x, const WarpOptions& options,
     const double largest =
         is_float(x.dtype) ? 114 : std::ldexp(1, 8 * static_cast<int>(size_of(x.dtype)));
     const bool is_exact = options.nearest && options.scale.empty() && options.offset.empty();
+    // Bytes may be rounded between the axes, and a cubic's weights add up to 1.25 in size.
+    const bool rounds_between =
+        options.antialias != Antialias::none && x.dtype == DType::u8 && !options.alpha;
+    const double between =
+        rounds_between ? 0.63 * (options.scale.empty() ? 1 : std::abs(options.scale[0])) : 0;
     check_equal(got, expected,
                 is_exact ? Tolerance{}
                          : Tolerance{got.dtype == DType::f16 ? 1e-3 : 1e-5,
-                                     (is_float(got.dtype) ? 0 : 1) + 3e-6 * largest});
+                                     (is_float(got.dtype) ? between : 1) + 3e-6 * largest});
 }
 
 } // namespace test

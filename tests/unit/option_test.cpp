@@ -172,6 +172,9 @@ TEST_CASE("each field has a row, and the rows name only each other") {
     check_rows<HistogramOptions>();
     check_rows<LocateOptions>();
     check_rows<DetectOptions>();
+    check_rows<ConvertOptions>();
+    check_rows<GatherOptions>();
+    check_rows<ConcatOptions>();
 }
 
 TEST_CASE("every operator acts on every option, or refuses it") {
@@ -207,7 +210,10 @@ TEST_CASE("every operator acts on every option, or refuses it") {
     CHECK(ignored_options<HistogramOptions>({{.size = 2}, {}}, shape, itself).empty());
 
     CHECK(ignored_options<LocateOptions>({{}}, shape, itself).empty());
-    CHECK(ignored_options<DetectOptions>({{}}, {Layout::nwc, {1, 20, 4}}, itself).empty());
+    CHECK(ignored_options<DetectOptions>({{}, {.threshold = 0.25F}}, {Layout::nwc, {1, 20, 4}},
+                                         itself)
+              .empty());
+    CHECK(ignored_options<ConvertOptions>({{}}, shape, itself).empty());
     CHECK(ignored_options<PeakOptions>({{.window = 3}}, shape, itself).empty());
     CHECK(ignored_options<UnpoolOptions>({{.window = 4, .size = 9}, {.window = 4, .size = 6}},
                                          {1, 2, 2, 4}, itself)

@@ -8,11 +8,12 @@ const visit = await (engine ? otherVisitor(engine, site) : visitor(site));
 
 /** Runs in the page, and gives the tests' bodies their globals. */
 async function prepare() {
-  const { attach } = await import(`${location.href}index.js`);
+  const { attach, filter } = await import(`${location.href}index.js`);
   const gl = document.createElement('canvas').getContext('webgl2');
   const gpu = await attach(gl);
   Object.assign(globalThis, {
     attach,
+    filter,
     gl,
     gpu,
     grid: (on = gpu) => on.upload(Float32Array.of(1, 7, 3, 2, 5, 3, 4, 9), [2, 4]),
@@ -802,6 +803,42 @@ for (const hasExtensions of [true, false]) {
         [2, 2, 0.5, 1, 0, 4, 2],
         [1, 0, -1],
       ]);
+    });
+
+    test('converts, gathers and joins, and blends what a detection carries', async (t) => {
+      const got = await run(t, async () => {
+        const table = gpu.upload(Float32Array.of(10, 20), [2]);
+        const codes = gpu.convert(table, { scale: 0.1, outDtype: 'u8' });
+        const list = (numbers, channels) => gpu.upload(Float32Array.from(numbers), { shape: [1, 2, channels], layout: 'nwc' });
+        const boxes = list([0, 0, 8, 8, 0, 0, 12, 8], 4);
+        const options = { top: 1, threshold: 0, extras: list([4, 8], 1), blend: true };
+        const row = gpu.upload(Uint8Array.of(0, 80, 160, 240), [1, 4]);
+        const results = [
+          gpu.gather(table, codes, { fill: -1 }),
+          gpu.concat([table, table], { axis: 0 }),
+          gpu.detect(boxes, list([1, 1], 1), options).values,
+          gpu.detect(boxes, list([1, 2, 0, 0], 2), { top: 3, everyClass: true }).indices,
+          gpu.warp(row, { size: [2, 2], fit: 'letterbox', fill: 9, antialias: 'linear' }),
+        ];
+        return Promise.all(results.map((y) => read(y)));
+      });
+      assert.deepEqual(got, [[20, -1], [10, 20, 10, 20], [0, 0, 10, 8, 1, 0, 6], [0, 0, -1], [57, 183, 9, 9]]);
+    });
+
+    test('runs a pipeline on each frame in one call, and knows its names', async (t) => {
+      const got = await run(t, async () => {
+        const frame = gpu.allocate([1, 3]);
+        const recorder = gpu.record();
+        const sums = gpu.pool('sum', frame, filter([1, 3], { border: 'edge' }));
+        const op = recorder.finish({ inputs: { frame }, outputs: { sums } });
+        return [
+          await read(op.runOn({ frame: gpu.upload(Float32Array.of(1, 2, 4), [1, 3]) }).named('sums')),
+          [op.explain(), op.explainGlsl()].map((text) => text.includes('#version')),
+          String(await failure(() => op.named('sum'))).includes("'frame', 'sums'"),
+          String(await failure(() => filter(3, { stride: 2 }))).includes('stride is 2'),
+        ];
+      });
+      assert.deepEqual(got, [[4, 7, 10], [false, true], true, true]);
     });
 
     test('awaits an operator that compiles in the background, and tunes it', async (t) => {

@@ -72,7 +72,13 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
             ->each([&](const std::string& text) { arguments.repeat = parse_repeat(text); })
             ->type_name("N");
         add_flag(sub, "--tune", arguments.tune, "First time a few plans, and take the fastest");
-        add_flag(sub, "--explain", arguments.explain, "Print the plan, its textures and its GLSL");
+        sub.add_flag("--explain{passes}")
+            ->description("Print the passes; --explain=glsl adds their GLSL")
+            ->check(CLI::IsMember({"passes", "glsl"}).description(""))
+            ->each([&](const std::string& text) {
+                arguments.explain =
+                    text == "glsl" ? Arguments::Explain::glsl : Arguments::Explain::passes;
+            });
     }
     add_flag(sub, "--max-texture-size", arguments.backend.max_texture_size,
              "Lower the driver's limit (64 at least)");
@@ -237,6 +243,32 @@ void add_answers(CLI::App& app, Arguments& arguments) {
                               arguments.detect);
     detect.get_option("--top")->required();
     add_file(detect, "--indices", arguments.indices, "Where to write their anchors");
+    add_flag(detect, "--extras", arguments.extras,
+             "So many last channels are no scores, and follow the class in the result");
+}
+
+void add_moves(CLI::App& app, Arguments& arguments) {
+    auto& convert = add_command(app, arguments, Command::convert, "convert",
+                                "Scale, clamp, change the dtype, or just take a view");
+    add_flags(convert, arguments.convert);
+    add_views(convert, arguments.views);
+    add_out_layout(convert, arguments);
+
+    auto& gather = add_command(app, arguments, Command::gather, "gather",
+                               "Look indices up in a table, which is the input");
+    add_file(gather, "--at", arguments.at, "The indices, as integers or as a PNG with a palette")
+        ->required();
+    add_flags(gather, arguments.gather);
+    add_views(gather, arguments.views);
+    add_out_layout(gather, arguments);
+
+    auto& concat = add_command(app, arguments, Command::concat, "concat",
+                               "Join two to eight inputs along an axis");
+    concat.add_option("more", arguments.further_inputs, "The others")
+        ->type_name("FILE")
+        ->required();
+    add_flags(concat, arguments.concat);
+    add_out_layout(concat, arguments);
 }
 
 void add_program(CLI::App& app, Arguments& arguments) {
@@ -277,6 +309,7 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
     add_peaks(app, arguments);
     add_warp(app, arguments);
     add_answers(app, arguments);
+    add_moves(app, arguments);
     add_program(app, arguments);
     add_command(app, arguments, Command::info, "info", "Describe and test the GPU's driver");
     arrange_help(app);

@@ -5,6 +5,7 @@
 
 #include <fragpool/answers.hpp>
 #include <fragpool/backend_options.hpp>
+#include <fragpool/moves.hpp>
 #include <fragpool/options.hpp>
 #include <fragpool/program.hpp>
 #include <fragpool/warp.hpp>
@@ -31,8 +32,13 @@ struct Arguments {
         summary,
         histogram,
         locate,
-        detect
+        detect,
+        convert,
+        gather,
+        concat
     };
+
+    enum class Explain { passes, glsl };
 
     /// Of the input, in the order in which they apply.
     struct Views {
@@ -56,6 +62,10 @@ struct Arguments {
     fragpool::HistogramOptions histogram;
     fragpool::LocateOptions locate;
     fragpool::DetectOptions detect;
+    int extras = 0; ///< How many of the input's last channels those are.
+    fragpool::ConvertOptions convert;
+    fragpool::GatherOptions gather;
+    fragpool::ConcatOptions concat;
     fragpool::ProgramOptions program; ///< Without its body.
     fragpool::Sizes shape;
     fragpool::BackendOptions backend;
@@ -65,6 +75,7 @@ struct Arguments {
 
     // Empty when not given.
     std::string input;
+    std::vector<std::string> further_inputs;
     std::string output;
     std::string indices;
     std::string points;
@@ -83,7 +94,7 @@ struct Arguments {
     bool no_alpha = false;
     int repeat = 0;
     bool tune = false;
-    bool explain = false;
+    std::optional<Explain> explain;
 
     /// Whether its operator is prepared by recording it, and in no other way.
     bool is_recorded() const { return command >= Command::warp; }

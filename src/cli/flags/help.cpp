@@ -16,9 +16,9 @@ struct Group {
 constexpr std::array groups{
     Group{"Files", "output layout out-layout palette narrow indices points"},
     Group{"Views of the input, in this order",
-          "yuv raw yuv-matrix yuv-range turn mirror crop channels"},
+          "yuv raw yuv-matrix yuv-range turn mirror flip crop channels"},
     Group{"Region", "window stride dilation pad round filter global size axes border fill disk "
-                    "boxes box-scale rects matrices fit sampling samples"},
+                    "boxes box-scale rects matrices fit sampling samples antialias"},
     Group{"What takes part", "skip empty mask weights alpha no-alpha count-pad sigma taps"},
     Group{"Conversion of the result", "scale offset clamp out-dtype"},
     Group{"The GPU", "dispatch tune repeat explain max-texture-size quirk"},
@@ -44,6 +44,9 @@ const std::map<std::string, std::string> examples{
     {"histogram", "photo.jpg --global --bins 16"},
     {"locate", "mask.png --threshold 127"},
     {"detect", "yolo.npy --layout ncw --centred --top 10 --threshold 0.25"},
+    {"convert", "photo.jpg --scale 0.00392 --out-dtype f32 --out-layout chw -o input.npy"},
+    {"gather", "palette.npy --at mask.png -o coloured.png"},
+    {"concat", "photo.jpg mask.png -o cut-out.png"},
     {"program", "invert.glsl --in x=photo.jpg --out y=negative.png"},
     {"info", "--dispatch fragment"},
 };

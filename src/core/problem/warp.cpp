@@ -58,6 +58,13 @@ Result<std::int64_t> take_placements(Warp& warp, const std::string& name, const 
     return shape.elements() / (rows * columns);
 }
 
+/// What a fit makes of the sides of a grid's cell.
+glm::dvec2 fitted(glm::dvec2 sides, Fit fit) {
+    const auto sizes = glm::abs(sides);
+    const auto side = fit == Fit::contain ? std::max(sizes.x, sizes.y) : std::min(sizes.x, sizes.y);
+    return fit == Fit::stretch ? sides : side * glm::sign(sides);
+}
+
 Affine affine_of(const glm::dmat3& matrix) {
     Affine affine;
     for (std::size_t i = 0; i < affine.numbers.size(); ++i) {
@@ -73,10 +80,15 @@ glm::dmat3 scaling_by(glm::dvec2 factors) {
 
 } // namespace
 
-glm::dvec2 fitted(glm::dvec2 sides, Fit fit) {
-    const auto sizes = glm::abs(sides);
-    const auto side = fit == Fit::contain ? std::max(sizes.x, sizes.y) : std::min(sizes.x, sizes.y);
-    return fit == Fit::stretch ? sides : side * glm::sign(sides);
+Inset inset_of(glm::dvec2 image, glm::dvec2 result, Fit fit) {
+    if (fit != Fit::letterbox) {
+        const auto sides = fit == Fit::stretch ? result : image / fitted(image / result, fit);
+        return {(result - sides) / 2.0, sides};
+    }
+    const auto ratio = std::min(result.x / image.x, result.y / image.y);
+    const auto whole = [&](double side) { return std::max(std::nearbyint(side * ratio), 1.0); };
+    const glm::dvec2 sides(whole(image.x), whole(image.y));
+    return {glm::floor((result - sides) / 2.0), sides};
 }
 
 Result<Warp> resolve(const WarpOptions& options, const Signature& signature) {
@@ -100,6 +112,8 @@ Result<Warp> resolve(const WarpOptions& options, const Signature& signature) {
               options.samples,
               signature.leading};
 
+    warp.antialias = options.antialias;
+    warp.sampler.letterbox_samples = options.fit == Fit::letterbox ? options.samples : 1;
     auto layout = shape.layout();
     for (const auto& [name, list] : signature.others) {
         extent[axis::n] = TRY(take_placements(warp, name, list));
@@ -140,15 +154,21 @@ Result<WarpMatrices> warp_matrices(const Shape& input, const Sizes& size, Fit fi
     TRY(check_tensor(input, DType::u8, "input"));
     TRY(check(WarpOptions{.size = size, .fit = fit}));
     const auto result = TRY(warped_extent(input, size));
-    const glm::dvec2 image(extent_of(input)[axis::w], extent_of(input)[axis::h]);
-    const glm::dvec2 grid(result[axis::w], result[axis::h]);
-    const auto centre = rect ? glm::dvec2(rect->centre_x, rect->centre_y) : image / 2.0;
-    const auto given = rect ? glm::dvec2(rect->width, rect->height) : image;
+    const auto image = sides_of(extent_of(input));
+    const auto grid = sides_of(result);
+    if (rect && fit == Fit::letterbox) {
+        return invalid("{} conflicts with a rect", spell("fit", fit));
+    }
+    // A whole image's rect is the result's outline there.
+    const auto inset = inset_of(image, grid, fit);
+    const auto centre = rect ? glm::dvec2(rect->centre_x, rect->centre_y)
+                             : (grid / 2.0 - inset.corner) * image / inset.sides;
+    const auto given = rect ? glm::dvec2(rect->width, rect->height) : grid * image / inset.sides;
     const double angle = rect ? rect->angle : 0;
     if (given.x * given.y == 0 || !std::isfinite(centre.x + centre.y + given.x * given.y + angle)) {
         return invalid("a rect with a side of 0, or a number that is not finite, has no matrix");
     }
-    const auto sides = fitted(given / grid, fit) * grid;
+    const auto sides = rect ? fitted(given / grid, fit) * grid : given;
     const auto across = sides.x * glm::dvec2(std::cos(angle), std::sin(angle));
     const auto down = sides.y * glm::dvec2(-std::sin(angle), std::cos(angle));
     const glm::dmat3 matrix({across, 0}, {down, 0}, {centre - (across + down) / 2.0, 1});

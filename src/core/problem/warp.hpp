@@ -25,6 +25,8 @@ struct Sampler {
     bool is_legacy = false;     ///< Of RoIAlign.
     bool names_images = false;  ///< Its boxes begin with their numbers.
     bool long_products = false;
+    std::int64_t letterbox_samples =
+        1; ///< On each axis of a pixel, since a letterbox is cut in whole ones.
 
     // Of the tensor that lists the placements.
     Axis list_axis = axis::n;
@@ -33,7 +35,8 @@ struct Sampler {
 
     /// Whether it picks pixels by whole numbers alone.
     bool is_exact() const {
-        return gives == Gives::nearest && placement == Placement::whole && fit == Fit::stretch;
+        return gives == Gives::nearest && placement == Placement::whole &&
+               (fit == Fit::stretch || fit == Fit::letterbox);
     }
 
     bool operator==(const Sampler&) const = default;
@@ -48,6 +51,7 @@ struct Warp {
     TensorType output{};
     std::string port{}; ///< Of the placements, if there are any.
     TensorType placements{};
+    Antialias antialias = Antialias::none;
 };
 
 /// The request has passed `check`.
@@ -56,7 +60,16 @@ Result<Warp> resolve(const WarpOptions& options, const Signature& signature);
 /// For bilinear bins with a given count of samples.
 Warp roi_align(const Problem& problem);
 
-/// What a fit makes of the sides of a grid's cell.
-glm::dvec2 fitted(glm::dvec2 sides, Fit fit);
+/// Where a whole image lies in a result, in the result's pixels.
+struct Inset {
+    glm::dvec2 corner;
+    glm::dvec2 sides;
+};
+Inset inset_of(glm::dvec2 image, glm::dvec2 result, Fit fit);
+
+/// Its width and height.
+inline glm::dvec2 sides_of(const Extent& extent) {
+    return {extent[axis::w], extent[axis::h]};
+}
 
 } // namespace fragpool

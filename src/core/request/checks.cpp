@@ -34,6 +34,9 @@ Result<void> check_disk(const Region& region) {
 }
 
 Result<void> check_region(const Region& region) {
+    if (!region.pad.refused.empty()) {
+        return excludes("a filter, which sets that itself", spell(region.pad.refused));
+    }
     const bool pads_itself = region.pad.mode != Padding::Mode::given;
     const bool rounds = region.round != Rounding::floor;
     if (pads_itself && rounds) {
@@ -156,6 +159,9 @@ struct Checker {
 
     Result<void> operator()(const WarpOptions& options) const {
         TRY(Given(options).check("warp"));
+        if (options.fit == Fit::letterbox && (options.rects || options.boxes)) {
+            return excludes(spell("fit", options.fit), spell(options.rects ? "rects" : "boxes"));
+        }
         return options.border == Border::none || options.border == Border::edge
                    ? Result<void>()
                    : excludes("a warp, whose only border is edge", spell("border", options.border));
@@ -189,14 +195,15 @@ struct Checker {
     Result<void> operator()(const HistogramOptions& options) const {
         return check_zones(options, "histogram");
     }
+    /// Those whose rows say it all. As none is required, no message names the operator.
+    template <
+        one_of<LocateOptions, DetectOptions, ConvertOptions, GatherOptions, ConcatOptions> Options>
+    Result<void> operator()(const Options& options) const {
+        return Given(options).check("");
+    }
+
     Result<void> operator()(const PeakOptions& options) const {
         return Given(options).check("peaks");
-    }
-    Result<void> operator()(const LocateOptions& options) const {
-        return Given(options).check("locate");
-    }
-    Result<void> operator()(const DetectOptions& options) const {
-        return Given(options).check("detect");
     }
     Result<void> operator()(const ProgramOptions& options) const { return check_program(options); }
 };

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 
 #include <fragpool/fragpool.h>
+#include <fragpool/moves.hpp>
 
 #include <cmath>
 
@@ -283,6 +284,10 @@ inline void describe_warp(auto&& row) {
     row(&O::alpha, &C::alpha,
         Option{.name = "alpha", .help = "The last channel weighs the others"});
     describe_conversion<O, C>(row);
+    row(&O::antialias, &C::antialias,
+        Option{.name = "antialias",
+               .help = "Resize as Pillow does, so that every pixel counts",
+               .excludes = "rects boxes matrices nearest samples"});
 }
 
 /// The regions and the missing data that a summary and a histogram share.
@@ -391,6 +396,17 @@ inline void describe_detect(auto&& row) {
         Option{.name = "centred", .help = "Boxes are centre x, centre y, width and height"});
     row(&O::agnostic, &C::agnostic,
         Option{.name = "agnostic", .help = "Boxes of different classes drop each other too"});
+    row(&O::extras, &C::extras,
+        Option{.name = "extras",
+               .help = "[N,A,E]: further numbers of each anchor, which follow its class",
+               .has_own_flag = true});
+    row(&O::blend, &C::blend,
+        Option{.name = "blend",
+               .help = "A kept box is the mean, by score, of itself and those that it drops"});
+    row(&O::every_class, &C::every_class,
+        Option{.name = "every_class",
+               .help = "Each class of an anchor is a candidate, and not only its best",
+               .excludes = "agnostic blend"});
 }
 
 /// Calls `row` with each option's field in C++, its field in C, and its `Option`.
@@ -412,6 +428,17 @@ void for_each_option(auto&& row) {
             Option{.name = "indices", .help = "How they count", .has_own_flag = true});
     } else if constexpr (std::is_same_v<O, WarpOptions>) {
         describe_warp(row);
+    } else if constexpr (std::is_same_v<O, ConvertOptions>) {
+        describe_conversion<O, fragpool_convert_options>(row);
+    } else if constexpr (std::is_same_v<O, GatherOptions>) {
+        row(&O::fill, &fragpool_gather_options::fill,
+            Option{.name = "fill", .help = "What an index outside the table gives; defaults to 0"});
+    } else if constexpr (std::is_same_v<O, ConcatOptions>) {
+        using C = fragpool_concat_options;
+        row(&O::axis, Flagged<C, std::int32_t>{&C::has_axis, &C::axis},
+            Option{.name = "axis",
+                   .help = "Counted from 0; defaults to the channels",
+                   .bounds = {0, 4}});
     } else if constexpr (std::is_same_v<O, SummaryOptions>) {
         describe_summary(row);
     } else if constexpr (std::is_same_v<O, HistogramOptions>) {

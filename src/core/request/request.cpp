@@ -1,5 +1,8 @@
 #include "core/request/request.hpp"
 
+#include "core/request/given.hpp"
+#include "core/spelling.hpp"
+
 #include <utility>
 
 namespace fragpool {
@@ -28,8 +31,20 @@ std::vector<NamedTensor> take_tensors(Request& request) {
             }
         });
     });
-    std::erase_if(tensors, [](const NamedTensor& named) { return !named.tensor; });
+    std::erase_if(tensors, [](const NamedTensor& named) { return is_left_out(named.tensor); });
     return tensors;
+}
+
+PoolOptions PoolOptions::filter(Sizes window, PoolOptions further) {
+    const Given given(further);
+    auto pad = Padding::same();
+    for (const auto* name : {"pad", "stride", "window"}) {
+        pad.refused = given.find(spell_word(name))->is_set ? name : pad.refused;
+    }
+    further.window = std::move(window);
+    further.stride = 1;
+    further.pad = std::move(pad);
+    return further;
 }
 
 Region region_of(const PoolOptions& options) {

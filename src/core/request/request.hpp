@@ -5,6 +5,7 @@
 #include "core/request/given.hpp"
 
 #include <fragpool/answers.hpp>
+#include <fragpool/moves.hpp>
 #include <fragpool/warp.hpp>
 
 #include <string>
@@ -26,9 +27,10 @@ struct MapRequest {
     MapOptions options;
 };
 
-using Request = std::variant<PoolRequest, GradientRequest, UnpoolOptions, PeakOptions,
-                             ProgramOptions, MapRequest, WarpOptions, SummaryOptions,
-                             HistogramOptions, LocateOptions, DetectOptions>;
+using Request =
+    std::variant<PoolRequest, GradientRequest, UnpoolOptions, PeakOptions, ProgramOptions,
+                 MapRequest, WarpOptions, SummaryOptions, HistogramOptions, LocateOptions,
+                 DetectOptions, ConvertOptions, GatherOptions, ConcatOptions>;
 
 /// Calls `take` with the request's options, unless it is a program, which has no rows.
 void with_options(auto& request, auto take) {
@@ -45,6 +47,17 @@ void with_options(auto& request, auto take) {
 
 /// Refuses what can be refused by looking at the options alone.
 Result<void> check(const Request& request);
+
+/// An empty handle that keeps no error is one that the caller has not given.
+inline bool is_left_out(const Tensor& tensor) {
+    return !tensor && detail::Failed<Tensor>::error_in(tensor) == nullptr;
+}
+
+/// Gives the error that the tensor keeps, if it has one.
+inline Result<void> check_not_failed(const Tensor& tensor) {
+    const auto* kept = detail::Failed<Tensor>::error_in(tensor);
+    return kept != nullptr ? *kept : Result<void>();
+}
 
 /// Moves out the tensors that its options hold, under the names of their ports.
 std::vector<NamedTensor> take_tensors(Request& request);

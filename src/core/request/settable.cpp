@@ -14,7 +14,7 @@ using Place = std::variant<Reals*, std::vector<Reals>*, Clamp*, std::optional<fl
 
 std::map<std::string_view, Place> places_in(Settings& s) {
     return {{"box_scale", &s.box_scale},
-            {"fill", &s.fill},
+            {"fill", s.exact_fill ? Place(&s.exact_fill) : &s.fill},
             {"skip", &s.skip},
             {"threshold", &s.threshold},
             {"softmax", &s.softmax},
@@ -101,8 +101,13 @@ Result<Option> SettableRequest::settable(std::string_view name) const {
         return invalid("{} cannot be set: it is not real-valued", spell(row.name));
     }
     // A plain number is always in the program, also at its default.
-    const auto* number = std::get_if<std::optional<float>*>(&places.at(row.name));
-    if (!field->is_set && (number == nullptr || !**number)) {
+    const auto is_number = [](const auto* place) {
+        if constexpr (requires { place->has_value(); }) {
+            return place->has_value();
+        }
+        return false;
+    };
+    if (!field->is_set && !std::visit(is_number, places.at(row.name))) {
         return invalid("{} cannot be set, since the operator was made without it{}",
                        spell(row.name), row.name == "clamp" ? ": make it with a finite bound" : "");
     }

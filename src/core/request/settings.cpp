@@ -42,7 +42,13 @@ struct Gatherer {
     Settings operator()(const PeakOptions& o) const { return {.threshold = o.threshold}; }
     Settings operator()(const ProgramOptions& o) const { return {.uniforms = o.uniforms}; }
     Settings operator()(const MapRequest& map) const { return {.uniforms = map.options.uniforms}; }
-    Settings operator()(const UnpoolOptions& /*options*/) const { return {}; }
+    Settings operator()(const ConvertOptions& o) const {
+        return {.scale = o.scale, .offset = o.offset, .clamp = o.clamp};
+    }
+    Settings operator()(const GatherOptions& o) const { return {.exact_fill = o.fill}; }
+    Settings operator()(const one_of<UnpoolOptions, ConcatOptions> auto& /*options*/) const {
+        return {};
+    }
 };
 
 bool can_average(const Reals& weights) {
@@ -57,7 +63,7 @@ bool Settings::is_unscaled() const {
 }
 
 glm::dvec4 Settings::fill_for(DType dtype) const {
-    glm::dvec4 lanes = by_lane(fill, 0);
+    auto lanes = exact_fill ? glm::dvec4(*exact_fill) : glm::dvec4(by_lane(fill, 0));
     for (int lane = 0; lane < 4; ++lane) {
         lanes[lane] = nearest_in(dtype, lanes[lane]);
     }
@@ -105,6 +111,11 @@ Result<void> check_settings(const Settings& settings, const Request& request) {
     if (const auto* locate = std::get_if<LocateOptions>(&request);
         locate != nullptr && locate->weigh == Weigh::value && settings.threshold.value_or(0) < 0) {
         return invalid("{} needs a {} that is not negative", spell("weigh", Weigh::value),
+                       spell("threshold"));
+    }
+    if (const auto* detect = std::get_if<DetectOptions>(&request);
+        detect != nullptr && detect->blend && settings.threshold < 0) {
+        return invalid("{} needs a {} of 0 or more, since scores are its weights", spell("blend"),
                        spell("threshold"));
     }
     return {};

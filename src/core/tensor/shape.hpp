@@ -97,6 +97,8 @@ inline constexpr const char* boxes = "boxes";
 inline constexpr const char* rects = "rects";
 inline constexpr const char* matrices = "matrices";
 inline constexpr const char* scores = "scores";
+inline constexpr const char* extras = "extras";
+inline constexpr const char* table = "table";
 inline constexpr const char* mask = "mask";
 /// The result of a map. No input of one can have this name.
 inline constexpr const char* mapped = "the result";

@@ -155,7 +155,8 @@ Result<Tensor> Backend::borrow(const Buffer& buffer, const Shape& shape, DType d
     const auto storage = Storage::in_buffer(buffer.offset, extent, dtype, std::move(order));
     const auto guard = TRY(ops::enter(state_));
     const auto texture = TRY(gl::wrap_buffer(state_->device->context(), buffer, storage.texture()));
-    return shape.elements() == 0 ? allocate(shape, dtype) : lent(state_, shape, storage, texture);
+    return shape.elements() == 0 ? allocate(shape, dtype)
+                                 : Result<Tensor>(lent(state_, shape, storage, texture));
 }
 
 Result<Tensor> Backend::borrow_external(const ExternalTexture& texture) {

@@ -15,11 +15,13 @@ using Outputs = std::vector<NamedTensor>;
 
 Result<Outputs> run_request(const ops::BackendPtr& backend, Request request, Bindings bindings,
                             TensorType leading) {
-    TRY(ops::check_alive(backend));
-    TRY(check(request));
+    const auto checked = check(request); // While its options still hold their tensors.
     for (auto& [port, tensor] : take_tensors(request)) {
         bindings.named[port] = std::move(tensor);
     }
+    TRY(ops::check_none_failed(bindings));
+    TRY(ops::check_alive(backend));
+    TRY(checked);
     const auto signature = ops::signature_of(request, std::move(leading), ops::by_port(bindings));
     const SettableRequest settable(std::move(request));
     const ops::OperatorCall call{settable, plan::planning_of(settable, signature)};
@@ -125,6 +127,32 @@ Result<Tensor> Backend::warp(const Tensor& x, const WarpOptions& options) {
     return values_of(run_request(state_, options, {.input = x}));
 }
 
+Result<Tensor> Backend::convert(const Tensor& x, const ConvertOptions& options) {
+    return values_of(run_request(state_, options, {.input = x}));
+}
+
+Result<Tensor> Backend::gather(const Tensor& table, const Tensor& indices,
+                               const GatherOptions& options) {
+    TRY(ops::own_tensor(state_, table, "table"));
+    TRY(ops::own_tensor(state_, indices, "indices"));
+    return values_of(
+        run_request(state_, options, {.input = indices, .named = {{port::table, table}}}));
+}
+
+Result<Tensor> Backend::concat(const std::vector<Tensor>& tensors, const ConcatOptions& options) {
+    constexpr std::size_t most = 8;
+    if (tensors.size() < 2 || tensors.size() > most) {
+        return invalid("concat takes 2 to {} tensors, not {}", most, tensors.size());
+    }
+    Bindings bindings;
+    for (const auto& tensor : tensors) {
+        const auto name = fmt::format("tensor {}", bindings.named.size() + 1);
+        TRY(ops::own_tensor(state_, tensor, name));
+        bindings.named[name] = tensor;
+    }
+    return values_of(run_request(state_, options, bindings, ops::state_of(tensors.front()).type()));
+}
+
 Result<Tensor> Backend::summary(const Tensor& x, const SummaryOptions& options) {
     return values_of(run_request(state_, options, {.input = x}));
 }
@@ -147,6 +175,7 @@ Result<Indexed> Backend::detect(const Tensor& boxes, const Tensor& scores,
 
 Result<std::vector<Tensor>> Backend::run_program(const ProgramOptions& options, const Shape& shape,
                                                  const Bindings& bindings) {
+    TRY(ops::check_none_failed(bindings));
     TRY(check_default_dtype(options, bindings.named, "the output's " + spell("dtype")));
     const auto first =
         options.inputs.empty() ? bindings.named.end() : bindings.named.find(options.inputs.front());

@@ -88,6 +88,11 @@ const ops::Job* job_of(const std::unique_ptr<detail::OperatorState>& state) {
     return state && state->job ? &*state->job : nullptr;
 }
 
+std::string explained(const std::unique_ptr<detail::OperatorState>& state, ops::Listing listing) {
+    const auto* job = job_of(state);
+    return backend_of(state) && job != nullptr ? job->explain(listing) : "no plan\n";
+}
+
 } // namespace
 
 Result<Operator> Backend::create_pool(Reduction reduction, const PoolOptions& options) {
@@ -122,6 +127,7 @@ Result<void> Operator::reshape(const Shape& shape, DType dtype) {
 }
 
 Result<void> Operator::setup(const Bindings& bindings) {
+    TRY(ops::check_none_failed(bindings));
     const auto backend = backend_of(state_);
     TRY(ops::check_not_recording(backend, "an operator's setup"));
     return state_->setup(backend, bindings);
@@ -147,6 +153,21 @@ Result<void> Operator::run() {
     TRY(ops::check_not_recording(backend, "an operator's run"));
     TRY(state_->check_complete("run"));
     return state_->run(backend);
+}
+
+Result<void> Operator::run_on(const std::vector<NamedTensor>& tensors) {
+    Bindings bindings;
+    for (const auto& [name, tensor] : tensors) {
+        TRY(check_not_failed(tensor));
+        if (!bindings.named.emplace(name, tensor).second) {
+            return invalid("{} is bound twice", name);
+        }
+    }
+    const auto backend = backend_of(state_);
+    TRY(ops::check_alive(backend));
+    const auto guard = TRY(ops::enter(backend)); // So that the app's state is saved once.
+    TRY(setup(bindings));
+    return run();
 }
 
 Result<void> Operator::tune(std::chrono::milliseconds budget) {
@@ -187,20 +208,28 @@ Tensor Operator::output() const {
 }
 
 Tensor Operator::indices() const {
-    return named(port::indices);
+    return job_of(state_) != nullptr ? state_->named(port::indices) : Tensor{};
 }
 
 Tensor Operator::points() const {
-    return named(port::points);
+    return job_of(state_) != nullptr ? state_->named(port::points) : Tensor{};
 }
 
 Tensor Operator::named(std::string_view name) const {
-    return job_of(state_) != nullptr ? state_->named(name) : Tensor{};
+    const auto* job = job_of(state_);
+    if (job == nullptr || job->plan().slot_of(name)) {
+        return job != nullptr ? state_->named(name) : Tensor{};
+    }
+    return Result<Tensor>(invalid("no tensor is named '{}': the names are {}", name,
+                                  ops::names_of_ports(job->plan())));
 }
 
 std::string Operator::explain() const {
-    const auto* job = job_of(state_);
-    return backend_of(state_) && job != nullptr ? job->explain() : "no plan\n";
+    return explained(state_, ops::Listing::none);
+}
+
+std::string Operator::explain_glsl() const {
+    return explained(state_, ops::Listing::glsl);
 }
 
 } // namespace fragpool

@@ -84,7 +84,7 @@ Result<bool> covers(Backend& backend, const Shape& shape) {
     // Another each time: a texel that is not drawn may show the memory of an earlier answer.
     static std::atomic<std::uint16_t> calls = 0;
     const int offset = 1 + calls++;
-    const auto y = TRY(backend.max_pool(x, {.window = 1, .offset = static_cast<float>(offset)}));
+    const auto y = TRY(backend.convert(x, {.offset = static_cast<float>(offset)}));
     return holds(backend, y, ramp(count, offset));
 }
 

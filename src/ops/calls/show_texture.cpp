@@ -3,6 +3,7 @@
 #include "core/error.hpp"
 #include "gl/context/format.hpp"
 
+#include "core/request/request.hpp"
 #include "ops/jobs/copy_on_write.hpp"
 
 namespace fragpool {
@@ -18,6 +19,7 @@ Result<Texture> Tensor::texture() const {
 }
 
 Result<Texture> Tensor::stored_texture() const {
+    TRY(check_not_failed(*this));
     if (!state_ || state_->backend.expired()) {
         return ops::backend_gone();
     }

@@ -10,6 +10,8 @@
 namespace fragpool::ops {
 namespace {
 
+constexpr std::string_view unnamed = "(unnamed ";
+
 Result<void> check_fit(const BackendPtr& backend, const plan::Plan& plan, const plan::Port& port,
                        const Tensor& tensor) {
     const auto* state = TRY(own_tensor(backend, tensor, spell_word(port.name)));
@@ -70,12 +72,24 @@ Result<void> check_one_level(const plan::Plan& plan, std::span<const Binding> bi
 } // namespace
 
 std::string unnamed_port(std::size_t number) {
-    return fmt::format("(unnamed {})", number);
+    return fmt::format("{}{})", unnamed, number);
+}
+
+std::string names_of_ports(const plan::Plan& plan) {
+    std::string names;
+    for (const auto* ports : {&plan.inputs, &plan.outputs}) {
+        for (const auto& [name, slot] : *ports) {
+            names += name.starts_with(unnamed)
+                         ? ""
+                         : fmt::format("{}'{}'", names.empty() ? "" : ", ", name);
+        }
+    }
+    return names.empty() ? "none" : names;
 }
 
 std::string role_of(const Binding& binding) {
     const auto& [port, tensor] = binding;
-    return port.starts_with("(unnamed ")
+    return port.starts_with(unnamed)
                ? fmt::format("an unnamed {} tensor of shape {}", tensor.dtype(), tensor.shape())
                : spell_word(port);
 }
@@ -89,8 +103,15 @@ std::vector<Binding> by_port(const Bindings& bindings) {
     for (const auto& [name, tensor] : bindings.named) {
         named.push_back({name, tensor});
     }
-    std::erase_if(named, [](const Binding& binding) { return !binding.tensor; });
+    std::erase_if(named, [](const Binding& binding) { return is_left_out(binding.tensor); });
     return named;
+}
+
+Result<void> check_none_failed(const Bindings& bindings) {
+    for (const auto& binding : by_port(bindings)) {
+        TRY(check_not_failed(binding.tensor));
+    }
+    return {};
 }
 
 Signature signature_of(const Request& request, TensorType leading,

@@ -2,6 +2,7 @@
 
 #include "ops/jobs/explain.hpp"
 
+#include "core/enumerations.hpp"
 #include "shader/kernels/generator.hpp"
 
 #include <cmath>
@@ -40,6 +41,21 @@ double bytes_moved_by(const shader::Draw& draw) {
                  : bytes;
 }
 
+/// Within 80 columns, for all but the largest tensors.
+std::string tabulate(const Places& places, std::span<const Draws::Item> draws) {
+    constexpr auto row = "{:>4}  {:<8}  {:<29}  {:<22}  {:>9}\n";
+    auto table = fmt::format(row, "pass", "dispatch", "does", "writes", "KB moved");
+    for (const auto& item : draws) {
+        const auto draw = item.in(places);
+        const auto& written = places.plan().slots[draw.pass.outputs[draw.targets.first]];
+        table += fmt::format(
+            row, &item - draws.data() + 1, enumeration<Dispatch>[item.program->key().dispatch],
+            summarise(draw.pass), fmt::format("{} [{}]", written.dtype, written.shape.sizes()),
+            std::llround(std::ceil(bytes_moved_by(draw) / 1000)));
+    }
+    return table;
+}
+
 std::string describe_memory(const plan::Plan& plan, std::span<const Storage> storages) {
     const auto scratch = plan::share_scratch(plan, storages);
 
@@ -54,7 +70,7 @@ std::string describe_memory(const plan::Plan& plan, std::span<const Storage> sto
 } // namespace
 
 std::string explain(const Places& places, std::span<const Draws::Item> draws,
-                    const Mirrors& mirrors) {
+                    const Mirrors& mirrors, Listing listing) {
     const auto& plan = places.plan();
     const auto describe_slot = [&](std::string_view verb, plan::SlotId id) {
         const auto* port = plan.port_of(id);
@@ -72,7 +88,7 @@ std::string explain(const Places& places, std::span<const Draws::Item> draws,
     }
 
     summary += fmt::format("{}{}", draws.size(), draws.size() == 1 ? " pass\n" : " passes\n");
-    summary += mirrors.explain();
+    summary += fmt::format("{}\n{}", tabulate(places, draws), mirrors.explain());
     std::string listings;
     double moved = 0;
     std::set<const shader::Key*> listed; // A program that runs again is not shown again.
@@ -95,7 +111,7 @@ std::string explain(const Places& places, std::span<const Draws::Item> draws,
             summary += describe_slot("writes", id);
         }
         moved += bytes_moved_by(draws[i].in(places));
-        if (listed.insert(&key).second) {
+        if (listing == Listing::glsl && listed.insert(&key).second) {
             listings += fmt::format("\nGLSL of pass {}:\n{}", i + 1,
                                     numbered(shader::generate(key).source.text));
         }

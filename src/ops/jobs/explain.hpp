@@ -7,8 +7,10 @@
 
 namespace fragpool::ops {
 
-/// The passes, their textures, the GLSL and the totals.
+enum class Listing { none, glsl };
+
+/// A table of the passes, then the textures of each, the listing and the totals.
 std::string explain(const Places& places, std::span<const Draws::Item> draws,
-                    const Mirrors& mirrors);
+                    const Mirrors& mirrors, Listing listing);
 
 } // namespace fragpool::ops

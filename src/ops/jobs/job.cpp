@@ -6,7 +6,7 @@
 #include "core/error.hpp"
 #include "gl/textures/framebuffer.hpp"
 #include "ops/jobs/copy_on_write.hpp"
-#include "ops/jobs/explain.hpp"
+
 #include "ops/jobs/fitting.hpp"
 #include "ops/tensors/overlap.hpp"
 #include "plan/rewrite/rewrites.hpp"
@@ -86,7 +86,7 @@ Result<void> Job::supply(const BackendPtr& backend, const plan::Port& output,
                             : nullptr;
     const auto made =
         TRY(input != nullptr && input->can_share()
-                ? make_tensor(backend, slot.shape, input->storage, input->texture())
+                ? Result<Tensor>(make_tensor(backend, slot.shape, input->storage, input->texture()))
                 : allocate_tensor(backend, slot.shape, slot.dtype,
                                   life_ == Life::once ? Filled::anything : Filled::zeros));
     places_.assign(output.slot, made, true);
@@ -203,10 +203,10 @@ std::vector<Binding> Job::bindings_of(const plan::Ports& ports) const {
     return bindings;
 }
 
-std::string Job::explain() const {
+std::string Job::explain(Listing listing) const {
     const bool shares = is_bound_ ? only_shares() : plan().kind == plan::Kind::identity;
-    return ops::explain(places_, shares ? std::span<const Draws::Item>() : draws_.items(),
-                        mirrors_);
+    return ops::explain(places_, shares ? std::span<const Draws::Item>() : draws_.items(), mirrors_,
+                        listing);
 }
 
 Result<Job> run_once(const BackendPtr& backend, plan::Plan plan, const Bindings& bindings) {

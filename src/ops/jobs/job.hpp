@@ -4,6 +4,7 @@
 
 #include "ops/jobs/bindings.hpp"
 #include "ops/jobs/draws.hpp"
+#include "ops/jobs/explain.hpp"
 #include "ops/jobs/mirrors.hpp"
 
 namespace fragpool::ops {
@@ -56,7 +57,7 @@ public:
     std::vector<Binding> bindings_of(const plan::Ports& ports) const;
 
     /// The passes, their textures, the GLSL and the totals.
-    std::string explain() const;
+    std::string explain(Listing listing) const;
 
 private:
     Result<void> supply(const BackendPtr& backend, const plan::Port& output,

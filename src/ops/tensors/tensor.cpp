@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 
+#include "core/request/request.hpp"
 #include "gl/textures/framebuffer.hpp"
 
 namespace fragpool::ops {
@@ -57,6 +58,7 @@ std::size_t bytes_freed_with(const Tensor& handle) {
 
 Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& tensor,
                                       std::string_view role) {
+    TRY(check_not_failed(tensor));
     TRY(check_alive(backend));
     const auto& state = Access::state(tensor);
     if (!state) {
@@ -118,6 +120,12 @@ void detail::TensorState::note_write(const gl::Doubts& doubts) const {
     } else {
         contents().doubts = doubts;
     }
+}
+
+Tensor detail::Failed<Tensor>::with(const Error& error) {
+    Tensor failed;
+    failed.error_ = std::make_shared<const Error>(error);
+    return failed;
 }
 
 const Shape& Tensor::shape() const {

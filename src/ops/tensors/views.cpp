@@ -6,6 +6,7 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/request/given.hpp"
+#include "core/request/request.hpp"
 
 #include <algorithm>
 
@@ -13,7 +14,7 @@ namespace fragpool {
 namespace {
 
 Result<void> check_handle(const Tensor& tensor, std::string_view role = "the tensor to view") {
-    return tensor ? Result<void>() : invalid("{} is an empty handle", role);
+    return is_left_out(tensor) ? invalid("{} is an empty handle", role) : check_not_failed(tensor);
 }
 
 Result<Tensor> oriented(const Tensor& tensor, const Oriented& view, std::string_view verb) {
@@ -26,7 +27,7 @@ Result<Tensor> oriented(const Tensor& tensor, const Oriented& view, std::string_
     if (view.swaps) {
         std::swap(extent[axis::h], extent[axis::w]);
     }
-    return view == Oriented{} ? tensor
+    return view == Oriented{} ? Result<Tensor>(tensor)
                               : ops::make_view({tensor}, view, shape_of(extent, shape.layout()));
 }
 
@@ -42,7 +43,8 @@ Result<Tensor> picked(const Tensor& tensor, std::int64_t count, auto channel_at)
     }
     extent[axis::c] = count;
     const auto layout = with_channels(tensor.shape().layout());
-    return changes ? ops::make_view({tensor}, view, shape_of(extent, layout)) : tensor;
+    return changes ? ops::make_view({tensor}, view, shape_of(extent, layout))
+                   : Result<Tensor>(tensor);
 }
 
 /// The extent of the frame that begins with this plane.

@@ -5,8 +5,10 @@ planning_sources += files(
   'detect.cpp',
   'host_order.cpp',
   'map.cpp',
+  'moves.cpp',
   'peaks.cpp',
   'planner.cpp',
   'pool.cpp',
+  'resample.cpp',
   'warp.cpp',
 )

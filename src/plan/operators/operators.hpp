@@ -19,12 +19,21 @@ Result<Plan> plan_histogram(const Problem& problem, const CostModel& model);
 
 Plan plan_locate(const Problem& problem, const CostModel& model);
 
-/// Its input is the boxes. Also takes `scores`, and gives `indices`.
+/// Its input is the boxes. Also takes `scores` and any `extras`, and gives `indices`.
 Result<Plan> plan_detect(const DetectOptions& options, const Signature& signature,
                          const CostModel& model);
 
 /// Also takes the port of its placements, if it has any.
 Plan plan_warp(const Warp& warp, const CostModel& model);
+
+/// The same for a warp with `antialias`.
+Plan plan_resample(const Warp& warp, const CostModel& model);
+
+Result<Plan> plan_convert(const ConvertOptions& options, const Signature& signature);
+/// Its input is the indices. Also takes `table`.
+Result<Plan> plan_gather(const Signature& signature);
+/// In place of `input` it takes the signature's other ports, in their order.
+Result<Plan> plan_concat(const ConcatOptions& options, const Signature& signature);
 
 /// Also takes `output_gradient`.
 Plan plan_gradient(const Problem& pool, TensorType output_gradient, DType dtype,

@@ -1,7 +1,7 @@
 // The best K peaks lie in the K tiles with the best peaks. So a max pool says what is a peak, a
 // second finds each tile's best, and the rest sorts first the tiles and then what is in the best K.
 //
-// Each of the two lists has about `sqrt(n * K)` entries.
+// Each of the two lists has about `sqrt(n * K)` entries. A short list is sorted as it is.
 
 #include "core/arithmetic.hpp"
 #include "plan/operators/operators.hpp"
@@ -34,8 +34,11 @@ public:
 
     Plan plan() && {
         x_ = plan_.add_input(port::input, pool_.input);
-        const auto pooled = plan_.join(plan_pool(pool_, model_), {{port::input, x_}});
-        maxima_ = *find(pooled, pool_.reducer.indexed ? port::indices : port::output);
+        maxima_ = x_;
+        if (!pool_.only_converts()) {
+            const auto pooled = plan_.join(plan_pool(pool_, model_), {{port::input, x_}});
+            maxima_ = *find(pooled, pool_.reducer.indexed ? port::indices : port::output);
+        }
         auto list = extent_;
         list[axis::n] = 1;
         list[axis::c] /= lists_;
@@ -43,6 +46,8 @@ public:
             auto inputs = best_in(list, true);
             auto script = giving("give_best", {"best", "best_at"}, inputs);
             plan_.passes.push_back({std::move(script), std::move(inputs), add_results()});
+        } else if (elements_of(list) <= TopK::longest_bundle) {
+            find_among_all(list);
         } else {
             find_by_tiles(list);
         }
@@ -50,6 +55,13 @@ public:
     }
 
 private:
+    /// A short list is one tile, and takes one merge.
+    void find_among_all(const Extent& list) {
+        TopK best(plan_, model_, {extent_[axis::n], lists_, elements_of(list), 1, 1}, options_.top);
+        best.list(opening("list_elements", {"x", "maxima"}, list), {x_, maxima_});
+        give_in_order(best);
+    }
+
     void find_by_tiles(const Extent& list) {
         // Most entries of the second sort are empty, which makes each a third as dear.
         const auto tile =
@@ -63,14 +75,24 @@ private:
         const auto leaders = best_tiles.finish();
 
         using namespace axis;
-        auto open = script_for("open_tiles", {"x", "maxima", "leaders"});
-        open.constants = {{"IS_PEAK", pool_.reducer.indexed ? "is_first" : "is_highest"}};
-        open.parameters.insert(open.parameters.end(),
-                               {{"tile", glm::ivec4(tile[w], tile[h], tile[d], tile[c])},
-                                {"tiles", glm::ivec3(tiles[w], tiles[h], tiles[d])},
-                                {"top", options_.top}});
+        auto open = opening("open_tiles", {"x", "maxima", "leaders"}, tile);
+        open.parameters.push_back({"tiles", glm::ivec3(tiles[w], tiles[h], tiles[d])});
+        open.parameters.push_back({"top", options_.top});
         TopK best(plan_, model_, {images, lists_, opened * elements_of(tile), 0.1}, options_.top);
         best.list(std::move(open), {x_, maxima_, leaders});
+        give_in_order(best);
+    }
+
+    /// The script that lists the peaks in such tiles.
+    Script opening(const char* entry, std::vector<std::string> inputs, const Extent& tile) const {
+        using namespace axis;
+        auto script = script_for(entry, std::move(inputs));
+        script.constants = {{"IS_PEAK", pool_.reducer.indexed ? "is_first" : "is_highest"}};
+        script.parameters.push_back({"tile", glm::ivec4(tile[w], tile[h], tile[d], tile[c])});
+        return script;
+    }
+
+    void give_in_order(TopK& best) {
         std::vector<SlotId> inputs;
         auto give = giving("give_in_order", {}, inputs);
         best.finish(std::move(give), std::move(inputs), add_results());
@@ -87,7 +109,7 @@ private:
                 windows[a]->inputs = extent_[a];
             }
         }
-        Method method({.admit = {.peaks = options_.plateau},
+        Method method({.admit = {.peaks = pool_.reducer.indexed ? Plateau::first : Plateau::all},
                        .reduction = pool_.reducer.reduction,
                        .element = DType::f32,
                        .indexed = indexed});

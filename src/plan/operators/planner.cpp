@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/problem/answers.hpp"
 #include "core/problem/region.hpp"
+#include "core/ranges.hpp"
 #include "core/request/user_program.hpp"
 #include "plan/operators/operators.hpp"
 
@@ -56,13 +57,32 @@ struct Planner {
         TRY(options.points ? check_2d(shape, spell("points")) : Result<void>());
         auto maxima = PoolOptions::filter(options.window);
         maxima.indices = IndexKind::image;
-        auto pool = TRY(resolve({Reduction::max, maxima}, signature));
-        pool.reducer.indexed = options.plateau == Plateau::first;
+        // A classifier's scores have no spatial axis.
+        const auto spatial =
+            shape.layout() == Layout::nc ? shape_of(extent_of(shape), Layout::nwc) : shape;
+        auto pool = TRY(resolve({Reduction::max, maxima}, {{spatial, dtype}}));
+        pool.reducer.indexed =
+            options.plateau == Plateau::first &&
+            any_of(pool.windows, [](const auto& window) { return window.has_value(); });
         return plan_peaks(pool, options, model);
     }
 
     Result<Plan> operator()(const WarpOptions& options) const {
-        return plan_warp(TRY(resolve(options, signature)), model);
+        const auto warp = TRY(resolve(options, signature));
+        return warp.antialias != Antialias::none ? plan_resample(warp, model)
+                                                 : plan_warp(warp, model);
+    }
+
+    Result<Plan> operator()(const ConvertOptions& options) const {
+        return plan_convert(options, signature);
+    }
+
+    Result<Plan> operator()(const GatherOptions& /*options*/) const {
+        return plan_gather(signature);
+    }
+
+    Result<Plan> operator()(const ConcatOptions& options) const {
+        return plan_concat(options, signature);
     }
 
     Result<Plan> operator()(const SummaryOptions& options) const {

@@ -36,7 +36,7 @@ TopK::Schedule TopK::cheapest_schedule(std::int64_t runs, std::int64_t run_lengt
                                        int most_merges) const {
     // Wider ones are only for a list that would otherwise take too many merges.
     constexpr std::int64_t wide = 32;
-    constexpr std::int64_t widest = 128;
+    const std::int64_t widest = lists_.most_merges == 1 ? longest_bundle : 128;
     Schedule best{{}, std::numeric_limits<double>::infinity()};
     for (std::int64_t width = 8; width <= (best.merges.empty() ? widest : wide); width *= 2) {
         const auto fan_in = std::min(width, ceil_div(runs, runs_at_once) * runs_at_once);

@@ -19,6 +19,9 @@ public:
         int most_merges = 6; ///< Of two passes each, unless the lists are too long for that.
     };
 
+    /// The longest list that one merge can take.
+    static constexpr std::int64_t longest_bundle = 1024;
+
     TopK(Plan& plan, const CostModel& model, const Lists& lists, std::int64_t top);
 
     /// The script writes the entry of `listed_number()`.

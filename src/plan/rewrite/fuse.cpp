@@ -212,6 +212,9 @@ private:
 
     /// How often one cell reads an input. Nothing, if a map there could change the last bit.
     std::optional<double> reads_of(const Pass& pass) const {
+        if (const auto* script = std::get_if<Script>(&pass.kernel)) {
+            return script->moves ? std::optional(script->reads) : std::nullopt;
+        }
         const auto* reduce = std::get_if<Reduce>(&pass.kernel);
         if (reduce == nullptr) {
             return pass.has_only_maps() ? std::optional(1.0) : std::nullopt;

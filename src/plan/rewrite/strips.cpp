@@ -117,6 +117,11 @@ std::vector<Reach> all_reaches_of(const Pass& pass, Axis a, Range cells) {
     return reaches;
 }
 
+/// A strip of columns could end within the cells of a script's team.
+bool needs_whole_rows(const Pass& pass) {
+    return pass.team && std::holds_alternative<Script>(pass.kernel);
+}
+
 class StripPlanner {
 public:
     StripPlanner(const Plan& plan, Axis a, std::int64_t count)
@@ -143,8 +148,7 @@ private:
         std::map<SlotId, bool> is_written_whole;
         for (auto i = first; i < whole_.passes.size(); ++i) {
             const auto& pass = whole_.passes[i];
-            // A strip could end within the cells of a script's team.
-            if (pass.team && std::holds_alternative<Script>(pass.kernel) && axis_ == axis::w) {
+            if (needs_whole_rows(pass) && axis_ == axis::w) {
                 return std::max(i, first + 1);
             }
             const auto reaches = all_reaches_of(pass, axis_, whole_of(pass.outputs.front()));
@@ -262,7 +266,9 @@ void cut_long_draws(Plan& plan, const CostModel& model) {
     for (auto& pass : plan.passes) {
         const auto extent = plan.cells_of(pass);
         const auto draws = cost_of(pass, extent, model) / model.longest_draw;
-        const auto chosen = axis_to_cut(extent, draws);
+        auto cuttable = extent;
+        cuttable[axis::w] = needs_whole_rows(pass) ? 1 : extent[axis::w];
+        const auto chosen = axis_to_cut(cuttable, draws);
         const auto [a, cells, is_cut] = pass.strip.value_or(Strip{chosen, {0, extent[chosen]}});
         const auto length = static_cast<double>(cells.end - cells.begin);
         const auto share = length / static_cast<double>(extent[a]);

@@ -22,10 +22,6 @@ void add_tent(Builder& builder, const std::string& name, const std::string& x, a
                       fmt::format("             {}, {}, shares);", corner("xw"), corner("zw"))});
 }
 
-glm::dvec2 sides_of(const Storage& storage) {
-    return {storage.geometry.extent[axis::w], storage.geometry.extent[axis::h]};
-}
-
 class SamplerFunction {
 public:
     SamplerFunction(Builder& builder, const Key& key, std::size_t index, const std::string& name,
@@ -33,7 +29,7 @@ public:
         : builder_(builder), index_(index), map_(key.fusion.maps[index]),
           form_(std::get<Sampler>(map_.function)), name_(name),
           x_(inputs[map_.arguments.front().input]), list_(inputs[map_.arguments.back().input]),
-          grid_(inputs[map_.result]), dtype_(key.inputs[map_.result].dtype) {}
+          dtype_(key.inputs[map_.result].dtype) {}
 
     void add() && {
         add_uniforms();
@@ -54,18 +50,29 @@ public:
 private:
     void add_uniforms() {
         const auto grid_of = [result = map_.result](const Draw& draw) {
-            return sides_of(draw.input(result));
+            return sides_of(draw.input(result).geometry.extent);
         };
-
+        const auto image_of = [x = map_.arguments.front().input](const Draw& draw) {
+            return sides_of(draw.input(x).geometry.extent);
+        };
+        const auto inset_in_grid = [=, form = form_](const Draw& draw) {
+            const auto samples = static_cast<double>(form.letterbox_samples);
+            const auto inset = inset_of(image_of(draw), grid_of(draw) / samples, form.fit);
+            return Inset{inset.corner * samples, inset.sides * samples};
+        };
         builder_.uniform(name_ + "_grid", [=](const Draw& draw) {
             return glm::vec4(grid_of(draw), 1.0 / grid_of(draw));
         });
-        builder_.uniform(name_ + "_whole",
-                         [=, form = form_, x = map_.arguments.front().input](const Draw& draw) {
-                             const auto image = sides_of(draw.input(x));
-                             const auto cell = fitted(image / grid_of(draw), form.fit);
-                             return glm::vec4(cell, image / 2.0 + (form.is_legacy ? 0.5 : 0.0));
-                         });
+        builder_.uniform(name_ + "_inset", [=](const Draw& draw) {
+            return glm::ivec4(inset_in_grid(draw).corner, inset_in_grid(draw).sides);
+        });
+        // A cell's sides, and where the grid's centre lies.
+        builder_.uniform(
+            name_ + "_whole", [=, shift = form_.is_legacy ? 0.5 : 0.0](const Draw& draw) {
+                const auto inset = inset_in_grid(draw);
+                const auto cell = image_of(draw) / inset.sides;
+                return glm::vec4(cell, (grid_of(draw) / 2.0 - inset.corner) * cell + shift);
+            });
         builder_.uniform(name_ + "_box_scale", [map = index_](const Draw& draw) {
             return draw.settings(map).box_scale_as_xy();
         });
@@ -76,14 +83,21 @@ private:
     }
 
     void add_exact() {
-        const auto pixel = [&](char lane) {
-            return fmt::format("mul_div(2 * at.{0} + 1, {1}_size.{0}, 2 * {2}_size.{0}).x", lane,
-                               x_, grid_);
-        };
-        builder_.function(type_, name_, "ivec4 at, int g",
-                          {fmt::format("at.x = {};", pixel('x')),
-                           fmt::format("at.y = {};", pixel('y')),
-                           fmt::format("return read_{}(at, g);", x_)});
+        const bool has_bars = form_.fit == Fit::letterbox;
+        if (has_bars) {
+            body_ = {fmt::format("ivec2 place = at.xy - {}_inset.xy;", name_),
+                     fmt::format("at.xy = clamp(place, ivec2(0), {}_inset.zw - 1);", name_),
+                     "bool is_inside = at.xy == place;"};
+        }
+        for (const auto& [lane, side] : {std::pair{'x', 'z'}, {'y', 'w'}}) {
+            body_.push_back(
+                fmt::format("at.{0} = mul_div(2 * at.{0} + 1, {1}_size.{0}, 2 * {2}_inset.{3}).x;",
+                            lane, x_, name_, side));
+        }
+        const auto values = fmt::format("{}(read_{}(at, g))", type_, x_);
+        body_.push_back(fmt::format(
+            "return {};", has_bars && form_.fills ? fill_unless("is_inside", values) : values));
+        builder_.function(type_, name_, "ivec4 at, int g", body_);
     }
 
     /// One of the placement's numbers.
@@ -171,7 +185,7 @@ private:
 
     std::string filled() const {
         const bool is_whole = form_.placement == Placement::whole;
-        if (is_whole && (!form_.fills || form_.fit != Fit::contain)) {
+        if (is_whole && (!form_.fills || form_.fit == Fit::stretch || form_.fit == Fit::cover)) {
             return "values";
         }
         auto is_sample = std::string("place.z > 0.0");
@@ -180,11 +194,15 @@ private:
                 fmt::format("all(bvec2({}, is_within(place.xy, vec2({}_size.xy), {})))", is_sample,
                             x_, form_.placement == Placement::regions ? "0.5" : "0.0");
         }
+        return fill_unless(is_sample, "values");
+    }
+
+    std::string fill_unless(const std::string& is_sample, const std::string& values) const {
         const auto fill = form_.premultiplies
                               ? fmt::format("premultiplied({}_fill, {}_channels)", name_, x_)
                               : name_ + "_fill";
-        return fmt::format("{}({}, values, bvec4({}))", type_ == "ivec4" ? "pick" : "select", fill,
-                           is_sample);
+        return fmt::format("{}({}, {}, bvec4({}))", type_ == "ivec4" ? "pick" : "select", fill,
+                           values, is_sample);
     }
 
     Builder& builder_;
@@ -194,7 +212,7 @@ private:
     const std::string& name_;
     const std::string& x_;
     const std::string& list_;
-    const std::string& grid_;
+
     DType dtype_; ///< `f32`, or `i32`.
     std::string_view type_ = values_type(dtype_);
     Lines body_;

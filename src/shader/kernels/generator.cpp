@@ -54,6 +54,22 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::UserProgram
     return "program";
 }
 
+/// What a script shares with the other kernels: the fill and the conversion.
+void add_stations(Builder& builder, const Key& key, const plan::Script& script) {
+    const auto input = key.inputs.empty() ? DType::f32 : key.inputs.front().dtype;
+    const auto result = key.result().dtype;
+    builder.flag("HAS_FINE_CODES", !key.quirks.coarse_unorm);
+    const auto filled = script.conversion ? DType::f32 : input;
+    builder.uniform_in(filled, "fill",
+                       [filled](const Draw& draw) { return draw.settings().fill_for(filled); });
+    if (script.conversion) {
+        builder.function(
+            values_type(result), "converted", "vec4 values",
+            {fmt::format("return {};", converted(builder, *script.conversion,
+                                                 {"values", DType::f32, "y_channels"}, result))});
+    }
+}
+
 std::string add_kernel(Builder& builder, const Key& key, const plan::Script& script) {
     for (const auto& [name, text] : script.constants) {
         builder.macro(name, text);
@@ -70,6 +86,7 @@ std::string add_kernel(Builder& builder, const Key& key, const plan::Script& scr
         builder.include(fmt::format("{}.glsl", file));
     }
     add_accessors(builder, key, script.inputs, script.outputs);
+    add_stations(builder, key, script);
     builder.include("top_k.glsl");
     builder.include(fmt::format("scripts/{}.glsl", script.name));
     add_main(builder, key, script.outputs, script.entry.empty() ? "kernel" : script.entry);

@@ -126,6 +126,9 @@ int main() {
     print_options<PeakOptions, fragpool_peak_options>("Peak");
     print_options<MapOptions, fragpool_map_options>("Map");
     print_options<WarpOptions, fragpool_warp_options>("Warp");
+    print_options<ConvertOptions, fragpool_convert_options>("Convert");
+    print_options<GatherOptions, fragpool_gather_options>("Gather");
+    print_options<ConcatOptions, fragpool_concat_options>("Concat");
     print_options<SummaryOptions, fragpool_summary_options>("Summary");
     print_options<HistogramOptions, fragpool_histogram_options>("Histogram");
     print_options<LocateOptions, fragpool_locate_options>("Locate");
