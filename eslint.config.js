@@ -3,7 +3,9 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** What the tests put into the page for their own bodies. */
-const inPage = 'attach control failure gl gpu grid makeTexture read snapshot stream'.split(' ');
+const inPage = 'attach control failure filter gl gpu grid makeTexture read snapshot stream'.split(
+  ' ',
+);
 
 export default ts.config(
   { ignores: ['build*/', 'subprojects/', 'src/web/rows.ts'] },

@@ -32,8 +32,11 @@ vec4 sum_of_taps(int pixel, int chunk, int count) {
     for (int i = int(max(place - reach + 0.5, 0.0)) + 4 * chunk; i <= last; i += 4 * count) {
         ivec4 taps = min(i + LANES, last);
         vec4 weights = weights_at((vec4(taps) + 0.5 - place) / width) * vec4(equal(taps, i + LANES));
-        sum += weighted(taps.x, weights.x) + weighted(taps.y, weights.y) +
-               weighted(taps.z, weights.z) + weighted(taps.w, weights.w);
+        // One by one: if only some lanes are stored, NVIDIA's compiler gets a sum of the four wrong.
+        sum += weighted(taps.x, weights.x);
+        sum += weighted(taps.y, weights.y);
+        sum += weighted(taps.z, weights.z);
+        sum += weighted(taps.w, weights.w);
         mass += dot(weights, vec4(1.0));
     }
     return sum;

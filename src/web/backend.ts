@@ -341,13 +341,22 @@ export class Backend {
 
   /** Replaces each index by that position of the table, with all its channels. */
   gather(table: Tensor, indices: Tensor, options: GatherOptions = {}): Tensor {
-    return this.#tensor('gather', this.#handleOf(table, 'table'), this.#handleOf(indices, 'indices'), [c.gatherOptions, options, 'options']);
+    return this.#tensor(
+      'gather',
+      this.#handleOf(table, 'table'),
+      this.#handleOf(indices, 'indices'),
+      [c.gatherOptions, options, 'options'],
+    );
   }
 
   /** Joins two to eight tensors of one dtype and layout along an axis. */
   concat(tensors: readonly Tensor[], options: ConcatOptions = {}): Tensor {
     const count = listed(tensors).length;
-    return this.#tensor('concat', [c.tensors(count), tensors, 'tensors'], count, [c.concatOptions, options, 'options']);
+    return this.#tensor('concat', [c.tensors(count), tensors, 'tensors'], count, [
+      c.concatOptions,
+      options,
+      'options',
+    ]);
   }
 
   /** Several statistics from one read. Channel `c*S + s` is number `s` of `S` for channel `c`. */

@@ -80,7 +80,7 @@ Calls best_classes(Random& random) {
 
 /// Six anchors of one cell see the same upright face, of 32 of the model's pixels.
 Calls face_crops(Random& random) {
-    const auto frame = random.values({1080, 1920, 3}, DType::u8);
+    const auto picture = random.values({1080, 1920, 3}, DType::u8);
     const auto raw =
         reference::tabulated({Layout::nwc, {1, 896, 16}}, DType::f32, [](const Extent& at) {
             return at[axis::c] / 2 == 1 ? 32 : at[axis::c] == 6 ? 8 : 0;
@@ -91,14 +91,14 @@ Calls face_crops(Random& random) {
         });
     test::Values rects{{Layout::nc, {4, 5}}, DType::f32, {840, 420, 720, 720}};
     rects.data.resize(20);
-    return {{frame, raw, logits},
+    return {{picture, raw, logits},
             [](Backend& gpu, const Tensors& inputs) {
                 const auto to_frame = warp_matrices(inputs[0].shape(), 128, Fit::contain)->matrix;
                 const Indexed found =
                     faces(gpu, inputs[1], inputs[2], face_anchors(gpu, to_frame), to_frame);
                 return upright_faces(gpu, inputs[0], found.values);
             },
-            reference::warp(frame, {.size = 112}, {rects}),
+            reference::warp(picture, {.size = 112}, {rects}),
             1};
 }
 

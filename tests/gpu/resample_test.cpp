@@ -1,6 +1,7 @@
 // A warp's `antialias` and `Fit::letterbox`, at the sizes that the pairwise test does not reach.
 
 #include "reference/views.hpp"
+#include "support/embedded.hpp"
 #include "support/forcing.hpp"
 #include "support/gpu.hpp"
 #include "support/random.hpp"
@@ -29,6 +30,24 @@ TEST_CASE("a resize to the same size changes nothing, and spreads no NaN") {
     for (const auto kind : {Antialias::linear, Antialias::cubic}) {
         check_equal(download(gpu, gpu.warp(upload(gpu, x), {.size = {9, 11}, .antialias = kind})),
                     x, {3e-7, 0});
+    }
+}
+
+TEST_CASE("a resize into some channels of a dense buffer has each of them right") {
+    auto gpu = headless();
+    const auto scope = must(gpu.scope());
+    auto random = seeded(422);
+    const WarpOptions options{
+        .size = {4, 9}, .out_dtype = DType::f32, .antialias = Antialias::cubic};
+    for (int trial = 0; trial < 8; ++trial) {
+        const auto x = random.values({1, 12, 14, 3}, DType::u8);
+        auto recorder = must(gpu.record());
+        const Tensor y = gpu.warp(upload(gpu, x), options);
+        auto op = must(recorder.finish({.outputs = {{"y", y}}}));
+        Embedded place(gpu, random, random.values(y.shape(), y.dtype()), "channels",
+                       Embedded::Use::write, "dense");
+        must(op.run_on({{"y", place.tensor}}));
+        check_warp(place.written(gpu), x, options);
     }
 }
 

@@ -809,7 +809,8 @@ for (const hasExtensions of [true, false]) {
       const got = await run(t, async () => {
         const table = gpu.upload(Float32Array.of(10, 20), [2]);
         const codes = gpu.convert(table, { scale: 0.1, outDtype: 'u8' });
-        const list = (numbers, channels) => gpu.upload(Float32Array.from(numbers), { shape: [1, 2, channels], layout: 'nwc' });
+        const list = (numbers, channels) =>
+          gpu.upload(Float32Array.from(numbers), { shape: [1, 2, channels], layout: 'nwc' });
         const boxes = list([0, 0, 8, 8, 0, 0, 12, 8], 4);
         const options = { top: 1, threshold: 0, extras: list([4, 8], 1), blend: true };
         const row = gpu.upload(Uint8Array.of(0, 80, 160, 240), [1, 4]);
@@ -822,7 +823,13 @@ for (const hasExtensions of [true, false]) {
         ];
         return Promise.all(results.map((y) => read(y)));
       });
-      assert.deepEqual(got, [[20, -1], [10, 20, 10, 20], [0, 0, 10, 8, 1, 0, 6], [0, 0, -1], [57, 183, 9, 9]]);
+      assert.deepEqual(got, [
+        [20, -1],
+        [10, 20, 10, 20],
+        [0, 0, 10, 8, 1, 0, 6],
+        [0, 0, -1],
+        [57, 183, 9, 9],
+      ]);
     });
 
     test('runs a pipeline on each frame in one call, and knows its names', async (t) => {
@@ -832,7 +839,9 @@ for (const hasExtensions of [true, false]) {
         const sums = gpu.pool('sum', frame, filter([1, 3], { border: 'edge' }));
         const op = recorder.finish({ inputs: { frame }, outputs: { sums } });
         return [
-          await read(op.runOn({ frame: gpu.upload(Float32Array.of(1, 2, 4), [1, 3]) }).named('sums')),
+          await read(
+            op.runOn({ frame: gpu.upload(Float32Array.of(1, 2, 4), [1, 3]) }).named('sums'),
+          ),
           [op.explain(), op.explainGlsl()].map((text) => text.includes('#version')),
           String(await failure(() => op.named('sum'))).includes("'frame', 'sums'"),
           String(await failure(() => filter(3, { stride: 2 }))).includes('stride is 2'),
