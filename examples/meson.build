@@ -4,6 +4,7 @@ app_context = declare_dependency(include_directories: ['app', 'frame'], dependen
 
 examples = {}
 example_names = [
+  'camera_ring',
   'depth_pyramid',
   'exposure_meter',
   'frame/background_blur',

@@ -45,7 +45,7 @@ GROUPS = {
     "family": [*BOTH, "bare-64"],
     "next/* camera/views camera/warp": [*BOTH, "bare-128"],
     "camera/taps camera/summaries camera/detect": [*BOTH, "bare-128", "tuned"],
-    "models/convert models/gather models/concat": [*BOTH, "bare-128"],
+    "models/convert models/gather models/concat models/yuv": [*BOTH, "bare-128"],
     "models/detect models/resize": [*BOTH, "bare-128", "phone"],
     "models/frames": ["phone", "desktop", "desktop-compute"],
 }

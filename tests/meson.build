@@ -41,6 +41,7 @@ reference = declare_dependency(
     'pairwise/covering.cpp',
     'support/glsl.cpp',
     'support/random.cpp',
+    'support/shared_memory.cpp',
     dependencies: internals,
     override_options: as_one_file + 'optimization=2',
   ),
@@ -51,7 +52,7 @@ reference = declare_dependency(
 quick_build = as_one_file + 'optimization=0'
 # It reaches into the backend, whose GL header cannot share a unity build with the system's.
 forcing = static_library(
-  'forcing', 'support/forcing.cpp', 'support/trials.cpp',
+  'forcing', 'support/forcing.cpp', 'support/rows.cpp', 'support/trials.cpp',
   dependencies: [reference, catch2],
   override_options: quick_build,
 )
@@ -147,6 +148,7 @@ suites = {
     'gpu/pipeline_test.cpp',
     'gpu/rebinding_test.cpp',
   ),
+  'imports': files('imports/dma_buf_test.cpp', 'imports/sharing_test.cpp'),
   'pools': files('gpu/pool_property_test.cpp'),
   'programs': files(
     'gpu/program_test.cpp',
@@ -192,6 +194,7 @@ endforeach
 
 expected_output = {
   'background_blur': 'right\n',
+  'camera_ring': 'right\n',
   'detector': 'right\n',
   'segmentation': 'right\n',
   'statistics': 'right\n',

@@ -1,8 +1,6 @@
 // Writes x as it lies in host memory, sixteen bytes to a texel of 32-bit integers: the one format
 // that every driver must be able to read back.
 
-uvec4 code_to_bits(Values codes) { return uvec4(ivec4(codes)); }
-
 // Adds `carry` to a digit, and returns the carry out.
 int count_up(inout int digit, int carry, int base) {
     bool wraps = digit + carry == base;

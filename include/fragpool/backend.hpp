@@ -139,6 +139,14 @@ public:
     /// The same for a camera or video frame. It can only be read, and is `unsupported` without
     /// `Capabilities::external_textures`.
     Result<Tensor> borrow_external(const ExternalTexture& texture);
+    /// Imports a picture, with no copy, as R, G, B and A whatever its order in memory. Borrow each
+    /// buffer of a ring once. The tensor keeps the memory, so the caller may close the descriptors.
+    ///
+    /// It is `unsupported` without `Capabilities::dma_buf`, and where the driver refuses a plane.
+    Result<Tensor> borrow_dma_buf(const DmaBuf& buffer);
+    /// The same for elements in host order, as an NPU has them. A row is as for `RowStride`, and
+    /// with a stride of 0 the rows have no padding.
+    Result<Tensor> borrow_dma_buf(const DmaBuf::Plane& plane, const Shape& shape, DType dtype);
 
     // Tensors out.
 
@@ -268,6 +276,12 @@ public:
 
     /// Waits until the GPU has done everything queued in the context.
     Result<void> finish();
+    /// Flushes, and gives a sync file that signals when all the work so far is done. The caller
+    /// closes it. Where the driver has no sync files, this waits as `finish` does, and gives -1.
+    Result<int> fence();
+    /// Later work starts once that sync file has signalled, and -1 has already. The caller keeps
+    /// the descriptor. Where the driver has no sync files, the CPU waits.
+    Result<void> wait_for(int sync_file);
 
     /// Deletes every texture and program that nothing uses.
     Result<void> trim();

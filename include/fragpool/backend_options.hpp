@@ -48,7 +48,8 @@ struct BackendOptions {
 
     ProgramStore programs{};
 
-    /// Finds GL functions by name, during creation only. Defaults to `eglGetProcAddress`.
+    /// Finds GL functions and EGL extensions by name, during creation only. Defaults to
+    /// `eglGetProcAddress`, which also stands in where it gives null for an EGL name.
     std::function<void*(const char* name)> loader{};
 
     /// For `attach`, in a context that EGL did not make: whether it is current on this thread. It

@@ -29,6 +29,7 @@ struct Capabilities {
     bool compute = false;
     bool external_textures = false;
     bool program_binaries = false;
+    bool dma_buf = false; ///< Whether `Backend::borrow_dma_buf` can work.
 };
 
 struct Counters {

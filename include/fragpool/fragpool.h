@@ -259,6 +259,12 @@ typedef struct fragpool_buffer {
     size_t offset;
 } fragpool_buffer;
 
+typedef struct fragpool_dma_buf_plane {
+    int32_t fd;
+    size_t offset;
+    size_t stride;
+} fragpool_dma_buf_plane;
+
 typedef struct fragpool_bytes {
     const void* data;
     size_t size;
@@ -506,6 +512,17 @@ typedef struct fragpool_yuv_options {
     fragpool_yuv_range range;
 } fragpool_yuv_options;
 
+typedef struct fragpool_dma_buf {
+    size_t struct_size;
+    uint32_t fourcc;
+    int32_t width;
+    int32_t height;
+    fragpool_dma_buf_plane planes[3];
+    uint64_t modifier;
+    fragpool_yuv_matrix yuv_matrix;
+    fragpool_yuv_range yuv_range;
+} fragpool_dma_buf;
+
 typedef struct fragpool_unpool_options {
     size_t struct_size;
     fragpool_sizes window;
@@ -585,6 +602,7 @@ typedef struct fragpool_capabilities {
     int32_t compute;
     int32_t external_textures;
     int32_t program_binaries;
+    int32_t dma_buf;
 } fragpool_capabilities;
 
 typedef struct fragpool_counters {
@@ -629,6 +647,8 @@ fragpool_status fragpool_attach(const fragpool_backend_options* options,
                                 fragpool_backend** backend);
 fragpool_status fragpool_begin_scope(fragpool_backend* backend, fragpool_scope** scope);
 fragpool_status fragpool_finish(fragpool_backend* backend);
+fragpool_status fragpool_fence(fragpool_backend* backend, int32_t* sync_file);
+fragpool_status fragpool_wait_for(fragpool_backend* backend, int32_t sync_file);
 fragpool_status fragpool_trim(fragpool_backend* backend);
 fragpool_status fragpool_self_test(fragpool_backend* backend, const fragpool_check** checks,
                                    size_t* count);
@@ -671,6 +691,12 @@ fragpool_status fragpool_borrow_level(fragpool_backend* backend, const fragpool_
 fragpool_status fragpool_borrow_external(fragpool_backend* backend,
                                          const fragpool_external_texture* texture,
                                          fragpool_tensor** tensor);
+fragpool_status fragpool_borrow_dma_buf(fragpool_backend* backend, const fragpool_dma_buf* buffer,
+                                        fragpool_tensor** tensor);
+fragpool_status fragpool_borrow_dma_buf_elements(fragpool_backend* backend,
+                                                 const fragpool_dma_buf_plane* plane,
+                                                 const fragpool_shape* shape, fragpool_dtype dtype,
+                                                 fragpool_tensor** tensor);
 fragpool_status fragpool_download(fragpool_backend* backend, const fragpool_tensor* tensor,
                                   void* data, size_t bytes);
 fragpool_status fragpool_download_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-// Plain descriptions of GL objects. None of them owns the object it names.
+#include <fragpool/yuv.hpp>
+
+// Plain descriptions of GL objects and dma-bufs. None of them owns the object it names.
 
 namespace fragpool {
 
@@ -41,6 +43,22 @@ struct RowStride {
 struct Buffer {
     std::uint32_t name{};
     std::size_t offset{};
+};
+
+/// A picture in Linux's shared memory, as V4L2, libcamera and encoders describe one.
+struct DmaBuf {
+    struct Plane {
+        int fd = -1;
+        std::size_t offset{};
+        std::size_t stride{}; ///< From one row to the next, in bytes.
+    };
+
+    std::uint32_t fourcc{}; ///< DRM's, as in `drm_fourcc.h`.
+    int width{};
+    int height{};
+    std::array<Plane, 3> planes{};
+    std::uint64_t modifier{}; ///< DRM's. 0 is linear, as V4L2's buffers are.
+    YuvOptions yuv{};
 };
 
 } // namespace fragpool

@@ -50,6 +50,17 @@ fragpool_status fragpool_finish(fragpool_backend* backend) {
     return guarded([&] { return held(backend).finish(); });
 }
 
+fragpool_status fragpool_fence(fragpool_backend* backend, int32_t* sync_file) {
+    return guarded([&] {
+        auto& file = at(sync_file, "sync_file") = -1;
+        file = must(held(backend).fence());
+    });
+}
+
+fragpool_status fragpool_wait_for(fragpool_backend* backend, int32_t sync_file) {
+    return guarded([&] { return held(backend).wait_for(sync_file); });
+}
+
 fragpool_status fragpool_trim(fragpool_backend* backend) {
     return guarded([&] { return held(backend).trim(); });
 }

@@ -114,6 +114,20 @@ fragpool_status fragpool_borrow_external(fragpool_backend* backend,
     return giving(tensor, [&] { return held(backend).borrow_external(twin(texture)); });
 }
 
+fragpool_status fragpool_borrow_dma_buf(fragpool_backend* backend, const fragpool_dma_buf* buffer,
+                                        fragpool_tensor** tensor) {
+    return giving(tensor, [&] { return held(backend).borrow_dma_buf(twin(buffer)); });
+}
+
+fragpool_status fragpool_borrow_dma_buf_elements(fragpool_backend* backend,
+                                                 const fragpool_dma_buf_plane* plane,
+                                                 const fragpool_shape* shape, fragpool_dtype dtype,
+                                                 fragpool_tensor** tensor) {
+    return giving(tensor, [&] {
+        return held(backend).borrow_dma_buf(twin(plane), twin(shape), from_c<DType>(dtype));
+    });
+}
+
 fragpool_status fragpool_download(fragpool_backend* backend, const fragpool_tensor* tensor,
                                   void* data, size_t bytes) {
     return guarded([&] { return held(backend).download(held(tensor), room_in(data, bytes)); });

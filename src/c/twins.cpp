@@ -197,6 +197,19 @@ Buffer twin(const fragpool_buffer* buffer) {
     return {name, offset};
 }
 
+DmaBuf::Plane twin(const fragpool_dma_buf_plane* plane) {
+    const auto [fd, offset, stride] = at(plane, "plane");
+    return {fd, offset, stride};
+}
+
+DmaBuf twin(const fragpool_dma_buf* buffer) {
+    const auto given = read_struct(buffer, FIRST_SIZE(fragpool_dma_buf, yuv_range), "buffer");
+    return {
+        given.fourcc,   given.width,
+        given.height,   {twin(&given.planes[0]), twin(&given.planes[1]), twin(&given.planes[2])},
+        given.modifier, {from_c<YuvMatrix>(given.yuv_matrix), from_c<YuvRange>(given.yuv_range)}};
+}
+
 Sizes twin(const fragpool_sizes* sizes, const char* name) {
     return list_of(at(sizes, name), name);
 }
@@ -381,7 +394,8 @@ void fill(fragpool_capabilities* result, const Capabilities& capabilities) {
                 .f16_targets = capabilities.f16_targets,
                 .compute = capabilities.compute,
                 .external_textures = capabilities.external_textures,
-                .program_binaries = capabilities.program_binaries},
+                .program_binaries = capabilities.program_binaries,
+                .dma_buf = capabilities.dma_buf},
                FIRST_SIZE(fragpool_capabilities, program_binaries));
 }
 

@@ -15,6 +15,8 @@ Shape twin(const fragpool_shape* shape);
 Texture twin(const fragpool_texture* texture);
 ExternalTexture twin(const fragpool_external_texture* texture);
 Buffer twin(const fragpool_buffer* buffer);
+DmaBuf::Plane twin(const fragpool_dma_buf_plane* plane);
+DmaBuf twin(const fragpool_dma_buf* buffer);
 Sizes twin(const fragpool_sizes* sizes, const char* name);
 YuvImage twin(const fragpool_yuv_image* image);
 std::vector<Tensor> twin(const fragpool_tensor* const* first, std::size_t count, const char* name);

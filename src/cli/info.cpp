@@ -23,6 +23,7 @@ void show_info(const Arguments& arguments) {
         << "\nf16 render targets: " << yes_no(info.f16_targets)
         << "\ncompute: " << yes_no(info.compute)
         << "\nexternal textures: " << yes_no(info.external_textures)
+        << "\ndma-buf imports: " << yes_no(info.dma_buf)
         << "\nprogram binaries: " << yes_no(info.program_binaries) << '\n';
 
     for (const auto& quirk : backend.quirks()) {

@@ -6,6 +6,7 @@
 #include "cli/files/staged_file.hpp"
 #include "cli/inputs.hpp"
 #include "cli/recorded.hpp"
+#include "cli/yuv_output.hpp"
 #include "core/request/user_program.hpp"
 
 #include <fragpool/backend.hpp>
@@ -105,7 +106,8 @@ struct Destination {
     Tensor tensor;
 };
 
-std::vector<Destination> destinations_of(const Arguments& arguments, const Operator& op) {
+std::vector<Destination> destinations_of(const Arguments& arguments, const Operator& op,
+                                         const std::optional<YuvOutput>& yuv) {
     const auto values = arguments.out_layout
                             ? expect(op.output().in_layout(*arguments.out_layout), "--out-layout")
                             : op.output();
@@ -126,7 +128,7 @@ std::vector<Destination> destinations_of(const Arguments& arguments, const Opera
         if (file.empty()) {
             continue;
         }
-        check_destination(file, tensor.shape(), tensor.dtype());
+        check_destination(file, yuv ? yuv->shape() : tensor.shape(), tensor.dtype());
         if (const auto [other, is_new] = taken.emplace(resolved(file), role); !is_new) {
             throw BadInput(file, "it cannot hold both the " + other->second + " and the " + role);
         }
@@ -186,7 +188,13 @@ void run_operator(Arguments arguments) {
     auto op = is_recorded ? record_call(backend, arguments, inputs.bindings)
                           : prepare(backend, inputs.bindings, arguments);
     check_some_box_counts(backend, inputs.bindings, arguments);
-    const auto destinations = destinations_of(arguments, op);
+    std::optional<YuvOutput> yuv;
+    Bindings in_place_of_output;
+    if (arguments.out_yuv) {
+        in_place_of_output.output = yuv.emplace(backend, arguments, op.output()).view();
+        expect(op.setup(in_place_of_output));
+    }
+    const auto destinations = destinations_of(arguments, op, yuv);
     const std::chrono::seconds budget(arguments.tune ? 5 : 0);
     if (arguments.tune) {
         expect(op.tune(budget));
@@ -201,13 +209,14 @@ void run_operator(Arguments arguments) {
     }
     if (arguments.repeat > 0) {
         auto timed = record_call(backend, arguments, inputs.bindings, op.output_shape());
+        expect(timed.setup(in_place_of_output));
         expect(timed.tune(budget));
         print_median_time(backend, std::move(timed), arguments.repeat);
     }
 
     std::vector<Output> outputs;
     for (const auto& destination : destinations) {
-        auto array = download(backend, destination.tensor);
+        auto array = yuv ? yuv->download(backend) : download(backend, destination.tensor);
         if (destination.file.empty()) {
             print(as_text(array));
         } else {

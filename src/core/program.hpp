@@ -28,6 +28,8 @@ inline constexpr std::size_t max_inputs = 16;
 inline constexpr std::size_t max_outputs = 4;
 /// The uniform vectors that it lets a fragment program have.
 inline constexpr std::size_t max_uniform_vectors = 224;
+/// A colour mask has one bit for each lane, red first.
+inline constexpr unsigned all_lanes = 0xf;
 /// What ES 3.1 lets a work group share.
 inline constexpr std::size_t shared_bytes = 16384;
 

@@ -31,6 +31,10 @@ struct Quirks : ShaderQuirks {
     bool ignored_row_length = false;
     bool narrow_targets = false;
     bool stale_attachments = false;
+    bool blocky_imports = false;
+    bool aligned_imports = false;
+    bool lost_import_stores = false;
+    bool mapped_imports = false;
 };
 
 } // namespace fragpool

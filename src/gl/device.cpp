@@ -91,15 +91,18 @@ Result<std::unique_ptr<Device>> Device::create(PlatformPtr platform, const Backe
     std::unique_ptr<Device> device;    // Holds the platform for longer than the activation lasts.
     Guards::give_back_state();
     const auto activation = TRY(Activation::of(*platform));
-    const auto gl = TRY(load_api(options.loader ? options.loader : [&](const char* name) {
+    const Loader loader = options.loader ? options.loader : [&](const char* name) {
         return platform->find_function(name);
-    }));
+    };
+    const auto gl = TRY(load_api(loader));
+    auto sharing = platform->sharing(loader);
     if (options.dispatch == Dispatch::compute && gl.ES_VERSION_3_1 == 0) {
         return fail(ErrorCode::unsupported, "{} needs OpenGL ES 3.1, and this driver has only 3.0",
                     spell("dispatch", Dispatch::compute));
     }
     const auto driver = Driver::of(gl);
     device.reset(new Device(std::move(platform), gl, choose_quirks(driver, options), options));
+    device->sharing_ = std::move(sharing);
     TRY(device->initialise(driver, options, std::move(vertex_source)));
     return device;
 }
@@ -109,6 +112,7 @@ Result<void> Device::initialise(const Driver& driver, const BackendOptions& opti
     const auto guard = TRY(guards_.enter());
     TRY(make_fixed_objects());
     capabilities_ = TRY(query_capabilities(context_, driver, options.max_texture_size));
+    capabilities_.dma_buf = sharing_ && sharing_->can_import() && gl().OES_EGL_image != 0;
     if (gl().MaxShaderCompilerThreadsKHR != nullptr) {
         // NVIDIA compiles in parallel only once it has been told a count, even the one that it has.
         gl().MaxShaderCompilerThreadsKHR(get_name(gl(), GL_MAX_SHADER_COMPILER_THREADS_KHR));

@@ -37,6 +37,8 @@ public:
     const Context& context() const { return context_; }
     const Api& gl() const { return context_.gl; }
 
+    /// Null where there is no EGL.
+    const Sharing* sharing() const { return sharing_.get(); }
     Result<TexturePtr> acquire(const TextureSpec& spec,
                                TextureManager::Use use = TextureManager::Use::tensor) {
         return with_all_memory([&] { return textures_->acquire(context_, spec, use); });
@@ -70,6 +72,7 @@ private:
     Turn last_turn_; ///< Held from the destructor on, until the context is gone.
     PlatformPtr platform_;
     Context context_;
+    std::unique_ptr<Sharing> sharing_;
     Capabilities capabilities_;
     bool prefers_compute_ = false;
     int largest_group_ = 0;

@@ -18,6 +18,7 @@ glad_extensions = [
   'GL_NV_image_formats',
   'GL_NV_polygon_mode',
   'GL_NV_shading_rate_image',
+  'GL_OES_EGL_image',
   'GL_OES_EGL_image_external',
   'GL_OES_EGL_image_external_essl3',
   'GL_OES_draw_buffers_indexed',

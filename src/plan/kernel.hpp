@@ -150,6 +150,12 @@ struct Script {
     };
 
     static Constant flag(const char* name, bool value) { return {name, value ? "true" : "false"}; }
+    /// `TO_BITS`, for the scripts that write elements as memory has them.
+    static Constant to_bits(DType dtype) {
+        return {"TO_BITS", dtype == DType::f32   ? "floatBitsToUint"
+                           : dtype == DType::f16 ? "half_to_bits"
+                                                 : "code_to_bits"};
+    }
 
     std::string name{};
     /// The function to run, if the file has several kernels.
@@ -167,6 +173,7 @@ struct Script {
     double reads = 1;
     bool moves = false;            ///< It does no arithmetic on what it reads.
     bool long_products = false;    ///< Its `mul_div` may pass 32 bits.
+    bool skips = false;            ///< It may set `is_skipped`, and leave its texel as it was.
     bool loops = false;            ///< So it costs more than its inputs tell.
     PerAxis<bool> reads_in_line{}; ///< The axes on which a cell reads only at its own coordinate.
 

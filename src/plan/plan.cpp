@@ -131,6 +131,13 @@ std::vector<std::size_t> Plan::ends_of_reads() const {
     return ends;
 }
 
+bool Plan::overwrites(SlotId slot) const {
+    const auto* first_use = first_of(passes, [&](const Pass& pass) {
+        return contains(holders_read_by(pass), slot) || contains(pass.outputs, slot);
+    });
+    return first_use != nullptr && !contains(holders_read_by(*first_use), slot);
+}
+
 std::size_t Plan::count_textures(const Pass& pass) const {
     std::size_t count = 0;
     for (std::size_t i = 0; i < pass.inputs.size(); ++i) {

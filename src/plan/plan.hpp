@@ -85,6 +85,8 @@ struct Plan {
 
     /// By slot: one more than the number of the last pass that reads it, or 0 if none does.
     std::vector<std::size_t> ends_of_reads() const;
+    /// Whether all of a slot is written before any of it is read.
+    bool overwrites(SlotId slot) const;
     /// That it reads, with each plane of a YUV view.
     std::size_t count_textures(const Pass& pass) const;
     /// Null for scratch.

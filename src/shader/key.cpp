@@ -66,7 +66,7 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
            source.remaps.empty() && reduce.accumulator().words.size() == 1 &&
            !reduce.reduction.ranks() && !reduce.weighs() && reduce.admit.admits_all() &&
            input.one_channel && input.medium == Medium::plain && !input.is_foreign &&
-           input.mip_level == 0 && input.is_in_order() && !input.lanes &&
+           input.mip_level == 0 && input.is_in_order() && !input.lanes && !input.has_planes() &&
            input.format.family == Family::colour && in_pairs(axis::h) && in_pairs(axis::w);
 }
 
@@ -188,7 +188,9 @@ Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool
         sweeps[axis::h]->per_fetch = sweeps[axis::w]->per_fetch = 2;
     }
     assert(key.fits(draw) && key.targets.first < key.outputs.size());
-    assert(all_of(key.outputs, [](const Structure& output) { return output.is_in_order(); }));
+    assert(all_of(key.outputs, [](const Structure& output) {
+        return output.is_in_order() && !output.has_planes();
+    }));
     assert(!key.team || key.dispatch == Dispatch::compute);
     assert(!key.has_grid() || !key.team || key.team->texels == 1);
     return key;

@@ -4,7 +4,8 @@ subdir('native')
 web_runtime = ['GL', 'HEAPU8', 'UTF8ToString', 'stringToNewUTF8']
 web_exports = ['_calloc', '_free']
 foreach word : import('fs').read('../../include/fragpool/fragpool.h').split()
-  if word.startswith('fragpool_') and word.contains('(')
+  is_for_linux = word.contains('dma_buf') or word.contains('_fence(') or word.contains('_wait_for(')
+  if word.startswith('fragpool_') and word.contains('(') and not is_for_linux
     web_exports += '_' + word.split('(')[0]
   endif
 endforeach

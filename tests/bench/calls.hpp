@@ -18,6 +18,8 @@ struct Calls {
     std::function<fragpool::Tensor(fragpool::Backend&, const Tensors& inputs)> make;
     test::Values expected;
     double slack = 0;
+    /// Where the result goes, if not to a new tensor.
+    std::function<fragpool::Tensor(fragpool::Backend&)> output{};
 };
 
 /// The reference takes its time, so it runs only for a job that is measured.
@@ -27,5 +29,6 @@ struct Case;
 Case recorded(std::string name, MakeCalls calls, std::set<std::string> contenders = {});
 std::vector<Case> recorded_cases();
 std::vector<Case> model_cases();
+std::vector<Case> dma_buf_cases();
 
 } // namespace bench

@@ -12,6 +12,7 @@ if google_benchmark.found() and opencv[1].found()
     'cases.cpp',
     'cpu_peers.cpp',
     'main.cpp',
+    'dma_bufs.cpp',
     'models.cpp',
     'muted_driver.cpp',
     'raw_pass.cpp',

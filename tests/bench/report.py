@@ -110,7 +110,10 @@ def main() -> int:
     bench = options.bench.resolve()
     cases = json.loads(subprocess.check_output([bench, "--cases"]))
     if options.counts:
-        counted = targets.counted_cases([case["name"] for case in cases])
+        names = [case["name"] for case in cases]
+        # Only some drivers can run the dma-buf cases, so those must be asked for.
+        asked = [name for name in names if re.search(options.only or "^(?!dma-buf)", name)]
+        counted = targets.counted_cases(asked)
         options.only, options.rounds = f"^({'|'.join(counted)})/fragment/", 1
     filters = filters_for(bench, options.only)
     if not filters:

@@ -213,6 +213,16 @@ def models() -> Iterator[Target]:
     yield Target("gpu software", "detect x1, extras: passes more", 1, more_passes, True)
 
 
+def dma_bufs() -> Iterator[Target]:
+    for form, passes, bound in (("u8", 1, 1.7), ("i8", 1, 1.7), ("nchw", 2, 2)):
+        case = f"dma-buf letterbox, {form}"
+        yield count(case, "passes", passes)
+        yield count(case, "scratch_bytes", 1920 * 1080)
+        yield ratio("software", case, "dma-buf letterbox, a texture", bound)
+    yield count("dma-buf RGB to NV12", "passes", 2)
+    yield count("dma-buf RGB to NV12", "scratch_bytes", 1)
+
+
 def apps() -> Iterator[Target]:
     yield count("background blur", "passes", 12)
     yield count("background blur", "megabytes", 30)
@@ -277,7 +287,7 @@ def on_every_job(results: Results) -> Iterator[Target]:
 
 
 GROUPS = [layers, masks, frames, peaks, regions, statistics, users_own]
-GROUPS += [camera, filters, answers, models, apps, by_default, in_a_runtime]
+GROUPS += [camera, filters, answers, models, dma_bufs, apps, by_default, in_a_runtime]
 
 
 def evaluate(results: Results, device: str) -> Iterator[Figure]:

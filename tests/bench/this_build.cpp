@@ -38,7 +38,7 @@ struct Prepared {
                  {"input_elements", static_cast<double>(spec.shape.elements())}};
         const auto scratch_of = [&](std::size_t operators) {
             const auto results =
-                op->output().bytes() + op->indices().bytes() + op->points().bytes();
+                output ? 0 : op->output().bytes() + op->indices().bytes() + op->points().bytes();
             return static_cast<double>(backend.counters().bytes_in_use - before.bytes_in_use -
                                        operators * results);
         };
@@ -66,6 +66,7 @@ struct Prepared {
             for (const auto& input : calls->inputs) {
                 inputs.push_back(backend.upload(input.shape, input.dtype, input.bytes()).value());
             }
+            output = calls->output ? calls->output(backend) : Tensor();
             return;
         }
         const auto& shape = spec.shape;
@@ -105,7 +106,11 @@ struct Prepared {
             }
             x = backend.map({{"x", x}}, expression).value();
         }
-        return recorder.finish({.outputs = {{"y", x}}}).value();
+        auto pipeline = recorder.finish({.outputs = {{"y", x}}}).value();
+        if (output) {
+            pipeline.setup({.named = {{"y", output}}}).value();
+        }
+        return pipeline;
     }
 
     Operator prepare() {
@@ -129,6 +134,7 @@ struct Prepared {
     Backend backend;
     const Calls* calls;
     std::vector<Tensor> inputs; ///< Of those.
+    Tensor output;
     std::vector<std::byte> host_input;
     std::vector<std::byte> host_output;
     Bindings bindings;

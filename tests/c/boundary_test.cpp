@@ -1,10 +1,12 @@
 #include "support/catch.hpp"
 #include "support/own_heap.hpp"
+#include "support/shared_memory.hpp"
 
 #include <fragpool/backend_options.hpp>
 #include <fragpool/fragpool.h>
 
 #include <array>
+#include <cstring>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -292,7 +294,7 @@ TEST_CASE_METHOD(Fixture, "a backend describes itself in C") {
     CHECK(std::string(capabilities.version).starts_with("OpenGL ES"));
     CHECK(counters.bytes_in_use == sizeof row);
     REQUIRE(count > 0);
-    CHECK(std::string(quirks[0].name) == "bad-program-binaries");
+    CHECK(std::string(quirks[0].name) == "aligned-imports");
     CHECK(std::string(fragpool_dtype_name(FRAGPOOL_DTYPE_I16)) == "i16");
     CHECK(std::string(fragpool_layout_name(INT32_MIN)).empty());
 }
@@ -585,4 +587,32 @@ TEST_CASE_METHOD(Fixture,
     }
     CHECK(failures > 50);
     CHECK(means == std::array<float, 2>{3, 5});
+}
+
+TEST_CASE_METHOD(Fixture, "a dma-buf and a fence in C") {
+    std::int32_t file = 0;
+    ok(fragpool_fence(gpu, &file));
+    ok(fragpool_wait_for(gpu, file));
+    says(fragpool_wait_for(gpu, 1 << 20), "not an open descriptor");
+
+    auto capabilities = sized<fragpool_capabilities>();
+    ok(fragpool_info(gpu, &capabilities));
+    SKIP_UNLESS(capabilities.dma_buf != 0, "dma-buf imports")
+    const test::SharedMemory memory(4096);
+    const std::array elements{1.0F, 2.0F, 3.0F, 4.0F};
+    std::memcpy(&memory.bytes[64], elements.data(), sizeof elements);
+    auto buffer = sized<fragpool_dma_buf>();
+    buffer.fourcc = 0x20203852; // R8
+    buffer.width = buffer.height = 1;
+    buffer.planes[0] = {memory.fd, 64, 0};
+    CTensor picture;
+    CTensor run;
+    ok(fragpool_borrow_dma_buf_elements(gpu, &buffer.planes[0], &row_shape, FRAGPOOL_DTYPE_F32,
+                                        run.place()));
+    CHECK(floats_in(run) == Floats{1, 2, 3, 4});
+    buffer.planes[0] = {memory.fd, 67, 16};
+    ok(fragpool_borrow_dma_buf(gpu, &buffer, picture.place()));
+    std::uint8_t code = 0;
+    ok(fragpool_download(gpu, picture, &code, 1));
+    CHECK(code == 0x3f);
 }

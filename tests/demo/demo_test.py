@@ -139,6 +139,13 @@ class Demo(unittest.TestCase):
         self.assert_refused("concat wide.npy wide.npy -o y.npy", "wide.npy.*i32 cannot")
         self.assert_refused("concat photo.png -o y.npy", "required")
 
+    def test_a_picture_becomes_a_frame(self):
+        Image.new("RGB", (4, 2), (255, 0, 0)).save("red.png")
+        self.call("convert red.png --out-yuv nv21 --yuv-range full -o y.npy")
+        self.assert_same(np.load("y.npy"), np.array([[76] * 4, [76] * 4, [255, 85] * 2], np.uint8))
+        self.assert_refused("warp red.png --size 3 --out-yuv nv12 -o y.npy", "even")
+        self.assert_refused("convert red.png --yuv-range full -o y.npy", "--yuv-range")
+
     def test_explain_has_its_glsl_only_on_request(self):
         self.assertNotIn("#version", self.call("max --explain x.npy --window 2").stdout)
         self.assert_refused("max x.npy --window 2 --explain=all", "glsl")

@@ -2,6 +2,7 @@
 #include "core/request/option_table.hpp"
 #include "core/tensor/storage.hpp"
 #include "plan/operators/planner.hpp"
+#include "support/shared_memory.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
 
@@ -85,6 +86,45 @@ void check_any_packing(FuzzedDataProvider& bytes, const Shape& shape) {
     }
 }
 
+/// One that is accepted can be read, and written or refused, with no crash of the driver. Most
+/// drivers import nothing: `./run imports sanitize` has one that does.
+void check_any_dma_buf(FuzzedDataProvider& bytes, const fragpool_shape& shape) {
+    static const test::SharedMemory memory(8192);
+    static auto* const gpu = [] {
+        fragpool_backend* made = nullptr;
+        return fragpool_headless(nullptr, &made) == FRAGPOOL_OK ? made : nullptr;
+    }();
+    const auto number = [&](std::int32_t usual_most) {
+        return bytes.ConsumeIntegralInRange(0, 15) < 15
+                   ? bytes.ConsumeIntegralInRange(0, usual_most)
+                   : bytes.ConsumeIntegral<std::int32_t>();
+    };
+    const auto length = [&](std::int32_t most) {
+        const std::size_t unit = bytes.ConsumeBool() ? 16 : 1;
+        return static_cast<std::size_t>(number(most)) / unit * unit;
+    };
+    fragpool_dma_buf buffer{sizeof buffer, 0, number(40), number(40), {}, 0, number(2), number(1)};
+    std::memcpy(
+        &buffer.fourcc,
+        bytes.PickValueInArray({"NV12", "YU12", "YUYV", "R8  ", "XR24", "RG24", "AB4H", "P010"}),
+        4);
+    buffer.modifier = number(0) == 0 ? 0 : bytes.ConsumeIntegral<std::uint64_t>();
+    for (auto& plane : buffer.planes) {
+        plane = {number(0) == 0 ? memory.fd : -1, length(8192), length(400)};
+    }
+    fragpool_tensor* made = nullptr;
+    if ((bytes.ConsumeBool() ? fragpool_borrow_dma_buf(gpu, &buffer, &made)
+                             : fragpool_borrow_dma_buf_elements(gpu, &buffer.planes[0], &shape,
+                                                                number(6), &made)) != FRAGPOOL_OK) {
+        return;
+    }
+    const auto tensor = c::held(made);
+    fragpool_tensor_release(made);
+    std::vector<std::byte> elements(tensor.bytes());
+    c::must(c::held(gpu).download(tensor, elements));
+    c::must(c::held(gpu).refill(tensor, tensor.dtype(), elements));
+}
+
 } // namespace
 
 // Any bits in a struct from C are refused with a message, or planned.
@@ -93,9 +133,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const fragpool_shape shape{{bytes.ConsumeIntegralInRange(-1, 6), {2, 9, 9, 4, 3}},
                                bytes.ConsumeIntegralInRange(-1, 14)};
     const auto status = c::guarded([&] {
-        if (bytes.ConsumeIntegralInRange(0, 7) == 7) {
-            check_any_packing(bytes, c::twin(&shape));
-            return;
+        switch (bytes.ConsumeIntegralInRange(0, 7)) {
+        case 6: return check_any_dma_buf(bytes, shape);
+        case 7: return check_any_packing(bytes, c::twin(&shape));
+        default: break;
         }
         const auto request = any_request(bytes);
         c::must(check(request));

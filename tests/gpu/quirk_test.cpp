@@ -350,5 +350,5 @@ TEST_CASE_METHOD(Faulty, "every reduction is right where a boolean mix is an int
 
 TEST_CASE("an unknown quirk is refused with the names that there are") {
     refused(Backend::headless({.quirks = {{"slow", true}}}), ErrorCode::invalid_argument,
-            "'slow' is not one of bad-program-binaries");
+            "'slow' is not one of aligned-imports");
 }

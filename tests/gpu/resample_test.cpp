@@ -88,3 +88,12 @@ TEST_CASE("antialias and a letterbox refuse what they do not take") {
     refused(warp_matrices(x.shape(), 4, Fit::letterbox, Rect{4, 4, 2, 2}), invalid,
             "conflicts with a rect");
 }
+
+TEST_CASE("the bars of a nearest letterbox repeat the image's edge, and not its outer samples") {
+    auto backend = headless();
+    const Values image{{3, 3}, DType::u8, {1, 2, 3, 4, 5, 6, 7, 8, 9}};
+    const WarpOptions options{
+        .size = {3, 1}, .fit = Fit::letterbox, .nearest = true, .border = Border::edge};
+    CHECK(download(backend, backend.warp(upload(backend, image), options)).data ==
+          std::vector<double>{2, 5, 8});
+}

@@ -226,3 +226,63 @@ TEST_CASE(
     CHECK(download(backend, must(Tensor::yuv(YuvFormat::yuyv, {packed}))).data ==
           std::vector<double>{0, 0, 0, 255, 255, 255});
 }
+
+TEST_CASE("every 4:2:0 format, matrix and range is written to the nearest code, into any planes") {
+    auto both = backends();
+    auto random = seeded(128);
+    for (int trial = 0; trial < 24; ++trial) {
+        CAPTURE(trial);
+        auto& backend = both.at(trial % 5 == 0 ? 1 : 0);
+        const auto format = static_cast<YuvFormat>(trial % 4);
+        const YuvOptions options{static_cast<YuvMatrix>(trial % 3),
+                                 trial < 12 ? YuvRange::limited : YuvRange::full};
+        const auto rgb =
+            random.values({random.between(1, 70), random.between(1, 70), 3}, DType::u8);
+        const auto expected = reference::planes_of(format, rgb, options);
+        std::vector<Embedded> places;
+        std::vector<Tensor> planes;
+        for (const auto& plane : expected) {
+            places.emplace_back(backend, random, random.values(plane.shape, DType::u8),
+                                Embedded::Use::write);
+            planes.push_back(places.back().tensor);
+        }
+        must(write_into(backend, upload_in_views(backend, random, rgb),
+                        Tensor::yuv(format, planes, options)));
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            places[i].check(backend, expected[i], nearest_code);
+        }
+    }
+}
+
+TEST_CASE("any operator writes a frame, and a pipeline's other calls see its exact RGB") {
+    auto backend = headless();
+    auto random = seeded(129);
+    const auto x = upload(backend, random.values({12, 18, 3}, DType::u8));
+    const auto y = must(backend.allocate({12, 18, 1}, DType::u8));
+    const auto uv = must(backend.allocate({6, 9, 2}, DType::u8));
+    const auto frame = must(Tensor::yuv(YuvFormat::nv12, {y, uv}));
+    const auto check_frame = [&](const Tensor& rgb) {
+        const auto expected = reference::planes_of(YuvFormat::nv12, download(backend, rgb), {});
+        check_equal(download(backend, y), expected[0], nearest_code);
+        check_equal(download(backend, uv), expected[1], nearest_code);
+    };
+    auto blur = must(backend.create_pool(Reduction::avg, PoolOptions::filter(5)));
+    run(blur, {.input = x, .output = frame});
+    check_frame(backend.avg_pool(x, PoolOptions::filter(5)));
+
+    const auto inverted = [&] { return backend.map({{"x", x}}, "255.0 - x"); };
+    auto recorder = must(backend.record());
+    const Tensor rgb = inverted();
+    auto pipeline = must(recorder.finish(
+        {.outputs = {{"frame", rgb}, {"most", backend.max_pool(rgb, {.window = 2})}}}));
+    must(pipeline.run_on({{"frame", frame}}));
+    check_frame(inverted());
+    check_equal(download(backend, pipeline.named("most")),
+                download(backend, backend.max_pool(inverted(), {.window = 2})));
+
+    refused(write_into(backend, x, frame.mirror()), ErrorCode::unsupported, "can only be read");
+    refused(write_into(backend, x,
+                       Tensor::yuv(YuvFormat::yuyv, {backend.allocate({12, 18, 2}, DType::u8)})),
+            ErrorCode::unsupported, "can only be read");
+    refused(write_into(backend, frame, frame), ErrorCode::invalid_argument, "same texture");
+}

@@ -75,6 +75,7 @@ std::vector<Technique> all_techniques() {
         {"list_elements", "operator=peaks"},
         {"open_tiles", "operator=peaks channels=many"},
         {"glsl/host_order", "operator=peaks"},
+        {"write_bytes", "output_holder=bytes"},
     };
     // What these two do depends on three choices at once, which pairs alone may not bring together.
     for (const std::string border : {"none", "edge", "reflect", "symmetric", "wrap", "constant"}) {
@@ -92,9 +93,9 @@ std::vector<Technique> all_techniques() {
                  {"input=" + dtype, "second=u8", "output=default", "conversion=none"}});
         }
     }
-    // These three are for the vertex stage, for downloads, and for sizes past 2^16.
+    // These are for the vertex stage, for downloads, for sizes past 2^16, and for YUV outputs.
     const std::set<std::string_view> elsewhere{"triangle.glsl", "scripts/pack_bytes.glsl",
-                                               "products/long.glsl"};
+                                               "products/long.glsl", "scripts/write_yuv.glsl"};
     for (const auto& file : glsl_files) {
         const auto path = "glsl/" + std::string(file.name);
         const auto is_listed = [&](const Technique& it) {

@@ -71,6 +71,18 @@ Values in_layout(const Values& x, Layout layout) {
                      [&](const Extent& at) { return before[at]; });
 }
 
+namespace {
+
+double red_share(YuvMatrix matrix) {
+    return std::array{0.299, 0.2126, 0.2627}.at(static_cast<std::size_t>(matrix));
+}
+
+double blue_share(YuvMatrix matrix) {
+    return std::array{0.114, 0.0722, 0.0593}.at(static_cast<std::size_t>(matrix));
+}
+
+} // namespace
+
 Values rgb_of(YuvFormat format, const std::vector<Values>& planes, const YuvOptions& options) {
     const bool is_packed = planes.size() == 1;
     const auto& shape = planes[0].shape;
@@ -94,9 +106,9 @@ Values rgb_of(YuvFormat format, const std::vector<Values>& planes, const YuvOpti
         default: return std::array{code(0, 2 * pixel + 1), code(0, pair), code(0, pair + 2)};
         }
     };
-    const auto matrix = static_cast<std::size_t>(options.matrix);
-    const double kr = std::array{0.299, 0.2126, 0.2627}.at(matrix);
-    const double kb = std::array{0.114, 0.0722, 0.0593}.at(matrix);
+    const double kr = red_share(options.matrix);
+    const double kb = blue_share(options.matrix);
+
     const bool is_full = options.range == YuvRange::full;
     return tabulated({shape[0], width, 3}, DType::u8, [&](const Extent& at) {
         const auto [y, u, v] = codes_at(at[axis::h], at[axis::w]);
@@ -107,6 +119,38 @@ Values rgb_of(YuvFormat format, const std::vector<Values>& planes, const YuvOpti
         const std::array rgb{red, (luma - kr * red - kb * blue) / (1 - kr - kb), blue};
         return std::clamp(rgb.at(static_cast<std::size_t>(at[axis::c])), 0.0, 255.0);
     });
+}
+
+std::vector<Values> planes_of(YuvFormat format, const Values& rgb, const YuvOptions& options) {
+    const double kr = red_share(options.matrix);
+    const double kb = blue_share(options.matrix);
+    const bool is_full = options.range == YuvRange::full;
+    const Elements pixels(rgb);
+    const auto grey = [&](std::int64_t y, std::int64_t x) {
+        return kr * pixels[{0, 0, y, x, 0}] + (1 - kr - kb) * pixels[{0, 0, y, x, 1}] +
+               kb * pixels[{0, 0, y, x, 2}];
+    };
+    const auto luma = tabulated({rgb.shape[0], rgb.shape[1], 1}, DType::u8, [&](const Extent& at) {
+        return grey(at[axis::h], at[axis::w]) * (is_full ? 1 : 219.0 / 255) + (is_full ? 0 : 16);
+    });
+    const bool is_v_first = format == YuvFormat::nv21 || format == YuvFormat::yv12;
+    const auto chroma = tabulated(
+        {(rgb.shape[0] + 1) / 2, (rgb.shape[1] + 1) / 2, 2}, DType::u8, [&](const Extent& at) {
+            const bool is_v = (at[axis::c] == 0) == is_v_first;
+            double sum = 0;
+            int count = 0;
+            for (auto y = 2 * at[axis::h]; y < std::min(2 * at[axis::h] + 2, rgb.shape[0]); ++y) {
+                for (auto x = 2 * at[axis::w]; x < std::min(2 * at[axis::w] + 2, rgb.shape[1]);
+                     ++x, ++count) {
+                    sum += (pixels[{0, 0, y, x, is_v ? 0 : 2}] - grey(y, x)) /
+                           (2 * (1 - (is_v ? kr : kb)));
+                }
+            }
+            return std::min(255.0, 128 + sum / count * (is_full ? 1 : 224.0 / 255));
+        });
+    return format <= YuvFormat::nv21
+               ? std::vector{luma, chroma}
+               : std::vector{luma, with_channels(chroma, {0}), with_channels(chroma, {1})};
 }
 
 Values rounded(Values values) {

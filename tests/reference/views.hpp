@@ -39,6 +39,10 @@ Values in_layout(const Values& x, fragpool::Layout layout);
 Values rgb_of(fragpool::YuvFormat format, const std::vector<Values>& planes,
               const fragpool::YuvOptions& options);
 
+/// The inverse, of `[H,W,3]`, as planes of a 4:2:0 format. They are not rounded either.
+std::vector<Values> planes_of(fragpool::YuvFormat format, const Values& rgb,
+                              const fragpool::YuvOptions& options);
+
 /// As `u8`.
 Values rounded(Values values);
 

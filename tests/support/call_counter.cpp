@@ -39,7 +39,8 @@ void* load_recording(const char* name) {
 #include "gl_functions.inc"
         return all;
     }();
-    return eglGetProcAddress(name) != nullptr ? recorders.at(name) : nullptr;
+    auto* const real = reinterpret_cast<void*>(eglGetProcAddress(name));
+    return real == nullptr || std::string_view(name).starts_with("egl") ? real : recorders.at(name);
 }
 
 } // namespace test

@@ -92,17 +92,23 @@ Embedded::Embedded(Backend& backend, Random& random, const Values& part, std::st
     }
     const bool can_be_drawn = backend.info().f32_targets || !is_float(part.dtype) ||
                               holder == "buffer" || holder == "dense";
-    if (holder != "own" && !whole_.data.empty() && (use == Use::read || can_be_drawn)) {
+    if (holder == "bytes" && !whole_.data.empty()) {
+        in_bytes_.emplace(backend, random, whole_);
+    } else if (holder != "own" && !whole_.data.empty() && (use == Use::read || can_be_drawn)) {
         lent_.emplace(backend, whole_, Holder::any(random, holder, whole_.shape));
     }
-    tensor = around_ = lent_ ? lent_->tensor : upload(backend, whole_);
+    tensor = around_ = lent_       ? lent_->tensor
+                       : in_bytes_ ? in_bytes_->tensor
+                                   : upload(backend, whole_);
     for (const auto& viewing : viewings) {
         tensor = viewing.view(tensor);
     }
 }
 
 Values Embedded::written(Backend& backend) {
-    const auto got = lent_ ? lent_->read(Lent::Spare::either) : download(backend, around_);
+    const auto got = lent_       ? lent_->read(Lent::Spare::either)
+                     : in_bytes_ ? in_bytes_->read(backend)
+                                 : download(backend, around_);
     Values part{tensor.shape(), tensor.dtype(), {}};
     for (const auto number : places_.data) {
         const auto place = static_cast<std::size_t>(number);

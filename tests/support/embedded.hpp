@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/lent.hpp"
+#include "support/rows.hpp"
 
 namespace test {
 
@@ -11,7 +12,8 @@ public:
 
     Embedded(fragpool::Backend& backend, Random& random, const Values& part, Use use);
     /// Through at least one view of a kind, if it can have one: "plain", "crop", "turn" or
-    /// "channels". Unless the `holder` is "own", it is one of the app's, in the current context.
+    /// "channels". Unless the `holder` is "own" or "bytes", it is one of the app's, in the current
+    /// context.
     Embedded(fragpool::Backend& backend, Random& random, const Values& part, std::string_view kind,
              Use use = Use::read, std::string_view holder = "own");
 
@@ -26,6 +28,7 @@ private:
     Values places_; ///< Of the view's elements in that.
     fragpool::Tensor around_;
     std::optional<Lent> lent_;
+    std::optional<InBytes> in_bytes_;
 };
 
 fragpool::Tensor upload_in_views(fragpool::Backend& backend, Random& random, const Values& values);

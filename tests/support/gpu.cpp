@@ -91,6 +91,13 @@ void run(Operator& op, const Bindings& bindings) {
     must(op.run());
 }
 
+Result<void> write_into(Backend& backend, const Tensor& x, const Tensor& output) {
+    auto recorder = must(backend.record());
+    auto pipeline =
+        must(recorder.finish({.inputs = {{"x", x}}, .outputs = {{"y", backend.convert(x)}}}));
+    return pipeline.run_on({{"x", x}, {"y", output}});
+}
+
 std::string plan_of(const Operator& op) {
     const auto text = op.explain();
     const auto start = text.find(' ') + 1;

@@ -37,6 +37,10 @@ void check_pool(fragpool::Backend& backend, const fragpool::Tensor& result,
 /// Reshapes, sets up and runs.
 void run(fragpool::Operator& op, const fragpool::Bindings& bindings);
 
+/// Copies `x` into a tensor that exists.
+fragpool::Result<void> write_into(fragpool::Backend& backend, const fragpool::Tensor& x,
+                                  const fragpool::Tensor& output);
+
 /// The plan's name, from the first line of `explain`.
 std::string plan_of(const fragpool::Operator& op);
 

@@ -832,6 +832,21 @@ for (const hasExtensions of [true, false]) {
       ]);
     });
 
+    test('writes a frame as YUV', async (t) => {
+      const got = await run(t, async () => {
+        const red = gpu.upload(Uint8Array.of(255, 0, 0, 255, 0, 0), [1, 2, 3]);
+        const planes = [gpu.allocate([1, 2, 1], 'u8'), gpu.allocate([1, 1, 2], 'u8')];
+        const recorder = gpu.record();
+        const op = recorder.finish({ outputs: { frame: gpu.convert(red) } });
+        op.runOn({ frame: gpu.yuv('nv12', planes) });
+        return Promise.all(planes.map((plane) => read(plane)));
+      });
+      assert.deepEqual(got, [
+        [81, 81],
+        [90, 240],
+      ]);
+    });
+
     test('runs a pipeline on each frame in one call, and knows its names', async (t) => {
       const got = await run(t, async () => {
         const frame = gpu.allocate([1, 3]);

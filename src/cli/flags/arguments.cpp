@@ -105,8 +105,8 @@ void add_views(CLI::App& app, Arguments::Views& views) {
     add_flag(app, "--raw", views.raw, "The file is that frame's bytes, with no header")
         ->type_name("H,W")
         ->needs(yuv);
-    add_flag(app, "--yuv-matrix", views.colours.matrix, "Defaults to bt601")->needs(yuv);
-    add_flag(app, "--yuv-range", views.colours.range, "Defaults to limited")->needs(yuv);
+    add_flag(app, "--yuv-matrix", views.colours.matrix, "Defaults to bt601");
+    add_flag(app, "--yuv-range", views.colours.range, "Defaults to limited");
     add_flag(app, "--turn", views.turn, "The input, by 90, 180 or 270 degrees clockwise");
     add_flag(app, "--mirror", views.mirror, "Then swap its left and right");
     add_flag(app, "--flip", views.flip, "Then swap its top and bottom");
@@ -121,6 +121,14 @@ void add_views(CLI::App& app, Arguments::Views& views) {
 
 void add_out_layout(CLI::App& app, Arguments& arguments) {
     add_flag(app, "--out-layout", arguments.out_layout, "The same axes in another order, for -o");
+}
+
+void add_out_yuv(CLI::App& app, Arguments& arguments) {
+    add_choice(
+        app, "--out-yuv", {"YuvFormat", "", {"nv12", "nv21", "i420", "yv12"}},
+        [&](int number) { arguments.out_yuv = static_cast<YuvFormat>(number); },
+        "The result is such a frame, as u8 [H*3/2,W]")
+        ->excludes("--out-layout");
 }
 
 void add_boxes(CLI::App& app, Arguments& arguments) {
@@ -212,6 +220,7 @@ void add_warp(CLI::App& app, Arguments& arguments) {
     add_no_alpha(sub, arguments)->excludes("--alpha");
     add_views(sub, arguments.views);
     add_out_layout(sub, arguments);
+    add_out_yuv(sub, arguments);
 }
 
 template <class Options>
@@ -253,6 +262,7 @@ void add_moves(CLI::App& app, Arguments& arguments) {
     add_flags(convert, arguments.convert);
     add_views(convert, arguments.views);
     add_out_layout(convert, arguments);
+    add_out_yuv(convert, arguments);
 
     auto& gather = add_command(app, arguments, Command::gather, "gather",
                                "Look indices up in a table, which is the input");
@@ -326,6 +336,14 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
         throw BadInput(
             (no_command ? "'" + std::string(argv[1]) + "' is not a command" : error.what()) +
             " (see --help)");
+    }
+    if (!arguments.views.yuv && !arguments.out_yuv) {
+        for (const auto* flag : {"--yuv-matrix", "--yuv-range"}) {
+            if (const auto* option = app.get_subcommands().front()->get_option_no_throw(flag);
+                option != nullptr && option->count() > 0) {
+                throw BadInput(std::string(flag) + " requires --yuv or --out-yuv (see --help)");
+            }
+        }
     }
     if (arguments.command == Command::pool && !arguments.indices.empty()) {
         arguments.options.indices = arguments.options.indices.value_or(IndexKind::plane);

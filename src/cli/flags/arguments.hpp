@@ -71,6 +71,7 @@ struct Arguments {
     fragpool::BackendOptions backend;
     std::optional<fragpool::Layout> layout;
     std::optional<fragpool::Layout> out_layout;
+    std::optional<fragpool::YuvFormat> out_yuv;
     Views views;
 
     // Empty when not given.

@@ -14,7 +14,7 @@ struct Group {
 
 /// Any other flag is the command's own, and comes first.
 constexpr std::array groups{
-    Group{"Files", "output layout out-layout palette narrow indices points"},
+    Group{"Files", "output layout out-layout out-yuv palette narrow indices points"},
     Group{"Views of the input, in this order",
           "yuv raw yuv-matrix yuv-range turn mirror flip crop channels"},
     Group{"Region", "window stride dilation pad round filter global size axes border fill disk "

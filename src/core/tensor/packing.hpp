@@ -26,6 +26,9 @@ constexpr Axis axis_of(char letter) {
     return letter == 's' ? axis::c : axis::letters.find(letter);
 }
 
+/// Of our own pictures.
+inline constexpr const char* own_packing = "ndh,ws";
+
 class Packing {
 public:
     /// For the columns, the rows and the layers.

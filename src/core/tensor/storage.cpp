@@ -67,26 +67,27 @@ bool Structure::is_in_order() const {
             return false;
         }
     }
-    return !yuv && orientation == Oriented{};
+    return orientation == Oriented{};
 }
 
 Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtype) {
-    Structure structure{.dtype = dtype,
-                        .format = texture.format,
-                        .medium = texture.medium,
-                        .packing = {texture.medium == Medium::array ? "ndhws" : "ndh,ws", extent},
-                        .one_plane = extent[axis::n] * extent[axis::d] == 1};
+    Structure structure{
+        .dtype = dtype,
+        .format = texture.format,
+        .medium = texture.medium,
+        .packing = {texture.medium == Medium::array ? "ndhws" : own_packing, extent},
+        .one_plane = extent[axis::n] * extent[axis::d] == 1};
     structure.set_channels(extent[axis::c]);
     return {std::move(structure), {extent, texture.size}};
 }
 
 Storage Storage::foreign(const TextureSpec& texture, const Extent& extent, DType dtype,
                          Packing packing) {
-    constexpr std::int64_t exact_in_floats = 1 << 21;
+
     auto storage = in(texture, extent, dtype);
     storage.structure.packing = std::move(packing);
     storage.structure.is_foreign = true;
-    storage.structure.is_long = texels_of(extent) > exact_in_floats;
+    storage.structure.is_long = texels_of(extent) > most_for_quotient;
     return storage;
 }
 

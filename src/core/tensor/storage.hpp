@@ -35,6 +35,9 @@ inline std::int64_t texels_of(const Extent& extent) {
     return elements_of(in_groups(extent));
 }
 
+/// Up to this, the `quotient` of glsl/packing.glsl is exact.
+inline constexpr std::int64_t most_for_quotient = 1 << 21;
+
 /// The channels that a view shows, as `Picked` has them, from `Geometry::first_group` on.
 struct Lanes {
     std::array<std::int64_t, 4> channels;
@@ -67,20 +70,24 @@ struct Structure {
     Oriented orientation{};
     std::optional<Lanes> lanes{};
     std::optional<Decoded> yuv{};
-    std::vector<Structure> planes{}; ///< Of that. They have the textures.
+    std::optional<Unpacked> unpacked{};
+    std::vector<Structure> planes{}; ///< Of either of those two. They have the textures.
 
     void set_channels(std::int64_t count);
 
-    bool is_view() const { return is_moved || lanes || yuv; }
-    /// Whether each element has a place of its own in the texture, in the same order.
+    bool is_view() const { return is_moved || lanes || has_planes(); }
+    bool has_planes() const { return !planes.empty(); }
+    /// Whether its views keep the order of the elements, and repeat none.
     bool is_in_order() const;
     bool is_stored_in_one_group() const { return lanes ? lanes->from_one_group : one_group; }
     bool is_folded() const { return medium == Medium::array && packing.is_one_run(); }
-    bool is_buffer() const { return medium == Medium::buffer && !yuv; }
+    bool is_buffer() const { return medium == Medium::buffer && !has_planes(); }
 
-    bool is_normalised() const { return format.scalar() == ScalarKind::real && !is_float(dtype); }
+    bool is_normalised() const {
+        return format.scalar() == ScalarKind::real && !is_float(dtype) && !unpacked;
+    }
     /// Whether floats are kept as their bits in an integer texture.
-    bool holds_float_bits() const { return format.dtype() != dtype; }
+    bool holds_float_bits() const { return format.dtype() != dtype && !unpacked; }
 
     bool operator==(const Structure&) const = default;
 };

@@ -30,6 +30,8 @@ struct TexelFormat {
     /// As a GLSL layout qualifier spells it: `rgba16f`.
     std::string name() const;
 
+    /// Whether no compute shader can store to it.
+    bool has_no_image_format() const { return lanes == 3 || component == Component::unorm16; }
     /// Whether a compute shader can store to it only with `GL_NV_image_formats`.
     bool is_narrow() const { return lanes != 4 && !(lanes == 1 && bytes() == 4); }
     bool operator==(const TexelFormat&) const = default;

@@ -80,8 +80,27 @@ struct Viewer {
     }
 
     std::optional<Storage> operator()(const Decoded& view) const {
-        auto storage = Storage::in(sources.front().texture(), extent, DType::u8);
+        auto storage = of_planes(DType::u8);
         storage.structure.yuv = view;
+        return storage;
+    }
+
+    std::optional<Storage> operator()(const Unpacked& view) const {
+        auto storage = of_planes(view.dtype);
+        storage.structure.unpacked = view;
+        return storage;
+    }
+
+    std::optional<Storage> operator()(const Plane& view) const {
+        const auto& [structure, geometry] = sources.front();
+        if (view.number >= structure.planes.size()) {
+            return std::nullopt;
+        }
+        return Storage{structure.planes[view.number], geometry.planes[view.number]};
+    }
+
+    Storage of_planes(DType dtype) const {
+        auto storage = Storage::in(sources.front().texture(), extent, dtype);
         for (const auto& [structure, geometry] : sources) {
             storage.structure.planes.push_back(structure);
             storage.geometry.planes.push_back(geometry);
@@ -95,6 +114,16 @@ struct Viewer {
 std::optional<Storage> view_of(std::span<const Storage> sources, const View& view,
                                const Extent& extent) {
     return std::visit(Viewer{sources, extent}, view);
+}
+
+Unpacked Unpacked::of(const TensorType& type, bool is_one_run) {
+    const auto extent = extent_of(type.shape);
+    if (is_one_run) {
+        return {type.dtype, {is_channels_last(type.shape) ? "ndhwc" : "ncdhw", extent}};
+    }
+    const bool has_channels_in_rows =
+        name_of(type.shape.layout()).ends_with('c') || extent[axis::c] == 1;
+    return {type.dtype, {has_channels_in_rows ? "ndh,wc" : "ncdh,w", extent}};
 }
 
 } // namespace fragpool

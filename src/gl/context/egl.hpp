@@ -16,6 +16,7 @@ public:
 
     void* find_function(const char* name) const override;
     bool is_current() const override { return eglGetCurrentContext() == context_; }
+    std::unique_ptr<Sharing> sharing(const Loader& loader) const override;
     bool rebind() const override;
     bool can_rebind() const override { return true; }
 

@@ -9,4 +9,4 @@ device_sources += files(
   'quirks.cpp',
   'raster_state.cpp',
 )
-device_sources += for_browsers ? files('webgl.cpp') : files('egl.cpp', 'headless.cpp')
+device_sources += for_browsers ? files('webgl.cpp') : files('egl.cpp', 'headless.cpp', 'sharing.cpp')

@@ -13,6 +13,8 @@
 #include <thread>
 #include <utility>
 
+#include "gl/context/sharing.hpp"
+
 namespace fragpool::gl {
 
 Error lost_context();
@@ -37,6 +39,8 @@ public:
     /// Whether `is_current` could be true of a later context that took over the handle.
     virtual bool can_be_mistaken() const { return true; }
 
+    /// Null where there is no EGL. Its functions come from the loader, if that has them.
+    virtual std::unique_ptr<Sharing> sharing(const Loader& /*loader*/) const { return nullptr; }
     /// Makes the current context current anew, and says whether that worked.
     virtual bool rebind() const { return false; }
     virtual bool can_rebind() const { return false; }

@@ -68,6 +68,11 @@ struct Workaround {
 };
 
 constexpr std::array workarounds{
+    Workaround{"aligned-imports", &Quirks::aligned_imports,
+               [](const Driver& driver) { return names(driver.renderer, {"Panfrost"}); },
+               "Panfrost",
+               "a dma-buf is written only at offsets and strides that are multiples of 64",
+               "Mesa 25.0's Panfrost"},
     Workaround{
         "bad-program-binaries", &Quirks::bad_program_binaries,
         [](const Driver& driver) { return is_adreno(driver, 300, 599) || is_powervr(driver); },
@@ -76,6 +81,10 @@ constexpr std::array workarounds{
     Workaround{"base-level-crash", &Quirks::base_level_crash, is_powervr, "PowerVR",
                "a base level is never raised, and is set only where the app has moved it",
                "Skia's GrGLCaps.cpp, crbug.com/1123874"},
+    Workaround{"blocky-imports", &Quirks::blocky_imports, is_llvmpipe, "llvmpipe",
+               "a dma-buf is written only at offsets and strides that are multiples of 16, and "
+               "only if it has room for whole blocks of 4x4 texels",
+               "seen with Mesa 25.0"},
     Workaround{"broken-half-packing", &Quirks::broken_half_packing,
                [](const Driver& driver) { return is_swiftshader(driver) || is_unnamed(driver); },
                "SwiftShader, and any that a browser does not name",
@@ -119,6 +128,12 @@ constexpr std::array workarounds{
     Workaround{"loop-budget", &Quirks::loop_budget, is_llvmpipe, "llvmpipe",
                "an app's GLSL with a loop is drawn twice, to see whether the driver ended it early",
                "seen with Mesa 22.3"},
+    Workaround{"lost-import-stores", &Quirks::lost_import_stores, is_llvmpipe, "llvmpipe",
+               "where dma-bufs can be imported, compute does not store to a borrowed texture, "
+               "which could be one",
+               "seen with Mesa 25.0"},
+    Workaround{"mapped-imports", &Quirks::mapped_imports, is_llvmpipe, "llvmpipe",
+               "a dma-buf must be open for writing, even to be read", "seen with Mesa 25.0"},
     Workaround{"narrow-targets", &Quirks::narrow_targets, may_be_metal, "Apple GPUs up to A10",
                "a draw writes 256 bits a pixel at most", "ANGLE's mtl_common.h"},
     Workaround{"no-infinite-halves", &Quirks::no_infinite_halves, is_swiftshader, "SwiftShader",

@@ -9,9 +9,6 @@
 
 namespace fragpool::gl {
 
-/// A colour mask has one bit for each lane, red first.
-inline constexpr unsigned all_lanes = 0xf;
-
 /// The app's settings that could keep a triangle from filling its target with the shader's values.
 ///
 /// Depth, stencil and multisample settings are left alone: they do nothing without such buffers.

@@ -2,6 +2,7 @@
 device_sources += files(
   'app_buffer.cpp',
   'app_texture.cpp',
+  'dma_buf.cpp',
   'framebuffer.cpp',
   'manager.cpp',
   'parameters.cpp',

@@ -7,6 +7,21 @@
 
 namespace fragpool::gl {
 
+/// What a texture is to the dma-buf that it was imported from.
+struct Import {
+    Object texture;
+    /// The buffer's device and inode. Unset on kernels that give all dma-bufs the same.
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> identity;
+    std::uint64_t first_byte;
+    std::uint64_t end;
+    Result<void> drawing; ///< Whether the driver can draw to it.
+
+    bool overlaps(const Import& other) const {
+        return identity && identity == other.identity && first_byte < other.end &&
+               other.first_byte < end;
+    }
+};
+
 /// A texture, ours or the app's, with the GL objects that are kept for it. Bytes of the app's
 /// buffer are one too, of that medium.
 struct Texture {
@@ -15,6 +30,7 @@ struct Texture {
     GLint level = 0;        ///< The one that `spec` describes.
     std::size_t offset = 0; ///< In a buffer.
     Object owned;           ///< Empty if the texture is the app's.
+    std::optional<Import> imported;
     /// Immutable, and exactly of the format in `spec`, as an image unit needs. A buffer is if it
     /// can be bound as a storage buffer.
     bool is_storable = true;

@@ -101,6 +101,9 @@ Result<Tensor> wrap(const ops::BackendPtr& backend, const Shape& shape, const Le
     }
     const auto guard = TRY(ops::enter(backend));
     const auto texture = TRY(gl::wrap_texture(backend->device->context(), name, level, spec));
+    if (backend->device->quirks().lost_import_stores && backend->device->capabilities().dma_buf) {
+        texture->is_storable = false; // No query tells an import from any other texture.
+    }
     // One that cannot be written is external, or holds other bits than its stated format.
     storage.structure.has_fractions = storage.structure.is_normalised() && !texture->is_writable &&
                                       spec.format.family == Family::colour;

@@ -35,7 +35,7 @@ Result<Texture> Tensor::stored_texture() const {
     }
     if (structure.is_foreign &&
         (structure.medium != Medium::plain ||
-         !structure.packing.agrees_with({"ndh,ws", geometry.stored}, geometry.stored))) {
+         !structure.packing.agrees_with({own_packing, geometry.stored}, geometry.stored))) {
         return refuse(structure.is_buffer() ? "it lies in a buffer" : "it has another packing");
     }
     if (structure.medium != Medium::plain) {

@@ -29,6 +29,8 @@ Result<void> check_fit(const BackendPtr& backend, const plan::Plan& plan, const 
 Result<void> check_unshared(const plan::Plan& plan, std::span<const Binding> bindings,
                             const Binding& written) {
     const auto& state = state_of(written.tensor);
+    const bool is_memory =
+        state.storage.structure.is_buffer() || (state.texture() && state.texture()->imported);
     const auto level_of = [](const Tensor& tensor) {
         return state_of(tensor).storage.structure.mip_level;
     };
@@ -40,10 +42,10 @@ Result<void> check_unshared(const plan::Plan& plan, std::span<const Binding> bin
         if (port != written.port && clashes) {
             return invalid("{} and {} {}{}: an operator cannot work in place",
                            role_of({port, tensor}), role_of(written),
-                           state.storage.structure.is_buffer() ? "overlap in one buffer"
-                                                               : "are the same texture",
-                           state.texture() != nullptr ? fmt::format(", {}", state.texture()->name)
-                                                      : "");
+                           is_memory ? "overlap in one buffer" : "are the same texture",
+                           state.texture() != nullptr && !state.texture()->imported
+                               ? fmt::format(", {}", state.texture()->name)
+                               : "");
         }
         if (overlap_of(tensor, written.tensor) == Overlap::other_level &&
             level_of(tensor) > level_of(written.tensor)) {

@@ -11,6 +11,9 @@
 namespace fragpool::ops {
 
 Result<void> unshare(const BackendPtr& backend, const TensorState& tensor, bool kept) {
+    for (const auto& plane : tensor.planes()) {
+        TRY(unshare(backend, state_of(plane), kept));
+    }
     if (!tensor.contents().holding().is_shared()) {
         return {};
     }
@@ -32,6 +35,9 @@ Result<void> unshare(const BackendPtr& backend, const TensorState& tensor, bool 
 Result<void> expose(const BackendPtr& backend, const TensorState& tensor) {
     TRY(unshare(backend, tensor));
     tensor.contents().expose();
+    for (const auto& plane : tensor.planes()) {
+        state_of(plane).contents().expose();
+    }
     return {};
 }
 

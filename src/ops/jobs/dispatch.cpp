@@ -16,7 +16,7 @@ bool is_storable(const gl::Texture* texture) {
 }
 
 bool is_image_format(const TexelFormat& format, const gl::Device& device) {
-    return format.component != Component::unorm16 &&
+    return !format.has_no_image_format() &&
            (format.component != Component::f16 || !device.quirks().no_infinite_halves) &&
            (!format.is_narrow() || device.gl().NV_image_formats != 0);
 }
@@ -30,7 +30,7 @@ bool compute_can_store(const shader::Draw& draw, const gl::Draw& bound, const gl
         const auto& output = draw.output(i).structure;
         can = can &&
               (!draw.targets.has(i) || output.is_buffer() ||
-               (draw.colour_mask() == gl::all_lanes && is_image_format(output.format, device)));
+               (draw.colour_mask() == all_lanes && is_image_format(output.format, device)));
     }
     return can;
 }

@@ -82,7 +82,9 @@ Result<void> Draws::prepare(BackendState& backend, const Places& places, bool is
             }
         }
         const auto& target = draw.target().structure;
-        bound.keeps_rest = target.is_view() || target.is_foreign || draw.pass.strip;
+        const auto* script = std::get_if<plan::Script>(&draw.pass.kernel);
+        bound.keeps_rest = target.is_view() || target.is_foreign || draw.pass.strip ||
+                           (script != nullptr && script->skips);
         bound.flushes = draw.pass.strip && draw.pass.strip->is_cut;
         bound.colour_mask = draw.colour_mask();
     }

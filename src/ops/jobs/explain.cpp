@@ -14,9 +14,9 @@ namespace {
 
 double bytes_in(const Structure& structure, const Geometry& geometry) {
 
-    double bytes = structure.yuv ? 0
-                                 : static_cast<double>(texels_of(geometry.extent)) *
-                                       static_cast<double>(structure.format.bytes());
+    double bytes = structure.has_planes() ? 0
+                                          : static_cast<double>(texels_of(geometry.extent)) *
+                                                static_cast<double>(structure.format.bytes());
     for (std::size_t i = 0; i < structure.planes.size(); ++i) {
         bytes += bytes_in(structure.planes[i], geometry.planes[i]);
     }

@@ -18,7 +18,7 @@ Result<Job> Job::create(const BackendState& backend, plan::Plan plan, Life life)
     job.life_ = life;
     choose_dispatches(plan);
     TRY(job.places_.lay_out(backend, plan, axis::n, plan.batches));
-    job.whole_plan_ = std::make_shared<plan::Plan>(std::move(plan));
+    job.given_plan_ = job.whole_plan_ = std::make_shared<plan::Plan>(std::move(plan));
     return job;
 }
 
@@ -50,6 +50,7 @@ void Job::keep_outputs_of(const Job& earlier) {
 Result<void> Job::bind(const BackendPtr& backend, std::span<const Binding> bindings) {
     const auto guard = TRY(enter(backend));
     is_bound_ = true;
+    TRY(encode_outputs(*backend, bindings));
     for (const auto& [port, tensor] : bindings) {
         places_.assign(*plan().slot_of(port), tensor, false);
     }
@@ -93,6 +94,48 @@ Result<void> Job::supply(const BackendPtr& backend, const plan::Port& output,
     return {};
 }
 
+/// The ports keep their tensors, and crops their places.
+Result<void> Job::replan(const BackendState& backend, plan::Plan changed) {
+    for (plan::SlotId slot = 0; slot < given_plan_->slots.size(); ++slot) {
+        changed.slots[slot].part = plan().slots[slot].part;
+    }
+    Places places;
+    TRY(places.lay_out(backend, changed, axis::n, changed.batches));
+    for (const auto* ports : {&changed.inputs, &changed.outputs}) {
+        for (const auto& [name, slot] : *ports) {
+            if (const auto before = *plan().slot_of(name); places_.tensor(before)) {
+                places.assign(slot, places_.tensor(before), places_.is_supplied(before));
+            }
+        }
+    }
+    places_ = std::move(places);
+    whole_plan_ = std::make_shared<plan::Plan>(std::move(changed));
+    draws_ = {};
+    return {};
+}
+
+/// Follows the outputs that are bound to views with planes. The next buffer of a ring changes
+/// nothing.
+Result<void> Job::encode_outputs(const BackendState& backend, std::span<const Binding> bindings) {
+    std::map<std::size_t, Storage> encoded;
+    for (std::size_t i = 0; i < plan().outputs.size(); ++i) {
+        const auto* tensor = bound_to(bindings, plan().outputs[i].name);
+        if (tensor != nullptr && state_of(*tensor).storage.structure.has_planes() &&
+            tensor->bytes() > 0) {
+            encoded[i] = state_of(*tensor).storage;
+        }
+    }
+    if (encoded == encoded_) {
+        return {};
+    }
+    auto changed = *given_plan_;
+    for (const auto& [output, storage] : encoded) {
+        encode_output(changed, output, storage);
+    }
+    encoded_ = std::move(encoded);
+    return replan(backend, std::move(changed));
+}
+
 /// Mirrors those that need it. Two parts of a buffer may then lie in one texture.
 Result<void> Job::reach_buffers(const BackendPtr& backend) {
     TRY(mirrors_.cover(backend, places_));
@@ -107,12 +150,7 @@ Result<void> Job::reach_buffers(const BackendPtr& backend) {
     if (!detoured) {
         return {};
     }
-    for (plan::SlotId slot = 0; slot < whole_plan_->slots.size(); ++slot) {
-        detoured->slots[slot].part = plan().slots[slot].part; // A crop may have been moved.
-    }
-    whole_plan_ = std::make_shared<plan::Plan>(std::move(*detoured));
-    places_.release_scratch();
-    TRY(places_.lay_out(*backend, *whole_plan_, axis::n, whole_plan_->batches));
+    TRY(replan(*backend, std::move(*detoured)));
     return reach_buffers(backend);
 }
 

@@ -7,6 +7,8 @@
 #include "ops/jobs/explain.hpp"
 #include "ops/jobs/mirrors.hpp"
 
+#include <map>
+
 namespace fragpool::ops {
 
 /// A plan on its way to the GPU: first a storage for each slot, then textures, then draws.
@@ -43,8 +45,8 @@ public:
     Result<void> run(const BackendPtr& backend);
 
     const plan::Plan& plan() const { return places_.plan(); }
-    /// Before it was cut into strips.
-    const plan::Plan& whole_plan() const { return *whole_plan_; }
+    /// Before it followed its tensors, or was cut into strips.
+    const plan::Plan& given_plan() const { return *given_plan_; }
     const plan::Slot& output_slot() const { return plan().slots[plan().outputs.front().slot]; }
 
     /// Empty before `bind`, or if the plan has no such port.
@@ -56,12 +58,13 @@ public:
     /// What the caller has bound to some of its plan's ports.
     std::vector<Binding> bindings_of(const plan::Ports& ports) const;
 
-    /// The passes, their textures, the GLSL and the totals.
     std::string explain(Listing listing) const;
 
 private:
     Result<void> supply(const BackendPtr& backend, const plan::Port& output,
                         std::span<const Binding> bindings);
+    Result<void> replan(const BackendState& backend, plan::Plan changed);
+    Result<void> encode_outputs(const BackendState& backend, std::span<const Binding> bindings);
     Result<void> reach_buffers(const BackendPtr& backend);
     Result<void> prepare_draws(BackendState& backend);
     Result<void> link(BackendState& backend);
@@ -70,7 +73,9 @@ private:
     /// Whether a run need only point the output at the input's texture.
     bool only_shares() const;
 
-    std::shared_ptr<const plan::Plan> whole_plan_;
+    std::shared_ptr<const plan::Plan> given_plan_;
+    std::shared_ptr<const plan::Plan> whole_plan_; ///< With the passes that its tensors call for.
+    std::map<std::size_t, Storage> encoded_;       ///< By output.
     Life life_ = Life::once;
     Places places_;
     Mirrors mirrors_;

@@ -46,19 +46,6 @@ plan::Ports ports_of(const plan::Plan& plan) {
     return ports;
 }
 
-/// Whether all of a port is written before any of it is read.
-bool is_overwritten(const plan::Plan& plan, plan::SlotId slot) {
-    for (const auto& pass : plan.passes) {
-        if (contains(plan.holders_read_by(pass), slot)) {
-            return false;
-        }
-        if (contains(pass.outputs, slot)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 } // namespace
 
 class Mirror {
@@ -164,7 +151,7 @@ void Mirrors::note_uses(const Places& places) {
             if (auto* use = use_for(borrowed)) {
                 use->is_written |= find(plan.outputs, name).has_value();
                 use->is_read |= state_of(places.tensor(slot)).storage.structure.is_view() ||
-                                !is_overwritten(plan, slot);
+                                !plan.overwrites(slot);
             }
         }
     }

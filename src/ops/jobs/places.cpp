@@ -8,6 +8,16 @@
 namespace fragpool::ops {
 namespace {
 
+void add_textures_of(const Tensor& tensor, std::vector<gl::Texture*>& textures) {
+    const auto planes = state_of(tensor).planes();
+    if (planes.empty()) {
+        textures.push_back(state_of(tensor).texture().get());
+    }
+    for (const auto& plane : planes) {
+        add_textures_of(plane, textures);
+    }
+}
+
 /// A much larger one is not taken, since a small job would keep it alive after its owner.
 bool serves(const TextureSpec& held, const plan::SharedTexture& shared) {
     const auto& wanted = shared.spec;
@@ -132,17 +142,19 @@ void Places::find_textures(const shader::Draw& draw, gl::Draw& bound) const {
 }
 
 void Places::add_textures(plan::SlotId slot, std::vector<gl::Texture*>& textures) const {
-    const auto& state = Access::state(shown(slot));
-    if (const auto& part = plan_->slots[slot].part) {
+    const auto& part = plan_->slots[slot].part;
+    if (part && std::holds_alternative<Plane>(part->view)) {
+        add_textures_of(
+            state_of(shown(part->of.front())).planes()[std::get<Plane>(part->view).number],
+            textures);
+    } else if (part) {
         for (const auto source : part->of) {
             add_textures(source, textures);
         }
-    } else if (state && state->storage.structure.yuv) {
-        for (const auto& plane : state->planes()) {
-            textures.push_back(state_of(plane).texture().get());
-        }
+    } else if (shown(slot)) {
+        add_textures_of(shown(slot), textures);
     } else {
-        textures.push_back(state ? state->texture().get() : places_[slot].scratch);
+        textures.push_back(places_[slot].scratch);
     }
 }
 

@@ -34,7 +34,7 @@ Result<Job> job_of(const BackendState& backend, const plan::Planning& planning,
 /// Tells a job from any other that would take another time: by its programs, as they would be for
 /// the backend's own textures, and by its sizes.
 std::string fingerprint_of(const Job& job, const gl::Device& device) {
-    const auto& plan = job.whole_plan();
+    const auto& plan = job.given_plan();
     const auto storages = plan::unfolded_storages(plan);
     std::string hash;
     for (const auto& pass : plan.passes) {

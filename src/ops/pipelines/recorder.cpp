@@ -80,6 +80,12 @@ private:
         for (const auto& [port, tensor] : call.tensors) {
             if (find(call.plan.outputs, port)) {
                 written_.insert(&id_of(tensor)->contents());
+                for (const auto* state = id_of(tensor); state->storage.structure.has_planes();
+                     state = id_of(state->sources.front())) {
+                    if (state->shows_planes()) {
+                        encoded_.insert(state);
+                    }
+                }
                 makers_[id_of(tensor)] = &call - recording_->calls.data();
             }
         }
@@ -135,6 +141,9 @@ private:
             if (show_the_same(tensor, input.tensor) && !state->sources.empty()) {
                 return slots_[state] = slots_.at(id_of(input.tensor));
             }
+        }
+        if (encoded_.contains(state)) {
+            return add_holder(tensor);
         }
         plan::Slot::Part part{{}, state->view};
         for (const auto& source : state->sources) {
@@ -412,6 +421,7 @@ private:
     std::set<std::string> names_;
     std::map<std::string, UniformType> uniform_types_;
     std::set<const Contents*> written_;
+    std::set<const TensorState*> encoded_; ///< Written views of planes, which only a port can be.
     std::unordered_map<const TensorState*, std::ptrdiff_t> makers_; ///< Among the calls.
     std::unordered_map<const TensorState*, plan::SlotId> slots_;
     std::unordered_map<const Contents*, plan::SlotId> holders_;

@@ -30,6 +30,12 @@ PerAxis<Range> box_of(const Storage& storage) {
     return box;
 }
 
+/// Two imports of one dma-buf may see its bytes in any two ways.
+bool are_imported_apart(const Tensor& a, const Tensor& b) {
+    const auto& own = state_of(a).texture();
+    return own && own->imported && own != state_of(b).texture();
+}
+
 /// For views of one texture, or of the same planes.
 bool boxes_meet(const Tensor& a, const Tensor& b) {
     const auto& ours = state_of(a).storage;
@@ -41,9 +47,9 @@ bool boxes_meet(const Tensor& a, const Tensor& b) {
     };
     const auto whole = [](const Storage& it) {
         return std::tie(it.geometry.stored, it.geometry.offset, it.structure.packing,
-                        it.structure.dtype);
+                        it.structure.dtype, it.structure.unpacked);
     };
-    return whole(ours) != whole(theirs) ||
+    return are_imported_apart(a, b) || whole(ours) != whole(theirs) ||
            std::equal(own_box.begin(), own_box.end(), other_box.begin(), meet);
 }
 
@@ -82,8 +88,13 @@ Overlap overlap_of(const Tensor& a, const Tensor& b) {
     const bool may_overlap = &ours == &theirs || (ours.is_exposed() && theirs.is_exposed());
     const auto& own = state_of(a).texture();
     const auto& other = state_of(b).texture();
-    if (!may_overlap || !own || !other || own->name != other->name ||
-        own->is_buffer() != other->is_buffer() ||
+    if (!may_overlap || !own || !other) {
+        return Overlap::none;
+    }
+    if (own->imported && other->imported && own != other) {
+        return own->imported->overlaps(*other->imported) ? Overlap::same_level : Overlap::none;
+    }
+    if (own->name != other->name || own->is_buffer() != other->is_buffer() ||
         (own->is_buffer() && !span_of(*own).overlaps(span_of(*other)))) {
         return Overlap::none;
     }
@@ -92,7 +103,7 @@ Overlap overlap_of(const Tensor& a, const Tensor& b) {
 
 bool show_the_same(const Tensor& a, const Tensor& b) {
     return state_of(a).storage == state_of(b).storage && overlap_of(a, b) == Overlap::same_level &&
-           have_same_planes(a, b);
+           have_same_planes(a, b) && !are_imported_apart(a, b);
 }
 
 bool share_elements(const Tensor& a, const Tensor& b) {

@@ -6,8 +6,37 @@
 
 #include "core/request/request.hpp"
 #include "gl/textures/framebuffer.hpp"
+#include "ops/tensors/overlap.hpp"
+
+#include <functional>
 
 namespace fragpool::ops {
+
+namespace {
+
+Result<void> check_planes_writable(const TensorState& tensor, std::string_view role) {
+    const auto& structure = tensor.storage.structure;
+    const auto planes = tensor.planes();
+    if (structure.yuv &&
+        (planes.size() == 1 || structure.yuv->pixel_stride != 1 || structure.is_moved ||
+         structure.lanes || any_of(structure.planes, std::mem_fn(&Structure::has_planes)))) {
+        return fail(ErrorCode::unsupported,
+                    "{} is a YUV view that can only be read: one to write is nv12, nv21, i420 or "
+                    "yv12, with no further view",
+                    role);
+    }
+    for (const auto& plane : planes) {
+        TRY(check_writable(state_of(plane), role));
+        if (any_of(planes, [&](const Tensor& other) {
+                return &other != &plane && share_elements(other, plane);
+            })) {
+            return invalid("{} has planes that overlap, so it cannot be written", role);
+        }
+    }
+    return {};
+}
+
+} // namespace
 
 Tensor make_tensor(TensorState state) {
     assert(extent_of(state.shape) == state.storage.geometry.extent);
@@ -88,8 +117,15 @@ Result<void> check_not_scratch(const TensorState& tensor, std::string_view role)
 Result<void> check_writable(const TensorState& tensor, std::string_view role) {
     if (!tensor.storage.structure.is_in_order()) {
         return fail(ErrorCode::unsupported,
-                    "{} is turned, mirrored, YUV or a list of channels, which can only be read",
-                    role);
+                    "{} is turned, mirrored or a list of channels, which can only be read", role);
+    }
+    if (tensor.storage.structure.has_planes()) {
+        return check_planes_writable(tensor, role);
+    }
+    if (const auto& texture = tensor.texture();
+        texture && texture->imported && !texture->imported->drawing) {
+        const auto& [code, why] = texture->imported->drawing.error();
+        return fail(code, "{} cannot be written: {}", role, why);
     }
     if (tensor.storage.structure.medium == Medium::external) {
         return fail(ErrorCode::unsupported, "{} is an external texture, which cannot be written",
@@ -107,14 +143,16 @@ Result<void> check_writable(const TensorState& tensor, std::string_view role) {
 namespace fragpool {
 
 std::span<const Tensor> detail::TensorState::planes() const {
-    if (!storage.structure.yuv) {
+    if (!storage.structure.has_planes()) {
         return {};
     }
-    return std::holds_alternative<Decoded>(view) ? sources
-                                                 : ops::state_of(sources.front()).planes();
+    return shows_planes() ? sources : ops::state_of(sources.front()).planes();
 }
 
 void detail::TensorState::note_write(const gl::Doubts& doubts) const {
+    for (const auto& plane : planes()) {
+        ops::state_of(plane).note_write(doubts);
+    }
     if (storage.structure.is_view()) {
         contents().doubts.add(doubts);
     } else {

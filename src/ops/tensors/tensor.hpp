@@ -22,7 +22,11 @@ struct TensorState {
     /// Null for an empty tensor, and for a recorded call's result.
     const gl::TexturePtr& texture() const { return contents().holding().texture(); }
     TensorType type() const { return {shape, storage.structure.dtype}; }
-    /// The tensors that have its textures: the planes of a YUV view, and otherwise none.
+    /// Whether it is a view of planes with no further view.
+    bool shows_planes() const {
+        return std::holds_alternative<Decoded>(view) || std::holds_alternative<Unpacked>(view);
+    }
+    /// The tensors that have its textures, if it has planes.
     std::span<const Tensor> planes() const;
     /// Whether an identity's result may take its texture as it is.
     bool can_share() const { return !contents().is_exposed() && !storage.structure.is_view(); }

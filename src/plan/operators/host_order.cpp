@@ -7,14 +7,6 @@
 namespace fragpool::plan {
 namespace {
 
-const char* function_for_bits(DType dtype) {
-    switch (dtype) {
-    case DType::f32: return "floatBitsToUint";
-    case DType::f16: return "half_to_bits";
-    default: return "code_to_bits";
-    }
-}
-
 Plan one_pass(Kernel kernel, const TensorType& input, const TensorType& output,
               const CostModel& model) {
     Plan plan{describe(kernel)};
@@ -57,7 +49,7 @@ Plan plan_pack_bytes(const TensorType& input, const CostModel& model) {
                                                       channels_last &&
                                                           extent_of(input.shape)[axis::c] % 4 == 0),
                                          {"ELEMENT_BYTES", std::to_string(element_bytes)},
-                                         {"TO_BITS", function_for_bits(input.dtype)}}},
+                                         Script::to_bits(input.dtype)}},
                     input, {{1, texels, 4}, DType::i32}, model);
 }
 

@@ -2,6 +2,7 @@
 planning_sources += files(
   'cull.cpp',
   'dispatch.cpp',
+  'encode.cpp',
   'feedback.cpp',
   'fuse.cpp',
   'place.cpp',

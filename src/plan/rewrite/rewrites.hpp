@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "core/tensor/storage.hpp"
 #include "plan/plan.hpp"
 
 namespace fragpool::plan {
@@ -14,6 +15,10 @@ void fuse(Plan& plan, const CostModel& model);
 
 /// Settles each pass whose dispatch is `automatic`.
 void choose_dispatches(Plan& plan);
+
+/// For an output that is bound to a view with planes: the passes write scratch in its place, and
+/// further ones encode that into the planes. The port gets a new slot, and the rest keep theirs.
+void encode_output(Plan& plan, std::size_t output, const Storage& bound);
 
 /// Of two slots that are no parts.
 using SharesTexture = std::function<bool(SlotId, SlotId)>;

@@ -9,8 +9,6 @@
 namespace fragpool::shader {
 namespace {
 
-constexpr unsigned whole_group = 0xf;
-
 std::size_t bits_in(const Structure& structure) {
     return 8 * size_of(structure.dtype);
 }
@@ -36,6 +34,15 @@ void add_element_index(Builder& builder, const std::string& name, const Structur
             : Lines{fmt::format("return {}_first_element + 4 * ({}) + lane;", name, place)});
 }
 
+/// A group's values, from an expression for each lane's bits.
+std::string elements_from(const Structure& structure, auto bits_of_lane) {
+    std::string lanes = bits_of_lane(0);
+    for (int lane = 1; lane < (structure.one_channel && !structure.lanes ? 1 : 4); ++lane) {
+        lanes += ", " + bits_of_lane(lane);
+    }
+    return fmt::format("{}_in(words_of_{}(uvec4({})))", structure.dtype, bits_in(structure), lanes);
+}
+
 /// The word that has `element`, and the bit at which that starts.
 std::pair<std::string, std::string> word_and_shift(const std::string& name,
                                                    const Structure& structure) {
@@ -57,18 +64,36 @@ std::string load_from_buffer(Builder& builder, const std::string& name,
     const auto [word, shift] = word_and_shift(name, structure);
     builder.function("uint", "load_" + name, "int element",
                      {fmt::format("return {} >> {};", word, shift)});
-    std::string lanes;
-    for (int lane = 0; lane < (structure.one_channel && !structure.lanes ? 1 : 4); ++lane) {
-        lanes += fmt::format("{0}load_{1}(element_of_{1}(at, g, {2}))", lane > 0 ? ", " : "", name,
-                             lane);
-    }
-    return fmt::format("{}_in(words_of_{}(uvec4({})))", structure.dtype, bits_in(structure), lanes);
+    return elements_from(structure, [&](int lane) {
+        return fmt::format("load_{0}(element_of_{0}(at, g, {1}))", name, lane);
+    });
+}
+
+std::string load_from_bytes(Builder& builder, const std::string& name, const Structure& structure) {
+    const auto& [dtype, packing, swaps_red_and_blue] = *structure.unpacked;
+    const auto in_texel = structure.format.bytes() / size_of(dtype);
+    const auto parts = packing.parts();
+    const auto column = fmt::format("element >> {}", in_texel / 2);
+    const auto texel = packing.is_one_run()
+                           ? fmt::format("folded_texel({}, {}_plane1_folding).xy", column, name)
+                           : fmt::format("{}, {}", column, place_in(parts[1], name, structure));
+    builder.function(
+        "uint", "load_" + name, "ivec4 at, int g, int lane",
+        {fmt::format("int channel = {}min(4 * g + lane, {}_stored_channels - 1);",
+                     swaps_red_and_blue ? "2 - " : "", name),
+         fmt::format("int element = {};", place_in(parts[0], name, structure)),
+         fmt::format(
+             "uint word = words_of_8(uvec4(read_unrounded_{}_plane1(ivec4({}, 0, 0), 0) + 0.5));",
+             name, texel),
+         fmt::format("return word >> ({} * (element & {}));", bits_in(structure), in_texel - 1)});
+    return elements_from(structure,
+                         [&](int lane) { return fmt::format("load_{}(at, g, {})", name, lane); });
 }
 
 Lines store_in_buffer(Builder& builder, const std::string& name, const Structure& structure,
                       const std::string& bits, unsigned colour_mask) {
     Lines body{fmt::format("uvec4 bits = uvec4({});", bits)};
-    if (structure.has_aligned_groups && colour_mask == whole_group) {
+    if (structure.has_aligned_groups && colour_mask == all_lanes) {
         builder.storage_buffer(name, group_type(structure), "writeonly ");
         body.push_back(
             fmt::format("{} = words_of_{}(bits);", group_in(name, structure), bits_in(structure)));

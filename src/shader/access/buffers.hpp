@@ -1,5 +1,5 @@
-// A buffer as a compute program's storage buffer. Both functions are for the group `g` of the
-// stored cell `at`.
+// Elements that lie as in memory: in a compute program's storage buffer, or in a plane of bytes.
+// The functions are for the group `g` of the stored cell `at`.
 
 #pragma once
 
@@ -9,6 +9,9 @@ namespace fragpool::shader {
 
 /// Gives an expression for its values.
 std::string load_from_buffer(Builder& builder, const std::string& name, const Structure& structure);
+
+/// The same for an `Unpacked` view.
+std::string load_from_bytes(Builder& builder, const std::string& name, const Structure& structure);
 
 /// Gives the statements that store the lanes of `colour_mask`, from a vector of their bits.
 Lines store_in_buffer(Builder& builder, const std::string& name, const Structure& structure,

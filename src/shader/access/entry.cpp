@@ -147,8 +147,10 @@ void add_main(Builder& builder, const Key& key, std::span<const std::string> out
     body.push_back(fmt::format("{}{}();", may_skip ? "if (!is_skipped) " : "", kernel));
     // It comes last, since llvmpipe indexes arrays wrongly once a neighbour is discarded.
     const auto* reduce = std::get_if<ReduceForm>(&key.kernel);
+    const auto* script = std::get_if<plan::Script>(&key.kernel);
     if (key.dispatch == Dispatch::fragment &&
-        (may_skip || (reduce != nullptr && reduce->skips_idle_cells))) {
+        (may_skip || (reduce != nullptr && reduce->skips_idle_cells) ||
+         (script != nullptr && script->skips))) {
         body.emplace_back("if (is_skipped) { discard; }");
     }
     if (auto loops = watched_loops(key); !loops.empty()) {

@@ -37,7 +37,6 @@ std::string coordinates_of(const std::string& texel, const std::string& name,
 }
 
 std::string fetch(const std::string& name, const Structure& structure) {
-
     const auto texel = texel_of(name, structure);
     if (structure.medium == Medium::external) {
         return fmt::format("texture({}, external_coordinates({}, {}_transform))", name, texel,
@@ -140,7 +139,7 @@ Lines read_planes(const Structure& structure, auto plane) {
         return plane(number, structure.yuv->pixel_stride == 2 ? "at.x & ~1" : "at.x >> 1",
                      "at.y >> 1");
     };
-    const bool is_v_first = format == YuvFormat::nv21 || format == YuvFormat::yv12;
+    const bool is_v_first = structure.yuv->is_v_first();
     return {fmt::format("float luma = {}.x;", plane(0, "at.x", "at.y")),
             structure.planes.size() == 2
                 ? fmt::format("vec2 chroma = {}.{};", sample(1), is_v_first ? "yx" : "xy")
@@ -155,11 +154,10 @@ std::string decode_planes(Lines& body, const std::string& name, const Structure&
         return fmt::format("read_{}{}_plane{}(ivec4({}, {}, at.zw), 0)",
                            quirks.coarse_unorm ? "" : "unrounded_", name, number + 1, x, y);
     });
-    // The shares of red and blue in luma, in the order of `YuvMatrix`.
-    constexpr std::array shares{"0.299, 0.114", "0.2126, 0.0722", "0.2627, 0.0593"};
+
     const auto& [matrix, range] = structure.yuv->options;
-    return fmt::format("rgb_of(luma, chroma, vec2({}), {})",
-                       shares[static_cast<std::size_t>(matrix)], range == YuvRange::full);
+    return fmt::format("rgb_of(luma, chroma, {}, {})", luma_shares(matrix),
+                       range == YuvRange::full);
 }
 
 } // namespace
@@ -223,8 +221,10 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
                  const Argument& argument, const ShaderQuirks& quirks) {
     for (std::size_t i = 0; i < structure.planes.size(); ++i) {
         const auto plane = fmt::format("{}_plane{}", name, i + 1);
-        add_geometry_uniforms(builder, plane, {argument.list, argument.index, i});
-        add_readers(builder, plane, structure.planes[i], argument, quirks);
+        auto of_plane = argument;
+        of_plane.planes.push_back(i);
+        add_geometry_uniforms(builder, plane, of_plane);
+        add_readers(builder, plane, structure.planes[i], of_plane, quirks);
     }
     const auto offer = [&](const char* verb, Lines body, const std::string& values) {
         body.push_back(fmt::format("return {};", values));
@@ -232,6 +232,7 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
     };
     Lines body;
     auto texel = structure.yuv           ? decode_planes(body, name, structure, quirks)
+                 : structure.unpacked    ? load_from_bytes(builder, name, structure)
                  : structure.is_buffer() ? load_from_buffer(builder, name, structure)
                                          : decode(fetch(name, structure), structure);
     if (structure.is_view()) {
@@ -242,7 +243,7 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
     const bool is_off = structure.is_normalised() && !structure.yuv && !structure.has_fractions;
     offer("read_unrounded_", body, texel);
     offer("read_", body, is_off ? fmt::format("roundEven({})", texel) : texel);
-    if (!structure.yuv && !structure.is_buffer()) {
+    if (!structure.has_planes() && !structure.is_buffer()) {
         builder.sampler(name, fmt::format("{}sampler{}", prefix_of(structure.format),
                                           dimensions_of(structure.medium)));
         offer("gather_", move_to_stored(name, structure),

@@ -10,11 +10,14 @@ namespace fragpool::shader {
 struct Argument {
     const Storage& (Draw::*list)(std::size_t) const;
     std::size_t index;
-    std::optional<std::size_t> plane{};
+    std::vector<std::size_t> planes{}; ///< A plane may have planes itself.
 
     const Geometry& geometry(const Draw& draw) const {
-        const auto& whole = (draw.*list)(index).geometry;
-        return plane ? whole.planes[*plane] : whole;
+        const auto* found = &(draw.*list)(index).geometry;
+        for (const auto plane : planes) {
+            found = &found->planes[plane];
+        }
+        return *found;
     }
 };
 

@@ -87,16 +87,21 @@ private:
         if (has_bars) {
             body_ = {fmt::format("ivec2 place = at.xy - {}_inset.xy;", name_),
                      fmt::format("at.xy = clamp(place, ivec2(0), {}_inset.zw - 1);", name_),
-                     "bool is_inside = at.xy == place;"};
+                     "ivec2 outside = sign(place - at.xy);"};
         }
         for (const auto& [lane, side] : {std::pair{'x', 'z'}, {'y', 'w'}}) {
             body_.push_back(
                 fmt::format("at.{0} = mul_div(2 * at.{0} + 1, {1}_size.{0}, 2 * {2}_inset.{3}).x;",
                             lane, x_, name_, side));
         }
+        if (has_bars && !form_.fills) {
+            body_.push_back(fmt::format(
+                "at.xy = clamp(at.xy + outside * {0}_size.xy, ivec2(0), {0}_size.xy - 1);", x_));
+        }
         const auto values = fmt::format("{}(read_{}(at, g))", type_, x_);
-        body_.push_back(fmt::format(
-            "return {};", has_bars && form_.fills ? fill_unless("is_inside", values) : values));
+        body_.push_back(fmt::format("return {};", has_bars && form_.fills
+                                                      ? fill_unless("outside == ivec2(0)", values)
+                                                      : values));
         builder_.function(type_, name_, "ivec4 at, int g", body_);
     }
 

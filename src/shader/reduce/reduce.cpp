@@ -110,7 +110,7 @@ bool reduces_bytes(const Key& key) {
     return any_of(reduce.sources, [&](const auto& source) {
         const auto& elements =
             key.inputs[std::exchange(first, first + count_inputs(source, reduce.admit))];
-        return elements.format.component == Component::unorm8;
+        return elements.is_normalised() && elements.dtype == DType::u8;
     });
 }
 

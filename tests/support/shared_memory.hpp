@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace test {
+
+/// A `memfd` full of junk, which Mesa 25's llvmpipe takes for a dma-buf.
+class SharedMemory {
+public:
+    explicit SharedMemory(std::size_t size);
+    SharedMemory(const SharedMemory&) = delete;
+    SharedMemory& operator=(const SharedMemory&) = delete;
+    ~SharedMemory();
+
+    std::vector<std::byte> copy() const { return {bytes.begin(), bytes.end()}; }
+
+    int fd;
+    std::span<std::byte> bytes;
+};
+
+} // namespace test
