@@ -37,7 +37,6 @@ endforeach
 project_warnings = cpp.get_supported_arguments('-Wshadow', '-Wconversion', '-Wold-style-cast')
 
 # Compiling a file is mostly reading the same headers again.
-# Meson 1.0 miscounts a library's objects when its last unit is full, so the size must not divide it.
 as_one_file = ['unity=on', 'unity_size=15']
 
 subdir('glsl')

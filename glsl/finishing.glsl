@@ -16,6 +16,12 @@ vec4 round_short_quotient(vec4 estimate, ivec4 count) {
     return trunc(estimate + select(push, -push, lessThan(estimate, vec4(0.0))));
 }
 
+// The same for a sum that is not negative. It may be off by less than a quarter.
+vec4 round_unsigned_quotient(vec4 estimate, ivec4 count) { return floor(estimate + (0.5 + 0.25 / vec4(count))); }
+
+// A blend that should be a half may be a little less.
+vec4 round_blend(vec4 x) { return floor(x + 0.504); }
+
 vec4 clamp_numbers(vec4 x, vec2 bounds) { return select(clamp(x, bounds.x, bounds.y), x, is_nan(x)); }
 
 // Halves go up, and NaN becomes 0 like all that is below a half: the sum alone would round the

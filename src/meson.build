@@ -23,6 +23,10 @@ coverage = get_option('fuzzers') ? ['-fsanitize-coverage=inline-8bit-counters,pc
 
 # A parent project may build with an older standard.
 library_options = ['cpp_std=c++20'] + as_one_file
+# Meson 1.0 miscounts a library's objects when its last unit is full.
+if (planning_sources + device_sources).length() % 15 == 0
+  library_options += 'unity_size=16'
+endif
 # The library's time is spent in the driver, so optimising it means making it small.
 if get_option('optimization') in ['2', '3']
   library_options += 'optimization=s'

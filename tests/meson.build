@@ -149,6 +149,7 @@ suites = {
     'gpu/rebinding_test.cpp',
   ),
   'imports': files('imports/dma_buf_test.cpp', 'imports/sharing_test.cpp'),
+  'blends': files('gpu/blend_test.cpp'),
   'pools': files('gpu/pool_property_test.cpp'),
   'programs': files(
     'gpu/program_test.cpp',
@@ -185,8 +186,9 @@ foreach name, test_sources : suites
       override_options: quick_build,
     ),
     args: selection + ['--warn', 'NoAssertions'],
-    # Fusion must hold against all that a compiler does.
-    env: name == 'pipelines' ? ['GALLIVM_PERF='] : [],
+    # Fusion must hold against all that a compiler does. With this flag, llvmpipe optimises, and its
+    # blends have the lower grade.
+    env: name in ['pipelines', 'blends'] ? ['GALLIVM_PERF=no_aos_sampling'] : [],
     suite: [name == 'unit' ? 'unit' : 'gpu'] + (name in ['unit', 'pairwise'] ? ['plan'] : []),
     timeout: 1800,
   )

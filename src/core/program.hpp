@@ -7,6 +7,7 @@
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
+#include <bitset>
 #include <string>
 #include <variant>
 #include <vector>
@@ -30,6 +31,8 @@ inline constexpr std::size_t max_outputs = 4;
 inline constexpr std::size_t max_uniform_vectors = 224;
 /// A colour mask has one bit for each lane, red first.
 inline constexpr unsigned all_lanes = 0xf;
+/// Past this side, the rounding of an `f32` coordinate would spoil a blend.
+inline constexpr int most_to_blend = 4096;
 /// What ES 3.1 lets a work group share.
 inline constexpr std::size_t shared_bytes = 16384;
 
@@ -50,6 +53,7 @@ struct ProgramSource {
     std::string text{};
     std::vector<std::string> samplers{}; ///< In texture unit order.
     std::vector<std::string> uniforms{}; ///< In the order in which a draw gives their values.
+    std::bitset<max_inputs> blends{};    ///< By texture unit, whether it takes a linear filter.
     std::string watched_loops{};         ///< The lines that such a draw is for, if there is one.
 };
 

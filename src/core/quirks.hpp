@@ -35,6 +35,8 @@ struct Quirks : ShaderQuirks {
     bool aligned_imports = false;
     bool lost_import_stores = false;
     bool mapped_imports = false;
+    bool coarse_blends = false;
+    bool inexact_blends = false;
 };
 
 } // namespace fragpool

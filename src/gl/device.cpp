@@ -82,7 +82,6 @@ Result<Capabilities> query_capabilities(const Context& context, const Driver& dr
 Device::Device(PlatformPtr platform, const Api& gl, const Quirks& quirks,
                const BackendOptions& options)
     : platform_(std::move(platform)), context_(*platform_, gl, quirks, options.restore_state),
-
       textures_(std::make_shared<TextureManager>(options.pool_budget, options.memory_limit)) {}
 
 Result<std::unique_ptr<Device>> Device::create(PlatformPtr platform, const BackendOptions& options,
@@ -139,6 +138,7 @@ Result<void> Device::make_fixed_objects() {
     }
     context_.label(context_.vertex_array, "no attributes");
     context_.nearest_sampler = TRY(make_sampler(GL_NEAREST));
+    context_.linear_sampler = TRY(make_sampler(GL_LINEAR));
     if (quirks().base_level_crash) {
         context_.mip_sampler = TRY(make_sampler(GL_NEAREST_MIPMAP_NEAREST));
     }
@@ -151,8 +151,14 @@ Result<Object> Device::make_sampler(GLint min_filter) {
         return context_.allocation_failure("a sampler");
     }
     set_plain_sampling(gl(), sampler.name(), min_filter);
-    context_.label(sampler, "nearest");
+    context_.label(sampler, min_filter == GL_LINEAR ? "linear" : "nearest");
     return sampler;
+}
+
+void Device::note_blends(BlendGrade grade, const BackendOptions& options) {
+    auto driver = Driver::of(gl());
+    driver.blends = grade;
+    context_.quirks = choose_quirks(driver, options);
 }
 
 Device::~Device() {

@@ -37,6 +37,8 @@ public:
     const Context& context() const { return context_; }
     const Api& gl() const { return context_.gl; }
 
+    /// Sets the quirks that depend on it, before any other program is made.
+    void note_blends(BlendGrade grade, const BackendOptions& options);
     /// Null where there is no EGL.
     const Sharing* sharing() const { return sharing_.get(); }
     Result<TexturePtr> acquire(const TextureSpec& spec,

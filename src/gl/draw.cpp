@@ -121,8 +121,10 @@ void execute(const Context& context, const Draw& draw, bool is_probe) {
         }
         input->bind(context, unit);
         const bool above_base = input->level > 0 && context.quirks.base_level_crash;
-        context.state.bind_sampler(
-            unit++, (above_base ? context.mip_sampler : context.nearest_sampler).name());
+        const auto& sampler = draw.program->blends(unit) ? context.linear_sampler
+                              : above_base               ? context.mip_sampler
+                                                         : context.nearest_sampler;
+        context.state.bind_sampler(unit++, sampler.name());
     }
     draw.program->use(context, draw.uniforms);
     computes ? compute(context, draw) : rasterise(context, draw, is_probe);

@@ -43,6 +43,9 @@ struct CostModel {
     double fetches_in_a_start = 0;
     /// Whether work groups share the taps of a cell, through shared memory.
     bool has_teams = false;
+    /// The driver's grades of blend, which `BlendGrade` describes.
+    bool blends_closely = false;
+    bool blends_exactly = false;
     /// Boxes may have so many bytes of scratch, however small their tensors.
     std::int64_t least_room = 16 << 20;
     /// A pass that costs more is cut into strips.

@@ -15,6 +15,7 @@ std::string describe(Axis a, Sweep sweep) {
     text += window.adaptive ? " adaptive" : "";
     text += sweep.is<Listed>() ? " at most, from the table" : "";
     text += sweep.is<Weighted>() ? " weighted" : "";
+    text += sweep.pairs ? " in pairs" : "";
     text += sweep.is<DiskRows>() ? " of a disk" : "";
     text += window.stride > 1 && window.outputs > 1 ? fmt::format(" stride {}", window.stride) : "";
     text += window.dilation > 1 ? fmt::format(" dilation {}", window.dilation) : "";
@@ -113,6 +114,14 @@ std::size_t count_inputs(const Operand& operand, const Admit& admit) {
     }
     const bool has_second = operand.reads == Reads::matches || admit.has_tensor();
     return operand.reads == Reads::partials ? words : has_second ? 2 : 1;
+}
+
+std::int64_t Finish::full_count() const {
+    std::int64_t count = 1;
+    for (const auto& window : counted) {
+        count = saturating_mul(count, window && window->is_always_full() ? window->taps : 1);
+    }
+    return count;
 }
 
 std::int64_t Reduce::taps() const {

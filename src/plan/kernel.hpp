@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/problem/problem.hpp"
+#include "core/problem/taps.hpp"
 #include "core/program.hpp"
 #include "plan/precision.hpp"
 
@@ -48,6 +49,7 @@ struct Sweep {
     std::optional<Chunks> chunks{};
     /// How many taps each turn of the loop reads. The last turn repeats a tap to fill up.
     std::int64_t batch = 1;
+    std::optional<Pairs> pairs{}; ///< Where the storage of its input can be blended.
 
     template <class From>
     bool is() const {
@@ -111,6 +113,9 @@ struct Finish {
     std::optional<Banded> bands{};
 
     bool gives_only_indices = false; ///< Nothing reads the values, so they are not written.
+
+    /// The product of the taps of the windows that are always full.
+    std::int64_t full_count() const;
 };
 
 /// The one kernel family: each output cell reduces a box of taps from each source. After those of

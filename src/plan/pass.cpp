@@ -19,6 +19,19 @@ bool is_in_place(const Map& map, const Map::Argument& argument) {
 }
 
 /// A dozen tokens of an app's GLSL are taken as one fetch, and a warp's sample as seven more.
+bool Pass::may_blend() const {
+    const auto blends_rows = [](const Map& map) {
+        const auto* sampler = std::get_if<Sampler>(&map.function);
+        return sampler != nullptr && sampler->blends_rows;
+    };
+    const auto has_pairs = [](const Source& source) {
+        return any_of(source.sweeps, [](const auto& sweep) { return sweep && sweep->pairs; });
+    };
+    const auto* reduce = std::get_if<Reduce>(&kernel);
+    return any_of(fusion.maps, blends_rows) ||
+           (reduce != nullptr && any_of(reduce->sources, has_pairs));
+}
+
 double cost_of_maps(const Pass& pass) {
     auto cost = static_cast<double>(pass.inputs.size() - pass.fusion.maps.size() -
                                     (pass.fusion.tail ? 1 : 0));

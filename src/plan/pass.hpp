@@ -71,6 +71,8 @@ struct Pass {
     std::optional<Strip> strip{};
     std::optional<Team> team{};
 
+    /// Whether the texture unit may blend some of its inputs.
+    bool may_blend() const;
     bool has_only_maps() const {
         return std::holds_alternative<Copy>(kernel) && !fusion.is_stored(0) && !fusion.tail;
     }

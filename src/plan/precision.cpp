@@ -4,6 +4,7 @@
 #include "plan/precision.hpp"
 
 #include "core/tensor/storage.hpp"
+#include "plan/blends.hpp"
 #include "plan/teams.hpp"
 
 #include <algorithm>
@@ -99,7 +100,7 @@ Members members_of_summary(const Method& method, const Workload& pass) {
 DType value_dtype(const Method& method, double terms) {
     const auto& reduction = method.reduction;
     if (method.sums_halves) {
-        return DType::f16;
+        return method.rounds_between_axes ? DType::u8 : DType::f16;
     }
     if (infinity_means_none(method)) {
         return size_of(method.element) == 1 ? DType::f16 : DType::f32;
@@ -183,7 +184,10 @@ Method::Method(const Problem& problem, const CostModel& model) : Reducer(problem
         reduction.averages() && size_of(problem.output.dtype) == 1 && !conversion.scales &&
         (weight == Weight::table ? !admit.has_holes() && keeps_weight(problem)
                                  : admit.weighs() && weights == DType::u8 && terms <= most_halves);
+    rounds_between_axes =
+        sums_halves && weight == Weight::table && may_round_between_axes(problem, model);
     sums_powers =
+
         reduction.kind == ReductionTraits::Kind::spreads && !weighs() && terms <= most_powers;
 }
 

@@ -33,8 +33,9 @@ struct Method : Reducer {
     const Accumulator* counters = nullptr; ///< Of a histogram's first pass.
 
     bool sums_halves = false; ///< Weighted sums of bytes as `f16`, which keeps them within a code.
-    bool sums_powers = false; ///< For a spread, the sums of bytes and of their squares.
-    bool has_one_tally = false; ///< The same elements take part in every lane.
+    bool rounds_between_axes = false; ///< Or even as bytes.
+    bool sums_powers = false;         ///< For a spread, the sums of bytes and of their squares.
+    bool has_one_tally = false;       ///< The same elements take part in every lane.
 
     /// Whether it finds a rank by sorting each window. Otherwise it counts.
     bool sorts() const;

@@ -307,6 +307,12 @@ Shader Builder::link(std::string label) && {
     source.text = fmt::format("{}{}precision highp float;\nprecision highp int;\n\n",
                               needs_es31_ ? "#version 310 es\n" : "#version 300 es\n", extensions_);
     for (const auto& sampler : samplers_) {
+        const auto* blend =
+            first_of(code_, [&](const Definition& it) { return it.name == "blend_" + sampler; });
+        if (blend != nullptr && blend->reached && source.samplers.size() < max_inputs) {
+            source.blends.set(source.samplers.size());
+        }
+
         source.samplers.push_back(with_prefixes(sampler));
     }
     const auto note_uniform = [&](Definition& definition, const std::string& name) {

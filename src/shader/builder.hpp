@@ -67,7 +67,8 @@ public:
     void macro(const std::string& name, std::string_view text);
     void flag(const std::string& name, bool value);
 
-    /// It takes the next texture unit, whether it is reached or not.
+    /// It takes the next texture unit, whether it is reached or not. That has a linear filter if a
+    /// function `blend_<name>` is reached.
     void sampler(const std::string& name, std::string_view type);
     /// An array of that type, which likewise takes the next binding.
     void storage_buffer(const std::string& name, std::string_view type, std::string_view access);

@@ -4,6 +4,7 @@
 #include "shader/key.hpp"
 
 #include "core/request/user_glsl.hpp"
+#include "shader/access/filtering.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -42,7 +43,8 @@ SweepForm form_of(const plan::Sweep& sweep, Weight weight) {
             .in_rounds = sweep.chunks && sweep.chunks->round,
             .unrolled = sweep.unrolled ? static_cast<int>(window.taps) : 0,
             .overhangs = sweep.unrolled && !sweep.is<plan::DiskRows>() && window.overhangs(),
-            .batch = static_cast<int>(sweep.batch)};
+            .batch = static_cast<int>(sweep.batch),
+            .pairs = sweep.pairs};
 }
 
 Remap form_of(const Padded& remap) {
@@ -62,11 +64,12 @@ bool is_made_of_squares(const ReduceForm& reduce, const Structure& input) {
         return sweep && sweep->unrolled > 0 && sweep->unrolled % 2 == 0 && !sweep->dilated &&
                !sweep->overhangs;
     };
-    return reduce.sources.size() == 1 && source.reads == plan::Reads::elements &&
-           source.remaps.empty() && reduce.accumulator().words.size() == 1 &&
-           !reduce.reduction.ranks() && !reduce.weighs() && reduce.admit.admits_all() &&
-           input.one_channel && input.medium == Medium::plain && !input.is_foreign &&
-           input.mip_level == 0 && input.is_in_order() && !input.lanes && !input.has_planes() &&
+    return reduce.sources.size() == 1 && !source.blends() &&
+           source.reads == plan::Reads::elements && source.remaps.empty() &&
+           reduce.accumulator().words.size() == 1 && !reduce.reduction.ranks() &&
+           !reduce.weighs() && reduce.admit.admits_all() && input.one_channel &&
+           input.medium == Medium::plain && !input.is_foreign && input.mip_level == 0 &&
+           input.is_in_order() && !input.lanes && !input.has_planes() &&
            input.format.family == Family::colour && in_pairs(axis::h) && in_pairs(axis::w);
 }
 
@@ -110,7 +113,10 @@ ReduceForm form_of(const plan::Reduce& reduce) {
     }
     const auto& [counted, bands, gives_only_indices] = *reduce.finish;
     form.numbers_within_window = method.numbering.within.has_value();
-    form.finish = {{}, bands ? std::optional(bands->axis) : std::nullopt, gives_only_indices};
+    form.finish = {{},
+                   bands ? std::optional(bands->axis) : std::nullopt,
+                   gives_only_indices,
+                   reduce.finish->full_count()};
     const bool counts_taps =
         (form.weight == Weight::table || (form.reduction.divides && !form.weighs())) &&
         !form.has_bin_table() && !form.admit.has_holes();
@@ -133,6 +139,42 @@ plan::Script form_of(plan::Script script) {
         parameter.value = zero_like(parameter.value);
     }
     return script;
+}
+
+/// The plan allows blends by dtype alone, and knows nothing of gathers.
+void fit_fetches_to_storage(Key& key, bool can_gather) {
+    const auto can_blend = [&](std::size_t input) {
+        return key.fusion.is_stored(input) && key.inputs[input].can_be_blended();
+    };
+    for (auto& map : key.fusion.maps) {
+        if (auto* sampler = std::get_if<Sampler>(&map.function)) {
+            const auto input = map.arguments.front().input;
+            sampler->blends_rows = sampler->blends_rows && can_blend(input);
+            sampler->gathers = can_gather && !key.quirks.coarse_unorm &&
+                               sampler->gives == Sampler::Gives::linear &&
+                               !sampler->premultiplies && can_gather_planes(key.inputs[input]);
+        }
+    }
+    auto* reduce = std::get_if<ReduceForm>(&key.kernel);
+    if (reduce == nullptr) {
+        return;
+    }
+    std::size_t input = 0;
+    for (auto& source : reduce->sources) {
+        for (auto& sweep : source.sweeps) {
+            if (sweep && !can_blend(input)) {
+                sweep->pairs.reset();
+            }
+        }
+        input += count_inputs(source, reduce->admit);
+    }
+    auto& first = reduce->sources.front();
+    if (reduce->finish && (!first.blends() || first.reads != plan::Reads::elements)) {
+        reduce->finish->full_count.reset();
+    }
+    if (can_gather && key.fusion.is_stored(0) && is_made_of_squares(*reduce, key.inputs.front())) {
+        first.sweeps[axis::h]->per_fetch = first.sweeps[axis::w]->per_fetch = 2;
+    }
 }
 
 } // namespace
@@ -178,14 +220,9 @@ Key key_of(const Draw& draw, Dispatch dispatch, const ShaderQuirks& quirks, bool
         key.outputs.push_back(draw.storages[slot].structure);
     }
 
+    fit_fetches_to_storage(key, can_gather);
     if (!watched_loops(key).empty()) {
         key.dispatch = Dispatch::fragment; // Only fragments can be counted by a query.
-    }
-    if (auto* reduce = std::get_if<ReduceForm>(&key.kernel);
-        reduce != nullptr && can_gather && key.fusion.is_stored(0) &&
-        is_made_of_squares(*reduce, key.inputs.front())) {
-        auto& sweeps = reduce->sources.front().sweeps;
-        sweeps[axis::h]->per_fetch = sweeps[axis::w]->per_fetch = 2;
     }
     assert(key.fits(draw) && key.targets.first < key.outputs.size());
     assert(all_of(key.outputs, [](const Structure& output) {

@@ -21,6 +21,7 @@ struct SweepForm {
     int per_fetch = 1;      ///< Of those, how many adjacent ones each fetch brings.
     bool overhangs = false; ///< Some unrolled tap is not real.
     int batch = 1;
+    std::optional<Pairs> pairs{};
 
     bool operator==(const SweepForm&) const = default;
 };
@@ -33,6 +34,10 @@ struct SourceForm : plan::Operand {
     /// Whether each fetch brings 2x2 elements of one channel, in the four lanes.
     bool gathers() const { return sweeps[axis::w] && sweeps[axis::w]->per_fetch > 1; }
 
+    bool blends() const {
+        return any_of(sweeps, [](const auto& sweep) { return sweep && sweep->pairs; });
+    }
+
     bool operator==(const SourceForm&) const = default;
 };
 
@@ -41,6 +46,8 @@ struct FinishForm {
     SweepForms counted{};
     std::optional<Axis> band_axis{};
     bool gives_only_indices = false;
+    /// Where a few blends are all the work, dividing by a uniform would double it.
+    std::optional<std::int64_t> full_count{};
 
     bool operator==(const FinishForm&) const = default;
 };

@@ -168,7 +168,7 @@ std::vector<Case> recorded_cases() {
                   recorded("detect x1", detections(8400), {"pytorch"}),
                   recorded("detect x10", detections(84'000)),
                   recorded("detect x1, extras", detections(8400, true))});
-    for (const auto& more : {model_cases(), dma_buf_cases()}) {
+    for (const auto& more : {model_cases(), dma_buf_cases(), hand_written_cases()}) {
         cases.insert(cases.end(), more.begin(), more.end());
     }
     return cases;

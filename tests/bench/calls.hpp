@@ -30,5 +30,6 @@ Case recorded(std::string name, MakeCalls calls, std::set<std::string> contender
 std::vector<Case> recorded_cases();
 std::vector<Case> model_cases();
 std::vector<Case> dma_buf_cases();
+std::vector<Case> hand_written_cases();
 
 } // namespace bench

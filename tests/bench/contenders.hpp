@@ -40,6 +40,9 @@ Contender last_release(const Workload& workload, const std::filesystem::path& mo
 /// A pass that fetches one texel for each one of the same output: no pool can be faster.
 Contender copy_floor(const Workload& workload);
 
+/// The shaders of by_hand.hpp, whose results are within two codes.
+Contender hand_written(const Workload& workload);
+
 /// The draws that `capture_tfjs.cjs` recorded.
 Contender tfjs(const Workload& workload, const std::filesystem::path& captures);
 

@@ -145,9 +145,9 @@ std::map<std::string, Maker> makers(const std::filesystem::path& peers) {
         {"finish-400", [](const auto& load) { return finishing(load, 400); }},
         {"muted", muted},
         {"floor", copy_floor},
+        {"by-hand", hand_written},
         {"release", released(Dispatch::fragment)},
         {"release+compute", released(Dispatch::compute)},
-
         {"tfjs", [=](const auto& load) { return tfjs(load, peers / "tfjs/captures"); }},
         {"xnnpack", xnnpack},
         {"opencv", opencv},

@@ -82,7 +82,7 @@ def print_times(results: Results) -> None:
         time = entries[contender]["ms"]
         return f"{time:.{max(0, 2 - math.floor(math.log10(time)))}f}"
 
-    everyone = [*OURS, *RELEASES, "floor", "idle", "runtime", "runtime+tiles", *PEERS]
+    everyone = [*OURS, *RELEASES, "floor", "by-hand", "idle", "runtime", "runtime+tiles", *PEERS]
     columns = [c for c in everyone if any(c in row for row in results.values())]
     rows = [[case, *(cell(row, c) for c in columns)] for case, row in results.items() if row]
     print_table([["case", *columns], *rows])

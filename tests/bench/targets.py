@@ -223,6 +223,20 @@ def dma_bufs() -> Iterator[Target]:
     yield count("dma-buf RGB to NV12", "scratch_bytes", 1)
 
 
+BY_HAND = ["avg 2x2", "avg 4x4", "NV12 to RGB", "NV12 to 640x640 f32", "mask to 1080p"]
+BY_HAND += ["Gaussian 13", "Gaussian 31", "box 31", "mix"]
+
+
+def beside_hand_written() -> Iterator[Target]:
+    def ratios(results: Results) -> list[float]:
+        cases = [f"camera, {name}" for name in BY_HAND]
+        return [figure(results, case) / figure(results, f"{case}/by-hand") for case in cases]
+
+    nine = "the nine over hand-written shaders"
+    yield Target("gpu", f"{nine}, geometric mean", 1.1, lambda r: geometric_mean(ratios(r)))
+    yield Target("gpu", f"{nine}, worst", 1.5, lambda r: max(ratios(r)))
+
+
 def apps() -> Iterator[Target]:
     yield count("background blur", "passes", 12)
     yield count("background blur", "megabytes", 30)
@@ -287,7 +301,7 @@ def on_every_job(results: Results) -> Iterator[Target]:
 
 
 GROUPS = [layers, masks, frames, peaks, regions, statistics, users_own]
-GROUPS += [camera, filters, answers, models, dma_bufs, apps, by_default, in_a_runtime]
+GROUPS += [camera, filters, answers, models, dma_bufs, beside_hand_written, apps, by_default, in_a_runtime]
 
 
 def evaluate(results: Results, device: str) -> Iterator[Figure]:

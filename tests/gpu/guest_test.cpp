@@ -128,6 +128,7 @@ TEST_CASE("a headless backend puts back the context, and leaves every display al
 TEST_CASE("polling a readback never waits, and it holds the tensor as it was") {
     Spy spy;
     auto backend = headless(Spy::options());
+    spy.waits = 0; // The probe of blends has waited.
     const std::vector<std::int16_t> first{1, -2, 3};
     const auto x = must(backend.upload({1, 3}, first));
     const auto readback = must(backend.download_async(x));
@@ -145,6 +146,8 @@ TEST_CASE("stored programs are loaded, and stale or damaged ones recompiled") {
     const Host host;
     std::map<std::string, std::vector<std::byte>> blobs;
     auto options = default_options();
+    options.quirks = {{"coarse-blends", true}, {"inexact-blends", true}}; // No grade is stored.
+
     options.programs = {.load = [&](std::string_view key) { return blobs[std::string(key)]; },
                         .store =
                             [&](std::string_view key, std::span<const std::byte> blob) {

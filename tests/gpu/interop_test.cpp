@@ -218,7 +218,7 @@ TEST_CASE("a mask is closed, opened and dilated from texture to texture") {
     const auto grown = Host::texture(GL_R8, 256, 144);
     mask = pool_into(Reduction::max, mask, three, cleaned);
     pool_into(Reduction::max, mask, {.window = 41, .stride = 1, .pad = Padding::same()}, grown);
-    CHECK(spy.reads == 0);
+    CHECK(spy.reads == 1); // The probe's, when the backend was made.
 
     const auto lit = [](const Texture& texture) {
         const auto texels = Host::read(texture); // Each has an alpha of 255 too.

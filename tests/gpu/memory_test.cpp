@@ -71,7 +71,7 @@ TEST_CASE("the pool keeps at most 256 textures, however small") {
     const auto allocated = backend.counters().textures_allocated;
     must(backend.allocate({40, 1}, DType::u8));
     CHECK(backend.counters().textures_allocated == allocated);
-    CHECK(spy.live_objects == 2 * 256 + 2); // With framebuffers, the vertex array and the sampler.
+    CHECK(spy.live_objects == 2 * 256 + 3); // With framebuffers, a vertex array and samplers.
 }
 
 TEST_CASE("idle programs are bounded, and trim drops them but no others") {

@@ -102,7 +102,8 @@ Backend backend_on_board(Spy& spy) {
     spy.stand_ins = {
         {"eglQueryString", as(+[](EGLDisplay, EGLint) { return board.extensions.c_str(); })},
         {"eglCreateImageKHR", as(create_image)},
-        {"eglDestroyImageKHR", as(+[](EGLDisplay, EGLImageKHR) { return --board.live_images; })},
+        {"eglDestroyImageKHR",
+         as(+[](EGLDisplay, EGLImageKHR) -> EGLBoolean { return --board.live_images >= 0; })},
         {"glEGLImageTargetTexture2DOES", as(target_texture)},
         {"eglQueryDmaBufModifiersEXT", as(query_modifiers)},
         {"eglCreateSyncKHR", as(create_sync)},
@@ -112,7 +113,7 @@ Backend backend_on_board(Spy& spy) {
              board.calls += "export ";
              return eventfd(1, 0);
          })},
-        {"eglWaitSyncKHR", as(+[](EGLDisplay, EGLSyncKHR, EGLint) {
+        {"eglWaitSyncKHR", as(+[](EGLDisplay, EGLSyncKHR, EGLint) -> EGLint {
              board.calls += "wait ";
              return EGL_TRUE;
          })}};

@@ -33,6 +33,7 @@ const std::vector<Factor> factors{
     {"buffers", "bound copied"},
     {"conversion", "none scale clamp"},
     {"model", "software phone desktop cheap_passes few_taps"},
+    {"blends", "none close exact"},
     {"bias", "0 1 2 3"},
     {"dispatch", "fragment compute automatic"},
     {"storage", "picture folded"},

@@ -39,6 +39,13 @@ std::vector<Technique> all_techniques() {
                                     "output=default model=desktop dispatch=compute"},
         {"textureGather",
          plain + "reduction=max region=window channels=one input_view=plain storage=picture", true},
+        {"merge(blend_x", plain + "reduction=avg region=window input=u8 channels=several "
+                                  "blends=exact input_holder=own input_view=plain storage=picture"},
+        {"between(blend_",
+         "operator=warp input=u8 output=default conversion=none weight=none missing=none "
+         "channels=several blends=close input_holder=own input_view=plain storage=picture"},
+        {"gathered_", "operator=warp input_view=yuv weight=none missing=none storage=picture",
+         true},
         {"value = roundEven(value)", plain + "reduction=avg region=window input=u8"},
         {"in teams", teams + "reduction=avg region=whole", true},
         {"compute:", "dispatch=compute output=f32 channels=many", true},
@@ -93,9 +100,11 @@ std::vector<Technique> all_techniques() {
                  {"input=" + dtype, "second=u8", "output=default", "conversion=none"}});
         }
     }
-    // These are for the vertex stage, for downloads, for sizes past 2^16, and for YUV outputs.
-    const std::set<std::string_view> elsewhere{"triangle.glsl", "scripts/pack_bytes.glsl",
-                                               "products/long.glsl", "scripts/write_yuv.glsl"};
+    // These are for the vertex stage, for the probe, for downloads, for sizes past 2^16, and for
+    // YUV outputs.
+    const std::set<std::string_view> elsewhere{"triangle.glsl", "probe_blends.glsl",
+                                               "scripts/pack_bytes.glsl", "products/long.glsl",
+                                               "scripts/write_yuv.glsl"};
     for (const auto& file : glsl_files) {
         const auto path = "glsl/" + std::string(file.name);
         const auto is_listed = [&](const Technique& it) {
@@ -110,8 +119,7 @@ std::vector<Technique> all_techniques() {
 }
 
 /// With no pool, every texture is a new one, and so full of junk.
-std::array<Backend, 2> backends_without_pool() {
-    auto options = default_options();
+std::array<Backend, 2> backends_without_pool(BackendOptions options) {
     options.pool_budget = 0;
     auto small = options;
     small.max_texture_size = 64;
@@ -143,6 +151,7 @@ private:
         auto& backend = both_.at(mix.at("storage") == "folded" ? 1 : 0);
         const auto scope = must(backend.scope());
         set_cost_model(backend, model_of(mix, backend.info()));
+        set_blends(backend, mix.at("blends") != "none", mix.at("blends") == "exact");
         let_tensors_choose_compute(backend, mix.at("buffers") == "bound");
         // Its own seed keeps a call the same when those before it change.
         auto random = seeded(std::hash<std::string>()(text_of(mix)) + calls_[text_of(mix)]++);
@@ -174,7 +183,7 @@ private:
         call.check(results);
     }
 
-    std::array<Backend, 2> both_ = backends_without_pool();
+    std::array<Backend, 2> both_ = backends_without_pool(options_with_exact_blends());
     std::map<std::string, std::size_t> calls_;
 };
 

@@ -1,9 +1,11 @@
 #include "jobs.hpp"
 
+#include "../bench/by_hand.hpp"
 #include "../bench/runtime_pool.hpp"
 #include "background_blur.hpp"
 #include "detector.hpp"
 #include "models.inc"
+
 #include "segmentation.hpp"
 #include "statistics_demo.hpp"
 
@@ -345,13 +347,64 @@ std::vector<Job> runtime_jobs() {
     return jobs;
 }
 
+std::vector<Job> hand_written_jobs() {
+    std::vector<Job> jobs;
+    for (const auto& step : by_hand::jobs()) {
+        const auto add = [&](const std::string& variant, Setting setting) {
+            Job job{"camera, " + step.name + variant, {1}, u8, {}, setting};
+            job.app = [&step, is_theirs = variant == ", by hand"](Backend& gpu) {
+                std::vector<Tensor> inputs;
+                for (const auto& shape : step.inputs) {
+                    inputs.push_back(gpu.allocate(shape, u8));
+                }
+                auto recorder = gpu.record().value();
+                auto ours = recorder.finish({.outputs = {{"y", step.ours(gpu, inputs)}}}).value();
+                if (is_theirs) {
+                    by_hand::Shaders(gpu, step, inputs, ours.output(), {link_program, draw_over})
+                        .run();
+                } else {
+                    ours.run().value();
+                }
+            };
+            jobs.push_back(std::move(job));
+        };
+        add("", Setting::plain);
+        add(", close blends", Setting::close_blends);
+        add(", no blends", Setting::no_blends);
+        add(", by hand", Setting::plain);
+    }
+    return jobs;
+}
+
+std::vector<Job> dma_buf_jobs() {
+    const auto writing = [](std::string name, auto make_output) {
+        Job job{std::move(name), {1}, u8, {}};
+        job.app = [=](Backend& gpu) {
+            const Tensor output = make_output(gpu);
+            const Tensor x = gpu.allocate({1080, 1920, 3}, u8);
+            auto recorder = gpu.record().value();
+            const Tensor y = gpu.warp(x, {.size = {output.shape()[0], output.shape()[1]}});
+            recorder.finish({.outputs = {{"y", y}}})->run_on({{"y", output}}).value();
+        };
+        return job;
+    };
+    return {writing("a warp to NV12",
+                    [](Backend& gpu) {
+                        return Tensor::yuv(YuvFormat::nv12, {gpu.allocate({720, 1280}, u8),
+                                                             gpu.allocate({360, 640, 2}, u8)});
+                    }),
+            writing("a warp to packed bytes", [](Backend& gpu) {
+                return unpacked(gpu.allocate({300, 1024, 4}, u8), {640, 640, 3});
+            })};
+}
+
 } // namespace
 
 std::vector<Job> all_jobs() {
     std::vector<Job> jobs;
     for (const auto& group :
          {camera_jobs(), network_jobs(), region_jobs(), filter_jobs(), warp_jobs(), answer_jobs(),
-          model_jobs(), app_jobs(), runtime_jobs()}) {
+          model_jobs(), app_jobs(), runtime_jobs(), hand_written_jobs(), dma_buf_jobs()}) {
         jobs.insert(jobs.end(), group.begin(), group.end());
     }
     return jobs;

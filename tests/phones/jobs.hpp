@@ -8,8 +8,9 @@
 
 namespace phones {
 
-/// What a job finds its input in, and its backend able to do.
-enum class Setting { plain, camera, float_bits, compute, automatic };
+/// What a job finds its input in, and its backend able to do. Nothing is drawn here, so no probe
+/// can grade the blends: all but the last two have both grades.
+enum class Setting { plain, camera, float_bits, compute, automatic, close_blends, no_blends };
 
 struct Job {
     using Create = std::function<fragpool::Result<fragpool::Operator>(fragpool::Backend&)>;
@@ -32,7 +33,11 @@ struct Job {
 
 // In place of GL's, for programs that are not the library's.
 void link_program(unsigned program);
+void draw_over(int width, int height);
 void dispatch(unsigned x, unsigned y, unsigned z);
+
+/// What a dma-buf of one run of bytes would be.
+fragpool::Tensor unpacked(const fragpool::Tensor& plane, const fragpool::Shape& shape);
 
 /// The jobs of real apps, and with them every plan, accumulator and storage.
 std::vector<Job> all_jobs();

@@ -47,9 +47,64 @@ void set_first_viewport(GLuint /*index*/, GLfloat x, GLfloat y, GLfloat width, G
                  static_cast<GLsizei>(height));
 }
 
+/// Of a texel of the bound texture, and of all of it.
+std::pair<long, long> bytes_in(GLenum target) {
+    const auto get = [&](GLenum name) {
+        GLint value = 0;
+        glGetTexLevelParameteriv(target, 0, name, &value);
+        return long{value};
+    };
+    const auto texel = (get(GL_TEXTURE_RED_SIZE) + get(GL_TEXTURE_GREEN_SIZE) +
+                        get(GL_TEXTURE_BLUE_SIZE) + get(GL_TEXTURE_ALPHA_SIZE)) /
+                       8;
+    return {texel, texel * get(GL_TEXTURE_WIDTH) * get(GL_TEXTURE_HEIGHT)};
+}
+
+/// Prints the share of a draw's 2D textures whose texels pass 32 bits, and all their bytes with the
+/// target's.
+void describe_textures() {
+    const auto get = [](GLenum name) {
+        GLint value = 0;
+        glGetIntegerv(name, &value);
+        return value;
+    };
+    if (get(GL_MINOR_VERSION) == 0) {
+        return;
+    }
+    const auto program = program_in_use();
+    const auto active_unit = static_cast<GLenum>(get(GL_ACTIVE_TEXTURE));
+    GLint uniforms = 0;
+    glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &uniforms);
+    long bytes = fragments *
+                 (get(GL_RED_BITS) + get(GL_GREEN_BITS) + get(GL_BLUE_BITS) + get(GL_ALPHA_BITS)) /
+                 8;
+    int textures = 0;
+    int wide = 0;
+    for (GLuint i = 0; i < static_cast<GLuint>(uniforms); ++i) {
+        std::array<char, 64> name{};
+        GLint unit = 0;
+        GLenum type = 0;
+        glGetActiveUniform(program, i, name.size(), nullptr, &unit, &type, name.data());
+        if (type == GL_SAMPLER_2D || type == GL_INT_SAMPLER_2D ||
+            type == GL_UNSIGNED_INT_SAMPLER_2D) {
+            glGetUniformiv(program, glGetUniformLocation(program, name.data()), &unit);
+            glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
+            const auto [texel, all] = bytes_in(GL_TEXTURE_2D);
+            bytes += all;
+            wide += texel > 4 ? 1 : 0;
+            ++textures;
+        }
+    }
+    glActiveTexture(active_unit);
+    std::fprintf(stderr, "@wide %f\n@bytes %ld\n", 1.0 * wide / std::max(textures, 1),
+                 is_at_corner ? bytes : 0);
+}
+
 void draw(GLenum mode, GLint first, GLsizei count) {
+
     std::fprintf(stderr, "@program %u\n%s %ld\n", program_in_use(),
                  is_at_corner ? "@draw" : "@strip", fragments);
+    describe_textures();
     time_compiling(program_in_use(), [&] { glDrawArrays(mode, first, count); });
 }
 
@@ -78,7 +133,9 @@ Backend attach(Setting setting, bool has_compute) {
         Backend::attach({.dispatch = computes                        ? Dispatch::compute
                                      : setting == Setting::automatic ? Dispatch::automatic
                                                                      : Dispatch::fragment,
-                         .loader = load});
+                         .loader = load,
+                         .quirks = {{"coarse-blends", setting == Setting::no_blends},
+                                    {"inexact-blends", setting >= Setting::close_blends}}});
     hides_float_targets = false;
     return std::move(backend).value();
 }
@@ -122,6 +179,11 @@ void phones::link_program(GLuint program) {
     std::fprintf(stderr, "@link %u\n", program);
     seconds[program] = 0;
     time_compiling(program, [&] { glLinkProgram(program); });
+}
+
+void phones::draw_over(int width, int height) {
+    set_viewport(0, 0, width, height);
+    draw(GL_TRIANGLES, 0, 3);
 }
 
 void phones::dispatch(GLuint x, GLuint y, GLuint z) {

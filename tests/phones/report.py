@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import geometric_mean
 
 sys.path.append(str(Path(__file__).parents[1] / "verdicts"))
 from verdicts import Figure, report
@@ -47,10 +48,17 @@ SPILL = re.compile(r"[1-9]\d*:\d+ spills|\bstp\.")
 @dataclass
 class Program:
     instructions: int = 0
-    cycles: float = 0
+    static_cycles: float = 0
+    fetch_cycles: float = 0
+    # Of its textures, those whose texels pass 32 bits. A Mali takes twice as long to fetch one.
+    wide_share: float = 0
     threads: int = 0
     loops: bool = False
     spills: bool = False
+
+    @property
+    def cycles(self) -> float:
+        return max(self.static_cycles, self.fetch_cycles * (1 + self.wide_share))
 
 
 @dataclass
@@ -61,6 +69,8 @@ class Job:
     compile_seconds: float = 0
     # Of the loops in its programs, where the job tells.
     turns: int = 1
+    # Of the textures that each pass reads and writes.
+    bytes_moved: int = 0
 
     def instructions(self) -> int:
         return max(program.instructions for program, _ in self.draws)
@@ -88,7 +98,14 @@ MALI_G57_TARGETS: list[tuple[str, Callable[[Job], float], float]] = [
     ("mask max 41", Job.cycles, 2.5),
     ("mask max 101", Job.cycles, 3.5),
     ("NV12 to a letterbox", Job.cycles, 6),
+    ("background blur", Job.cycles, 2.5),
 ]
+
+THE_NINE = ["avg 2x2", "avg 4x4", "NV12 to RGB", "NV12 to 640x640 f32", "mask to 1080p"]
+THE_NINE += ["Gaussian 13", "Gaussian 31", "box 31", "mix"]
+LONG_WINDOWS = ["box 31", "mask max 31"]
+# For the geometric mean of the nine, and for the worst.
+OVER_HAND_WRITTEN = {"Mali-G57": (1.3, 2.5), "Adreno-630": (1.5, 2.5)}
 
 
 # Those with a target, and one more job for each kind of kernel, storage and dispatch.
@@ -108,6 +125,8 @@ OF_EACH_KIND = [name for name, _, _ in MALI_G57_TARGETS] + [
     "mask locate",
     "detect",
     "background blur",
+    "a warp to packed bytes",
+    *(f"camera, {name}{whose}" for name in {*THE_NINE, *LONG_WINDOWS} for whose in ("", ", by hand")),
     "112x112x64 max 3x3 s2, f16 buffers",
     "112x112x64 max 3x3 s2, f16 buffers, theirs",
     "112x112x64 max 3x3 s2, f16 arrays",
@@ -118,8 +137,6 @@ OF_EACH_KIND = [name for name, _, _ in MALI_G57_TARGETS] + [
 def figure(line: str, name: str) -> float:
     found = re.search(rf"([\d.]+) {name}\b", line)
     return float(found[1]) if found else 0
-
-
 def parse(log: str, gpu: Gpu) -> dict[str, Job]:
     jobs: dict[str, Job] = {}
     programs: dict[str, Program] = {}
@@ -135,6 +152,10 @@ def parse(log: str, gpu: Gpu) -> dict[str, Job]:
             program = programs[rest]
         elif mark == "@turns":
             job.turns = int(rest)
+        elif mark == "@wide":
+            program.wide_share = float(rest)
+        elif mark == "@bytes":
+            job.bytes_moved += int(rest)
         elif mark == "@compiled":
             job.compile_seconds = max(job.compile_seconds, float(rest))
         elif mark == "@strip" and job.draws and job.draws[-1][0] is program:
@@ -144,7 +165,9 @@ def parse(log: str, gpu: Gpu) -> dict[str, Job]:
         # The driver compiles small shaders of its own in between.
         elif statistics and int(statistics[1]) > program.instructions:
             program.instructions = int(statistics[1])
-            program.cycles = figure(line, gpu.cycles)
+            program.static_cycles = figure(line, gpu.cycles)
+            program.fetch_cycles = figure(line, "t") if gpu.cycles == "cycles" else 0
+
             program.threads = int(figure(line, "threads"))
             program.loops = figure(line, "loops") > 0
         program.spills |= SPILL.search(line) is not None
@@ -211,15 +234,38 @@ def figures_beside_a_runtime(jobs: dict[str, Job]) -> list[Figure]:
     ]
 
 
+def over_hand_written(jobs: dict[str, Job], names: list[str], grade: str = "") -> list[float]:
+    """Empty unless all of them have run. None has a loop."""
+    pairs = [(jobs.get(f"camera, {it}{grade}"), jobs.get(f"camera, {it}, by hand")) for it in names]
+    ratios = [ours.all_cycles() / theirs.all_cycles() for ours, theirs in pairs if ours and theirs]
+    return ratios if len(ratios) == len(names) else []
+
+
+def figures_beside_hand_written(results: dict[str, dict[str, Job]]) -> list[Figure]:
+    figures = []
+    for gpu, (mean, worst) in OVER_HAND_WRITTEN.items():
+        name = f"{gpu}: the nine over hand-written shaders"
+        for grade in ("", ", close blends", ", no blends"):
+            ratios = over_hand_written(results.get(gpu, {}), THE_NINE, grade)
+            if ratios and grade:
+                print(f"{name}{grade}: geometric mean {geometric_mean(ratios):.2f}, worst {max(ratios):.2f}")
+            elif ratios:
+                figures.append(Figure(f"{name}, geometric mean", mean, geometric_mean(ratios)))
+                figures.append(Figure(f"{name}, worst", worst, max(ratios)))
+    for name, ratio in zip(LONG_WINDOWS, over_hand_written(results.get("Mali-G57", {}), LONG_WINDOWS)):
+        figures.append(Figure(f"Mali-G57: {name} over hand-written shaders", 0.5, ratio))
+    return figures
+
+
 def print_costs(results: dict[str, dict[str, Job]]) -> None:
     print("Instructions of the longest program / cycles of all passes, a fragment of the largest.")
-    print(f"{'':44}" + "".join(f"{gpu:>16}" for gpu in results))
-    for name in next(iter(results.values()), {}):
+    print(f"{'':44}" + "".join(f"{gpu:>16}" for gpu in results) + f"{'MB moved':>10}")
+    for name, first in next(iter(results.values()), {}).items():
         cells = (
             f"{jobs[name].instructions()} / {jobs[name].cycles():.2f}" if name in jobs else ""
             for jobs in results.values()
         )
-        print(f"{name:44}" + "".join(f"{cell:>16}" for cell in cells))
+        print(f"{name:44}" + "".join(f"{cell:>16}" for cell in cells) + f"{first.bytes_moved / 1e6:10.1f}")
 
 
 def print_compile_times(results: dict[str, dict[str, Job]]) -> None:
@@ -258,6 +304,7 @@ def main() -> int:
     print_compile_times(results)
     mali = results.get("Mali-G57", {})
     figures = targeted_figures(mali) + figures_beside_a_runtime(mali)
+    figures += figures_beside_hand_written(results)
     if not report(figures + midgard_spills(results.get("Mali-T860", {}))):
         faults.append("a target")
     if options.kinds:

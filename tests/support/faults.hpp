@@ -14,6 +14,7 @@ void use_fast_math(Spy& spy);
 void bend_frag_coord(Spy& spy, const std::string& expression);
 /// What a fragment stores is `expression`, of `vec4 y`.
 void bend_float_stores(Spy& spy, const std::string& expression);
+
 /// Nothing is drawn past so many columns and rows.
 void crop_draws(Spy& spy, int columns, int rows);
 

@@ -9,7 +9,16 @@ namespace test {
 using namespace fragpool;
 
 void set_cost_model(Backend& backend, const plan::CostModel& model) {
-    detail::Access::state(backend)->cost_model = model;
+    auto& own = detail::Access::state(backend)->cost_model;
+    const auto grades = std::pair(own.blends_closely, own.blends_exactly);
+    own = model;
+    std::tie(own.blends_closely, own.blends_exactly) = grades;
+}
+
+void set_blends(Backend& backend, bool closely, bool exactly) {
+    auto& model = detail::Access::state(backend)->cost_model;
+    model.blends_closely = closely;
+    model.blends_exactly = exactly;
 }
 
 void let_tensors_choose_compute(Backend& backend, bool may) {

@@ -31,8 +31,10 @@ inline const std::array forcings{
     Forcing{"tree", {.write = 1e9, .loop_batch = 2, .max_taps = 4}, 7},
 };
 
-/// Forces a kind of plan by making it the cheapest.
+/// Forces a kind of plan by making it the cheapest. The driver keeps its grade of blend.
 void set_cost_model(fragpool::Backend& backend, const fragpool::plan::CostModel& model);
+/// For a backend that has both grades.
+void set_blends(fragpool::Backend& backend, bool closely, bool exactly);
 /// Whether a storage buffer or a layered target may make a pass a compute pass, where the driver
 /// has them.
 void let_tensors_choose_compute(fragpool::Backend& backend, bool may);

@@ -179,6 +179,28 @@ std::ptrdiff_t loops_in(const std::string& program) {
     return loops;
 }
 
+Rewrite blending_as(int bits, const std::string& expression) {
+    const auto prelude = "const float fault_steps = " + std::to_string(1 << bits) + R"(.0;
+vec4 fault_texel(highp sampler2D x, vec2 at) {
+    return texelFetch(x, clamp(ivec2(at), ivec2(0), textureSize(x, 0) - 1), 0);
+}
+vec4 fault_blend(highp sampler2D x, vec2 place, float level) {
+    vec2 at = round((place * vec2(textureSize(x, 0)) - 0.5) * fault_steps) / fault_steps;
+    vec2 first = floor(at);
+    vec4 y = mix(mix(fault_texel(x, first), fault_texel(x, first + vec2(1, 0)), at.x - first.x),
+                 mix(fault_texel(x, first + vec2(0, 1)), fault_texel(x, first + 1.0), at.x - first.x),
+                 at.y - first.y);
+    return )" + expression +
+                         ";\n}\n";
+    return [=](const std::string& program) {
+        static const std::regex blend(R"(textureLod(\(\w+, (clamp\()?place))");
+        const auto rewritten = std::regex_replace(program, blend, "fault_blend$1");
+        return rewritten == program ? program
+                                    : replaced(rewritten, "precision highp int;\n",
+                                               "precision highp int;\n" + prelude);
+    };
+}
+
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
     for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
         text.replace(at, from.size(), to);

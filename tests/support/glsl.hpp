@@ -14,6 +14,9 @@ std::string flaw_in(const std::string& program);
 /// What a driver compiles in place of a shader.
 using Rewrite = std::function<std::string(const std::string&)>;
 
+/// A linear filter then rounds its position to so many bits, and gives `expression`, of `vec4 y`.
+Rewrite blending_as(int bits, const std::string& expression);
+
 /// The function that stands in for `glShaderSource` in every backend of the tests. It gives the
 /// driver an `#error` in place of a flawed program.
 void set_checked_source(unsigned shader, const std::string& program, const Rewrite& rewrite = {});

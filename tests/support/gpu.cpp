@@ -20,6 +20,12 @@ void check_and_set_source(unsigned shader, int /*count*/, const char* const* tex
     set_checked_source(shader, std::string(texts[0], static_cast<std::size_t>(lengths[0])));
 }
 
+void set_source_with_exact_blends(unsigned shader, int /*count*/, const char* const* texts,
+                                  const int* lengths) {
+    set_checked_source(shader, std::string(texts[0], static_cast<std::size_t>(lengths[0])),
+                       blending_as(8, "y"));
+}
+
 void* load_checking(const char* name) {
     static const std::map<std::string_view, void*> stand_ins{
         {"glShaderSource", reinterpret_cast<void*>(check_and_set_source)},
@@ -37,6 +43,20 @@ BackendOptions default_options() {
     const char* dispatch = std::getenv("FRAGPOOL_TEST_DISPATCH");
     const bool compute = dispatch != nullptr && std::string_view(dispatch) == "compute";
     return {.dispatch = compute ? Dispatch::compute : Dispatch::fragment, .loader = load_checking};
+}
+
+BackendOptions options_with_exact_blends() {
+    const auto quirks = headless().quirks();
+    auto options = default_options();
+    if (std::any_of(quirks.begin(), quirks.end(),
+                    [](const Quirk& it) { return it.in_force && it.name == "inexact-blends"; })) {
+        options.loader = [](const char* name) {
+            return std::string_view(name) == "glShaderSource"
+                       ? reinterpret_cast<void*>(set_source_with_exact_blends)
+                       : load_checking(name);
+        };
+    }
+    return options;
 }
 
 Backend headless(const BackendOptions& options) {

@@ -12,6 +12,9 @@ namespace test {
 /// driver, and a new texture is full of junk.
 fragpool::BackendOptions default_options();
 
+/// The same, with an imitation of exact blends if the driver's own are not.
+fragpool::BackendOptions options_with_exact_blends();
+
 /// Fails the test if there is no driver.
 fragpool::Backend headless(const fragpool::BackendOptions& options = default_options());
 

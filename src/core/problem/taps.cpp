@@ -70,4 +70,23 @@ std::vector<float> weights_on(Axis a, std::int64_t length, const Settings& setti
     return shares;
 }
 
+std::vector<Range> fetches_of(std::int64_t taps, const std::optional<Pairs>& pairs) {
+    const auto is_lone = [&](std::int64_t tap) {
+        return !pairs || tap >= taps || std::abs(2 * tap + 1 - taps) < pairs->lone_taps;
+    };
+    std::vector<Range> fetches;
+    for (std::int64_t tap = 0; tap < taps; tap = fetches.back().end) {
+        fetches.push_back({tap, tap + (is_lone(tap) || is_lone(tap + 1) ? 1 : 2)});
+    }
+    return fetches;
+}
+
+Blend blend_for(std::span<const float> weights, const Range& taps) {
+    const auto first = weights[static_cast<std::size_t>(taps.begin)];
+    const auto second =
+        taps.end > taps.begin + 1 ? weights[static_cast<std::size_t>(taps.begin) + 1] : 0;
+    const auto share = second > 0 ? std::round(256 * second / (first + second)) / 256 : 0;
+    return {static_cast<float>(taps.begin) + share, first, second};
+}
+
 } // namespace fragpool

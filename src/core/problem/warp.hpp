@@ -25,6 +25,8 @@ struct Sampler {
     bool is_legacy = false;     ///< Of RoIAlign.
     bool names_images = false;  ///< Its boxes begin with their numbers.
     bool long_products = false;
+    bool blends_rows = false; ///< The texture unit may blend along each of its two rows.
+    bool gathers = false;     ///< In a key: it reads the planes of a frame by gathers.
     std::int64_t letterbox_samples =
         1; ///< On each axis of a pixel, since a letterbox is cut in whole ones.
 
@@ -37,6 +39,12 @@ struct Sampler {
     bool is_exact() const {
         return gives == Gives::nearest && placement == Placement::whole &&
                (fit == Fit::stretch || fit == Fit::letterbox);
+    }
+
+    /// Whether every sample is sure to be of the image.
+    bool stays_inside() const {
+        return placement == Placement::whole &&
+               (!fills || fit == Fit::stretch || fit == Fit::cover);
     }
 
     bool operator==(const Sampler&) const = default;

@@ -2,6 +2,7 @@
 
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
+#include "core/program.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -70,6 +71,12 @@ bool Structure::is_in_order() const {
     return orientation == Oriented{};
 }
 
+bool Structure::can_be_blended() const {
+    return format.component == Component::unorm8 && format.family == Family::colour &&
+           medium == Medium::plain && mip_level == 0 && one_plane && is_stored_in_one_group() &&
+           !has_fractions && !is_too_large_to_blend && !is_foreign && !has_planes();
+}
+
 Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtype) {
     Structure structure{
         .dtype = dtype,
@@ -78,12 +85,14 @@ Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtyp
         .packing = {texture.medium == Medium::array ? "ndhws" : own_packing, extent},
         .one_plane = extent[axis::n] * extent[axis::d] == 1};
     structure.set_channels(extent[axis::c]);
+    structure.is_too_large_to_blend =
+        texture.format.component == Component::unorm8 &&
+        std::max(texture.size.width, texture.size.height) > most_to_blend;
     return {std::move(structure), {extent, texture.size}};
 }
 
 Storage Storage::foreign(const TextureSpec& texture, const Extent& extent, DType dtype,
                          Packing packing) {
-
     auto storage = in(texture, extent, dtype);
     storage.structure.packing = std::move(packing);
     storage.structure.is_foreign = true;

@@ -60,6 +60,8 @@ struct Structure {
     /// It is normalised, but what the driver samples may lie between codes or beyond them.
     bool has_fractions = false;
 
+    bool is_too_large_to_blend = false;
+
     /// The app has named its packing. Its spare lanes are 0, and its holder may have other texels.
     bool is_foreign = false;
     bool is_long = false;            ///< It is foreign, and has too many texels for `quotient`.
@@ -83,6 +85,8 @@ struct Structure {
     bool is_folded() const { return medium == Medium::array && packing.is_one_run(); }
     bool is_buffer() const { return medium == Medium::buffer && !has_planes(); }
 
+    /// Whether a linear filter brings adjacent elements, and no others.
+    bool can_be_blended() const;
     bool is_normalised() const {
         return format.scalar() == ScalarKind::real && !is_float(dtype) && !unpacked;
     }

@@ -22,7 +22,7 @@ struct Context {
 
     const Platform& platform;
     const Api gl;
-    const Quirks quirks;
+    Quirks quirks;
     const std::shared_ptr<Registry> registry = std::make_shared<Registry>();
     /// Stands for GL's own state, which a const context can change as well.
     mutable HostState state;
@@ -30,6 +30,7 @@ struct Context {
     // What every draw binds.
     Object vertex_array;
     Object nearest_sampler;
+    Object linear_sampler;
     Object mip_sampler; ///< Under `base-level-crash`, for a level above the base.
 
     /// For draws that write several of our textures.

@@ -89,6 +89,11 @@ constexpr std::array workarounds{
                [](const Driver& driver) { return is_swiftshader(driver) || is_unnamed(driver); },
                "SwiftShader, and any that a browser does not name",
                "f16 bits are made without packHalf2x16", "seen with ANGLE from Chromium 150"},
+    Workaround{"coarse-blends", &Quirks::coarse_blends,
+               [](const Driver& driver) { return driver.blends < BlendGrade::close; },
+               "any that fails the probe, such as llvmpipe",
+               "a warp or a weighted average of bytes fetches each tap by itself",
+               "OpenGL ES 3.0 promises no precision for a linear filter"},
     Workaround{"coarse-unorm", &Quirks::coarse_unorm,
                [](const Driver& driver) { return driver.device_class() == DeviceClass::mobile; },
                "mobile GPUs, as a precaution",
@@ -120,6 +125,12 @@ constexpr std::array workarounds{
     Workaround{"ignored-row-length", &Quirks::ignored_row_length, is_rogue, "PowerVR Rogue",
                "padded rows are uploaded with their padding, and a pass leaves it out",
                "ANGLE's renderergl_utils.cpp"},
+    Workaround{"inexact-blends", &Quirks::inexact_blends,
+               [](const Driver& driver) { return driver.blends < BlendGrade::exact; },
+               "any that fails the probe, such as llvmpipe and SwiftShader",
+               "an exact sum of bytes fetches each tap by itself, and a Gaussian keeps f16 between "
+               "its axes",
+               "OpenGL ES 3.0 promises no precision for a linear filter"},
     Workaround{
         "interpolated-mix", &Quirks::interpolated_mix, may_be_metal,
         "ANGLE on Metal before 2026, and so Safari",
@@ -222,6 +233,10 @@ Result<void> check_quirk_names(const BackendOptions& options) {
         }
     }
     return {};
+}
+
+bool forces_blends(const BackendOptions& options) {
+    return options.quirks.contains("coarse-blends") && options.quirks.contains("inexact-blends");
 }
 
 Quirks choose_quirks(const Driver& driver, const BackendOptions& options) {

@@ -12,6 +12,14 @@
 
 namespace fragpool::gl {
 
+/// How well a linear filter blends bytes.
+enum class BlendGrade {
+    none,
+    close, ///< Along one axis, to 8 bits of the position and to a fraction of a code.
+    exact, ///< It also rounds the position to those bits, and keeps a whole sum of two or four
+           ///< texels.
+};
+
 /// How a driver introduces itself.
 struct Driver {
     std::string vendor;
@@ -19,6 +27,7 @@ struct Driver {
     std::string version;
     bool lists_only_external_essl1 = false;
     bool lists_only_ext_robustness = false;
+    BlendGrade blends = BlendGrade::none; ///< Only a probe can tell.
 
     static Driver of(const Api& gl);
 
@@ -29,6 +38,9 @@ struct Driver {
 
 /// Refuses a name that is not in the table.
 Result<void> check_quirk_names(const BackendOptions& options);
+
+/// Whether the options leave a probe nothing to decide.
+bool forces_blends(const BackendOptions& options);
 
 /// Those that the driver needs, unless the options say otherwise.
 Quirks choose_quirks(const Driver& driver, const BackendOptions& options);

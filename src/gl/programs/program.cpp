@@ -32,8 +32,9 @@ struct Sender {
 
 Program::Program(const Context& context, Object linked, const ProgramSource& source)
     : object_(std::move(linked)), dispatch_(source.dispatch),
-      texels_per_group_(source.texels_per_group), layer_(find(context, layer_uniform)),
-      probing_(find(context, probe_uniform)), watched_loops_(source.watched_loops) {
+      texels_per_group_(source.texels_per_group), blends_(source.blends),
+      layer_(find(context, layer_uniform)), probing_(find(context, probe_uniform)),
+      watched_loops_(source.watched_loops) {
     context.label(object_, source.label);
     context.state.use_program(object_.name());
     GLint unit = 0;

@@ -16,6 +16,7 @@ public:
 
     Dispatch dispatch() const { return dispatch_; }
     glm::ivec2 texels_per_group() const { return texels_per_group_; }
+    bool blends(std::size_t unit) const { return blends_[unit]; }
     const std::string& watched_loops() const { return watched_loops_; }
 
     /// `values` are in the order of the source's uniforms.
@@ -39,6 +40,7 @@ private:
     Object object_;
     Dispatch dispatch_;
     glm::ivec2 texels_per_group_;
+    std::bitset<max_inputs> blends_;
     std::vector<Variable> uniforms_;
     Variable layer_;
     Variable probing_;

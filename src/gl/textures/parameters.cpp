@@ -46,6 +46,9 @@ void set_plain_sampling(const Api& gl, GLuint sampler, GLint min_filter) {
     for (const auto& [name, value] : plain_sampling) {
         gl.SamplerParameteri(sampler, name, name == GL_TEXTURE_MIN_FILTER ? min_filter : value);
     }
+    if (min_filter == GL_LINEAR) {
+        gl.SamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    }
     if (gl.EXT_texture_sRGB_decode != 0) {
         gl.SamplerParameteri(sampler, GL_TEXTURE_SRGB_DECODE_EXT, GL_SKIP_DECODE_EXT);
     }

@@ -2,6 +2,7 @@
 
 #include "ops/backend/backend.hpp"
 #include "core/error.hpp"
+#include "gl/blend_probe.hpp"
 #include "plan/teams.hpp"
 #include "shader/kernels/generator.hpp"
 
@@ -53,22 +54,42 @@ plan::CostModel model_of(const gl::Device& device, Dispatch dispatch) {
     auto model = plan::cost_model_for(driver.device_class, dispatch);
     model.has_teams = model.has_teams && plan::can_have_teams(driver, device.largest_group());
     model.fragment_penalty = device.gl().NV_image_formats != 0 ? 1 : model.fragment_penalty;
+    model.blends_closely = !device.quirks().coarse_blends;
+    model.blends_exactly = !device.quirks().inexact_blends;
     return model;
+}
+
+/// The grade is stored as a tuning is, so that a later launch need not probe.
+Result<void> grade_blends(gl::Device& device, ops::TuningStore& store,
+                          const BackendOptions& options) {
+    constexpr std::size_t grades = 3;
+    const auto guard = TRY(device.guards().enter());
+    auto grade = store.recall("blends", grades);
+    if (!grade) {
+        grade = static_cast<std::size_t>(TRY(
+            gl::probe_blends(device.context(), shader::blend_probe(), shader::vertex_source())));
+        store.keep("blends", *grade);
+    }
+    device.note_blends(static_cast<gl::BlendGrade>(*grade), options);
+    return {};
 }
 
 Result<Backend> create_backend(gl::PlatformPtr platform, const BackendOptions& options) {
     auto device = TRY(gl::Device::create(std::move(platform), options, shader::vertex_source()));
     const auto& driver = device->capabilities();
     const auto dispatches = dispatches_for(options, *device);
+    ops::TuningStore tuning_store(
+        options.programs,
+        fmt::format("{}\n{}\n{}\n{}\n{}\n{} rivals\n", driver.vendor, driver.renderer,
+                    driver.version, driver.max_texture_size, version(), dispatches.size() - 1));
+    if (!gl::forces_blends(options)) {
+        TRY(grade_blends(*device, tuning_store, options));
+    }
     const auto model = model_of(*device, dispatches.front());
     std::vector<plan::CostModel> rivals;
     for (const auto dispatch : std::span(dispatches).subspan(1)) {
         rivals.push_back(model_of(*device, dispatch));
     }
-    ops::TuningStore tuning_store(options.programs,
-                                  fmt::format("{}\n{}\n{}\n{}\n{}\n{} rivals\n", driver.vendor,
-                                              driver.renderer, driver.version,
-                                              driver.max_texture_size, version(), rivals.size()));
     const bool in_background =
         options.compile_in_background && device->gl().KHR_parallel_shader_compile != 0;
     const bool may_compute =

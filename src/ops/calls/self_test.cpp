@@ -129,13 +129,35 @@ Result<bool> covers_a_frame(Backend& backend) {
 
 Result<bool> rounds_f16(Backend& backend) {
     const std::vector row{2049.0F, 2051.0F, 0.7F, 65520.0F, 1e9F, -infinity, 4.5e-10F, 1e-7F};
-    return pools<Half>(backend, Reduction::max, row, {.window = 1, .out_dtype = DType::f16},
+    const Tensor halves = backend.convert(rows_of(backend, row), {.out_dtype = DType::f16});
+    return holds<Half>(backend, halves,
                        {{0x6800}, {0x6802}, {0x399a}, {0x7c00}, {0x7c00}, {0xfc00}, {0}, {2}});
 }
 
 Result<bool> rounds_bytes(Backend& backend) {
     const std::vector<std::uint8_t> row{0, 1, 127, 128, 254, 255};
     return pools<std::uint8_t>(backend, Reduction::avg, row, {.window = {1, 2}}, {1, 128, 255});
+}
+
+/// Stripes of 0 and 255, out to where coordinates are at their coarsest. Each of these calls lets
+/// the texture unit blend, if the driver has the grade.
+Result<bool> blends_bytes(Backend& backend) {
+    constexpr std::int64_t side = 10;
+    const std::int64_t width = std::min(backend.info().max_texture_size, most_to_blend) - 2;
+    std::vector<std::uint8_t> stripes;
+    for (std::int64_t i = 0; i < side * width; ++i) {
+        stripes.push_back(i % 2 == 0 ? 0 : 255);
+    }
+    const Tensor x = backend.upload({side, width}, stripes);
+    const auto is_grey = [&](const Tensor& y, int least) -> Result<bool> {
+        const auto codes =
+            TRY(backend.download<std::uint8_t>(y.crop({{0, 1}, {4, y.shape()[1] - 4}})));
+        return all_of(codes, [&](int code) { return code == least || code == 128; });
+    };
+    const bool averages = TRY(is_grey(backend.avg_pool(x, {.window = 2}), 128));
+    const bool warps = TRY(is_grey(backend.warp(x, {.size = {side, width / 2}}), 127));
+    const auto blur = PoolOptions::filter(9, {.border = Border::edge, .sigma = 1.2F});
+    return averages && warps && TRY(is_grey(backend.avg_pool(x, blur), 127));
 }
 
 /// Each code 255 times, so that a driver's errors in normalised bytes add up.
@@ -384,6 +406,7 @@ Result<std::vector<Check>> Backend::self_test() {
         Item{"a whole frame with a border", covers_a_frame},
         Item{"f16 rounding", rounds_f16},
         Item{"u8 rounding", rounds_bytes},
+        Item{"blends of bytes", blends_bytes},
         Item{"exact sums of bytes", sums_bytes},
         Item{"signed 16-bit textures", keeps_sign},
         Item{"sums above 32 bits", carries_sums},

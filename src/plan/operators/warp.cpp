@@ -1,5 +1,6 @@
 // The grid of samples is never stored: a map makes it where it is read.
 
+#include "plan/blends.hpp"
 #include "plan/operators/host_order.hpp"
 #include "plan/operators/operators.hpp"
 #include "plan/reduce/tree.hpp"
@@ -58,6 +59,7 @@ SlotId pool_samples(Plan& plan, const Warp& warp, const std::vector<SlotId>& gri
 Plan plan_warp(const Warp& warp, const CostModel& model) {
     Plan plan{"warp"};
     auto sampler = warp.sampler;
+    sampler.blends_rows = may_blend_rows(warp, model);
     std::vector stored{plan.add_input(port::input, warp.input)};
     if (!warp.port.empty()) {
         stored.push_back(add_placements(plan, warp, sampler, model));

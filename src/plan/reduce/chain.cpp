@@ -3,6 +3,8 @@
 
 #include "plan/reduce/chain.hpp"
 
+#include "plan/blends.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -97,7 +99,9 @@ Partial Chain::reduce(std::span<const Reading> readings) {
     const auto& first = readings.front();
     std::vector<Source> sources;
     std::vector<SlotId> inputs;
+    std::vector<DType> dtypes;
     for (const auto& reading : readings) {
+        dtypes.push_back(plan_.slots[reading.partial.slots.front()].dtype);
         sources.push_back(
             {reading.partial, limit_unrolling(reading.sweeps, unrolling_budget(method_, model_))});
         inputs.insert(inputs.end(), reading.partial.slots.begin(), reading.partial.slots.end());
@@ -125,6 +129,9 @@ Partial Chain::reduce(std::span<const Reading> readings) {
                         .is_unrolled = is_unrolled(sources.front().sweeps)};
     Reduce kernel{method_, precision_of(method_, work), std::move(sources)};
     batch_loops(kernel, model_, most_taps);
+    if (!first.team) {
+        pair_taps(kernel, model_, dtypes);
+    }
     kernel.splits_edges = pays_to_split_edges(kernel, model_);
 
     result.members = kernel.precision.members;

@@ -91,12 +91,23 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
         }
     }
 
+    // A blend's coordinates are fractions of its texture, so that must be of the slot's own size.
+    std::vector<bool> is_blended(plan.slots.size());
+    for (const auto& pass : plan.passes) {
+        for (const auto slot :
+             pass.may_blend() ? plan.holders_read_by(pass) : std::vector<SlotId>()) {
+            is_blended[slot] = plan.slots[slot].dtype == DType::u8;
+        }
+    }
+
     std::vector<SharedTexture> textures;
     std::vector<bool> has_texture(plan.slots.size());
     for (std::size_t i = 0; i < plan.passes.size(); ++i) {
         const auto& outputs = plan.passes[i].outputs;
         const auto is_port = [&](SlotId slot) { return plan.port_of(slot) != nullptr; };
-        const bool beside_port = any_of(outputs, is_port);
+        const bool is_fixed = any_of(outputs, is_port) || any_of(outputs, [&](SlotId slot) -> bool {
+                                  return is_blended[plan.holder_of(slot)];
+                              });
         for (const auto output : outputs) {
             const auto slot = plan.holder_of(output);
             if (is_port(slot) || has_texture[slot]) {
@@ -106,12 +117,12 @@ std::vector<SharedTexture> share_scratch(const Plan& plan, std::span<const Stora
             const auto wanted = storages[slot].texture();
             auto* free = first_of(textures, [&](const auto& texture) {
                 return ends_of_use[texture.slots.back()] <= i &&
-                       texture.is_beside_port == beside_port &&
-                       (beside_port ? texture.spec == wanted
-                                    : merged(texture.spec, wanted).has_value());
+                       texture.has_fixed_size == is_fixed &&
+                       (is_fixed ? texture.spec == wanted
+                                 : merged(texture.spec, wanted).has_value());
             });
             if (free == nullptr) {
-                textures.push_back({wanted, {slot}, beside_port, beside_port});
+                textures.push_back({wanted, {slot}, is_fixed, is_fixed});
             } else {
                 free->spec = *merged(free->spec, wanted);
                 free->slots.push_back(slot);

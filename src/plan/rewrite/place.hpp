@@ -23,7 +23,7 @@ struct SharedTexture {
     TextureSpec spec;
     std::vector<SlotId> slots;
     bool is_exact = false;       ///< It is drawn to together with others, so no larger one will do.
-    bool is_beside_port = false; ///< One of those is a port, so it cannot grow with them either.
+    bool has_fixed_size = false; ///< It is blended, or drawn beside a port, so it cannot grow.
 };
 
 /// Lets a scratch slot reuse the texture of one that no later pass reads.

@@ -4,6 +4,7 @@
 
 #include "core/tensor/dtype.hpp"
 #include "shader/access/buffers.hpp"
+#include "shader/access/filtering.hpp"
 #include "shader/access/maps.hpp"
 #include "shader/access/readers.hpp"
 #include "shader/access/texels.hpp"
@@ -13,6 +14,13 @@ namespace {
 
 bool is_external(const Structure& structure) {
     return structure.medium == Medium::external || any_of(structure.planes, is_external);
+}
+
+bool is_gathered(const Key& key, std::size_t input) {
+    return any_of(key.fusion.maps, [&](const plan::Map& map) {
+        const auto* sampler = std::get_if<Sampler>(&map.function);
+        return sampler != nullptr && sampler->gathers && map.arguments.front().input == input;
+    });
 }
 
 /// The maximum or minimum of halves is one already.
@@ -161,6 +169,9 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
         }
         if (key.fusion.is_stored(i)) {
             add_readers(builder, names[i], key.inputs[i], {&Draw::input, i}, key.quirks);
+        }
+        if (is_gathered(key, i)) {
+            add_gathering(builder, names[i], key.inputs[i]);
         }
         add_geometry_uniforms(builder, names[i], {&Draw::input, i});
     }

@@ -4,6 +4,7 @@ planning_sources += files(
   'buffers.cpp',
   'conversion.cpp',
   'entry.cpp',
+  'filtering.cpp',
   'maps.cpp',
   'readers.cpp',
   'sampler.cpp',

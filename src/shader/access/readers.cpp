@@ -6,6 +6,7 @@
 #include "core/tensor/dtype.hpp"
 #include "shader/access/accessors.hpp"
 #include "shader/access/buffers.hpp"
+#include "shader/access/filtering.hpp"
 #include "shader/access/texels.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
@@ -249,6 +250,9 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
         offer("gather_", move_to_stored(name, structure),
               decode(gather(name, structure), structure));
         builder.macro("rounded_" + name, is_off ? "roundEven" : "");
+    }
+    if (structure.can_be_blended()) {
+        add_blend(builder, name, structure, argument);
     }
 }
 

@@ -63,6 +63,11 @@ private:
         builder_.uniform(name_ + "_grid", [=](const Draw& draw) {
             return glm::vec4(grid_of(draw), 1.0 / grid_of(draw));
         });
+        builder_.uniform(name_ + "_first",
+                         [=](const Draw& draw) { return glm::vec2(0.5 - 0.5 * grid_of(draw)); });
+        builder_.uniform(name_ + "_last_row", [=](const Draw& draw) {
+            return static_cast<float>(image_of(draw).y - 1);
+        });
         builder_.uniform(name_ + "_inset", [=](const Draw& draw) {
             return glm::ivec4(inset_in_grid(draw).corner, inset_in_grid(draw).sides);
         });
@@ -130,8 +135,7 @@ private:
 
     /// Declares `place` and `image`.
     void place() {
-        body_.push_back(
-            fmt::format("vec2 centre = vec2(at.xy) + (0.5 - 0.5 * {}_grid.xy);", name_));
+        body_.push_back(fmt::format("vec2 centre = vec2(at.xy) + {}_first;", name_));
         body_.emplace_back(form_.placement == Placement::whole ? "int image = at.w;"
                                                                : "int image = 0;");
         const auto in_grid = fmt::format("centre, {}_grid", name_);
@@ -179,6 +183,19 @@ private:
             return fmt::format("read_{0}(ivec4(nearest_pixel(place.xy, {0}_size.xy), 0, image), g)",
                                x_);
         }
+        if (form_.gathers) {
+            return fmt::format("gathered_{}(place.xy)", x_);
+        }
+        if (form_.blends_rows) {
+            body_.insert(
+                body_.end(),
+                {fmt::format("float down = clamp(place.y - 0.5, 0.0, {}_last_row);", name_),
+                 fmt::format("vec2 upper = coordinates_{}(vec2(place.x, floor(down) + 0.5));",
+                             x_)});
+            return fmt::format("255.0 * between(blend_{0}(upper), blend_{0}(upper + "
+                               "steps_{0}(vec2(0, 1))), fract(down))",
+                               x_);
+        }
         if (form_.premultiplies) {
             add_tent(builder_, name_ + "_blended", x_, [&](const std::string& at) {
                 return fmt::format("premultiplied(read_{0}({1}), {0}_channels)", x_, at);
@@ -189,8 +206,7 @@ private:
     }
 
     std::string filled() const {
-        const bool is_whole = form_.placement == Placement::whole;
-        if (is_whole && (!form_.fills || form_.fit == Fit::stretch || form_.fit == Fit::cover)) {
+        if (form_.stays_inside()) {
             return "values";
         }
         auto is_sample = std::string("place.z > 0.0");

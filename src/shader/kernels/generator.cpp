@@ -141,6 +141,15 @@ Shader generate(const Key& key) {
     return std::move(builder).link(std::move(label));
 }
 
+ProgramSource blend_probe() {
+    Builder builder(Dispatch::fragment);
+    builder.sampler("x", "sampler2D");
+    builder.include("probe_blends.glsl");
+    auto source = std::move(builder).link("probe of blends").source;
+    source.blends.set(0);
+    return source;
+}
+
 std::string vertex_source() {
     Builder builder(Dispatch::fragment);
     builder.include("triangle.glsl");

@@ -11,4 +11,7 @@ Shader generate(const Key& key);
 /// The vertex shader that every fragment program is linked with.
 std::string vertex_source();
 
+/// The program of `gl::probe_blends`.
+ProgramSource blend_probe();
+
 } // namespace fragpool::shader

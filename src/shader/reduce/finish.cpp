@@ -26,16 +26,14 @@ Lines weigh_real_taps(const NamedSweep& sweep, Axis a) {
 std::string real_in_windows(Builder& builder, const FinishForm& finish, bool weighs) {
     const auto& counted = finish.counted;
     builder.uniform("full_count", [](const Draw& draw) {
-        std::int64_t count = 1;
-        for (const auto& window : draw.reduce().finish->counted) {
-            count *= window && window->is_always_full() ? window->taps : 1;
-        }
-        return static_cast<int>(count);
+        return static_cast<int>(draw.reduce().finish->full_count());
     });
     builder.uniform("band_length", [](const Draw& draw) {
         return static_cast<int>(draw.reduce().finish->bands->step);
     });
-    std::string product = weighs ? "vec4(full_weight)" : "ivec4(full_count)";
+    std::string product = weighs              ? "vec4(full_weight)"
+                          : finish.full_count ? fmt::format("ivec4({})", *finish.full_count)
+                                              : "ivec4(full_count)";
     for (const Axis a : axis::all) {
         if (counted[a]) {
             const NamedSweep sweep{fmt::format("count_{}", axis::letter(a)), *counted[a]};
@@ -129,11 +127,12 @@ void add_empty(Builder& builder, DType dtype) {
 }
 
 Unconverted result_of(const ReduceForm& reduce, DType dtype) {
-
     Unconverted result{"result", reduce.element, "x_channels", reduce.is_whole};
     if (reduce.is_whole && reduce.reduction.averages() && !is_float(dtype)) {
-        result.rounded = reduce.has_short_sums ? "round_short_quotient(result, count)"
-                                               : "round_quotient(result, low_word(), count)";
+        result.rounded = !reduce.has_short_sums ? "round_quotient(result, low_word(), count)"
+                         : codes_of(reduce.element).lowest < 0
+                             ? "round_short_quotient(result, count)"
+                             : "round_unsigned_quotient(result, count)";
     }
     return result;
 }

@@ -6,6 +6,7 @@
 #include "shader/access/accessors.hpp"
 #include "shader/access/entry.hpp"
 #include "shader/reduce/answers.hpp"
+#include "shader/reduce/blends.hpp"
 #include "shader/reduce/finish.hpp"
 #include "shader/reduce/sorting.hpp"
 #include "shader/reduce/spans.hpp"
@@ -14,6 +15,7 @@
 #include "shader/reduce/walk.hpp"
 
 #include <cmath>
+#include <functional>
 #include <utility>
 
 namespace fragpool::shader {
@@ -128,6 +130,20 @@ bool store_rounds(const Key& key) {
            !key.reduce().conversion.scales;
 }
 
+/// Whether the first accumulator is rounded after the last tap.
+bool rounds_value(const Key& key, bool rounds_late) {
+    const auto& reduce = key.reduce();
+    const auto dtype = key.result().dtype;
+    if (reduce.sums_halves) {
+        return !reduce.finish && dtype == DType::u8;
+    }
+    if (any_of(reduce.sources, std::mem_fn(&SourceForm::blends))) {
+        // The few blends of a pass are off by so little that the rounding of an average serves.
+        return !reduce.has_short_sums || is_float(dtype) || reduce.conversion.scales;
+    }
+    return rounds_late && reduce.rounds_total && !store_rounds(key);
+}
+
 Lines all_inputs_of(const ReduceForm& reduce) {
     Lines inputs;
     for (std::size_t source = 0; source < reduce.sources.size(); ++source) {
@@ -150,7 +166,11 @@ Lines take_all_taps(Builder& builder, const Key& key, bool rounds_late) {
         body.push_back(fmt::format("clear{}();", suffix_of(reduce, i)));
     }
     for (std::size_t source = 0; source < reduce.sources.size(); ++source) {
-        add_walk(builder, body, key, source, rounds_late);
+        if (reduce.sources[source].blends()) {
+            add_blended_walk(builder, body, key, source);
+        } else {
+            add_walk(builder, body, key, source, rounds_late);
+        }
     }
     if (reduce.accumulator().walks_each_lane) {
         body = for_each_lane(body, key);
@@ -175,7 +195,7 @@ std::string add_kernel(Builder& builder, const Key& key, const ReduceForm& reduc
         builder.require_es31();
         merge_lanes(body, reduce);
     }
-    if (rounds_late && reduce.rounds_total && !store_rounds(key)) {
+    if (rounds_value(key, rounds_late)) {
         body.emplace_back("value = roundEven(value);");
     }
     if (key.team && reduce.accumulator().team_texels == 0) {

@@ -34,6 +34,15 @@ std::string_view own_coordinate(Axis a) {
     return coordinates[a];
 }
 
+NamedSweep NamedSweep::of(Builder& builder, const ReduceForm& reduce, std::size_t source, Axis a) {
+    NamedSweep sweep{fmt::format("{}{}", source == 0 ? "" : "rest_", axis::letter(a)),
+                     *reduce.sources[source].sweeps[a]};
+    sweep.add_uniforms(builder, [source, a](const Draw& draw) {
+        return *draw.reduce().sources[source].sweeps[a];
+    });
+    return sweep;
+}
+
 void NamedSweep::add_uniforms(Builder& builder,
                               const std::function<plan::Sweep(const Draw&)>& find) const {
     for (const auto& field : {std::pair{"_inputs", &Window::inputs},

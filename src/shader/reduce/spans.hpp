@@ -14,6 +14,9 @@ struct NamedSweep {
     std::string name;
     SweepForm form;
 
+    /// One of a source, with its uniforms.
+    static NamedSweep of(Builder& builder, const ReduceForm& reduce, std::size_t source, Axis a);
+
     /// `find` gives the sweep of a draw.
     void add_uniforms(Builder& builder, const std::function<plan::Sweep(const Draw&)>& find) const;
 

@@ -105,12 +105,7 @@ private:
 
     /// Declares what its taps need, under the sweep's name.
     AxisTaps begin_taps(Axis a) {
-        const NamedSweep sweep{
-            fmt::format("{}{}", index_ == 0 ? "" : input_ + "_", axis::letter(a)),
-            *source_.sweeps[a]};
-        sweep.add_uniforms(builder_, [index = index_, a](const Draw& draw) {
-            return *draw.reduce().sources[index].sweeps[a];
-        });
+        const auto sweep = NamedSweep::of(builder_, reduce_, index_, a);
         const std::string own(own_coordinate(a));
         if (sweep.form.unrolled > 0) {
             line(0, fmt::format("int {} = {};", sweep.name, sweep.start(own)));
