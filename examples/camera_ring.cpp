@@ -36,15 +36,17 @@ const ProgramOptions hide_boxes{
 int main() {
     // An app would test each Result. Here value() ends the program on an error.
     auto gpu = Backend::headless().value();
-    if (!gpu.info().dma_buf) {
-        std::puts("SKIPPED for lack of dma-buf imports: camera_ring");
-        return 77;
-    }
+
     const auto nv12_buffer = [] { return DmaMemory(stride * height * 3 / 2); };
     std::array ring{nv12_buffer(), nv12_buffer(), nv12_buffer(), nv12_buffer()};
     DmaMemory encoder = nv12_buffer();
     DmaMemory npu_input(side * side * 3);
     DmaMemory npu_output(sizeof(float) * 2 * 4);
+
+    if (const auto trial = gpu.borrow_dma_buf(nv12_in(encoder)); !trial) {
+        std::printf("SKIPPED for lack of dma-buf imports: %s\n", trial.error().message.c_str());
+        return 77;
+    }
 
     // Each buffer is borrowed once.
     std::array<Tensor, 4> frames;

@@ -94,8 +94,13 @@ vec4 blend(vec4 top_left, vec4 top_right, vec4 bottom_left, vec4 bottom_right, v
 
 vec4 between(vec4 one, vec4 other, float share) { return one + (other - one) * share; }
 
-// A gather's lanes are bottom left, bottom right, top right and top left. Two pixels share a sample of
-// chroma on an axis, unless they are apart.
+// A gather's lanes are bottom left, bottom right, top right and top left.
+float blend_gathered(vec4 codes, vec2 shares) {
+    vec4 in_rows = between(codes.wxwx, codes.zyzy, shares.x);
+    return between(in_rows.xxxx, in_rows.yyyy, shares.y).x;
+}
+
+// Two pixels share a sample of chroma on an axis, unless they are apart.
 vec4 for_each_pixel(vec4 samples, bvec2 are_apart) {
     samples = select(samples.xxww, samples, are_apart.xxxx);
     return select(samples.wzzw, samples, are_apart.yyyy);
@@ -103,10 +108,10 @@ vec4 for_each_pixel(vec4 samples, bvec2 are_apart) {
 
 // Each pixel is rounded and saturated before it is blended.
 vec4 blend_as_rgb(vec4 lumas, vec4 us, vec4 vs, vec2 shares, vec2 in_luma, bool is_full_range) {
-    vec4 bottom_left = rgb_of(255.0 * lumas.x, 255.0 * vec2(us.x, vs.x), in_luma, is_full_range);
-    vec4 bottom_right = rgb_of(255.0 * lumas.y, 255.0 * vec2(us.y, vs.y), in_luma, is_full_range);
-    vec4 top_right = rgb_of(255.0 * lumas.z, 255.0 * vec2(us.z, vs.z), in_luma, is_full_range);
-    vec4 top_left = rgb_of(255.0 * lumas.w, 255.0 * vec2(us.w, vs.w), in_luma, is_full_range);
+    vec4 bottom_left = rgb_of(lumas.x, vec2(us.x, vs.x), in_luma, is_full_range);
+    vec4 bottom_right = rgb_of(lumas.y, vec2(us.y, vs.y), in_luma, is_full_range);
+    vec4 top_right = rgb_of(lumas.z, vec2(us.z, vs.z), in_luma, is_full_range);
+    vec4 top_left = rgb_of(lumas.w, vec2(us.w, vs.w), in_luma, is_full_range);
     return between(between(top_left, top_right, shares.x), between(bottom_left, bottom_right, shares.x), shares.y);
 }
 

@@ -31,8 +31,9 @@ inline constexpr std::size_t max_outputs = 4;
 inline constexpr std::size_t max_uniform_vectors = 224;
 /// A colour mask has one bit for each lane, red first.
 inline constexpr unsigned all_lanes = 0xf;
-/// Past this side, the rounding of an `f32` coordinate would spoil a blend.
-inline constexpr int most_to_blend = 4096;
+/// Past this side, a coordinate is too coarse for a blend. At twice this, NVIDIA's is off by a
+/// 512th of a texel.
+inline constexpr int most_to_blend = 2048;
 /// What ES 3.1 lets a work group share.
 inline constexpr std::size_t shared_bytes = 16384;
 

@@ -79,7 +79,8 @@ bool may_blend_rows(const Warp& warp, const CostModel& model) {
     const auto& sampler = warp.sampler;
     return model.blends_closely && sampler.gives == Sampler::Gives::linear &&
            !sampler.premultiplies && warp.input.dtype == DType::u8 &&
-           warp.output.dtype == DType::u8 && !warp.stations.conversion.scales;
+           warp.output.dtype == DType::u8 && !warp.stations.conversion.scales &&
+           !warp.stations.admit.has_mask();
 }
 
 } // namespace fragpool::plan

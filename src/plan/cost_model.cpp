@@ -11,13 +11,15 @@ double CostModel::pass_cost(double texels, double taps, std::size_t bytes) const
     return pass + std::max(texels, parallel_texels) * texel_cost(taps, bytes);
 }
 
-double CostModel::texel_cost(double taps, std::size_t bytes) const {
+double CostModel::texel_cost(double taps, std::size_t bytes, std::size_t bytes_fetched) const {
     if (!stores_in_parallel) {
         return write + taps;
     }
-    // Past 8 bytes a fetch slows down as a store does, and below 4 a store gets no faster.
+    // Past 8 bytes a fetch slows down as a store does, which changes no choice. Below 4 a store
+    // gets no faster.
     const auto storing = write * std::clamp(static_cast<double>(bytes) / 8, 0.5, 1.0);
-    return std::max(storing, 1 + taps) + taps / 100;
+    const auto fetching = taps * (bytes_fetched > 4 && bytes <= 8 ? wide_fetch : 1);
+    return std::max(storing, 1 + fetching) + fetching / 100;
 }
 
 namespace {
@@ -46,14 +48,15 @@ CostModel costs_of(DeviceClass device, Dispatch dispatch) {
                 .longest_draw = 7.2e9};
     case DeviceClass::mobile: break;
     }
-    // By its compiler's statistics, a core of a Mali-G57 makes four fetches a cycle, and the rest
-    // of a pass hides behind them. Two cores at 900 MHz with 13 GB/s move 1.8 bytes in the time of
-    // a fetch, so an 8-byte texel that is written and read again costs 9. A pass is taken as 30 us,
-    // and a draw may take 50 ms, a tenth of what resets the GPU.
+    // By its compiler's statistics, a core of a Mali-G57 makes four fetches of up to 32 bits a
+    // cycle, and the rest of a pass hides behind them. Two cores at 900 MHz with 13 GB/s move 1.8
+    // bytes in the time of a fetch, so an 8-byte texel that is written and read again costs 9. A
+    // pass is taken as 30 us, and a draw may take 50 ms, a tenth of what resets the GPU.
     return {.write = 9,
             .pass = 2e5,
             .parallel_texels = 1024,
             .stores_in_parallel = true,
+            .wide_fetch = 2,
             .has_few_registers = true,
             .longest_draw = 3.6e8};
 }

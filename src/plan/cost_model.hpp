@@ -22,6 +22,8 @@ struct CostModel {
     bool stores_in_parallel = false;
     /// How much slower a pass is if compute dispatch cannot store to its output.
     double fragment_penalty = 1;
+    /// What the fetch of a texel of over 32 bits costs.
+    double wide_fetch = 1;
     bool has_few_registers = false;
     /// The taps that an innermost loop asks for at once, so that their latencies overlap.
     std::int64_t loop_batch = 4;
@@ -56,7 +58,7 @@ struct CostModel {
     Dispatch dispatch = Dispatch::fragment;
 
     /// Of one texel of that many bytes, in a pass that fills the device.
-    double texel_cost(double taps, std::size_t bytes) const;
+    double texel_cost(double taps, std::size_t bytes, std::size_t bytes_fetched = 4) const;
     /// Of a whole pass.
     double pass_cost(double texels, double taps, std::size_t bytes) const;
 

@@ -150,9 +150,8 @@ void fit_fetches_to_storage(Key& key, bool can_gather) {
         if (auto* sampler = std::get_if<Sampler>(&map.function)) {
             const auto input = map.arguments.front().input;
             sampler->blends_rows = sampler->blends_rows && can_blend(input);
-            sampler->gathers = can_gather && !key.quirks.coarse_unorm &&
-                               sampler->gives == Sampler::Gives::linear &&
-                               !sampler->premultiplies && can_gather_planes(key.inputs[input]);
+            sampler->gathers = can_gather && sampler->gives == Sampler::Gives::linear &&
+                               !sampler->premultiplies && can_be_gathered(key.inputs[input]);
         }
     }
     auto* reduce = std::get_if<ReduceForm>(&key.kernel);

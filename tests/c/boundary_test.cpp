@@ -597,7 +597,8 @@ TEST_CASE_METHOD(Fixture, "a dma-buf and a fence in C") {
 
     auto capabilities = sized<fragpool_capabilities>();
     ok(fragpool_info(gpu, &capabilities));
-    SKIP_UNLESS(capabilities.dma_buf != 0, "dma-buf imports")
+    SKIP_UNLESS(test::imports_shared_memory(capabilities.dma_buf != 0, capabilities.renderer),
+                "dma-buf imports")
     const test::SharedMemory memory(4096);
     const std::array elements{1.0F, 2.0F, 3.0F, 4.0F};
     std::memcpy(&memory.bytes[64], elements.data(), sizeof elements);

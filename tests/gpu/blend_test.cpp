@@ -57,7 +57,7 @@ Recorded record(Backend& backend, const std::function<Tensor()>& calls) {
     auto pipeline = must(recorder.finish({.outputs = {{"y", calls()}}}));
     must(pipeline.run());
     return {download(backend, pipeline.output()),
-            pipeline.explain_glsl().find("blend_x") != std::string::npos};
+            pipeline.explain_glsl().find("blend_x(") != std::string::npos};
 }
 
 void check_within_a_code(const Values& got, const Values& expected) {
@@ -79,9 +79,7 @@ TEST_CASE("the probe grades a driver by its answers") {
     };
     CHECK(grade_with(8, "y") == 2);
     CHECK(grade_with(8, "round(y * 65535.0) / 65535.0") == 2);
-    CHECK(grade_with(
-              8, "vec4(unpackHalf2x16(packHalf2x16(y.xy)), unpackHalf2x16(packHalf2x16(y.zw)))") ==
-          1);
+    CHECK(grade_with(8, "uintBitsToFloat(floatBitsToUint(y) + 0x1000u & ~0x1fffu)") == 1);
     CHECK(grade_with(16, "y") == 1);
     CHECK(grade_with(7, "y") == 0);
     CHECK(grade_with(16, "round(y * 255.0) / 255.0") == 0);
@@ -119,7 +117,8 @@ TEST_CASE("sums and averages of bytes are exact under every grade") {
     auto random = seeded(420);
     int blended = 0;
     for (int trial = 0; trial < (grade == 2 ? 40 : 4); ++trial) {
-        const auto x = any_picture(random, trial == 0 ? Shape{4, 4096, 4} : any_frame(random));
+        const auto x =
+            any_picture(random, trial == 0 ? Shape{4, most_to_blend, 4} : any_frame(random));
         const auto reduction = random.among({Reduction::avg, Reduction::avg, Reduction::sum});
         const Sizes window{random.among({1, 2, 3, 4}), random.among({2, 3, 4, 8, 31})};
         const auto options =

@@ -132,3 +132,14 @@ TEST_CASE("a view that cannot be is refused") {
                               {.window = 1}),
             invalid, "same texture");
 }
+
+TEST_CASE("any one channel of bytes is summed by itself") {
+    auto backend = headless();
+    const auto x = seeded(130).values({4, 8, GENERATE(4, 8)}, DType::u8);
+    const PoolOptions options{.window = {2, 4}};
+    for (std::int64_t channel = 0; channel < x.shape[2]; ++channel) {
+        check_pool(backend,
+                   backend.pool(Reduction::sum, upload(backend, x).channels(channel), options),
+                   Reduction::sum, reference::with_channels(x, {channel}), options);
+    }
+}

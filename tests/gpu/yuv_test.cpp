@@ -1,4 +1,5 @@
 #include "reference/views.hpp"
+#include "reference/warp.hpp"
 #include "support/embedded.hpp"
 #include "support/forcing.hpp"
 #include "support/host.hpp"
@@ -208,6 +209,11 @@ TEST_CASE("some channels of a frame are right when the rest are not read") {
             backend, must(backend.max_pool(must(frame.channels(channels)), {.window = {1, 2}})),
             Reduction::max, reference::with_channels(rgb, {channels.begin(), channels.end()}),
             {.window = {1, 2}});
+        const WarpOptions enlarge{.size = {7, 9}, .out_dtype = DType::f32};
+        check_equal(download(backend, backend.warp(frame.channels(channels), enlarge)),
+                    reference::warp(
+                        reference::with_channels(rgb, {channels.begin(), channels.end()}), enlarge),
+                    {0, 1e-3});
     }
 }
 

@@ -116,7 +116,9 @@ struct Importing {
 
 } // namespace
 
-#define SKIP_UNLESS_IT_IMPORTS SKIP_UNLESS(backend.info().dma_buf, "dma-buf imports")
+#define SKIP_UNLESS_IT_IMPORTS                                                                     \
+    SKIP_UNLESS(imports_shared_memory(backend.info().dma_buf, backend.info().renderer),            \
+                "dma-buf imports")
 
 TEST_CASE_METHOD(Importing,
                  "every format reads as its upload does, and sees the CPU's next frame") {

@@ -247,7 +247,8 @@ TEST_CASE("compute writes an app's RGB8 texture, and its own immutable import") 
     };
     check_write(Host::texture(GL_RGB8, 4, 4));
 
-    SKIP_UNLESS(backend.info().dma_buf, "dma-buf imports")
+    SKIP_UNLESS(imports_shared_memory(backend.info().dma_buf, backend.info().renderer),
+                "dma-buf imports")
     const SharedMemory memory(4096);
     // clang-format off
     const std::array attributes{EGL_WIDTH, 4, EGL_HEIGHT, 4, EGL_LINUX_DRM_FOURCC_EXT, 0x34324241,

@@ -44,7 +44,11 @@ std::vector<Technique> all_techniques() {
         {"between(blend_",
          "operator=warp input=u8 output=default conversion=none weight=none missing=none "
          "channels=several blends=close input_holder=own input_view=plain storage=picture"},
-        {"gathered_", "operator=warp input_view=yuv weight=none missing=none storage=picture",
+        {"blend_gathered(",
+         "operator=warp input=u8 channels=one weight=none input_holder=own input_view=plain "
+         "storage=picture",
+         true},
+        {"blend_as_rgb(", "operator=warp input_view=yuv weight=none missing=none storage=picture",
          true},
         {"value = roundEven(value)", plain + "reduction=avg region=window input=u8"},
         {"in teams", teams + "reduction=avg region=whole", true},

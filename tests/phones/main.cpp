@@ -47,8 +47,8 @@ void set_first_viewport(GLuint /*index*/, GLfloat x, GLfloat y, GLfloat width, G
                  static_cast<GLsizei>(height));
 }
 
-/// Of a texel of the bound texture, and of all of it.
-std::pair<long, long> bytes_in(GLenum target) {
+/// Of the bound texture: their count, and the bytes in each.
+std::pair<long, long> texels_in(GLenum target) {
     const auto get = [&](GLenum name) {
         GLint value = 0;
         glGetTexLevelParameteriv(target, 0, name, &value);
@@ -57,11 +57,11 @@ std::pair<long, long> bytes_in(GLenum target) {
     const auto texel = (get(GL_TEXTURE_RED_SIZE) + get(GL_TEXTURE_GREEN_SIZE) +
                         get(GL_TEXTURE_BLUE_SIZE) + get(GL_TEXTURE_ALPHA_SIZE)) /
                        8;
-    return {texel, texel * get(GL_TEXTURE_WIDTH) * get(GL_TEXTURE_HEIGHT)};
+    return {get(GL_TEXTURE_WIDTH) * get(GL_TEXTURE_HEIGHT), texel};
 }
 
-/// Prints the share of a draw's 2D textures whose texels pass 32 bits, and all their bytes with the
-/// target's.
+/// Prints the share of the texels in a draw's 2D textures that pass 32 bits, and all their bytes
+/// with the target's.
 void describe_textures() {
     const auto get = [](GLenum name) {
         GLint value = 0;
@@ -78,8 +78,8 @@ void describe_textures() {
     long bytes = fragments *
                  (get(GL_RED_BITS) + get(GL_GREEN_BITS) + get(GL_BLUE_BITS) + get(GL_ALPHA_BITS)) /
                  8;
-    int textures = 0;
-    int wide = 0;
+    long texels = 0;
+    long wide = 0;
     for (GLuint i = 0; i < static_cast<GLuint>(uniforms); ++i) {
         std::array<char, 64> name{};
         GLint unit = 0;
@@ -89,14 +89,15 @@ void describe_textures() {
             type == GL_UNSIGNED_INT_SAMPLER_2D) {
             glGetUniformiv(program, glGetUniformLocation(program, name.data()), &unit);
             glActiveTexture(GL_TEXTURE0 + static_cast<GLenum>(unit));
-            const auto [texel, all] = bytes_in(GL_TEXTURE_2D);
-            bytes += all;
-            wide += texel > 4 ? 1 : 0;
-            ++textures;
+            const auto [count, bytes_in_each] = texels_in(GL_TEXTURE_2D);
+            bytes += count * bytes_in_each;
+            wide += bytes_in_each > 4 ? count : 0;
+            texels += count;
         }
     }
     glActiveTexture(active_unit);
-    std::fprintf(stderr, "@wide %f\n@bytes %ld\n", 1.0 * wide / std::max(textures, 1),
+    std::fprintf(stderr, "@wide %f\n@bytes %ld\n",
+                 static_cast<double>(wide) / static_cast<double>(std::max(texels, 1L)),
                  is_at_corner ? bytes : 0);
 }
 

@@ -50,7 +50,7 @@ class Program:
     instructions: int = 0
     static_cycles: float = 0
     fetch_cycles: float = 0
-    # Of its textures, those whose texels pass 32 bits. A Mali takes twice as long to fetch one.
+    # Of its inputs' texels, those that pass 32 bits. A Mali takes twice as long to fetch one.
     wide_share: float = 0
     threads: int = 0
     loops: bool = False

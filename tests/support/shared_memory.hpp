@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace test {
@@ -19,5 +20,10 @@ public:
     int fd;
     std::span<std::byte> bytes;
 };
+
+/// Other drivers import real dma-bufs alone.
+inline bool imports_shared_memory(bool has_dma_buf, std::string_view renderer) {
+    return has_dma_buf && renderer.starts_with("llvmpipe");
+}
 
 } // namespace test

@@ -25,8 +25,9 @@ struct Sampler {
     bool is_legacy = false;     ///< Of RoIAlign.
     bool names_images = false;  ///< Its boxes begin with their numbers.
     bool long_products = false;
+    bool is_one_to_a_pixel = false;
     bool blends_rows = false; ///< The texture unit may blend along each of its two rows.
-    bool gathers = false;     ///< In a key: it reads the planes of a frame by gathers.
+    bool gathers = false;     ///< In a key: it reads by gathers instead.
     std::int64_t letterbox_samples =
         1; ///< On each axis of a pixel, since a letterbox is cut in whole ones.
 
@@ -41,11 +42,8 @@ struct Sampler {
                (fit == Fit::stretch || fit == Fit::letterbox);
     }
 
-    /// Whether every sample is sure to be of the image.
-    bool stays_inside() const {
-        return placement == Placement::whole &&
-               (!fills || fit == Fit::stretch || fit == Fit::cover);
-    }
+    /// Whether it rounds its samples, and its fill, to bytes.
+    bool gives_codes() const { return blends_rows && is_one_to_a_pixel; }
 
     bool operator==(const Sampler&) const = default;
 };

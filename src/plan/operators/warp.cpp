@@ -59,6 +59,7 @@ SlotId pool_samples(Plan& plan, const Warp& warp, const std::vector<SlotId>& gri
 Plan plan_warp(const Warp& warp, const CostModel& model) {
     Plan plan{"warp"};
     auto sampler = warp.sampler;
+    sampler.is_one_to_a_pixel = warp.samples == 1;
     sampler.blends_rows = may_blend_rows(warp, model);
     std::vector stored{plan.add_input(port::input, warp.input)};
     if (!warp.port.empty()) {

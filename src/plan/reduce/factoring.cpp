@@ -27,7 +27,7 @@ std::optional<Factoring> factor_into(const Chain& chain, Window window, int pass
                                      std::size_t bytes) {
     const auto& model = chain.model();
     if (passes == 1) {
-        return Factoring{{}, model.texel_cost(static_cast<double>(window.reach()), bytes)};
+        return Factoring{{}, model.texel_cost(static_cast<double>(window.reach()), bytes, bytes)};
     }
     const auto unit = unit_of(window);
     const bool overlaps = may_overlap(chain, window);
@@ -47,7 +47,7 @@ std::optional<Factoring> factor_into(const Chain& chain, Window window, int pass
         auto factoring = factor_into(chain, window, passes - 1, bytes);
         if (factoring && fetches <= model.max_taps) {
             factoring->block_taps.insert(factoring->block_taps.begin(), window.taps);
-            factoring->cost += model.texel_cost(static_cast<double>(fetches), bytes);
+            factoring->cost += model.texel_cost(static_cast<double>(fetches), bytes, bytes);
             best = best && best->cost <= factoring->cost ? best : factoring;
         }
     }
@@ -76,7 +76,7 @@ Window after(Window window, std::int64_t taps) {
 
 Factoring cheapest_factoring(const Chain& chain, const Sweep& sweep, std::size_t bytes) {
     const auto& model = chain.model();
-    Factoring best{{}, model.texel_cost(static_cast<double>(sweep.taps()), bytes)};
+    Factoring best{{}, model.texel_cost(static_cast<double>(sweep.taps()), bytes, bytes)};
     if (sweep.window.adaptive || sweep.is<Weighted>() || !chain.method().statistics.empty() ||
         sweep.window.outputs == 1 || (!sweep.unrolled && sweep.taps() <= model.short_axis)) {
         return best;

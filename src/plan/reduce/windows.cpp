@@ -73,7 +73,10 @@ Choice choose(const Chain& chain, const Extent& extent, const Sweeps& sweeps,
             overlaps = overlaps || (!sweep->window.adaptive && sweep->window.coverage() > 1);
         }
     }
-    const Choice together{chain.model().texel_cost(static_cast<double>(taps_of(sweeps)), bytes)};
+    const auto element_bytes =
+        static_cast<std::size_t>(lanes_of(extent[axis::c])) * size_of(chain.method().element);
+    const Choice together{
+        chain.model().texel_cost(static_cast<double>(taps_of(sweeps)), bytes, element_bytes)};
     const bool pays = overlaps && !is_over_at_once(chain, extent, sweeps) &&
                       separate.cost * chain.method().burden_of_scratch() < together.cost;
     return pays || must_separate ? separate : together;

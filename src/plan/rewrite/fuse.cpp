@@ -272,7 +272,6 @@ private:
 } // namespace
 
 void fuse(Plan& plan, const CostModel& model) {
-
     Fuser(plan, model).fuse_reads();
     plan.drop_idle_passes();
     Fuser(plan, model).fuse_writes();

@@ -114,7 +114,6 @@ void add_store(Builder& builder, Lines& body, const std::string& name, const Key
 
 void add_writer(Builder& builder, const std::string& name, const Key& key, std::size_t index) {
     const auto& structure = key.outputs[index];
-
     const auto parameter = fmt::format("{} values", values_type(structure.dtype));
     if (!key.targets.has(index)) {
         builder.function("void", "write_" + name, parameter, {});
@@ -171,7 +170,7 @@ void add_accessors(Builder& builder, const Key& key, std::span<const std::string
             add_readers(builder, names[i], key.inputs[i], {&Draw::input, i}, key.quirks);
         }
         if (is_gathered(key, i)) {
-            add_gathering(builder, names[i], key.inputs[i]);
+            add_gathering(builder, names[i], key.inputs[i], key.quirks);
         }
         add_geometry_uniforms(builder, names[i], {&Draw::input, i});
     }

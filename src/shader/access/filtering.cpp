@@ -23,6 +23,37 @@ glm::vec4 bounds_of(const Structure& structure, const Geometry& geometry) {
     return {glm::min(first, last), glm::max(first, last)};
 }
 
+/// The codes in one lane of the 2x2 texels from `first` on.
+std::string gathered(const std::string& name, std::string_view first, int lane,
+                     const ShaderQuirks& quirks) {
+    return fmt::format("{3}(255.0 * textureGather({0}, coordinates_{0}({1} + 1.0), {2}))", name,
+                       first, lane, quirks.coarse_unorm ? "roundEven" : "");
+}
+
+void gather_frame(Lines& body, const std::string& name, const Structure& structure,
+                  const ShaderQuirks& quirks) {
+    const auto chroma = [&](bool is_v) {
+        const int second = is_v != structure.yuv->is_v_first() ? 1 : 0;
+        const bool share_a_plane = structure.planes.size() == 2;
+        return gathered(fmt::format("{}_plane{}", name, share_a_plane ? 2 : 2 + second),
+                        "half_first", share_a_plane ? second : 0, quirks);
+    };
+    if (structure.is_moved) {
+        const auto& [swaps, flips_x, flips_y] = structure.orientation;
+        body.push_back(fmt::format("place = vec2({}_origin.xy) + vec2({}, {}) * place.{};", name,
+                                   flips_x ? -1 : 1, flips_y ? -1 : 1, swaps ? "yx" : "xy"));
+    }
+    const auto& [matrix, range] = structure.yuv->options;
+    body.insert(body.end(),
+                {"vec2 first = floor(place);", "vec2 half_first = floor(0.5 * first);",
+                 "bvec2 are_apart = greaterThan(first, 2.0 * half_first);",
+                 fmt::format("vec4 lumas = {};", gathered(name + "_plane1", "first", 0, quirks)),
+                 fmt::format("vec4 us = for_each_pixel({}, are_apart);", chroma(false)),
+                 fmt::format("vec4 vs = for_each_pixel({}, are_apart);", chroma(true)),
+                 fmt::format("return blend_as_rgb(lumas, us, vs, place - first, {}, {}).{};",
+                             luma_shares(matrix), range == YuvRange::full, swizzle_of(structure))});
+}
+
 } // namespace
 
 glm::dvec4 to_texture(const Structure& structure, const Geometry& geometry) {
@@ -56,39 +87,24 @@ void add_blend(Builder& builder, const std::string& name, const Structure& struc
         {fmt::format("return textureLod({}, {}, 0.0).{};", name, held, swizzle_of(structure))});
 }
 
-bool can_gather_planes(const Structure& structure) {
-    const auto is_plain = [](const Structure& plane) {
-        return plane.can_be_blended() && plane.is_in_order() && !plane.lanes;
+bool can_be_gathered(const Structure& structure) {
+    const auto is_plain = [](const Structure& it) {
+        return it.can_be_blended() && it.is_in_order() && !it.lanes;
     };
-    return structure.yuv && structure.yuv->pixel_stride == 1 && structure.planes.size() > 1 &&
-           all_of(structure.planes, is_plain);
+    return structure.yuv ? structure.yuv->pixel_stride == 1 && structure.planes.size() > 1 &&
+                               all_of(structure.planes, is_plain)
+                         : structure.one_channel && is_plain(structure);
 }
 
-void add_gathering(Builder& builder, const std::string& name, const Structure& structure) {
-    const auto gather = [&](std::size_t plane, const char* first, int lane) {
-        return fmt::format("textureGather({0}_plane{1}, coordinates_{0}_plane{1}({2} + 1.0), {3})",
-                           name, plane, first, lane);
-    };
-    const auto chroma = [&](bool is_v) {
-        const int second = is_v != structure.yuv->is_v_first() ? 1 : 0;
-        return structure.planes.size() == 2 ? gather(2, "half_first", second)
-                                            : gather(second == 1 ? 3 : 2, "half_first", 0);
-    };
+void add_gathering(Builder& builder, const std::string& name, const Structure& structure,
+                   const ShaderQuirks& quirks) {
     Lines body{fmt::format("place = clamp(place - 0.5, vec2(0.0), vec2({}_size.xy - 1));", name)};
-    if (structure.is_moved) {
-        const auto& [swaps, flips_x, flips_y] = structure.orientation;
-        body.push_back(fmt::format("place = vec2({}_origin.xy) + vec2({}, {}) * place.{};", name,
-                                   flips_x ? -1 : 1, flips_y ? -1 : 1, swaps ? "yx" : "xy"));
+    if (structure.yuv) {
+        gather_frame(body, name, structure, quirks);
+    } else {
+        body.push_back(fmt::format("return vec4(blend_gathered({}, fract(place)));",
+                                   gathered(name, "floor(place)", 0, quirks)));
     }
-    const auto& [matrix, range] = structure.yuv->options;
-    body.insert(body.end(),
-                {"vec2 first = floor(place);", "vec2 half_first = floor(0.5 * first);",
-                 "bvec2 are_apart = greaterThan(first, 2.0 * half_first);",
-                 fmt::format("vec4 lumas = {};", gather(1, "first", 0)),
-                 fmt::format("vec4 us = for_each_pixel({}, are_apart);", chroma(false)),
-                 fmt::format("vec4 vs = for_each_pixel({}, are_apart);", chroma(true)),
-                 fmt::format("return blend_as_rgb(lumas, us, vs, place - first, {}, {}).{};",
-                             luma_shares(matrix), range == YuvRange::full, swizzle_of(structure))});
     builder.require_es31();
     builder.function("vec4", "gathered_" + name, "vec2 place", body);
 }

@@ -1,4 +1,4 @@
-// Reading several texels in one fetch: the texture unit's blend, and a frame's planes by gathers.
+// Reading several texels in one fetch: the texture unit's blend, and gathers.
 
 #pragma once
 
@@ -15,11 +15,12 @@ glm::dvec4 to_texture(const Structure& structure, const Geometry& geometry);
 void add_blend(Builder& builder, const std::string& name, const Structure& structure,
                const Argument& argument);
 
-/// Whether it is a 4:2:0 frame whose planes a gather can read.
-bool can_gather_planes(const Structure& structure);
+/// Whether it is one channel of bytes, or a 4:2:0 frame, that a gather can read.
+bool can_be_gathered(const Structure& structure);
 
-/// For such a frame, `gathered_<name>(vec2 place)` is what `blended_<name>` gives, from three
-/// fetches in place of eight.
-void add_gathering(Builder& builder, const std::string& name, const Structure& structure);
+/// For such a storage, `gathered_<name>(vec2 place)` is what `blended_<name>` gives, from one fetch
+/// for each stored channel.
+void add_gathering(Builder& builder, const std::string& name, const Structure& structure,
+                   const ShaderQuirks& quirks);
 
 } // namespace fragpool::shader

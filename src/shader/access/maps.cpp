@@ -86,8 +86,7 @@ public:
             const auto rounded =
                 std::visit([&](const auto& function) { return call_of(function, i, dtype); },
                            maps[i].function);
-            const bool is_kept =
-                is_written(maps[i]) || is_blended(maps[i].result) || rounds_blends(maps[i]);
+            const bool is_kept = is_written(maps[i]) || gives_blended_codes(maps[i]);
             add_reader(maps[i].result, is_kept ? rounded : as_stored(dtype, rounded));
         }
         if (tail) {
@@ -105,19 +104,17 @@ private:
                    : std::holds_alternative<plan::Copy>(key_.kernel) && map.result == 0;
     }
 
-    /// Whether that input is made of blends of bytes, which are finite and may be a code off.
-    bool is_blended(std::size_t input) const {
-        return any_of(key_.fusion.maps, [&](const plan::Map& map) {
-            const auto* sampler = std::get_if<Sampler>(&map.function);
-            return map.result == input && sampler != nullptr && sampler->blends_rows &&
-                   sampler->stays_inside();
-        });
-    }
-
-    /// Its results are then codes already, which no compiler can foresee.
-    bool rounds_blends(const plan::Map& map) const {
-        return std::holds_alternative<Conversion>(map.function) &&
-               is_blended(map.arguments.front().input);
+    /// Whether it is a sampler that gives codes, or the conversion of those. No compiler can
+    /// foresee them.
+    bool gives_blended_codes(const plan::Map& map) const {
+        const auto* sampler = std::get_if<Sampler>(&map.function);
+        const auto makes_its_codes = [&](const plan::Map& other) {
+            return other.result == map.arguments.front().input &&
+                   std::holds_alternative<Sampler>(other.function) && gives_blended_codes(other);
+        };
+        return sampler != nullptr ? sampler->gives_codes()
+                                  : std::holds_alternative<Conversion>(map.function) &&
+                                        any_of(key_.fusion.maps, makes_its_codes);
     }
 
     // Each `call_of` gives a map's values, which are whole if its dtype is.
@@ -170,10 +167,11 @@ private:
         const auto& map = key_.fusion.maps[index];
         const auto input = map.arguments.front().input;
         const auto from = key_.inputs[input].dtype;
-        const auto* rounding = rounds_blends(map) ? "round_blend" : "";
+
         return converted(builder_, conversion,
-                         {fmt::format("{}(read_{}(at, g))", rounding, inputs_[input]), from,
-                          inputs_[map.result] + "_channels", !is_float(from) || rounds_blends(map)},
+                         {fmt::format("read_{}(at, g)", inputs_[input]), from,
+                          inputs_[map.result] + "_channels",
+                          !is_float(from) || gives_blended_codes(map)},
                          dtype, index);
     }
 

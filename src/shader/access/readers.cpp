@@ -231,8 +231,12 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
         body.push_back(fmt::format("return {};", values));
         builder.function(values_type(structure.dtype), verb + name, "ivec4 at, int g", body);
     };
+    // NVIDIA's compiler takes a factor of 255 from the wrong lane if lanes are moved after it.
+    const bool scales_last =
+        structure.lanes && structure.is_normalised() && !structure.has_planes();
     Lines body;
-    auto texel = structure.yuv           ? decode_planes(body, name, structure, quirks)
+    auto texel = scales_last             ? fetch(name, structure)
+                 : structure.yuv         ? decode_planes(body, name, structure, quirks)
                  : structure.unpacked    ? load_from_bytes(builder, name, structure)
                  : structure.is_buffer() ? load_from_buffer(builder, name, structure)
                                          : decode(fetch(name, structure), structure);
@@ -240,6 +244,7 @@ void add_readers(Builder& builder, const std::string& name, const Structure& str
         offer("read_stored_", body, texel);
         body = move_to_stored(name, structure);
         texel = pick_lanes(body, name, structure, "read_stored_" + name);
+        texel = scales_last ? decode(texel, structure) : texel;
     }
     const bool is_off = structure.is_normalised() && !structure.yuv && !structure.has_fractions;
     offer("read_unrounded_", body, texel);

@@ -41,7 +41,8 @@ public:
         if (form_.gives == Gives::presence) {
             body_.emplace_back("return place.zzzz;");
         } else {
-            body_.push_back(fmt::format("{} values = {};", type_, sample()));
+            body_.push_back(fmt::format("{} values = {}({});", type_,
+                                        form_.gives_codes() ? "round_blend" : "", sample()));
             body_.push_back(fmt::format("return {};", filled()));
         }
         builder_.function(type_, name_, "ivec4 at, int g", body_);
@@ -82,9 +83,8 @@ private:
             return draw.settings(map).box_scale_as_xy();
         });
         builder_.uniform_in(dtype_, name_ + "_fill",
-                            [map = index_, dtype = dtype_](const Draw& draw) {
-                                return draw.settings(map).fill_for(dtype);
-                            });
+                            [map = index_, dtype = form_.gives_codes() ? DType::u8 : dtype_](
+                                const Draw& draw) { return draw.settings(map).fill_for(dtype); });
     }
 
     void add_exact() {
@@ -206,7 +206,8 @@ private:
     }
 
     std::string filled() const {
-        if (form_.stays_inside()) {
+        const bool is_whole = form_.placement == Placement::whole;
+        if (is_whole && (!form_.fills || form_.fit == Fit::stretch || form_.fit == Fit::cover)) {
             return "values";
         }
         auto is_sample = std::string("place.z > 0.0");

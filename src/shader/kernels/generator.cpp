@@ -144,6 +144,7 @@ Shader generate(const Key& key) {
 ProgramSource blend_probe() {
     Builder builder(Dispatch::fragment);
     builder.sampler("x", "sampler2D");
+    builder.sampler("places", "isampler2D");
     builder.include("probe_blends.glsl");
     auto source = std::move(builder).link("probe of blends").source;
     source.blends.set(0);

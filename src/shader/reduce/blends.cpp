@@ -59,7 +59,7 @@ std::vector<AxisFetch> fetches_on(Builder& builder, const NamedSweep& sweep, Axi
         if (form.overhangs) {
             weight = "(0.0";
             for (auto tap = begin; tap < end; ++tap) {
-                weight += fmt::format(" + (inside({0} + {1}, {0}_inputs) ? {2} : 0.0)", sweep.name,
+                weight += fmt::format(" + float(inside({0} + {1}, {0}_inputs)) * {2}", sweep.name,
                                       tap, weighs ? entry + "yz"[tap - begin] : "1.0");
             }
             weight += ")";
