@@ -6,7 +6,7 @@ int lane = 0;
 int in_row = 0;
 // `clear` sets these two. Arm's compiler refuses the constructor of an array.
 float pending[ROW];
-float nearest_end[KEPT] ;
+float nearest_end[KEPT];
 int taken = 0;
 bool met_nan = false;
 

@@ -103,7 +103,7 @@ def main() -> int:
     parser.add_argument("bench", type=Path, help="the benchmark executable")
     parser.add_argument("folder", type=Path, help="holds the peers, and gets bench.json and .svg")
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--only", default=".", help="a regular expression over case/contender")
+    parser.add_argument("--only", default="", help="a regular expression over case/contender")
     parser.add_argument("--counts", action="store_true", help="check only passes and bytes")
     options = parser.parse_args()
 
@@ -115,7 +115,7 @@ def main() -> int:
         asked = [name for name in names if re.search(options.only or "^(?!dma-buf)", name)]
         counted = targets.counted_cases(asked)
         options.only, options.rounds = f"^({'|'.join(counted)})/fragment/", 1
-    filters = filters_for(bench, options.only)
+    filters = filters_for(bench, options.only or ".")
     if not filters:
         parser.error(f"--only {options.only} matches no case/contender")
     results: Results = {case["name"]: {} for case in cases}

@@ -1,7 +1,7 @@
 """The speed targets, as ratios within one run."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from statistics import geometric_mean
 
@@ -138,7 +138,9 @@ def statistics() -> Iterator[Target]:
 
 
 def users_own() -> Iterator[Target]:
-    yield variant("frame max 2x2", "three maps", 1.25)
+    three_maps = variant("frame max 2x2", "three maps", 1.25)
+    yield three_maps
+    yield replace(three_maps, description="three maps around a 2x2 max over the pool", bound=2)
     yield versus("software", "64x64 pipeline", "finish-40", 12, ours="finish-400")
     for case in ("frame", "128x128x80"):
         yield versus("gpu", f"{case}, own program", "floor", 1.1)

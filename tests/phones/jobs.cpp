@@ -1,12 +1,11 @@
 #include "jobs.hpp"
 
+#include "../bench/apps/background_blur.hpp"
+#include "../bench/apps/segmentation.hpp"
 #include "../bench/by_hand.hpp"
 #include "../bench/runtime_pool.hpp"
-#include "background_blur.hpp"
 #include "detector.hpp"
 #include "models.inc"
-
-#include "segmentation.hpp"
 #include "statistics_demo.hpp"
 
 #include <cstdio>

@@ -101,12 +101,20 @@ MALI_G57_TARGETS: list[tuple[str, Callable[[Job], float], float]] = [
     ("background blur", Job.cycles, 2.5),
 ]
 
+# The Mali-G57 cycles of release 0.3, in the pass with the most fragments. Its loops take as many
+# turns in all as ours do. The target is 0.8 of each.
+CYCLES_OF_RELEASE = {
+    "50x68x256 RoIAlign, samples 2": 5.0,
+    "frame median 5": 3.89,
+    "frame median 7": 6.03,
+    "frame, 100 boxes": 2.02,
+}
+
 THE_NINE = ["avg 2x2", "avg 4x4", "NV12 to RGB", "NV12 to 640x640 f32", "mask to 1080p"]
 THE_NINE += ["Gaussian 13", "Gaussian 31", "box 31", "mix"]
 LONG_WINDOWS = ["box 31", "mask max 31"]
 # For the geometric mean of the nine, and for the worst.
 OVER_HAND_WRITTEN = {"Mali-G57": (1.3, 2.5), "Adreno-630": (1.5, 2.5)}
-
 
 # Those with a target, and one more job for each kind of kernel, storage and dispatch.
 OF_EACH_KIND = [name for name, _, _ in MALI_G57_TARGETS] + [
@@ -137,6 +145,8 @@ OF_EACH_KIND = [name for name, _, _ in MALI_G57_TARGETS] + [
 def figure(line: str, name: str) -> float:
     found = re.search(rf"([\d.]+) {name}\b", line)
     return float(found[1]) if found else 0
+
+
 def parse(log: str, gpu: Gpu) -> dict[str, Job]:
     jobs: dict[str, Job] = {}
     programs: dict[str, Program] = {}
@@ -167,7 +177,6 @@ def parse(log: str, gpu: Gpu) -> dict[str, Job]:
             program.instructions = int(statistics[1])
             program.static_cycles = figure(line, gpu.cycles)
             program.fetch_cycles = figure(line, "t") if gpu.cycles == "cycles" else 0
-
             program.threads = int(figure(line, "threads"))
             program.loops = figure(line, "loops") > 0
         program.spills |= SPILL.search(line) is not None
@@ -225,6 +234,17 @@ def targeted_figures(jobs: dict[str, Job]) -> list[Figure]:
     ]
 
 
+def figures_beside_the_release(jobs: dict[str, Job]) -> list[Figure]:
+    def cycles(job: Job) -> float:
+        return max(job.draws, key=lambda draw: draw[1])[0].static_cycles
+
+    return [
+        Figure(f"Mali-G57: {name} over release 0.3", 0.8, cycles(jobs[name]) / before)
+        for name, before in CYCLES_OF_RELEASE.items()
+        if name in jobs
+    ]
+
+
 def figures_beside_a_runtime(jobs: dict[str, Job]) -> list[Figure]:
     """Rounded, since the last work groups have more or fewer idle invocations."""
     return [
@@ -248,11 +268,13 @@ def figures_beside_hand_written(results: dict[str, dict[str, Job]]) -> list[Figu
         for grade in ("", ", close blends", ", no blends"):
             ratios = over_hand_written(results.get(gpu, {}), THE_NINE, grade)
             if ratios and grade:
-                print(f"{name}{grade}: geometric mean {geometric_mean(ratios):.2f}, worst {max(ratios):.2f}")
+                summary = f"geometric mean {geometric_mean(ratios):.2f}, worst {max(ratios):.2f}"
+                print(f"{name}{grade}: {summary}")
             elif ratios:
                 figures.append(Figure(f"{name}, geometric mean", mean, geometric_mean(ratios)))
                 figures.append(Figure(f"{name}, worst", worst, max(ratios)))
-    for name, ratio in zip(LONG_WINDOWS, over_hand_written(results.get("Mali-G57", {}), LONG_WINDOWS)):
+    on_mali = over_hand_written(results.get("Mali-G57", {}), LONG_WINDOWS)
+    for name, ratio in zip(LONG_WINDOWS, on_mali):
         figures.append(Figure(f"Mali-G57: {name} over hand-written shaders", 0.5, ratio))
     return figures
 
@@ -265,7 +287,8 @@ def print_costs(results: dict[str, dict[str, Job]]) -> None:
             f"{jobs[name].instructions()} / {jobs[name].cycles():.2f}" if name in jobs else ""
             for jobs in results.values()
         )
-        print(f"{name:44}" + "".join(f"{cell:>16}" for cell in cells) + f"{first.bytes_moved / 1e6:10.1f}")
+        columns = "".join(f"{cell:>16}" for cell in cells)
+        print(f"{name:44}{columns}{first.bytes_moved / 1e6:10.1f}")
 
 
 def print_compile_times(results: dict[str, dict[str, Job]]) -> None:
@@ -303,7 +326,8 @@ def main() -> int:
     print_costs(results)
     print_compile_times(results)
     mali = results.get("Mali-G57", {})
-    figures = targeted_figures(mali) + figures_beside_a_runtime(mali)
+    figures = targeted_figures(mali) + figures_beside_the_release(mali)
+    figures += figures_beside_a_runtime(mali)
     figures += figures_beside_hand_written(results)
     if not report(figures + midgard_spills(results.get("Mali-T860", {}))):
         faults.append("a target")

@@ -28,9 +28,8 @@ bool compute_can_store(const shader::Draw& draw, const gl::Draw& bound, const gl
     bool can = all_of(bound.outputs, is_storable) && none_of(bound.inputs, is_written);
     for (std::size_t i = 0; i < draw.pass.outputs.size(); ++i) {
         const auto& output = draw.output(i).structure;
-        can = can &&
-              (!draw.targets.has(i) || output.is_buffer() ||
-               (draw.colour_mask() == all_lanes && is_image_format(output.format, device)));
+        can = can && (!draw.targets.has(i) || output.is_buffer() ||
+                      (draw.colour_mask() == all_lanes && is_image_format(output.format, device)));
     }
     return can;
 }
