@@ -1,70 +1,74 @@
-// A video call's background blur, as one pipeline. An ellipse stands in for a model's mask.
+// A video call's background blur around the selfie model, as in examples/models/background_blur.hpp.
 
-/** @import { Backend, Operator, Tensor } from './fragpool/index.js' */
-/** @typedef {[x: number, y: number, width: number, height: number]} Ellipse In fractions of the picture. */
+import { filter } from './fragpool/index.js';
+import { Model } from './model.js';
 
-const ellipse = '255.0 * step(length((vec2(out_at.xy) / 256.0 - person.xy) / person.zw), 0.5)';
-const composite = 'mix(soft, sharp, person / 255.0)';
-const feather = /** @type {const} */ ({ window: 7, stride: 1, pad: 'same', sigma: 2 });
-const blur = /** @type {const} */ ({ window: 13, stride: 1, pad: 'same', sigma: 3 });
+/** @import { Backend, Tensor } from './fragpool/index.js' */
+/** @import { Keep, Work } from './work.js' */
+
+export const selfieModel = new Model('selfie_segmentation.tflite', 'background_blur.hpp');
+/** Of the model's input, and of its mask. */
+export const side = 256;
+const grey = 'dot(x.rgb, vec3(0.299, 0.587, 0.114))';
 
 /**
- * Records the calls that `make` makes. It passes each tensor through `kept`, which disposes it later.
+ * A guided filter, by which the mask follows the picture's edges.
  * @param {Backend} gpu
- * @param {(kept: (tensor: Tensor) => Tensor) => Tensor} make
- * @returns {Operator}
+ * @param {Keep} keep
+ * @param {{ mask: Tensor, input: Tensor, frame: Tensor }} tensors
  */
-export function recorded(gpu, make) {
-  /** @type {Tensor[]} */
-  const tensors = [];
-  const recorder = gpu.record();
-  try {
-    const picture = make((tensor) => (tensors.push(tensor), tensor));
-    tensors.push(picture);
-    return recorder.finish({ outputs: { picture } });
-  } finally {
-    [recorder, ...tensors].forEach((it) => it.dispose());
-  }
+function fitted(gpu, keep, { mask, input, frame }) {
+  const guide = keep(gpu.map({ x: input }, grey, { channels: 1 }));
+  const products = keep(
+    gpu.map({ g: guide, p: mask }, 'vec4(g.x, p.x, g.x * g.x, g.x * p.x)', { channels: 4 }),
+  );
+  const means = keep(gpu.pool('avg', products, filter(5)));
+  const fit =
+    'vec4(0, m.y, 0, 0) + vec4(1, -m.x, 0, 0) * (m.w - m.x * m.y) / (m.z - m.x * m.x + 0.001)';
+  const lines = keep(gpu.map({ m: means }, fit, { channels: 2 }));
+  const smooth = keep(gpu.pool('avg', lines, filter(5)));
+  const line = keep(gpu.warp(smooth, { size: frame.shape.slice(0, 2) }));
+  const through = `255.0 * smoothstep(0.3, 0.7, line.x * ${grey} / 255.0 + line.y)`;
+  return keep(gpu.map({ x: frame, line }, through, { outDtype: 'u8', channels: 1 }));
 }
 
 /**
+ * Gives the tensor that the model's probabilities go into.
  * @param {Backend} gpu
- * @param {Tensor} sharp
- * @param {Ellipse} place
+ * @param {Work} work
+ * @param {Tensor} frame
  */
-export function recordBackgroundBlur(gpu, sharp, place) {
-  const full = sharp.shape.slice(0, 2);
-  const quarter = full.map((side) => Math.ceil(side / 4));
-  return recorded(gpu, (kept) => {
-    const blank = kept(gpu.allocate({ shape: [256, 256, 1], dtype: 'u8' }));
-    const mask = kept(
-      gpu.map({ blank }, ellipse, { uniforms: [{ name: 'person', type: 'vec4', value: place }] }),
-    );
-    const person = kept(gpu.pool('avg', mask, feather));
-    const input = kept(gpu.warp(sharp, { size: quarter, samples: 2 }));
-    const behind = kept(gpu.map({ x: kept(gpu.warp(person, { size: quarter })) }, '255.0 - x'));
+export function recordBackgroundBlur(gpu, work, frame) {
+  const { keep } = work;
+  const full = frame.shape.slice(0, 2);
+  const quarter = full.map((length) => Math.ceil(length / 4));
+  const mask = keep(gpu.allocate([side, side, 1]));
+  const last = keep(gpu.upload(new Float32Array(side * side).fill(0.5), mask));
+
+  const before = work.record(() => {
+    const rgb = keep(frame.channelRange([0, 3]));
+    const input = keep(gpu.warp(rgb, { size: side, samples: 2, scale: 1 / 255, outDtype: 'f32' }));
+    return { outputs: { input } };
+  });
+  work.useModel(selfieModel, [mask]);
+  work.record(() => {
+    const steady = keep(gpu.map({ p: mask, was: last }, 'mix(p, was, 3.0 * p * (1.0 - p))'));
+    const input = /** @type {Tensor} */ (before.output);
+    const person = fitted(gpu, keep, { mask: steady, input, frame });
+
+    const small = keep(gpu.pool('avg', frame, { size: quarter }));
+    const touched = keep(gpu.pool('max', person, { size: quarter }));
+    const behind = keep(gpu.map({ x: touched }, '255.0 - x'));
     const { values } = gpu.poolWith(
       'avg',
-      { input, mask: behind },
-      { ...blur, weighting: 'weights' },
+      { input: small, mask: behind },
+      filter(15, { weighting: 'weights', sigma: 3 }),
     );
-    const [soft, large] = [kept(values), person].map((it) => kept(gpu.warp(it, { size: full })));
-    return gpu.map({ sharp, soft, person: large }, composite);
+    const soft = keep(gpu.warp(keep(values), { size: full }));
+    const picture = keep(
+      gpu.map({ sharp: frame, soft, person }, 'mix(soft, sharp, person / 255.0)'),
+    );
+    return { outputs: { picture, person }, carry: [{ result: steady, into: last }] };
   });
+  return mask;
 }
-
-/** The same, for a function that has the frame `x` and the mask. */
-export const backgroundBlurInCpp = `    const Sizes full{x.shape()[0], x.shape()[1]};
-    const Sizes quarter{(full[0] + 3) / 4, (full[1] + 3) / 4};
-    Tensor person = gpu.avg_pool(mask, PoolOptions::filter(${feather.window}, {.sigma = ${feather.sigma}}));
-
-    // The person weighs nothing in the blur, and so leaves no halo.
-    Tensor small = gpu.warp(x, {.size = quarter, .samples = 2});
-    Tensor behind = gpu.map({{"x", gpu.warp(person, {.size = quarter})}}, "255.0 - x");
-    Indexed soft = gpu.pool_with(
-        Reduction::avg, {.input = small, .mask = behind},
-        PoolOptions::filter(${blur.window}, {.weighting = Weighting::weights, .sigma = ${blur.sigma}}));
-    return gpu.map({{"sharp", x},
-                    {"soft", gpu.warp(soft.values, {.size = full})},
-                    {"person", gpu.warp(person, {.size = full})}},
-                   "${composite}");`;

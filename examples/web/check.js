@@ -1,7 +1,9 @@
-import { byId, messageOf, offerCopy, onStart, painted, show } from './dom.js';
-import { attach, FragpoolError } from './fragpool/index.js';
+import { byId, offerCopy, painted, show } from './dom.js';
+import { attach, FragpoolError, version } from './fragpool/index.js';
 import { faultIn, questions } from './known_answers.js';
+import { libraryStalled, offerTask } from './task.js';
 
+/** @import { Task, Verdict } from './task.js' */
 /** @import { Backend } from './fragpool/index.js' */
 /** @typedef {{ name: string, fault?: string }} Result */
 
@@ -45,63 +47,71 @@ function selfTest(gpu) {
 /**
  * Adds to `device` and `results` as it goes, so that a check that stops still has a report.
  * @param {WebGL2RenderingContext} gl
- * @param {HTMLProgressElement} bar
+ * @param {Task} task
  * @param {string[]} device
  * @param {Result[]} results
+ * @returns {Promise<Verdict>}
  */
-async function check(gl, bar, device, results) {
+async function check(gl, task, device, results) {
   /** @type {Backend[]} */
   const backends = [];
   try {
-    backends.push(await attach(gl));
-    backends.push(await attach(gl, { maxTextureSize: 64 }));
+    backends.push(await task.wait(attach(gl), libraryStalled));
+    backends.push(await task.wait(attach(gl, { maxTextureSize: 64 }), libraryStalled));
+    task.watch(gl);
     device.push(...describeDevice(backends[0]));
-    bar.max = questions.length + 1;
+    task.bar.max = questions.length + 1;
     for (const [done, question] of questions.entries()) {
-      bar.value = done;
+      task.bar.value = done;
       show('verdict', `${done + 1} of ${questions.length}: ${question.name}`);
-      const fault = await faultIn(backends[question.folded ? 1 : 0], question).catch(asFault);
-      results.push({ name: question.name, fault });
+      const asked = faultIn(backends[question.folded ? 1 : 0], gl, question);
+      results.push({ name: question.name, fault: await task.wait(asked).catch(asFault) });
     }
-    bar.value = questions.length;
+    task.bar.value = questions.length;
     show('verdict', 'Last, the self-test. The page stands still for a moment.');
-    await painted();
-    const last = selfTest(backends[0]);
-    // A reset can garble results before the browser tells of it. This call then throws.
-    await painted();
-    backends[0].trim();
-    results.push(...last);
+    await task.wait(painted());
+    results.push(...selfTest(backends[0]));
   } finally {
     backends.forEach((backend) => backend.dispose());
   }
+  const wrong = results.filter((result) => result.fault).length;
+  return wrong > 0
+    ? [`${wrong} of ${results.length} checks failed. Please put the report in a bug report.`, 'bad']
+    : [`All ${results.length} checks passed. This device gets the numbers right.`, 'good'];
 }
 
 /** @param {WebGL2RenderingContext | null} gl */
 export function offerCheck(gl) {
-  const report = byId('report', HTMLTextAreaElement);
   const box = byId('report-box', HTMLElement);
+  /** @type {string[]} */
+  let device = [];
+  /** @type {Result[]} */
+  let results = [];
 
-  onStart('start-check', 'check-progress', async (bar) => {
-    box.hidden = true;
-    show('report-copied', '');
-    const device = [`Browser: ${navigator.userAgent}`];
-    /** @type {Result[]} */
-    const results = [];
-    const stopped = await check(
-      /** @type {WebGL2RenderingContext} */ (gl),
-      bar,
-      device,
-      results,
-    ).catch(messageOf);
-
-    const wrong = results.filter((result) => result.fault);
-    let verdict = `All ${results.length} checks passed. This device gets the numbers right.`;
-    if (wrong.length > 0)
-      verdict = `${wrong.length} of ${results.length} checks failed. Please put the report in a bug report.`;
-    if (stopped) verdict = `The check could not finish: ${stopped}`;
-    show('verdict', verdict, stopped || wrong.length > 0 ? 'bad' : 'good');
-    report.value = ['fragpool device check', verdict, ...abridged(wrong), '', ...device].join('\n');
-    box.hidden = false;
+  offerTask({
+    button: 'start-check',
+    view: 'check',
+    status: 'verdict',
+    name: 'The check',
+    run(task) {
+      box.hidden = true;
+      show('report-copied', '');
+      [device, results] = [[`Browser: ${navigator.userAgent}`], []];
+      return check(/** @type {WebGL2RenderingContext} */ (gl), task, device, results);
+    },
+    onEnd(verdict, { wasReset }) {
+      // Nobody can tell which of them the reset caused.
+      const wrong = wasReset ? [] : results.filter((result) => result.fault);
+      const lines = [
+        `fragpool ${version} device check`,
+        verdict,
+        ...abridged(wrong),
+        '',
+        ...device,
+      ];
+      byId('report', HTMLTextAreaElement).value = lines.join('\n');
+      box.hidden = false;
+    },
   });
   offerCopy('report');
 }

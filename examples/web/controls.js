@@ -31,12 +31,7 @@ export function settle(form) {
     control(form, 'sampling'),
     (it) => it === 'cells' || reduction === 'avg' || (it === 'area' && reduction === 'sum'),
   );
-  offer(
-    control(form, 'taps'),
-    (it) => it === 'even' || reduction === (it === 'sobel' ? 'sum' : 'avg'),
-  );
-  const isSobel = control(form, 'taps').value === 'sobel';
-  Object.assign(control(form, 'window'), { disabled: isSobel }, isSobel && { value: '3' });
+  offer(control(form, 'taps'), (it) => it === 'even' || reduction === 'avg');
   const isDisk = control(form, 'shape').value === 'disk';
   offer(control(form, 'border'), (it) => !isDisk || ['none', 'unpadded'].includes(it));
   control(form, 'window').step = isDisk ? '2' : '1';
@@ -44,6 +39,7 @@ export function settle(form) {
   Object.assign(control(form, 'dilation'), { disabled: isDisk }, isDisk && { value: '1' });
 
   const job = control(form, 'job').value;
+  offer(control(form, 'counts'), (it) => it === 'hidden' || job !== 'faces');
   const chosen = job === 'pool' ? [job, reduction, control(form, 'region').value] : [job];
   for (const label of form.querySelectorAll('label')) {
     const needs = label.dataset.for;
@@ -62,4 +58,41 @@ export function usePreset(form, name) {
     control(form, field).value = `${value}`;
     settle(form);
   }
+}
+
+/**
+ * A browser moves a slider to a finger as soon as it lands, also one that goes on to scroll the page.
+ * This holds the slider still until the finger moves sideways, or is lifted.
+ */
+export function holdSlidersWhileScrolling() {
+  /** @type {{ slider: HTMLInputElement, value: string, tapped?: string, x: number, y: number } | undefined} */
+  let held;
+  /** @type {<K extends keyof WindowEventMap>(type: K, listener: (event: WindowEventMap[K]) => unknown) => void} */
+  const before = (type, listener) =>
+    addEventListener(type, listener, { capture: true, passive: true });
+
+  before('pointerdown', ({ pointerType, target: slider, screenX: x, screenY: y }) => {
+    const isSlider = slider instanceof HTMLInputElement && slider.type === 'range';
+    held = pointerType === 'touch' && isSlider ? { slider, value: slider.value, x, y } : undefined;
+  });
+  before('pointermove', ({ screenX, screenY }) => {
+    if (held && Math.abs(screenX - held.x) > Math.max(8, Math.abs(screenY - held.y)))
+      held = undefined;
+  });
+  before('input', (event) => {
+    if (event.target !== held?.slider) return;
+    held.tapped = held.slider.value;
+    held.slider.value = held.value;
+    event.stopPropagation();
+  });
+  // A finger that scrolls is cancelled instead.
+  before('pointerup', () => {
+    const { slider, tapped } = held ?? {};
+    held = undefined;
+    if (!slider || tapped === undefined) return;
+    slider.value = tapped;
+    slider.dispatchEvent(new Event('input', { bubbles: true }));
+  });
+  before('touchend', () => (held = undefined));
+  before('touchcancel', () => (held = undefined));
 }

@@ -25,6 +25,8 @@ export function show(id, text, outcome) {
 
 /** @type {Record<string, string | undefined>} What a visitor can do about the library's errors. */
 const advice = {
+  compile_failed:
+    "The GPU's driver rejected a shader. Run the check, and put its report in a bug report.",
   context_lost: 'The browser reset the GPU. Try again.',
   no_driver: 'The library did not load. Check the connection, and reload.',
   out_of_memory: 'The GPU is out of memory. Use a smaller picture.',
@@ -64,32 +66,5 @@ export function painted() {
   return new Promise((resolve) => {
     requestAnimationFrame(() => setTimeout(resolve));
     setTimeout(resolve, 100); // A hidden page gets no frames.
-  });
-}
-
-let isBusy = false;
-
-/**
- * Starts `task` at a click, unless one is running: they would disturb each other's times. The
- * buttons are not disabled, which would drop the keyboard's focus.
- * @param {string} button
- * @param {string} progress
- * @param {(bar: HTMLProgressElement) => Promise<void>} task
- */
-export function onStart(button, progress, task) {
-  const bar = byId(progress, HTMLProgressElement);
-  /** @param {boolean} busy */
-  const setBusy = (busy) => {
-    isBusy = busy;
-    bar.hidden = !busy;
-    bar.removeAttribute('value');
-    document
-      .querySelectorAll('[id^=start-]')
-      .forEach((it) => it.setAttribute('aria-disabled', `${busy}`));
-  };
-  byId(button, HTMLButtonElement).addEventListener('click', () => {
-    if (isBusy) return;
-    setBusy(true);
-    void task(bar).finally(() => setBusy(false));
   });
 }

@@ -1,4 +1,4 @@
-import { byId, messageOf, show } from './dom.js';
+import { byId } from './dom.js';
 
 /** @import { Backend, Tensor } from './fragpool/index.js' */
 
@@ -14,20 +14,22 @@ export class Histogram {
   hide() {
     this.#box.hidden = true;
     this.#next = undefined;
+    this.#box.querySelectorAll('path').forEach((path) => path.removeAttribute('d'));
   }
 
   /**
    * @param {Backend} gpu
    * @param {() => Tensor | undefined} latest Gives the picture, which may have changed by then.
+   * @param {(error: unknown) => void} onError
    */
-  update(gpu, latest) {
+  update(gpu, latest, onError) {
     this.#box.hidden = false;
-    this.#next = this.#isCounting ? () => this.update(gpu, latest) : undefined;
+    this.#next = this.#isCounting ? () => this.update(gpu, latest, onError) : undefined;
     const picture = latest();
     if (this.#isCounting || !picture) return;
     this.#isCounting = true;
     this.#count(gpu, picture)
-      .catch((error) => show('pool-notice', messageOf(error)))
+      .catch(onError)
       .finally(() => {
         this.#isCounting = false;
         this.#next?.();
@@ -44,6 +46,7 @@ export class Histogram {
     const arriving = gpu.download(counted);
     [colours, counted].forEach((it) => it.dispose());
     const counts = Array.from(await arriving, Math.sqrt);
+    if (this.#box.hidden) return;
     const most = Math.max(...counts);
     this.#box.querySelectorAll('path').forEach((path, colour) => {
       const steps = counts

@@ -1,13 +1,18 @@
+import { cameraSized } from './camera_sized.js';
 import { difference, randomFrom, valuesOf } from './numbers.js';
+import { PageObjects } from './page_objects.js';
 import { poolOnCpu } from './reference.js';
+import { waysInAndOut } from './ways_in_and_out.js';
 import { wholeFrame } from './whole_frame.js';
 
 /** @import { Backend, DType, Elements, PoolOptions, Reduction, Tensor } from './fragpool/index.js' */
+/** @import { Tolerance } from './numbers.js' */
+/** @typedef {[got: Tensor | Elements | undefined, expected: ArrayLike<number>, tolerance?: Tolerance]} Answer */
 /**
  * @typedef {object} Question
  * @property {string} name
  * @property {boolean} [folded] For a backend whose textures are 64 a side.
- * @property {(gpu: Backend) => [got: Tensor | undefined, expected: number[], tolerance?: number][]} ask
+ * @property {(gpu: Backend, page: PageObjects) => Answer[] | Promise<Answer[]>} ask
  */
 
 const sliding = /** @type {const} */ ({ stride: 1, pad: 'same' });
@@ -279,19 +284,28 @@ vec4 finish(vec4 combined, vec4 count) { return combined; }`;
   },
 ];
 
-export const questions = [...seeded, ...worked, ...wholeFrame];
+export const questions = [...seeded, ...worked, ...wholeFrame, ...waysInAndOut, ...cameraSized];
 
 /**
  * Says what was wrong, if anything. The tensors go with the backend.
  * @param {Backend} gpu
+ * @param {WebGL2RenderingContext} gl
  * @param {Question} question
  * @returns {Promise<string | undefined>}
  */
-export async function faultIn(gpu, question) {
-  for (const [tensor, expected, tolerance = 0] of question.ask(gpu)) {
-    const got = tensor ? valuesOf(await gpu.download(tensor), tensor.dtype) : [];
-    const fault = difference(got, expected, tolerance);
-    if (fault) return fault;
+export async function faultIn(gpu, gl, question) {
+  const page = new PageObjects(gl);
+  try {
+    for (const [answer = new Uint8Array(), expected, tolerance = 0] of await question.ask(
+      gpu,
+      page,
+    )) {
+      const got = 'dtype' in answer ? valuesOf(await gpu.download(answer), answer.dtype) : answer;
+      const fault = difference(got, expected, tolerance);
+      if (fault) return fault;
+    }
+    return undefined;
+  } finally {
+    page.dispose();
   }
-  return undefined;
 }

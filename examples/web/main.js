@@ -28,6 +28,7 @@ async function start(gl) {
     show('renderer', `Running on ${gpu.info.renderer}`);
     playground.useDevice(gl, gpu);
   } catch (error) {
+    playground.dropDevice();
     show('device-notice', messageOf(error));
   }
 }
@@ -50,6 +51,7 @@ if (gl) {
   canvas.addEventListener('webglcontextrestored', () => void start(gl));
   void start(gl);
 } else {
+  playground.dropDevice();
   show(
     'device-notice',
     'This browser offers no WebGL 2, so nothing can run here. Update it, or switch on its hardware acceleration.',

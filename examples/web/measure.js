@@ -1,11 +1,15 @@
-import { recordBackgroundBlur } from './background.js';
-import { asTime, byId, messageOf, onStart, painted, show } from './dom.js';
+import { recordBackgroundBlur, side } from './background.js';
+import { asTime, byId, painted, show } from './dom.js';
 import { attach, FragpoolError } from './fragpool/index.js';
 import { difference, randomFrom } from './numbers.js';
-import { poolOnCpu } from './reference.js';
+import { startTfjs, tfjsStalled } from './peer.js';
+import { layerOnCpu } from './reference.js';
+import { libraryStalled, offerTask } from './task.js';
 import { meanTime, Waiter } from './timing.js';
+import { Work } from './work.js';
 
-/** @import { Backend, Operator, Tensor } from './fragpool/index.js' */
+/** @import { Backend } from './fragpool/index.js' */
+/** @import { Task, Verdict } from './task.js' */
 /**
  * @typedef {object} Layer
  * @property {[number, number, number, number]} shape
@@ -16,7 +20,6 @@ import { meanTime, Waiter } from './timing.js';
  */
 /**
  * @typedef {object} Contender
- * @property {WebGL2RenderingContext} gl
  * @property {boolean} isExact False if it falls back on 16-bit floats.
  * @property {() => number} timeOnce
  * @property {() => Promise<ArrayLike<number>>} download
@@ -43,104 +46,74 @@ function nameOf({ shape, reduction, window, stride }) {
 /**
  * @param {WebGL2RenderingContext} gl
  * @param {Backend} gpu
- * @param {Layer} layer
- * @param {Float32Array} data
+ * @param {(work: Work) => void} build
  * @returns {Contender}
  */
-function ourContender(gl, gpu, { shape, reduction, ...options }, data) {
-  const input = gpu.upload(data, shape);
-  const pool = gpu.createPool(reduction, options).reshape(input).setup({ input });
-  return contenderFor(gl, gpu, pool, input);
-}
-
-/**
- * @param {WebGL2RenderingContext} gl
- * @param {Backend} gpu
- * @param {Operator} op
- * @param {Tensor} input It goes with the contender.
- * @returns {Contender}
- */
-function contenderFor(gl, gpu, op, input) {
-  const output = /** @type {Tensor} */ (op.output);
-  const { texture } = output.storedTexture();
+function ourContender(gl, gpu, build) {
+  const work = new Work(gpu, build);
+  const { texture } = work.result.storedTexture();
   const floats = gpu.info.f32Targets ? 'floats' : 'bits';
-  const waiter = new Waiter(gl, output.dtype === 'u8' ? 'bytes' : floats);
+  const waiter = new Waiter(gl, work.result.dtype === 'u8' ? 'bytes' : floats);
   return {
-    gl,
     isExact: true,
-    timeOnce: () => waiter.time(() => (op.run(), texture)),
-    download: () => gpu.download(output),
-    dispose: () => [input, op, waiter].forEach((it) => it.dispose()),
+    timeOnce: () => waiter.time(() => (work.run(), texture)),
+    download: () => gpu.download(work.result),
+    dispose: () => [work, waiter].forEach((it) => it.dispose()),
   };
 }
 
 /**
- * A lost context draws nothing, very fast.
+ * The medians of interleaved rounds, and the outputs. It disposes the contenders.
+ * @param {Task} task
  * @param {Contender[]} contenders
  */
-function checkNotReset(contenders) {
-  if (contenders.some((it) => it.gl.isContextLost())) {
-    throw new FragpoolError('context_lost', 'the GL context was lost');
+async function race(task, contenders) {
+  try {
+    const times = contenders.map(() => new Float64Array(rounds));
+    for (let round = 0; round < rounds; ++round) {
+      // Untimed at first: the driver may still be compiling, or the browser drawing the page.
+      contenders.forEach((it) => meanTime(it.timeOnce, 20));
+      contenders.forEach((it, i) => (times[i][round] = meanTime(it.timeOnce, 60)));
+      ++task.bar.value;
+      await task.wait(painted());
+      // A lost context draws nothing, very fast.
+      if (task.wasReset) throw new FragpoolError('context_lost', 'the GL context was lost');
+    }
+    const outputs = await task.wait(Promise.all(contenders.map((it) => it.download())));
+    return { medians: times.map((all) => all.sort()[rounds >> 1]), outputs };
+  } finally {
+    contenders.forEach((it) => it.dispose());
   }
 }
 
 /**
- * The medians of interleaved rounds, and the outputs.
- * @param {Contender[]} contenders
- * @param {() => void} onRound
- */
-async function race(contenders, onRound) {
-  const times = contenders.map(() => new Float64Array(rounds));
-  for (let round = 0; round < rounds; ++round) {
-    // Untimed at first: the driver may still be compiling, or the browser drawing the page.
-    contenders.forEach((it) => meanTime(it.timeOnce, 20));
-    contenders.forEach((it, i) => (times[i][round] = meanTime(it.timeOnce, 60)));
-    onRound();
-    await painted();
-    checkNotReset(contenders);
-  }
-  const outputs = await Promise.all(contenders.map((it) => it.download()));
-  checkNotReset(contenders);
-  return { medians: times.map((all) => all.sort()[rounds >> 1]), outputs };
-}
-
-/**
- * Compares the first channel with the CPU's, which would take seconds for all.
- * @param {Layer} layer
- * @param {Float32Array} data
- * @param {ArrayLike<number>} output
- */
-function faultIn({ shape: [, height, width, channels], reduction, ...options }, data, output) {
-  /** @param {ArrayLike<number>} all */
-  const first = (all) => Array.from({ length: all.length / channels }, (_, i) => all[i * channels]);
-  const x = { values: first(data), shape: [height, width, 1] };
-  return difference(
-    first(output),
-    poolOnCpu(reduction, { ...x, dtype: 'f32' }, options).values,
-    1e-5,
-  );
-}
-
-/**
- * Of noise, which must stay as it is within the mask, and turn grey far from it.
+ * Of noise, with an ellipse in place of the model's mask. The noise must stay as it is within the
+ * ellipse, and turn grey outside it.
  * @param {WebGL2RenderingContext} gl
  * @param {Backend} gpu
- * @param {() => void} onRound
+ * @param {Task} task
  */
-async function timeBackgroundBlur(gl, gpu, onRound) {
+async function timeBackgroundBlur(gl, gpu, task) {
   const [height, width] = [720, 1280];
+  /** @type {(pixel: number, columns: number, rows: number) => number} */
+  const fromMiddle = (pixel, columns, rows) =>
+    Math.hypot((pixel % columns) / columns - 0.5, pixel / columns / rows - 0.5);
   const random = randomFrom(2);
   const noise = new Uint8Array(height * width * 4).map(() => 256 * random());
-  const input = gpu.upload(noise, [height, width, 4]);
-  const ours = contenderFor(gl, gpu, recordBackgroundBlur(gpu, input, [0.5, 0.5, 0.3, 0.7]), input);
-  const { medians, outputs } = await race([ours], onRound).finally(() => ours.dispose());
-  /** @type {(all: ArrayLike<number>, row: number) => number[]} */
-  const inMiddleOf = (all, row) =>
-    Array.from({ length: 400 }, (_, i) => all[4 * width * (row + 0.5) - 200 + i]);
-  const fault =
-    difference(inMiddleOf(outputs[0], height / 2), inMiddleOf(noise, height / 2), 0) ??
-    difference(inMiddleOf(outputs[0], 40), new Float32Array(400).fill(127.5), 0.15);
-  return { time: medians[0], fault };
+  const person = new Float32Array(side * side).map((_, i) => +(fromMiddle(i, side, side) < 0.3));
+  const ours = ourContender(gl, gpu, (work) => {
+    const frame = work.keep(gpu.upload(noise, [height, width, 4]));
+    gpu.refill(recordBackgroundBlur(gpu, work, frame), person);
+  });
+  const {
+    medians,
+    outputs: [picture],
+  } = await race(task, [ours]);
+  const wrong = noise.findIndex((code, i) => {
+    const away = fromMiddle(i >> 2, width, height);
+    return away < 0.27 ? picture[i] !== code : away > 0.33 && Math.abs(picture[i] - 127.5) > 20;
+  });
+  return { time: medians[0], fault: wrong >= 0 && `element ${wrong} is ${picture[wrong]}` };
 }
 
 /**
@@ -158,47 +131,50 @@ function addRow(table, name, ours, theirs) {
 }
 
 /**
- * Fills the table, and returns the verdict.
+ * Fills the table.
  * @param {WebGL2RenderingContext} gl
- * @param {HTMLProgressElement} bar
+ * @param {Task} task
  * @param {boolean} withPeer
- * @returns {Promise<[string, 'good' | 'bad']>}
+ * @returns {Promise<Verdict>}
  */
-async function measure(gl, bar, withPeer) {
+async function measure(gl, task, withPeer) {
   const table = byId('timings', HTMLTableElement);
   table.hidden = true;
   table.tBodies[0].replaceChildren();
-  const gpu = await attach(gl);
-  let peer;
+  const gpu = await task.wait(attach(gl), libraryStalled);
+  task.watch(gl);
   try {
-    if (withPeer) peer = await (await import('./tfjs.js')).startTfjs();
-    Object.assign(bar, { max: (layers.length + 1) * rounds, value: 0 });
+    const peer = withPeer ? await task.wait(startTfjs(), tfjsStalled) : undefined;
+    if (peer) task.watch(peer.gl, peer.dispose);
+    Object.assign(task.bar, { max: (layers.length + 1) * rounds, value: 0 });
     let lead = 1;
     for (const layer of layers) {
       show('speed', nameOf(layer));
+      const { shape, reduction, ...options } = layer;
       const random = randomFrom(1);
-      const data = new Float32Array(layer.shape.reduce((a, b) => a * b)).map(
-        () => 2 * random() - 1,
-      );
-      const contenders = [ourContender(gl, gpu, layer, data)];
-      if (peer) contenders.push(peer.contender(layer, data));
-      const {
-        medians: [ours, theirs],
-        outputs,
-      } = await race(contenders, () => ++bar.value).finally(() =>
-        contenders.forEach((it) => it.dispose()),
-      );
-      const wrong = faultIn(layer, data, outputs[0]);
-      if (wrong) return [`This GPU gets ${nameOf(layer)} wrong: ${wrong}. Run the check.`, 'bad'];
-      const fault = peer && difference(outputs[0], outputs[1], contenders[1].isExact ? 1e-5 : 2e-3);
-      if (fault) return [`The outputs of ${nameOf(layer)} differ from tfjs's: ${fault}.`, 'bad'];
+      const data = new Float32Array(shape.reduce((a, b) => a * b)).map(() => 2 * random() - 1);
+      const ours = ourContender(gl, gpu, (work) => {
+        const input = work.keep(gpu.upload(data, shape));
+        work.operators.push(gpu.createPool(reduction, options));
+        work.last.reshape(input).setup({ input });
+      });
+      const theirs = peer?.contender(layer, data);
+      const { medians, outputs } = await race(task, theirs ? [ours, theirs] : [ours]);
 
-      lead *= (theirs / ours) ** (1 / layers.length);
-      addRow(table, nameOf(layer), ours, theirs);
+      const wrong = difference(
+        outputs[0],
+        layerOnCpu(reduction, data, shape.slice(1), options),
+        1e-5,
+      );
+      if (wrong) return [`This GPU gets ${nameOf(layer)} wrong: ${wrong}. Run the check.`, 'bad'];
+      const fault = theirs && difference(outputs[0], outputs[1], theirs.isExact ? 1e-5 : 2e-3);
+      if (fault) return [`The outputs of ${nameOf(layer)} differ from tfjs's: ${fault}.`, 'bad'];
+      lead *= (medians[1] / medians[0]) ** (1 / layers.length);
+      addRow(table, nameOf(layer), medians[0], medians[1]);
     }
-    const blur = '1280×720 background\u00a0blur';
+    const blur = '1280×720 background blur';
     show('speed', blur);
-    const { time, fault } = await timeBackgroundBlur(gl, gpu, () => ++bar.value);
+    const { time, fault } = await timeBackgroundBlur(gl, gpu, task);
     if (fault) return [`This GPU gets the blur wrong: ${fault}. Run the check.`, 'bad'];
     addRow(table, blur, time);
     return [
@@ -209,27 +185,19 @@ async function measure(gl, bar, withPeer) {
     ];
   } finally {
     gpu.dispose();
-    peer?.dispose();
   }
 }
 
 /** @param {WebGL2RenderingContext | null} gl */
 export function offerMeasurement(gl) {
   for (const button of ['start-measure', 'start-compare']) {
-    onStart(button, 'measure-progress', async (bar) => {
-      show('speed', 'Loading');
-      try {
-        show(
-          'speed',
-          ...(await measure(
-            /** @type {WebGL2RenderingContext} */ (gl),
-            bar,
-            button === 'start-compare',
-          )),
-        );
-      } catch (error) {
-        show('speed', `The measurement could not finish: ${messageOf(error)}`, 'bad');
-      }
+    offerTask({
+      button,
+      view: 'measure',
+      status: 'speed',
+      name: 'The measurement',
+      run: (task) =>
+        measure(/** @type {WebGL2RenderingContext} */ (gl), task, button === 'start-compare'),
     });
   }
 }

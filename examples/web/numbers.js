@@ -19,24 +19,26 @@ function fromHalf(bits) {
 /**
  * @param {Elements} elements
  * @param {DType} dtype
+ * @returns {ArrayLike<number>}
  */
 export const valuesOf = (elements, dtype) =>
-  Array.from(elements, dtype === 'f16' ? fromHalf : Number);
+  dtype === 'f16' ? Array.from(elements, fromHalf) : elements;
+
+/** @typedef {number | 'one code'} Tolerance A number is a share of the value's size, or of 1. */
 
 /**
- * Says where `got` first differs from `expected` by more than `tolerance` of its size, or of 1.
+ * Says where `got` first differs from `expected` by more than the tolerance.
  * @param {ArrayLike<number>} got
  * @param {ArrayLike<number>} expected
- * @param {number} tolerance
+ * @param {Tolerance} tolerance
  * @returns {string | undefined}
  */
 export function difference(got, expected, tolerance) {
   if (got.length !== expected.length) return `${got.length} elements, not ${expected.length}`;
   for (let i = 0; i < got.length; ++i) {
-    const allowed = Number.isFinite(expected[i])
-      ? tolerance * Math.max(1, Math.abs(expected[i]))
-      : 0;
-    if (got[i] !== expected[i] && !(Math.abs(got[i] - expected[i]) <= allowed)) {
+    if (got[i] === expected[i]) continue;
+    const allowed = tolerance === 'one code' ? 1 : tolerance * Math.max(1, Math.abs(expected[i]));
+    if (!(Number.isFinite(expected[i]) && Math.abs(got[i] - expected[i]) <= allowed)) {
       return `element ${i} is ${got[i]}, not ${expected[i]}`;
     }
   }

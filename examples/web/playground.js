@@ -1,24 +1,36 @@
 import { fieldsOf, presets } from './call.js';
 import { Chooser } from './chooser.js';
-import { control, settle, usePreset } from './controls.js';
+import { holdSlidersWhileScrolling, settle, usePreset } from './controls.js';
 import { asTime, byId, messageOf, offerCopy, show } from './dom.js';
 import { FragpoolError } from './fragpool/index.js';
-import { Histogram } from './histogram.js';
-import { jobIn } from './job.js';
-import { fitted, sizeOf } from './sources.js';
+import { jobIn, modelIn } from './job.js';
+import { markFaces } from './marks.js';
+import { fitted } from './sources.js';
+import {
+  figure,
+  fitToCanvas,
+  histogram,
+  showJob,
+  showNotRun,
+  showSizes,
+  showTimes,
+} from './stage.js';
 import { meanTime, Waiter } from './timing.js';
 import { Viewer } from './viewer.js';
+import { Work } from './work.js';
 
-/** @import { Backend, Operator, Tensor } from './fragpool/index.js' */
+/** @import { Backend, Tensor } from './fragpool/index.js' */
+/** @import { Model } from './model.js' */
 /** @import { Source } from './sources.js' */
+/** @import { Display } from './viewer.js' */
 /**
  * @typedef {object} Device All that goes with a context.
  * @property {Backend} gpu
  * @property {Viewer} viewer
  * @property {Waiter} waiter
  * @property {Tensor} [input]
- * @property {Operator} [pool] Unset while the library refuses the options.
- * @property {boolean} [hasOwnShape] Of its result.
+ * @property {Work} [work] Unset while a model loads, and after a failure.
+ * @property {Display} display
  */
 
 /** A phone's photo would otherwise take 50 MB for each texture. */
@@ -26,15 +38,13 @@ const longestSide = 2048;
 /** In milliseconds. A run that takes longer is not made again to be timed. */
 const slowRun = 300;
 
-/** Pools the chosen picture with the chosen options. Events only note what is stale for the next frame. */
+/** Runs the chosen job on the chosen picture. Events only note what is stale for the next frame. */
 export class Playground {
   #form = byId('controls', HTMLFormElement);
-  #figure = byId('picture', HTMLElement);
   #split = byId('split', HTMLInputElement);
   /** @type {Device | undefined} */
   #device;
-  #chooser = new Chooser(() => this.#change({ picture: true }));
-  #histogram = new Histogram();
+  #chooser = new Chooser(() => this.#change({ picture: true, options: true }));
   #stale = { picture: true, options: true };
   #timedAt = 0;
   #frame = 0;
@@ -44,7 +54,7 @@ export class Playground {
     this.#split.oninput = () => this.#update();
     this.#form.oninput = ({ target }) => target === byId('file', HTMLElement) || this.#readForm();
     document.addEventListener('visibilitychange', () => this.#update());
-    this.#figure.onpointerdown = this.#figure.onpointermove = (event) => this.#placeMask(event);
+    holdSlidersWhileScrolling();
     offerCopy('cpp');
 
     for (const name of Object.keys(presets)) {
@@ -63,15 +73,20 @@ export class Playground {
    * @param {Backend} gpu
    */
   useDevice(gl, gpu) {
-    this.#device = { gpu, viewer: new Viewer(gl), waiter: new Waiter(gl, 'bytes') };
+    this.#device = {
+      gpu,
+      viewer: new Viewer(gl),
+      waiter: new Waiter(gl, 'bytes'),
+      display: 'split',
+    };
     this.#change({ picture: true });
   }
 
   dropDevice() {
+    this.#device?.work?.dispose();
     this.#device?.gpu.dispose();
     this.#device = undefined;
-    this.#histogram.hide();
-    showNotRun('');
+    showNotRun('Not run');
     this.#update();
   }
 
@@ -87,29 +102,14 @@ export class Playground {
     this.#readForm(name);
   }
 
-  get #hasMask() {
-    return fieldsOf(this.#form).job === 'background';
-  }
-
-  /** @param {PointerEvent} event */
-  #placeMask({ buttons, clientX, clientY }) {
-    if (buttons === 0 || !this.#hasMask) return;
-    const { x, y, width, height } = this.#figure.getBoundingClientRect();
-    const place = { across: (clientX - x) / width, down: (clientY - y) / height };
-    for (const [name, fraction] of Object.entries(place)) {
-      control(this.#form, name).valueAsNumber = 100 * fraction;
-    }
-    this.#readForm();
-  }
-
   /** @param {string} [preset] */
   #readForm(preset) {
     settle(this.#form);
-    this.#figure.classList.toggle('has-mask', this.#hasMask);
     document
       .querySelectorAll('#presets button')
       .forEach((it) => (it.ariaPressed = `${it.textContent === preset}`));
-    ['source-notice', 'cpp-copied'].forEach((id) => show(id, ''));
+    show('source-notice', '');
+    this.#chooser.wantPerson(!!modelIn(this.#form));
     this.#change({ options: true });
   }
 
@@ -119,54 +119,82 @@ export class Playground {
    */
   #change(stale) {
     Object.assign(this.#stale, stale);
-    if (this.#figure.ariaBusy) return;
-    this.#figure.ariaBusy = 'true';
+    figure.ariaBusy = 'true';
     cancelAnimationFrame(this.#frame);
-    requestAnimationFrame(() => this.#update());
+    this.#frame = requestAnimationFrame(() => this.#update());
   }
 
   #update() {
     this.#chooser.allowCamera(this.#isVisible && !document.hidden && !!this.#device);
-    this.#figure.style.setProperty('--split', `${this.#split.value}%`);
+    figure.style.setProperty('--split', `${this.#split.value}%`);
     cancelAnimationFrame(this.#frame);
     this.#frame = requestAnimationFrame(() => {
-      const { source } = this.#chooser;
-      try {
-        if (this.#device && source && this.#isVisible) this.#render(this.#device, source);
-      } catch (error) {
-        showNotRun(messageOf(error));
-      }
-      this.#figure.ariaBusy = null;
-      if (source instanceof HTMLVideoElement) {
-        this.#stale.picture = true;
-        this.#update();
-      }
+      const [device, source] = [this.#device, this.#chooser.source];
+      // The model's answer goes on from here.
+      if (device?.work?.isWaiting && !this.#stale.options) return;
+      if (device && this.#isVisible) this.#attempt(device, () => this.#render(device, source));
+      if (!device?.work?.isWaiting) this.#endFrame();
     });
+  }
+
+  #endFrame() {
+    if (!this.#stale.options) figure.ariaBusy = null;
+    if (this.#chooser.source instanceof HTMLVideoElement) {
+      this.#stale.picture = true;
+      this.#update();
+    }
   }
 
   /**
    * @param {Device} device
-   * @param {Source} source
+   * @param {() => void} step
+   */
+  #attempt(device, step) {
+    try {
+      step();
+    } catch (error) {
+      this.#fail(device, error);
+    }
+  }
+
+  /**
+   * @param {Device} device
+   * @param {unknown} error
+   */
+  #fail(device, error) {
+    if (device !== this.#device) return;
+    // The form rules out all else that the library would refuse.
+    const isRefused = error instanceof FragpoolError && error.code === 'invalid_argument';
+    const advice = 'This picture is too small for that. Lower Window or Dilation.';
+    showNotRun(
+      'Not run',
+      isRefused && fieldsOf(this.#form).job === 'pool' ? advice : messageOf(error),
+    );
+    device.work?.dispose();
+    device.work = undefined;
+    try {
+      this.#draw(device);
+    } catch {
+      device.viewer.clear();
+    }
+  }
+
+  /**
+   * @param {Device} device
+   * @param {Source | undefined} source
    */
   #render(device, source) {
     const { picture, options } = this.#stale;
     this.#stale = { picture: false, options: false };
-    const isResized = picture && this.#upload(device, source);
-    if (!device.input) return;
-    if (options || isResized) this.#prepare(device, device.input);
-    if (device.pool && (picture || options)) {
-      this.#run(device.pool, device.waiter, source);
-      show('pool-notice', '');
-      show('sizes', describeSizes(source, device.input.shape, device.pool.outputSpec.shape));
+    if (!source) {
+      showNotRun(this.#chooser.isOpening ? 'Loading…' : 'Not run');
+      return device.viewer.clear();
     }
-    device.viewer.draw(
-      device.input,
-      device.pool?.output ?? device.input,
-      this.#hasMask ? 0 : this.#split.valueAsNumber / 100,
-      !!device.pool && !!device.hasOwnShape,
-    );
-    if (fieldsOf(this.#form).counts !== 'shown') this.#histogram.hide();
-    else if (picture || options) this.#histogram.update(device.gpu, () => device.pool?.output);
+    const isResized = picture && this.#upload(device, source);
+    if (device.input && (options || isResized)) this.#prepare(device, device.input);
+    if (!device.work || !(picture || options)) this.#draw(device);
+    else if (device.work.hasModel) void this.#infer(device, device.work, source);
+    else this.#finish(device, device.work, source);
   }
 
   /**
@@ -184,10 +212,9 @@ export class Playground {
       gpu.refill(input, picture);
       return false;
     }
-    device.input = gpu.uploadPicture(picture);
     input?.dispose();
-    this.#figure.style.setProperty('--aspect', `${width / height}`);
-    this.#figure.classList.toggle('coarse', Math.max(width, height) < 200);
+    device.input = undefined;
+    device.input = gpu.uploadPicture(picture);
     return true;
   }
 
@@ -196,63 +223,84 @@ export class Playground {
    * @param {Tensor} input
    */
   #prepare(device, input) {
+    device.work?.dispose();
+    device.work = undefined;
+    const model = modelIn(this.#form);
+    if (model && !model.isReady) return void this.#load(model);
     const job = jobIn(this.#form, input.shape);
-    show('cpp', job.cpp);
-    device.pool?.dispose();
-    device.pool = undefined;
-    try {
-      device.pool = job.prepare(device.gpu, input);
-      device.hasOwnShape = job.hasOwnShape;
-      const [plan, ...programs] = device.pool.explainGlsl().split(/\n(?=GLSL of)/);
-      show('plan', plan);
-      show('glsl', programs.join('\n') || 'An identity draws nothing.');
-      this.#timedAt = -Infinity;
-    } catch (error) {
-      // The form rules out all else that the library would refuse.
-      const doesNotFit = error instanceof FragpoolError && error.code === 'invalid_argument';
-      showNotRun(
-        doesNotFit
-          ? 'This picture is too small for that. Lower Window or Dilation.'
-          : messageOf(error),
-      );
-    }
+    device.work = new Work(device.gpu, (work) => job.build(device.gpu, work, input));
+    device.display = job.display;
+    showJob(job, device.work);
+    this.#timedAt = -Infinity;
+  }
+
+  /** @param {Model} model */
+  async #load(model) {
+    showNotRun('Loading the model…');
+    const failure = await model.load().catch(messageOf);
+    if (model !== modelIn(this.#form)) return;
+    if (failure) showNotRun('Not run', failure);
+    else this.#change({ options: true });
   }
 
   /**
-   * @param {Operator} pool
-   * @param {Waiter} waiter
+   * @param {Device} device
+   * @param {Work} work
    * @param {Source} source
    */
-  #run(pool, waiter, source) {
+  async #infer(device, work, source) {
+    try {
+      const modelTime = await work.infer();
+      if (work === device.work && modelTime !== undefined)
+        this.#finish(device, work, source, modelTime);
+    } catch (error) {
+      if (work === device.work) this.#fail(device, error);
+    }
+    if (!this.#device?.work?.isWaiting) this.#endFrame();
+  }
+
+  /**
+   * Runs the last operator, and shows all that comes of it.
+   * @param {Device} device
+   * @param {Work} work
+   * @param {Source} source
+   * @param {number} [modelTime]
+   */
+  #finish(device, work, source, modelTime) {
+    const { gpu, waiter } = device;
+    const { shape } = /** @type {Tensor} */ (device.input);
     // Waiting stalls a live picture, so that is timed once a second.
     if (source instanceof HTMLVideoElement && performance.now() - this.#timedAt < 1000) {
-      pool.run();
-      return;
+      work.last.run();
+    } else {
+      const { texture } = work.result.texture();
+      const timeOnce = () => waiter.time(() => (work.run(), texture));
+      const first = timeOnce(); // Drivers finish compiling at the first draw.
+      showTimes(first > slowRun ? `≤ ${asTime(first)}` : asTime(meanTime(timeOnce, 12)), modelTime);
+      this.#timedAt = performance.now();
     }
-    const { texture } = /** @type {Tensor} */ (pool.output).texture();
-    const timeOnce = () => waiter.time(() => (pool.run(), texture));
-    const first = timeOnce(); // Drivers finish compiling at the first draw.
-    show('time', first > slowRun ? `≤ ${asTime(first)}` : asTime(meanTime(timeOnce, 12)));
-    this.#timedAt = performance.now();
+    showSizes(source, shape, work.result.shape);
+    this.#draw(device);
+
+    /** @param {unknown} error */
+    const fail = (error) => work === device.work && this.#fail(device, error);
+    if (device.display === 'crops') {
+      markFaces(gpu, /** @type {Tensor} */ (work.last.named('faces')), shape).catch(fail);
+    }
+    if (fieldsOf(this.#form).counts === 'shown')
+      histogram.update(gpu, () => device.work?.result, fail);
+    else histogram.hide();
   }
-}
 
-/** @param {string} why */
-function showNotRun(why) {
-  ['plan', 'glsl', 'sizes'].forEach((id) => show(id, ''));
-  show('time', 'Not run');
-  show('pool-notice', why);
-}
-
-/**
- * @param {Source} source
- * @param {readonly number[]} input
- * @param {readonly number[]} output
- */
-function describeSizes(source, input, output) {
-  const { width, height } = sizeOf(source);
-  const [whole, from, to] = [[height, width], input, output.slice(-3)].map(
-    ([rows, columns]) => `${columns}×${rows}`,
-  );
-  return `${whole === from ? '' : `${whole}, scaled to `}${from} → ${to}`;
+  /** @param {Device} device */
+  #draw({ viewer, input, work, display }) {
+    if (!input) return viewer.clear();
+    viewer.draw(
+      input,
+      work?.result ?? input,
+      work ? display : 'split',
+      this.#split.valueAsNumber / 100,
+    );
+    fitToCanvas();
+  }
 }

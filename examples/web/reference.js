@@ -98,3 +98,31 @@ export function poolOnCpu(reduction, { values, shape: [height, width, channels],
   }
   return result;
 }
+
+/**
+ * The max or the mean of a window, for all channels of a layer. `poolOnCpu` would take a minute.
+ * @param {'max' | 'avg'} reduction
+ * @param {Float32Array} values
+ * @param {readonly number[]} shape
+ * @param {PoolOptions} options
+ */
+export function layerOnCpu(reduction, values, [height, width, channels], options) {
+  const [rows, columns] = [height, width].map((side) => tapsOf(side, options));
+  const result = new Float64Array(rows.length * columns.length * channels);
+  result.fill(reduction === 'max' ? -Infinity : 0);
+  let to = 0;
+  for (const rowTaps of rows) {
+    for (const columnTaps of columns) {
+      const pixels = rowTaps.flatMap(([y]) => columnTaps.map(([x]) => y * width + x));
+      for (const pixel of pixels) {
+        for (let channel = 0; channel < channels; ++channel) {
+          const [sofar, value] = [result[to + channel], values[pixel * channels + channel]];
+          result[to + channel] =
+            reduction === 'max' ? Math.max(sofar, value) : sofar + value / pixels.length;
+        }
+      }
+      to += channels;
+    }
+  }
+  return result;
+}

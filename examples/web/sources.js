@@ -2,19 +2,10 @@
 
 /** @typedef {HTMLImageElement | HTMLVideoElement} Source */
 
-/**
- * @param {string} url
- * @param {string} name
- */
-async function decode(url, name) {
-  const image = new Image();
-  image.src = url;
-  await image.decode().catch(() => {
-    throw new Error(`${name} is not a picture that this browser can open.`);
-  });
-  if (!canBeRead(image)) {
-    throw new Error(`This browser shows ${name}, but lets no page read it. Save it as a PNG.`);
-  }
+/** @param {string} src */
+async function decode(src) {
+  const image = Object.assign(new Image(), { src });
+  await image.decode();
   return image;
 }
 
@@ -32,12 +23,28 @@ function canBeRead(image) {
   }
 }
 
-export const openSample = () => decode('sample.svg', 'The sample');
+/** @type {Map<string, HTMLImageElement>} They are kept, so that they can be shown again offline. */
+const samples = new Map();
+
+/** @param {boolean} ofPerson */
+export async function openSample(ofPerson) {
+  const file = ofPerson ? 'portrait.png' : 'sample.svg';
+  const image = samples.get(file) ?? (await decode(file).catch(() => undefined));
+  if (!image) throw new Error('The sample did not load. Check the connection, or use your photo.');
+  samples.set(file, image);
+  return image;
+}
 
 /** @param {File} file */
-export function openPhoto(file) {
+export async function openPhoto(file) {
   const url = URL.createObjectURL(file);
-  return decode(url, file.name).finally(() => URL.revokeObjectURL(url));
+  const image = await decode(url).catch(() => undefined);
+  URL.revokeObjectURL(url);
+  if (!image) throw new Error(`${file.name} is not a picture that this browser can open.`);
+  if (!canBeRead(image)) {
+    throw new Error(`This browser shows ${file.name}, but lets no page read it. Save it as a PNG.`);
+  }
+  return image;
 }
 
 /** @type {Record<string, string | undefined>} */
@@ -49,17 +56,18 @@ const cameraErrors = {
 };
 
 /**
+ * @param {'user' | 'environment'} facingMode
  * @param {AbortSignal} signal Switches it off, also if it is granted later.
  * @param {(event: 'ended' | 'mute' | 'unmute') => void} onChange
  */
-export async function openCamera(signal, onChange) {
+export async function openCamera(facingMode, signal, onChange) {
   if (!navigator.mediaDevices) {
     throw new Error('Browsers offer the camera only to a page from https or from localhost.');
   }
   const video = Object.assign(document.createElement('video'), { muted: true, playsInline: true });
   try {
     const stream = await navigator.mediaDevices.getUserMedia({
-      video: { facingMode: 'environment', width: 1280, height: 720 },
+      video: { facingMode, width: 1280, height: 720 },
     });
     const [track] = stream.getVideoTracks();
     if (signal.aborted) track.stop();

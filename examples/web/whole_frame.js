@@ -151,6 +151,28 @@ export const wholeFrame = [
     },
   },
   {
+    name: 'conversion, a palette, a join and an antialiased resize',
+    ask(gpu) {
+      const palette = bytes(gpu, [2, 3], [1, 2, 3, 250, 251, 252]);
+      return [
+        [
+          gpu.convert(six(gpu), { scale: 50, offset: -60, outDtype: 'u8' }),
+          [0, 40, 90, 140, 190, 240],
+        ],
+        [
+          gpu.gather(palette, bytes(gpu, [3], [1, 2, 0]), { fill: 9 }),
+          [250, 251, 252, 9, 9, 9, 1, 2, 3],
+        ],
+        [gpu.concat([six(gpu), six(gpu).mirror()]), [1, 3, 2, 2, 3, 1, 4, 6, 5, 5, 6, 4]],
+        [
+          gpu.warp(floats(gpu, [1, 4], [0, 7, 14, 28]), { size: [1, 2], antialias: 'linear' }),
+          [5, 19],
+          1e-5,
+        ],
+      ];
+    },
+  },
+  {
     name: 'a pipeline with a fused map and a carry',
     ask(gpu) {
       const [x, was] = [six(gpu), gpu.allocate([1, 1, 1])];

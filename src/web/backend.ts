@@ -32,7 +32,7 @@ import type {
   YuvFormat,
   YuvImage,
 } from './options.js';
-import { sizeOf, writePicture } from './picture.js';
+import { PictureWriter, sizeOf } from './picture.js';
 import { Recorder } from './recorder.js';
 import type {
   ConcatOptions,
@@ -89,11 +89,13 @@ export class Backend {
   /** Every driver fault that the library can work around, in force or not. */
   readonly quirks: readonly Quirk[];
   readonly #native: Native;
+  readonly #pictures: PictureWriter;
   #recorder?: Recorder;
 
   /** @internal */
   constructor(native: Native, handle: number) {
     this.#native = native;
+    this.#pictures = new PictureWriter(native.host.gl);
     native.own(this, 'backend', handle);
     this.info = this.#get(c.capabilities, 'info');
     this.quirks = this.#list(c.quirk, 'quirks');
@@ -117,11 +119,13 @@ export class Backend {
     const tensor = this.allocate({ shape: this.#shapeOf(picture), dtype: 'u8' });
     try {
       // Not `refill`, which would ask for the size again: a video's can change at any moment.
-      this.scope(() => writePicture(this.#native.host.gl, picture, tensor.texture()));
+      this.scope(() => this.#pictures.write(picture, tensor.texture()));
       return tensor;
     } catch (error) {
       tensor.dispose();
       throw error;
+    } finally {
+      this.#pictures.trim(); // Only a `refill` is likely to be followed by another.
     }
   }
 
@@ -146,7 +150,7 @@ export class Backend {
           `u8 [${height},${width},4], as the picture is`,
         );
       }
-      writePicture(gl, source, target);
+      this.#pictures.write(source, target);
     });
   }
 
@@ -487,6 +491,7 @@ export class Backend {
   /** Deletes every texture and program that nothing uses. */
   trim(): void {
     this.#call('trim');
+    this.#pictures.trim();
   }
 
   /** Runs small pools with known answers. It blocks while it compiles and waits. */
@@ -500,6 +505,7 @@ export class Backend {
 
   /** Frees everything on the GPU, also of tensors and operators that were not disposed. */
   dispose(): void {
+    if (!this.#native.host.wasLost()) this.#pictures.trim();
     this.#native.release(this);
     this.#native.host.detach();
   }

@@ -6,10 +6,18 @@ function ownAddress(): string {
   return new URL('fragpool.wasm', import.meta.url).href.replace('/.vite/deps/', '/fragpool/');
 }
 
+/** By address. A download that fails or hangs is not kept, so the next `attach` tries again. */
+const compiled = new Map<string, WebAssembly.Module>();
+
 async function compile(address: string | URL): Promise<WebAssembly.Module> {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`HTTP status ${response.status}`);
-  return WebAssembly.compile(await response.arrayBuffer());
+  let module = compiled.get(String(address));
+  if (!module) {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`HTTP status ${response.status}`);
+    module = await WebAssembly.compile(await response.arrayBuffer());
+    compiled.set(String(address), module);
+  }
+  return module;
 }
 
 function instanceOf(module: WebAssembly.Module): Promise<Wasm> {

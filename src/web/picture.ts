@@ -53,35 +53,6 @@ function plainly(gl: WebGL2RenderingContext, upload: () => void): void {
   }
 }
 
-/**
- * Copies the picture if its pixels are of the target's size, and says whether they are. Nothing tells
- * that of an SVG, a `srcset` or a video, but a framebuffer is complete only if its sizes agree.
- */
-function copyExactly(
-  gl: WebGL2RenderingContext,
-  picture: TexImageSource,
-  target: Texture,
-): boolean {
-  const [pixels, framebuffer] = [gl.createTexture(), gl.createFramebuffer()];
-  const attach = (point: GLenum, texture: WebGLTexture | null): void =>
-    gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, point, gl.TEXTURE_2D, texture, 0);
-  try {
-    gl.bindTexture(gl.TEXTURE_2D, pixels);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, picture);
-    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
-    attach(gl.COLOR_ATTACHMENT0, pixels);
-    attach(gl.COLOR_ATTACHMENT1, target.texture);
-    if (gl.checkFramebufferStatus(gl.READ_FRAMEBUFFER) !== gl.FRAMEBUFFER_COMPLETE) return false;
-    attach(gl.COLOR_ATTACHMENT1, null);
-    gl.bindTexture(gl.TEXTURE_2D, target.texture);
-    gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 0, 0, target.width, target.height);
-    return true;
-  } finally {
-    gl.deleteFramebuffer(framebuffer);
-    gl.deleteTexture(pixels);
-  }
-}
-
 function copyScaled(gl: WebGL2RenderingContext, picture: TexImageSource, target: Texture): void {
   const canvas = new OffscreenCanvas(target.width, target.height);
   const context = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
@@ -91,24 +62,61 @@ function copyScaled(gl: WebGL2RenderingContext, picture: TexImageSource, target:
   gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, gl.RGBA, gl.UNSIGNED_BYTE, canvas);
 }
 
-/** All of it, top row first, in sRGB and not premultiplied, whatever the page has set. */
-export function writePicture(
-  gl: WebGL2RenderingContext,
-  picture: TexImageSource,
-  target: Texture,
-): void {
-  try {
-    // WebGL leaves a frame as it is stored, and a canvas turns it.
-    const { rotation, flip } = picture as { rotation?: number; flip?: boolean };
-    const isUpright = !rotation && !flip;
-    plainly(
-      gl,
-      () => (isUpright && copyExactly(gl, picture, target)) || copyScaled(gl, picture, target),
-    );
-  } catch (error) {
-    const { name, message } = error as Error;
-    const why =
-      name === 'SecurityError' ? 'it is from another origin, or an SVG with HTML' : message;
-    throw new FragpoolError('invalid_argument', `WebGL cannot read the picture: ${why}`);
+/** Writes pictures into textures, by way of one texture of its own that serves every frame. */
+export class PictureWriter {
+  readonly #gl: WebGL2RenderingContext;
+  #staging?: { pixels: WebGLTexture; framebuffer: WebGLFramebuffer };
+
+  constructor(gl: WebGL2RenderingContext) {
+    this.#gl = gl;
+  }
+
+  /** All of it, top row first, in sRGB and not premultiplied, whatever the page has set. */
+  write(picture: TexImageSource, target: Texture): void {
+    const gl = this.#gl;
+    try {
+      // WebGL leaves a frame as it is stored, and a canvas turns it.
+      const { rotation, flip } = picture as { rotation?: number; flip?: boolean };
+      const isUpright = !rotation && !flip;
+      plainly(
+        gl,
+        () => (isUpright && this.#copyExactly(picture, target)) || copyScaled(gl, picture, target),
+      );
+    } catch (error) {
+      const { name, message } = error as Error;
+      const why =
+        name === 'SecurityError' ? 'it is from another origin, or an SVG with HTML' : message;
+      throw new FragpoolError('invalid_argument', `WebGL cannot read the picture: ${why}`);
+    }
+  }
+
+  trim(): void {
+    if (!this.#staging) return;
+    this.#gl.deleteFramebuffer(this.#staging.framebuffer);
+    this.#gl.deleteTexture(this.#staging.pixels);
+    this.#staging = undefined;
+  }
+
+  /**
+   * Copies the picture if its pixels are of the target's size, and says whether they are. Nothing tells
+   * that of an SVG, a `srcset` or a video, but a framebuffer is complete only if its sizes agree.
+   */
+  #copyExactly(picture: TexImageSource, target: Texture): boolean {
+    const gl = this.#gl;
+    this.#staging ??= { pixels: gl.createTexture(), framebuffer: gl.createFramebuffer() };
+    const attach = (point: GLenum, texture: WebGLTexture | null): void =>
+      gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, point, gl.TEXTURE_2D, texture, 0);
+    gl.bindTexture(gl.TEXTURE_2D, this.#staging.pixels);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, picture);
+    gl.bindFramebuffer(gl.READ_FRAMEBUFFER, this.#staging.framebuffer);
+    attach(gl.COLOR_ATTACHMENT0, this.#staging.pixels);
+    attach(gl.COLOR_ATTACHMENT1, target.texture);
+    const fits = gl.checkFramebufferStatus(gl.READ_FRAMEBUFFER) === gl.FRAMEBUFFER_COMPLETE;
+    attach(gl.COLOR_ATTACHMENT1, null);
+    if (fits) {
+      gl.bindTexture(gl.TEXTURE_2D, target.texture);
+      gl.copyTexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 0, 0, target.width, target.height);
+    }
+    return fits;
   }
 }

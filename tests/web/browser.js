@@ -75,7 +75,7 @@ export async function visitor(folder) {
   const [server, browser] = await Promise.all([serve(folder), launch()]);
   after(() => (server.close(), browser.close()));
 
-  return async (t, { path = '', before, blocked, ...options } = {}) => {
+  return async (t, { path = '', before, blocked, stalled, ...options } = {}) => {
     const context = await browser.newContext(options);
     context.setDefaultTimeout(300_000);
     const page = await context.newPage();
@@ -99,6 +99,7 @@ export async function visitor(folder) {
     });
     if (before) await page.addInitScript(before);
     if (blocked) await page.route(blocked, (route) => route.abort());
+    if (stalled) await page.route(stalled, () => {});
     await page.goto(server.url + path);
     return page;
   };

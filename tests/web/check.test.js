@@ -32,7 +32,10 @@ test('a GPU that draws nothing fails the check, briefly, and Measure', async (t)
   await press(page, 'Check this device');
   assert.match(await page.textContent('#verdict[data-outcome=bad]'), /checks failed/);
   const report = await page.inputValue('#report');
-  assert.match(report, /^fragpool device check\n.*\nFAILED avg of f32, 2x2: element \d+ is/);
+  assert.match(
+    report,
+    /^fragpool \d+\.\d+\.\d+ device check\n.*\nFAILED avg of f32, 2x2: element \d+ is/,
+  );
   assert.match(report, /and \d+ more\n\nBrowser/);
   assert.ok(report.length < 4000);
   await page.getByRole('link', { name: 'Measure' }).click();
@@ -99,5 +102,14 @@ test('the six layers are measured alone, and beside tfjs also after a reset', as
     ['#timings', '[data-view=measure]'].map((it) => page.locator(it).boundingBox()),
   );
   assert.ok(table.x + table.width <= card.x + card.width);
+  const linesOfShapes = await page.$$eval('#timings tbody th', (cells) =>
+    cells.map(({ firstChild: name }) => {
+      const range = new Range();
+      range.setStart(name, 0);
+      range.setEnd(name, name.data.indexOf(' '));
+      return range.getClientRects().length;
+    }),
+  );
+  assert.deepEqual(new Set(linesOfShapes), new Set([1]));
   t.diagnostic(`${verdict}\n${await page.innerText('#timings')}`);
 });

@@ -835,7 +835,10 @@ for (const hasExtensions of [true, false]) {
     test('writes a frame as YUV', async (t) => {
       const got = await run(t, async () => {
         const red = gpu.upload(Uint8Array.of(255, 0, 0, 255, 0, 0), [1, 2, 3]);
-        const planes = [gpu.allocate([1, 2, 1], 'u8'), gpu.allocate([1, 1, 2], 'u8')];
+        const planes = [
+          [1, 2, 1],
+          [1, 1, 2],
+        ].map((shape) => gpu.allocate({ shape, dtype: 'u8' }));
         const recorder = gpu.record();
         const op = recorder.finish({ outputs: { frame: gpu.convert(red) } });
         op.runOn({ frame: gpu.yuv('nv12', planes) });

@@ -2,43 +2,17 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { root } from './browser.js';
-import { open, phone, press, says, visit } from './page.js';
-
-/** A black picture with a white pixel in the middle of each half. */
-async function choosePhoto(page, width, height) {
-  const url = await page.evaluate(
-    ([width, height]) => {
-      const canvas = Object.assign(document.createElement('canvas'), { width, height });
-      const context = canvas.getContext('2d');
-      context.fillRect(0, 0, width, height);
-      context.fillStyle = 'white';
-      [0.25, 0.75].forEach((x) => context.fillRect(x * width, height / 2, 1, 1));
-      return canvas.toDataURL();
-    },
-    [width, height],
-  );
-  await page.setInputFiles('#file', {
-    name: 'a.png',
-    mimeType: 'image/png',
-    buffer: Buffer.from(url.split(',')[1], 'base64'),
-  });
-  await says(page, 'sizes', `${width}×${height}`);
-}
-
-/** How many pixels are white on the left and on the right, in the next frame that is drawn. */
-const whitePixels = (page) =>
-  page.evaluate(async () => {
-    while (document.querySelector('[aria-busy]')) await new Promise(requestAnimationFrame);
-    document.querySelector('#split').dispatchEvent(new Event('input'));
-    await new Promise(requestAnimationFrame);
-    const gl = document.querySelector('canvas').getContext('webgl2');
-    const { width, height } = gl.canvas;
-    return [0, width / 2].map((x) => {
-      const pixels = new Uint8Array(2 * width * height);
-      gl.readPixels(x, 0, width / 2, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
-      return new Uint32Array(pixels.buffer).filter((pixel) => pixel === 0xffffffff).length;
-    });
-  });
+import {
+  choosePhoto,
+  loseContext,
+  open,
+  phone,
+  press,
+  says,
+  visit,
+  whitePixels,
+  withCamera,
+} from './page.js';
 
 test('a photo is shown before and after, and the keyboard changes the options', async (t) => {
   const page = await open(t);
@@ -56,7 +30,7 @@ test('a photo is shown before and after, and the keyboard changes the options', 
     phone.viewport.width,
   );
   assert.deepEqual(
-    page.requests.filter((url) => url.includes('tfjs')),
+    page.requests.filter((url) => /tfjs|litert|models|portrait/.test(url)),
     [],
   );
 });
@@ -68,16 +42,17 @@ test('whatever the form offers runs, and the C++ that is shown for it compiles',
   for (const preset of await page.locator('#presets button').all()) {
     await preset.click();
     await whitePixels(page);
+    await says(page, 'cpp', '#include');
     assert.equal(await page.textContent('#pool-notice'), '');
     await press(page, 'Copy the C++');
     await says(page, 'cpp-copied', 'Copied');
     listings.push(await page.evaluate(() => navigator.clipboard.readText()));
   }
-  assert.equal(new Set(listings).size, 13);
+  assert.equal(new Set(listings).size, 14);
 
   // Every choice of every list, with the sliders at each end. Planning alone tells what is refused.
   const offered = await page.evaluate(async () => {
-    const { callIn, inCpp } = await import('./call.js');
+    const { callIn, fieldsOf, inCpp } = await import('./call.js');
     const { settle } = await import('./controls.js');
     const { attach } = await import('./fragpool/index.js');
     const gpu = await attach(document.createElement('canvas').getContext('webgl2'));
@@ -91,7 +66,7 @@ test('whatever the form offers runs, and the C++ that is shown for it compiles',
         settle(form);
         if (select) sweep(others);
         else {
-          const call = callIn(form, [2048, 2048]);
+          const call = callIn(fieldsOf(form), [2048, 2048]);
           const noImages = { shape: [0, 2048, 2048, 4], dtype: 'u8' };
           gpu.createPool(call.reduction, call.options).reshape(noImages).dispose();
           found.add(inCpp(call, [2048, 2048]));
@@ -103,13 +78,16 @@ test('whatever the form offers runs, and the C++ that is shown for it compiles',
   });
   assert.ok(offered.length > 150);
   const input = [...listings, ...offered]
-    .map((listing, i) => `#define pooled pooled_${i}\n${listing}\n#undef pooled\n`)
+    .map(
+      (listing, i) =>
+        `#define pooled pooled_${i}\n${listing.replace('#pragma once', '')}\n#undef pooled\n`,
+    )
     .join('');
   const flags = ['-std=c++20', '-fsyntax-only', '-pedantic-errors', `-I${root}include`];
   execFileSync('c++', [...flags, '-xc++', '-'], { input });
 });
 
-test('the histogram counts the result, and the mask goes where the picture is tapped', async (t) => {
+test('the histogram counts the picture as it is, over an axis', async (t) => {
   const page = await open(t);
   await choosePhoto(page, 400, 200);
   await press(page, 'Histogram');
@@ -117,13 +95,124 @@ test('the histogram counts the result, and the mask goes where the picture is ta
   const last = (1 - Math.sqrt(2 / (400 * 200 - 2))).toFixed(3);
   const expected = `M0 1V0.000h1${'V1.000h1'.repeat(62)}V${last}h1V1z`;
   await page.locator(`#histogram path[d="${expected}"]`).nth(2).waitFor({ state: 'attached' });
+  assert.doesNotMatch(await page.textContent('#cpp'), /scale/);
+  assert.deepEqual(await page.locator('#histogram .axis span').allInnerTexts(), [
+    '0',
+    '128',
+    '255',
+  ]);
+});
 
-  await press(page, 'Background blur');
-  assert.deepEqual(await whitePixels(page), [0, 0]);
+test('Edges finds those in both directions', async (t) => {
+  const page = await open(t);
+  await choosePhoto(page, 80, 40);
+  await press(page, 'Edges');
+  // Beside a white pixel, above it and below it, the gradient is 510.
+  assert.deepEqual(await whitePixels(page), [1, 4]);
+});
+
+test('the listing has the very floats that a warp ran with', async (t) => {
+  const page = await open(t);
+  await choosePhoto(page, 80, 40);
+  await press(page, 'Rotated crop');
+  await says(page, 'cpp', 'Fit::cover');
+  const [, numbers] = /vector<float>{(.*)}/.exec(await page.textContent('#cpp'));
+  assert.deepEqual(
+    Float32Array.from(numbers.split(','), parseFloat),
+    Float32Array.of(40, 20, 50, 25, (25 * Math.PI) / 180),
+  );
+});
+
+test('a picture of any shape keeps it, and all of its readout is shown', async (t) => {
+  const page = await open(t, { viewport: { width: 320, height: 640 } });
+  await press(page, 'Mosaic');
+  for (const [width, height] of [
+    [1170, 2532],
+    [100, 3000],
+    [6000, 500],
+  ]) {
+    await choosePhoto(page, width, height);
+    await whitePixels(page);
+    assert.equal(await page.textContent('#pool-notice'), '');
+    const box = await page.locator('canvas').boundingBox();
+    assert.ok(Math.abs(box.width / box.height / (width / height) - 1) < 0.02, `${box.width}`);
+    assert.ok(
+      await page.$eval(
+        '.readout',
+        (it) => it.scrollHeight <= it.clientHeight + 2 && it.scrollWidth <= it.clientWidth,
+      ),
+    );
+  }
+  await choosePhoto(page, 720, 1280);
+  await press(page, 'Letterbox');
+  await whitePixels(page);
+  assert.equal(await page.$eval('canvas', (it) => it.width), 512);
+  assert.ok((await page.locator('canvas').boundingBox()).width >= 240);
+});
+
+test('after a refusal, nothing of the last job is left', async (t) => {
+  const page = await open(t, { permissions: ['clipboard-write'] });
+  await choosePhoto(page, 80, 40);
+  await press(page, 'Dilate');
+  await page.selectOption('[name=counts]', 'shown');
+  await page.selectOption('[name=border]', 'unpadded');
+  await whitePixels(page);
+  await press(page, 'Copy the C++');
+  await says(page, 'cpp-copied', 'Copied');
+  await choosePhoto(page, 8, 8, 'pool-notice', 'too small');
+  assert.deepEqual(await whitePixels(page), [1, 1]);
   assert.ok(await page.locator('#histogram').isHidden());
-  const { width, height } = await page.locator('canvas').boundingBox();
-  await page.locator('canvas').click({ position: { x: 0.75 * width, y: height / 2 } });
-  assert.deepEqual(await whitePixels(page), [0, 1]);
+  for (const id of ['cpp', 'cpp-copied', 'plan', 'glsl', 'sizes']) {
+    assert.equal(await page.textContent(`#${id}`), '', id);
+  }
+});
+
+test('a finger that scrolls leaves a slider alone, and one that slides or taps moves it', async (t) => {
+  const page = await open(t);
+  await choosePhoto(page, 80, 40);
+  const input = await page.context().newCDPSession(page);
+  const slider = page.locator('[name=window]');
+  const drag = async (across, down) => {
+    await slider.evaluate((it) => it.scrollIntoView({ block: 'end' }));
+    const box = await slider.boundingBox();
+    const at = (step) => [
+      { x: box.x + 0.8 * box.width + step * across, y: box.y + box.height / 2 + step * down },
+    ];
+    await input.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: at(0) });
+    for (let step = 1; step <= 10; ++step) {
+      await input.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: at(step) });
+    }
+    await page.waitForTimeout(200); // Or it would be a fling.
+    await input.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    return +(await slider.inputValue());
+  };
+  assert.equal(await drag(1, -12), 13);
+  assert.ok((await drag(-10, 0)) > 30);
+  await slider.tap({ position: { x: 2, y: 15 } });
+  assert.equal(await slider.inputValue(), '1');
+});
+
+test('the divider can be seen on a white picture', async (t) => {
+  const page = await open(t);
+  const white = '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200"/>';
+  await page.setInputFiles('#file', {
+    name: 'a.svg',
+    mimeType: 'image/svg+xml',
+    buffer: Buffer.from(white),
+  });
+  await says(page, 'sizes', '300×200');
+  const { x, y, height } = await page.locator('.divider').boundingBox();
+  const patch = (across, down) =>
+    page.screenshot({ clip: { x: x + across, y: y + down * height, width: 6, height: 4 } });
+  const plain = await patch(60, 0.8);
+  assert.ok(!plain.equals(await patch(-2, 0.8)), 'the line');
+  assert.ok(!plain.equals(await patch(-2, 0.44)), 'the handle');
+});
+
+test('it says that it is loading, from before any script has run', async (t) => {
+  const page = await visit(t, { ...phone, stalled: '**/fragpool.wasm' });
+  await page.waitForTimeout(500);
+  assert.equal(await page.innerText('#time'), 'Loading…');
 });
 
 const isInSight = async (page, id) => {
@@ -222,24 +311,6 @@ test('a file that is no picture or cannot be read, and a huge photo, leave it us
   assert.deepEqual(await page.locator('p.notice').allTextContents(), ['', '', '']);
 });
 
-/** The page's `stream` is the camera's, which is granted once `grant` is fulfilled. */
-const withCamera = {
-  permissions: ['camera'],
-  before: () => {
-    const { getUserMedia } = MediaDevices.prototype;
-    MediaDevices.prototype.getUserMedia = async function (wanted) {
-      await globalThis.grant;
-      return (globalThis.stream = await getUserMedia.call(this, wanted));
-    };
-  },
-};
-
-const loseContext = (page) =>
-  page.evaluate(() => {
-    const gl = document.querySelector('canvas').getContext('webgl2');
-    (globalThis.control = gl.getExtension('WEBGL_lose_context')).loseContext();
-  });
-
 test('the camera is pooled live, and is off whenever it cannot be seen', async (t) => {
   const page = await open(t, withCamera);
   const film = async () => {
@@ -272,6 +343,36 @@ test('the camera is pooled live, and is off whenever it cannot be seen', async (
   await showsSample().then(film);
   assert.equal(await page.textContent('#source-notice'), '');
   await loseContext(page).then(isOff);
+});
+
+test('a live picture makes no textures, and offline the sample follows a stopped camera', async (t) => {
+  const page = await open(t, withCamera);
+  await press(page, 'Mosaic');
+  await press(page, 'Camera');
+  await says(page, 'sizes', '1280×720');
+  const made = await page.evaluate(async () => {
+    const frames = async (count) => {
+      while (count--) await new Promise(requestAnimationFrame);
+    };
+    await frames(3);
+    const calls = { createTexture: 0, createFramebuffer: 0, copyTexSubImage2D: 0 };
+    const gl = document.querySelector('canvas').getContext('webgl2');
+    for (const name of Object.keys(calls)) {
+      const real = gl[name].bind(gl);
+      gl[name] = (...all) => (++calls[name], real(...all));
+    }
+    await frames(10);
+    return calls;
+  });
+  assert.deepEqual([made.createTexture, made.createFramebuffer], [0, 0]);
+  assert.ok(made.copyTexSubImage2D > 5);
+
+  await page.context().setOffline(true);
+  await page.evaluate(() => stream.getTracks()[0].dispatchEvent(new Event('ended')));
+  await says(page, 'source-notice', 'The camera has stopped');
+  assert.equal(await page.textContent('[id^=use-][aria-pressed=true]'), 'Sample');
+  await press(page, 'Faces');
+  await says(page, 'source-notice', 'The sample did not load');
 });
 
 test('a refused camera is explained', async (t) => {

@@ -6,10 +6,12 @@ import { Waiter } from './timing.js';
 /** @import * as WebGl from '@tensorflow/tfjs-backend-webgl' */
 /** @import { Contender, Layer } from './measure.js' */
 
+export const tfjsStalled = 'tfjs did not load. Check the connection, and try again.';
+
 /** @param {string} src */
 function loadScript(src) {
   return new Promise((resolve, reject) => {
-    const onerror = () => reject(new Error(`${src} did not load`));
+    const onerror = () => reject(new Error(tfjsStalled));
     document.head.append(
       Object.assign(document.createElement('script'), { src, onload: resolve, onerror }),
     );
@@ -46,7 +48,6 @@ export async function startTfjs() {
     const waiter = new Waiter(gl, 'floats');
     let y = run();
     return {
-      gl,
       isExact: tf.env().getBool('WEBGL_RENDER_FLOAT32_ENABLED'),
       timeOnce() {
         y.dispose();
@@ -59,5 +60,5 @@ export async function startTfjs() {
       dispose: () => [x, y, waiter].forEach((it) => it.dispose()),
     };
   };
-  return { contender, dispose: () => gl.getExtension('WEBGL_lose_context')?.loseContext() };
+  return { gl, contender, dispose: () => gl.getExtension('WEBGL_lose_context')?.loseContext() };
 }
