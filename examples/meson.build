@@ -5,16 +5,9 @@ app_context = declare_dependency(include_directories: ['app', 'frame'], dependen
 examples = {}
 example_names = [
   'camera_ring',
-  'depth_pyramid',
   'exposure_meter',
-  'frame/background_blur',
   'frame/detector',
-  'frame/segmentation',
   'frame/statistics',
-  'keypoints',
-  'laser_scan',
-  'network_input',
-  'object_distance',
   'own_programs',
   'render_loop_filter',
   'runtime_layer',

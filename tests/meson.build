@@ -108,8 +108,6 @@ recipes = custom_target(
   capture: true,
 )
 
-
-
 # The longest first, so that they overlap the rest.
 suites = {
   'pairwise': files('pairwise/calls.cpp', 'pairwise/factors.cpp', 'pairwise/pairwise_test.cpp'),
@@ -195,21 +193,11 @@ foreach name, test_sources : suites
 endforeach
 
 expected_output = {
-  'background_blur': 'right\n',
   'camera_ring': 'right\n',
   'detector': 'right\n',
-  'segmentation': 'right\n',
   'statistics': 'right\n',
-  'depth_pyramid': 'farthest: 60000\n',
   'exposure_meter': '21 40 59 77\n46 65 84 102\n71 90 109 128\n',
   'from_c': 'nearest 900 and 3500, alarms 1 and 0\n',
-  'keypoints': (
-    'joint 0 at 8.0,40.0\njoint 1 at 15.3,33.8\njoint 2 at 22.6,27.6\n'
-    + 'joint 3 is not seen\njoint 4 is not seen\n'
-  ),
-  'laser_scan': 'scans and obstacles: right\n',
-  'network_input': 'bar 0.45, centre 0.50\nbox from 40,640 to 360,960\n',
-  'object_distance': '1.5 m\n4.2 m\nunknown\n',
   'own_programs': 'luma and threshold: right\ngather at peaks: right\nlog-sum-exp: right\n',
   'render_loop_filter': '255 204 153 102 51 0\n',
   'runtime_layer': 'width 2 ends in -14\nwidth 4 ends in -2\n',

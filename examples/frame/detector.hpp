@@ -1,7 +1,9 @@
 #pragma once
 
 // Both sides of a YOLO model: a letterbox for it, its boxes in the frame's pixels, and crops of the
-// best for a second model.
+// best for a second model. The model is made up, since no package has a YOLO's weights. It has the
+// layout and the range of YOLOv8 as TFLite exports it: [1,640,640,3] from 0 to 1 goes in, and
+// [1,84,8400] comes out, as centred boxes in fractions of the input and 80 probabilities.
 
 #include "scene.hpp"
 
@@ -25,7 +27,7 @@ inline Operator record_letterbox(Backend& gpu, const Tensor& frame, Buffer input
 
 inline Operator record_boxes(Backend& gpu, const Tensor& frame, Buffer output) {
     const auto m = warp_matrices(frame.shape(), 640, Fit::letterbox)->matrix.numbers;
-    const ConvertOptions to_frame{.scale = m[0] / 640, .offset = {m[2], m[5], m[2], m[5]}};
+    const ConvertOptions to_frame{.scale = m[0], .offset = {m[2], m[5], m[2], m[5]}};
     auto recorder = gpu.record().value();
     const Tensor raw = gpu.upload({Layout::ncw, {1, 84, 8400}}, DType::f32, output);
     const Indexed found = gpu.detect(raw.channel_range({0, 4}), raw.channel_range({4, 84}),
@@ -100,7 +102,7 @@ private:
                                  (right - left) / 3, (bottom - top) / 3};
             const auto anchor = 400 * seen;
             for (std::size_t i = 0; i < 4; ++i) {
-                all[i * 8400 + anchor] = box[i];
+                all[i * 8400 + anchor] = box[i] / 640;
             }
             all[(4 + label) * 8400 + anchor] = 0.9F - 0.01F * static_cast<float>(seen);
         }

@@ -38,3 +38,17 @@ from_conda_forge() {
     micromamba create --yes --quiet --prefix "$(realpath -m "$1")" --override-channels \
         --channel conda-forge "${@:2}" || { rm -rf "${1:?}"; exit 1; }
 }
+
+# NASA's portrait of Eileen Collins, which is in the public domain. Fails if there is no apt.
+portrait=build-models/astronaut.png
+need_portrait() {
+    [[ ! -s $portrait ]] || return 0
+    command -v apt-get >/dev/null || { echo "Put a photo of one person at $portrait" >&2; return 1; }
+    mkdir -p build-models
+    (
+        cd build-models &&
+            apt-get download -qq -oAPT::Sandbox::User="$(id -un)" python3-skimage &&
+            dpkg --fsys-tarfile python3-skimage_*.deb | tar -xO --wildcards '*/astronaut.png' >astronaut.png &&
+            rm python3-skimage_*.deb
+    )
+}

@@ -1,13 +1,13 @@
-#include "background_blur.hpp"
+#include "apps/background_blur.hpp"
+#include "apps/segmentation.hpp"
 #include "cases.hpp"
 #include "detector.hpp"
-#include "segmentation.hpp"
 #include "statistics_demo.hpp"
 #include "workload.hpp"
 
 #include <stdexcept>
 
-// The whole frames of examples/frame.
+// Whole frames around made-up models: those of examples/frame, and two of release 0.3.
 
 namespace bench {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
-// A video call's background blur, from the camera's planes to the picture that is sent.
+// Release 0.3's background blur, whose model is made up. It stays as it is, so that its figures can
+// be compared between releases. examples/models has the one to copy.
 
 #include "scene.hpp"
 

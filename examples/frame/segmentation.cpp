@@ -1,5 +1,0 @@
-#include "segmentation.hpp"
-
-int main() {
-    return run_demo<segmentation::Demo>();
-}
