@@ -1,6 +1,6 @@
 project(
   'fragpool', 'c', 'cpp',
-  version: '0.3.0',
+  version: '0.4.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
   default_options: [

@@ -7,14 +7,15 @@
 #include <optional>
 #include <vector>
 
-// The operators that turn a tensor into a few numbers. docs/answers.md has the exact rules, and the
-// fields that have no comment here are a pool's. Later releases add fields only at the end.
+// The operators that turn a tensor into a few numbers. docs/answers.md has the exact rules. Later
+// releases add fields only at the end of a struct.
 
 namespace fragpool {
 
-/// Give exactly one of `window`, `global` and `size`.
+/// The options of `Backend::summary`. Give exactly one of `window`, `global` and `size`. A field
+/// with no comment means what it does in `PoolOptions`.
 struct SummaryOptions {
-    /// Different ones of `count`, `min`, `max`, `sum`, `avg`, `rms`, `var` and `std`.
+    /// The statistics, each at most once: `count`, `min`, `max`, `sum`, `avg`, `rms`, `var`, `std`.
     std::vector<Reduction> of{};
 
     Sizes window{};
@@ -27,18 +28,25 @@ struct SummaryOptions {
 
     bool global = false;
     Sizes size{};
-    Tensor boxes{}; ///< As `Bindings::boxes`.
+    /// Boxes to cut into `size` bins, as `Bindings::boxes` describes them.
+    Tensor boxes{};
     Reals box_scale{};
-    Sampling sampling = Sampling::cells; ///< Or `rounded`.
+    /// How a box is cut into bins: `cells` or `rounded`.
+    Sampling sampling = Sampling::cells;
     std::optional<double> skip{};
-    Tensor mask{}; ///< Elements where it is 0 are left out.
+    /// Elements where this is 0 are left out.
+    Tensor mask{};
     std::optional<double> empty{};
 };
 
-/// Give exactly one of `global` and `size`.
+/// The options of `Backend::histogram`. Give exactly one of `global` and `size`. A field with no
+/// comment means what it does in `SummaryOptions`.
 struct HistogramOptions {
-    int bins = 256; ///< 1,024 at most.
-    Reals range{};  ///< Its two ends. Defaults to all the codes of an integer of 8 or 16 bits.
+    /// How many bins there are, up to 1,024.
+    int bins = 256;
+    /// The two ends of the values that are counted. For integers of 8 or 16 bits, the default
+    /// covers every code.
+    Reals range{};
 
     bool global = false;
     Sizes size{};
@@ -52,32 +60,46 @@ struct HistogramOptions {
 /// What an element weighs in a mean position.
 enum class Weigh { flat, value };
 
+/// The options of `Backend::locate`.
 struct LocateOptions {
-    /// Finite elements strictly above it take part. Defaults to 0, or with `softmax` to -inf.
+    /// Finite elements that are strictly above this take part. The default is 0, or with `softmax`
+    /// it is -inf.
     std::optional<float> threshold{};
+    /// Whether each element weighs 1 in the mean position, or its own value.
     Weigh weigh = Weigh::flat;
-    std::optional<float> softmax{}; ///< Instead: an element `x` weighs `exp(softmax * x)`.
-    /// Instead: row `r` of so many, 256 at most, is the elements of one channel that equal `r`.
+    /// Makes an element `x` weigh `exp(softmax * x)`, in place of `weigh`.
+    std::optional<float> softmax{};
+    /// Reads the input's one channel as so many labels, up to 256. Row `r` of the result then
+    /// describes the elements that equal `r`.
     OptionalWhole<int> labels{};
 };
 
+/// The options of `Backend::detect`.
 struct DetectOptions {
-    int top = 100; ///< How many to keep for each image, 1,024 at most.
-    float threshold = -std::numeric_limits<float>::infinity(); ///< A score is strictly above it.
-    float iou = 0.5F; ///< A box that overlaps a better one by more is dropped.
-    /// Compares only so many of the best, 4,096 at most. Without it none is cut, but where
-    /// more pass the threshold and the best 4,096 do not fill `top`, the other rows are unknown:
-    /// their score is NaN, and their class and anchor are -2.
+    /// How many boxes to keep for each image, up to 1,024.
+    int top = 100;
+    /// A box's score must be strictly above this.
+    float threshold = -std::numeric_limits<float>::infinity();
+    /// A box is dropped if its intersection over union with a better one is above this.
+    float iou = 0.5F;
+    /// Compares only so many of the best boxes, up to 4,096.
+    ///
+    /// By default none is cut. If more than 4,096 then pass the threshold, and the best 4,096 do
+    /// not fill `top`, the other rows are unknown. Their score is NaN, and their class and anchor
+    /// are -2.
     OptionalWhole<int> candidates{};
-    bool centred = false;  ///< Boxes are given as centre x, centre y, width and height.
-    bool agnostic = false; ///< Boxes of different classes drop each other too.
-    /// `[N,A,E]`: up to 256 further numbers of each anchor, such as its keypoints, which follow its
-    /// class in the result.
+    /// The boxes are given as centre x, centre y, width and height, and not as corners.
+    bool centred = false;
+    /// Lets boxes of different classes drop each other too.
+    bool agnostic = false;
+    /// Up to 256 further numbers for each anchor, such as its keypoints, as `[N,A,E]`. They follow
+    /// the class in the result.
     Tensor extras{};
-    /// MediaPipe's weighted suppression: a kept box and its extras become the mean, by score, of
-    /// itself and of those that it drops. It needs a `threshold` of 0 or more.
+    /// Turns on MediaPipe's weighted suppression. A kept box and its extras become the mean,
+    /// weighted by score, of itself and of the boxes that it drops. `threshold` must be 0 or more.
     bool blend = false;
-    bool every_class = false; ///< Each class of an anchor is a candidate, and not only its best.
+    /// Makes each class of an anchor a candidate, and not only its best one.
+    bool every_class = false;
 };
 
 } // namespace fragpool

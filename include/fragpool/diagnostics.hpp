@@ -10,28 +10,32 @@
 
 namespace fragpool {
 
-/// Of the library that is running, as "0.3.0". The macros give that of the headers.
+/// Gives the version of the library that is running, such as "0.4.0". The macros of `version.h`
+/// give that of the headers.
 FRAGPOOL_API std::string_view version();
 
-/// Selects the planner's cost model. A GPU that is not recognised counts as `mobile`.
+/// The kind of GPU that plans are made for. One that is not recognised counts as `mobile`.
 enum class DeviceClass { software, desktop, mobile };
 
-/// What the driver offers, filled once when the backend is made.
+/// What the driver offers. It is found once, when the backend is made.
 struct Capabilities {
     std::string vendor;
     std::string renderer;
     std::string version;
     DeviceClass device_class = DeviceClass::mobile;
-    int max_texture_size = 0; ///< After `BackendOptions::max_texture_size`.
+    int max_texture_size = 0; ///< It may be lowered by `BackendOptions::max_texture_size`.
     int max_layers = 0;
-    bool f32_targets = false; ///< Without them, `f32` is kept as bits in integer textures.
+    /// Whether the driver can render to `f32`. If not, it is kept as bits in integer textures.
+    bool f32_targets = false;
+    /// Whether the driver can render to `f16`. If not, it is kept as bits in integer textures.
     bool f16_targets = false;
-    bool compute = false;
-    bool external_textures = false;
-    bool program_binaries = false;
-    bool dma_buf = false; ///< Whether `Backend::borrow_dma_buf` can work.
+    bool compute = false;           ///< Whether `Dispatch::compute` can work.
+    bool external_textures = false; ///< Whether `Backend::borrow_external` can work.
+    bool program_binaries = false;  ///< Whether a `ProgramStore` can keep programs.
+    bool dma_buf = false;           ///< Whether `Backend::borrow_dma_buf` can work.
 };
 
+/// What a backend has done since it was made, and how much memory it holds now.
 struct Counters {
     std::uint64_t passes = 0; ///< Passes drawn or dispatched, those of transfers included.
     std::uint64_t programs_compiled = 0;

@@ -9,7 +9,8 @@
 
 namespace fragpool {
 
-/// `i32` holds indices. Of the reductions, only `max` and `min` take it.
+/// The type of a tensor's elements. `i32` is for indices and counts, and of the reductions only
+/// `max` and `min` take it.
 enum class DType { f32, f16, u8, i8, u16, i16, i32 };
 
 /// An IEEE 754 binary16 number in host memory.
@@ -18,10 +19,10 @@ struct Half {
     bool operator==(const Half&) const = default;
 };
 
-/// Bytes per element; 0 for a value outside the enum.
+/// Gives the bytes of one element, or 0 for a value outside the enum.
 FRAGPOOL_API std::size_t size_of(DType dtype);
 
-/// The enumerator's spelling; empty for a value outside the enum.
+/// Gives the enumerator's name, or nothing for a value outside the enum.
 FRAGPOOL_API std::string_view name_of(DType dtype);
 
 /// The dtype that host type `T` stands for.

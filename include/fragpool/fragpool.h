@@ -204,7 +204,7 @@ enum {
 typedef int32_t fragpool_device_class;
 enum { FRAGPOOL_DEVICE_SOFTWARE = 0, FRAGPOOL_DEVICE_DESKTOP = 1, FRAGPOOL_DEVICE_MOBILE = 2 };
 
-/* Plain values. These never grow. */
+/* These structs are plain values, which never gain a field. */
 
 typedef struct fragpool_sizes {
     int32_t count;
@@ -341,7 +341,8 @@ typedef struct fragpool_named_value {
     const char* option;
 } fragpool_named_value;
 
-/* These grow at their ends. A field that has a `has_` flag counts only if that is set. */
+/* These structs may gain fields at their ends. Zero one, and set its `struct_size`: that gives the
+ * defaults of its C++ twin. A field that has a `has_` flag counts only if the flag is set. */
 
 typedef struct fragpool_backend_options {
     size_t struct_size;
@@ -615,22 +616,26 @@ typedef struct fragpool_counters {
     uint64_t bytes_pooled;
 } fragpool_counters;
 
-/* Of the library that is running, as "0.3.0". */
+/** Gives the version of the library that is running, such as "0.4.0". */
 const char* fragpool_version(void);
 
-/* Sets the window, stride and padding as `PoolOptions::filter` does. */
+/** Sets a window that slides by one, with the padding that keeps the input's size. */
 fragpool_status fragpool_filter(fragpool_pool_options* options, int64_t window);
 
-/* Of this thread's latest failure. It lasts until the next one there. */
+/** Describes this thread's latest failure. The text lasts until its next one. */
 const char* fragpool_error_message(void);
 
-/* 0 and "" for a value out of range. */
+/** Gives the bytes of one element, or 0 for a value out of range. */
 size_t fragpool_dtype_size(fragpool_dtype dtype);
+/** Gives the dtype's name, or "" for a value out of range. */
 const char* fragpool_dtype_name(fragpool_dtype dtype);
+/** Gives the layout's name, or "" for a value out of range. */
 const char* fragpool_layout_name(fragpool_layout layout);
+/** Gives the reduction's name, or "" for a value out of range. */
 const char* fragpool_reduction_name(fragpool_reduction reduction);
 
-/* Each takes NULL too. */
+/* Each of these releases a handle, and does nothing with NULL. */
+
 void fragpool_backend_release(fragpool_backend* backend);
 void fragpool_tensor_release(fragpool_tensor* tensor);
 void fragpool_operator_release(fragpool_operator* op);
@@ -638,165 +643,219 @@ void fragpool_readback_release(fragpool_readback* readback);
 void fragpool_recorder_release(fragpool_recorder* recorder);
 void fragpool_scope_release(fragpool_scope* scope);
 
-/* Backends. `options` may be NULL. Strings and arrays last until the same call on that backend is
+/* Backends. Strings and arrays last until the same call on that backend is
  * made again, or the backend is released. */
 
+/** Makes a backend with an EGL context of its own. `options` may be NULL. */
 fragpool_status fragpool_headless(const fragpool_backend_options* options,
                                   fragpool_backend** backend);
+/** Makes a backend in the current context, which must be current for every later call. `options`
+ * may be NULL. */
 fragpool_status fragpool_attach(const fragpool_backend_options* options,
                                 fragpool_backend** backend);
+/** Saves the app's GL state once for many calls. Releasing the scope restores it. */
 fragpool_status fragpool_begin_scope(fragpool_backend* backend, fragpool_scope** scope);
+/** Waits until the GPU has done everything that is queued. */
 fragpool_status fragpool_finish(fragpool_backend* backend);
+/** Flushes, and gives a sync file for the caller to close. Without sync files, it waits and
+ * gives -1. */
 fragpool_status fragpool_fence(fragpool_backend* backend, int32_t* sync_file);
+/** Makes later work wait until that sync file has signalled. */
 fragpool_status fragpool_wait_for(fragpool_backend* backend, int32_t sync_file);
+/** Deletes every texture and program that nothing uses. */
 fragpool_status fragpool_trim(fragpool_backend* backend);
+/** Checks the driver against known answers. It compiles and waits. */
 fragpool_status fragpool_self_test(fragpool_backend* backend, const fragpool_check** checks,
                                    size_t* count);
+/** Lists every driver fault that the library can work around. */
 fragpool_status fragpool_quirks(fragpool_backend* backend, const fragpool_quirk** quirks,
                                 size_t* count);
+/** Describes the driver. */
 fragpool_status fragpool_info(const fragpool_backend* backend, fragpool_capabilities* capabilities);
+/** Says what the backend has done so far, and how much memory it holds. */
 fragpool_status fragpool_get_counters(const fragpool_backend* backend, fragpool_counters* counters);
 
-/* Tensors in and out. A `row_stride` of 0 is dense, and `fragpool_borrow` may have no shape. */
+/* Tensors in and out. */
 
+/** Makes a tensor that is filled with zeros. */
 fragpool_status fragpool_allocate(fragpool_backend* backend, const fragpool_shape* shape,
                                   fragpool_dtype dtype, fragpool_tensor** tensor);
+/** Makes a tensor from host memory. A `row_stride` of 0 is for rows with no padding. */
 fragpool_status fragpool_upload(fragpool_backend* backend, const fragpool_shape* shape,
                                 fragpool_dtype dtype, const void* data, size_t bytes,
                                 size_t row_stride, fragpool_tensor** tensor);
+/** Makes a tensor from a buffer object, by a copy on the GPU. */
 fragpool_status fragpool_upload_buffer(fragpool_backend* backend, const fragpool_shape* shape,
                                        fragpool_dtype dtype, const fragpool_buffer* buffer,
                                        size_t row_stride, fragpool_tensor** tensor);
+/** Overwrites a tensor from host memory, so that operators need no new setup. */
 fragpool_status fragpool_refill(fragpool_backend* backend, const fragpool_tensor* tensor,
                                 fragpool_dtype dtype, const void* data, size_t bytes,
                                 size_t row_stride);
+/** Overwrites a tensor from a buffer object, by a copy on the GPU. */
 fragpool_status fragpool_refill_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,
                                        const fragpool_buffer* buffer, size_t row_stride);
-/* `options` may be NULL. */
+/** Uploads a camera's planes, and shows them as RGB. `options` may be NULL. */
 fragpool_status fragpool_upload_yuv(fragpool_backend* backend, const fragpool_yuv_image* image,
                                     const fragpool_yuv_options* options, fragpool_tensor** tensor);
+/** Overwrites a tensor from `fragpool_upload_yuv` with the next image. */
 fragpool_status fragpool_refill_yuv(fragpool_backend* backend, const fragpool_tensor* tensor,
                                     const fragpool_yuv_image* image);
+/** Wraps the app's texture, with no copy. With NULL for `shape`, it is a picture. */
 fragpool_status fragpool_borrow(fragpool_backend* backend, const fragpool_texture* texture,
                                 const fragpool_shape* shape, fragpool_tensor** tensor);
+/** Wraps a runtime's texture, whose texels are in the order that `packing` names. */
 fragpool_status fragpool_borrow_packed(fragpool_backend* backend, const fragpool_texture* texture,
                                        const fragpool_shape* shape, const char* packing,
                                        fragpool_tensor** tensor);
-/* With NULL for `packing`, the tensor is dense. */
+/** Wraps a tensor in a buffer object. With NULL for `packing`, it is dense. */
 fragpool_status fragpool_borrow_buffer(fragpool_backend* backend, const fragpool_buffer* buffer,
                                        const fragpool_shape* shape, fragpool_dtype dtype,
                                        const char* packing, fragpool_tensor** tensor);
+/** Wraps one mip level of an immutable texture. */
 fragpool_status fragpool_borrow_level(fragpool_backend* backend, const fragpool_texture* texture,
                                       int32_t level, fragpool_tensor** tensor);
+/** Wraps a camera's or a decoder's external texture, which can only be read. */
 fragpool_status fragpool_borrow_external(fragpool_backend* backend,
                                          const fragpool_external_texture* texture,
                                          fragpool_tensor** tensor);
+/** Imports a picture in a dma-buf, with no copy. The caller may close the descriptors. */
 fragpool_status fragpool_borrow_dma_buf(fragpool_backend* backend, const fragpool_dma_buf* buffer,
                                         fragpool_tensor** tensor);
+/** Imports a dma-buf that holds elements in the order of the shape's axes. */
 fragpool_status fragpool_borrow_dma_buf_elements(fragpool_backend* backend,
                                                  const fragpool_dma_buf_plane* plane,
                                                  const fragpool_shape* shape, fragpool_dtype dtype,
                                                  fragpool_tensor** tensor);
+/** Waits for the GPU, and copies a tensor to host memory. */
 fragpool_status fragpool_download(fragpool_backend* backend, const fragpool_tensor* tensor,
                                   void* data, size_t bytes);
+/** Copies a tensor into a buffer object, on the GPU, and does not wait. */
 fragpool_status fragpool_download_buffer(fragpool_backend* backend, const fragpool_tensor* tensor,
                                          const fragpool_buffer* buffer);
+/** Queues a copy of a tensor to host memory, and does not wait. */
 fragpool_status fragpool_download_async(fragpool_backend* backend, const fragpool_tensor* tensor,
                                         fragpool_readback** readback);
+/** Says whether a read would return without waiting. */
 fragpool_status fragpool_readback_ready(const fragpool_readback* readback, int32_t* ready);
+/** Copies the first tensor's elements out, and waits if they have not arrived. */
 fragpool_status fragpool_readback_read(const fragpool_readback* readback, void* data, size_t bytes);
-/* Several tensors behind one fence, and the one at that place in the list. */
+/** Queues copies of several tensors behind one fence. */
 fragpool_status fragpool_download_all_async(fragpool_backend* backend,
                                             const fragpool_tensor* const* tensors, size_t count,
                                             fragpool_readback** readback);
+/** Copies out the tensor at that place in the list, and waits if it must. */
 fragpool_status fragpool_readback_read_at(const fragpool_readback* readback, size_t index,
                                           void* data, size_t bytes);
 
 fragpool_status fragpool_tensor_shape(const fragpool_tensor* tensor, fragpool_shape* shape);
 fragpool_status fragpool_tensor_dtype(const fragpool_tensor* tensor, fragpool_dtype* dtype);
 fragpool_status fragpool_tensor_bytes(const fragpool_tensor* tensor, size_t* bytes);
+/** Gives the tensor's texture, for the app to sample while the tensor lives. */
 fragpool_status fragpool_tensor_texture(const fragpool_tensor* tensor, fragpool_texture* texture);
+/** Gives the texture even if it holds floats as their bits. */
 fragpool_status fragpool_tensor_stored_texture(const fragpool_tensor* tensor,
                                                fragpool_texture* texture);
+/** Gives a view of one range on each spatial axis. */
 fragpool_status fragpool_tensor_crop(const fragpool_tensor* tensor, const fragpool_range* ranges,
                                      size_t count, fragpool_tensor** crop);
+/** Gives a view that is turned clockwise by 0, 90, 180 or 270 degrees. */
 fragpool_status fragpool_tensor_turn(const fragpool_tensor* tensor, int32_t degrees,
                                      fragpool_tensor** view);
+/** Gives a view with left and right swapped. */
 fragpool_status fragpool_tensor_mirror(const fragpool_tensor* tensor, fragpool_tensor** view);
+/** Gives a view with top and bottom swapped. */
 fragpool_status fragpool_tensor_flip(const fragpool_tensor* tensor, fragpool_tensor** view);
+/** Gives a view of one to four channels, in any order and with repeats. */
 fragpool_status fragpool_tensor_channels(const fragpool_tensor* tensor, const fragpool_sizes* list,
                                          fragpool_tensor** view);
+/** Gives a view of a range of channels. */
 fragpool_status fragpool_tensor_channel_range(const fragpool_tensor* tensor,
                                               const fragpool_range* range, fragpool_tensor** view);
+/** Gives a view with the same axes in another order. */
 fragpool_status fragpool_tensor_in_layout(const fragpool_tensor* tensor, fragpool_layout layout,
                                           fragpool_tensor** view);
-/* `options` may be NULL. */
+/** Gives a view that shows planes of YUV as RGB. `options` may be NULL. */
 fragpool_status fragpool_tensor_yuv(fragpool_yuv_format format,
                                     const fragpool_tensor* const* planes, size_t count,
                                     const fragpool_yuv_options* options, fragpool_tensor** view);
-/* Another handle to the same tensor. */
+/** Gives another handle to the same tensor, which is released by itself. */
 fragpool_status fragpool_tensor_share(const fragpool_tensor* tensor, fragpool_tensor** shared);
 
 /* One-shot operators. `indices` and `points` may be NULL, and get NULL if there are none. */
 
+/** Reduces each window, bin or axis of a tensor to one number. */
 fragpool_status fragpool_pool(fragpool_backend* backend, fragpool_reduction reduction,
                               const fragpool_tensor* x, const fragpool_pool_options* options,
                               fragpool_tensor** values);
+/** Pools with boxes, a mask, indices or an output of the app's. */
 fragpool_status fragpool_pool_with(fragpool_backend* backend, fragpool_reduction reduction,
                                    const fragpool_bindings* bindings,
                                    const fragpool_pool_options* options, fragpool_tensor** values,
                                    fragpool_tensor** indices);
+/** Gives the gradient of a pool with respect to its input. */
 fragpool_status fragpool_gradient(fragpool_backend* backend, fragpool_reduction reduction,
                                   const fragpool_tensor* x, const fragpool_tensor* dy,
                                   const fragpool_pool_options* options, fragpool_tensor** dx);
+/** Undoes a max pool: each value goes to its index, among zeros. */
 fragpool_status fragpool_unpool(fragpool_backend* backend, const fragpool_tensor* values,
                                 const fragpool_tensor* indices,
                                 const fragpool_unpool_options* options, fragpool_tensor** result);
+/** Finds the highest local maxima of each image. */
 fragpool_status fragpool_peaks(fragpool_backend* backend, const fragpool_tensor* x,
                                const fragpool_peak_options* options, fragpool_tensor** values,
                                fragpool_tensor** indices, fragpool_tensor** points);
+/** Resizes or letterboxes a 2D tensor, or cuts rects out of it. */
 fragpool_status fragpool_warp(fragpool_backend* backend, const fragpool_tensor* x,
                               const fragpool_warp_options* options, fragpool_tensor** result);
-/* `rect` may be NULL. */
+/** Works out the matrices of a warp, on the CPU. With NULL for `rect`, it is of the whole input. */
 fragpool_status fragpool_get_warp_matrices(const fragpool_shape* input, const fragpool_sizes* size,
                                            fragpool_fit fit, const fragpool_rect* rect,
                                            fragpool_warp_matrices* matrices);
-/* In these three, `options` may be NULL. */
+/** Scales, offsets and clamps each element, and changes its dtype. `options` may be NULL. */
 fragpool_status fragpool_convert(fragpool_backend* backend, const fragpool_tensor* x,
                                  const fragpool_convert_options* options, fragpool_tensor** result);
+/** Replaces each index by that position of the table. `options` may be NULL. */
 fragpool_status fragpool_gather(fragpool_backend* backend, const fragpool_tensor* table,
                                 const fragpool_tensor* indices,
                                 const fragpool_gather_options* options, fragpool_tensor** result);
+/** Joins two to eight tensors along an axis. `options` may be NULL. */
 fragpool_status fragpool_concat(fragpool_backend* backend, const fragpool_tensor* const* tensors,
                                 size_t count, const fragpool_concat_options* options,
                                 fragpool_tensor** result);
+/** Gives several statistics from one read of a tensor. */
 fragpool_status fragpool_summary(fragpool_backend* backend, const fragpool_tensor* x,
                                  const fragpool_summary_options* options, fragpool_tensor** result);
+/** Counts a tensor's elements by value. */
 fragpool_status fragpool_histogram(fragpool_backend* backend, const fragpool_tensor* x,
                                    const fragpool_histogram_options* options,
                                    fragpool_tensor** result);
+/** Finds the size, the centre and the bounding box of each channel or label. */
 fragpool_status fragpool_locate(fragpool_backend* backend, const fragpool_tensor* x,
                                 const fragpool_locate_options* options, fragpool_tensor** result);
+/** Keeps the best boxes by non-maximum suppression. */
 fragpool_status fragpool_detect(fragpool_backend* backend, const fragpool_tensor* boxes,
                                 const fragpool_tensor* scores,
                                 const fragpool_detect_options* options,
                                 fragpool_tensor** detections, fragpool_tensor** anchors);
-/* `count` is the program's count of outputs. */
+/** Runs the app's own GLSL once. `count` is the program's count of outputs. */
 fragpool_status fragpool_run_program(fragpool_backend* backend,
                                      const fragpool_program_options* options,
                                      const fragpool_shape* shape, const fragpool_bindings* bindings,
                                      fragpool_tensor** outputs, size_t count);
-/* `options` may be NULL. */
+/** Evaluates a GLSL expression for each texel. `options` may be NULL. */
 fragpool_status fragpool_map(fragpool_backend* backend, const fragpool_named_tensor* inputs,
                              size_t count, const char* expression,
                              const fragpool_map_options* options, fragpool_tensor** result);
+/** Gives a tensor's elements another shape, and keeps their order. */
 fragpool_status fragpool_reshape(fragpool_backend* backend, const fragpool_tensor* x,
                                  const fragpool_shape* shape, fragpool_tensor** result);
 
-/* Prepared operators. A tensor that one does not have, or not yet, is NULL. */
+/* Prepared operators. Where one lacks a tensor, or lacks it so far, it gives NULL. */
 
+/** Starts to record the calls that follow as a pipeline. */
 fragpool_status fragpool_record(fragpool_backend* backend, fragpool_recorder** recorder);
-/* The recorder must still be released. */
+/** Joins the recorded calls into an operator. The recorder must still be released. */
 fragpool_status fragpool_recorder_finish(fragpool_recorder* recorder,
                                          const fragpool_pipeline_options* options,
                                          fragpool_operator** op);
@@ -815,16 +874,24 @@ fragpool_status fragpool_create_program(fragpool_backend* backend,
                                         const fragpool_program_options* options,
                                         fragpool_operator** op);
 
+/** Fixes the input's shape and dtype, which plans and compiles. A setup must follow. */
 fragpool_status fragpool_operator_reshape(fragpool_operator* op, const fragpool_shape* shape,
                                           fragpool_dtype dtype);
+/** Binds the tensors that the operator reads and writes. */
 fragpool_status fragpool_operator_setup(fragpool_operator* op, const fragpool_bindings* bindings);
+/** Changes a uniform or a real-valued option for all later runs. */
 fragpool_status fragpool_operator_set(fragpool_operator* op, const char* uniform,
                                       fragpool_uniform_type type, const void* value, size_t bytes);
+/** Changes an option that has any count of numbers, such as `taps`. */
 fragpool_status fragpool_operator_set_list(fragpool_operator* op, const char* name,
                                            const float* numbers, size_t count);
+/** Times a few plans on this device, and keeps the fastest. */
 fragpool_status fragpool_operator_tune(fragpool_operator* op, int32_t milliseconds);
+/** Says whether a run could start without waiting for the compiler. */
 fragpool_status fragpool_operator_ready(fragpool_operator* op, int32_t* ready);
+/** Queues the draws, and does not wait. */
 fragpool_status fragpool_operator_run(fragpool_operator* op);
+/** Binds these tensors by name, and then runs. */
 fragpool_status fragpool_operator_run_on(fragpool_operator* op,
                                          const fragpool_named_tensor* tensors, size_t count);
 fragpool_status fragpool_operator_output_shape(const fragpool_operator* op, fragpool_shape* shape);
@@ -832,11 +899,13 @@ fragpool_status fragpool_operator_output_dtype(const fragpool_operator* op, frag
 fragpool_status fragpool_operator_output(const fragpool_operator* op, fragpool_tensor** tensor);
 fragpool_status fragpool_operator_indices(const fragpool_operator* op, fragpool_tensor** tensor);
 fragpool_status fragpool_operator_points(const fragpool_operator* op, fragpool_tensor** tensor);
-/* A name that the operator lacks is an error, which lists its names. */
+/** Gives a tensor by its name. A name that the operator lacks is an error. */
 fragpool_status fragpool_operator_named(const fragpool_operator* op, const char* name,
                                         fragpool_tensor** tensor);
-/* The text lasts until either is asked for again, or the operator is released. */
+/** Describes the passes. The text lasts until this or the next function is called again, or the
+ * operator is released. */
 fragpool_status fragpool_operator_explain(fragpool_operator* op, const char** text);
+/** Describes the passes, and gives the GLSL of each. */
 fragpool_status fragpool_operator_explain_glsl(fragpool_operator* op, const char** text);
 
 #ifdef __GNUC__

@@ -10,21 +10,27 @@
 
 namespace fragpool {
 
-/// A pool's conversion by itself. Its steps apply in this order.
+/// The options of `Backend::convert`. Its steps apply in this order.
 struct ConvertOptions {
-    Reals scale{}; ///< One number, or one for each of up to four channels.
+    /// Multiplies each element. It is one number, or one for each of up to four channels.
+    Reals scale{};
+    /// Is added after `scale`. It is one number, or one for each of up to four channels.
     Reals offset{};
+    /// Bounds on the result.
     Clamp clamp{};
-    std::optional<DType> out_dtype{}; ///< Defaults to the input's.
+    /// The result's dtype. The default is the input's.
+    std::optional<DType> out_dtype{};
 };
 
+/// The options of `Backend::gather`.
 struct GatherOptions {
     double fill = 0; ///< What an index outside the table gives, as the table's dtype holds it.
 };
 
+/// The options of `Backend::concat`.
 struct ConcatOptions {
-    /// Of the shape, counted from 0, and not the batch. Defaults to the channels, which a tensor
-    /// that has none then gains.
+    /// The axis to join along, counted from 0. It may not be the batch. The default is the
+    /// channels, and a tensor that has no such axis then gains one.
     OptionalWhole<int> axis{};
 };
 

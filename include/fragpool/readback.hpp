@@ -11,23 +11,27 @@
 
 namespace fragpool {
 
-/// A download in flight: the tensors as they were when `Backend::download_async` was called.
+/// A download that is under way. It gives the tensors as they were when `Backend::download_async`
+/// was called.
 ///
-/// Calls follow the backend's threading rule; destruction is safe anywhere and abandons it.
+/// Call it as you would its backend, from one thread at a time. It may be destroyed anywhere, which
+/// abandons the download.
 class FRAGPOOL_API Readback {
 public:
     Readback(Readback&&) noexcept;
     Readback& operator=(Readback&&) noexcept;
     ~Readback();
 
-    /// Whether `read` would return without waiting, be it with an error. Never waits for the GPU.
+    /// Says whether `read` would return without waiting, be it with an error. It never waits
+    /// itself.
     bool ready() const;
 
-    /// Copies one tensor's elements out, waiting if they have not arrived. `out` must fit them
-    /// exactly. It may be called again.
+    /// Copies the elements of the tensor at `index` into `out`, which must fit them exactly. It
+    /// waits if they have not arrived, and it may be called again.
     Result<void> read(std::span<std::byte> out, std::size_t index = 0) const;
 
-    /// `T` must be the tensor's element type.
+    /// Gives the elements of the tensor at `index`, and waits if they have not arrived. `T` must be
+    /// the tensor's element type.
     template <class T>
     Result<std::vector<T>> read(std::size_t index = 0) const {
         const auto count = count_as(dtype_of<T>(), index);

@@ -11,7 +11,7 @@
 
 namespace fragpool {
 
-/// Later releases may add codes.
+/// The kinds of failure. Later releases may add more.
 enum class ErrorCode {
     invalid_argument, ///< The message names the argument and its value.
     invalid_state,    ///< A call out of order, or on an object whose backend is gone.
@@ -23,8 +23,9 @@ enum class ErrorCode {
     host_state,       ///< The app has transform feedback or an occlusion query active.
     out_of_memory,    ///< The driver or `BackendOptions::memory_limit` refused an allocation.
     context_lost,     ///< The GPU was reset. Make a new context and a new backend.
-    compile_failed,   ///< The message holds the driver's log and the source. For an app's
-    ///< own GLSL, it starts with the line.
+    /// The driver refused a shader. The message holds its log and the source, and for the app's own
+    /// GLSL it starts with the line.
+    compile_failed,
 };
 
 struct Error {

@@ -12,7 +12,7 @@
 
 namespace fragpool {
 
-/// A short list of integers, written `3` or `{3, 5}`. `[]` is unchecked, here and in `Shape`.
+/// A short list of integers, written `3` or `{3, 5}`. Its `[]` is unchecked.
 class Sizes {
 public:
     Sizes() = default;
@@ -33,7 +33,7 @@ private:
     std::vector<std::int64_t> values_;
 };
 
-/// Positions on one axis, without `end`.
+/// The positions on one axis from `begin` up to `end`, which is left out.
 struct Range {
     std::int64_t begin{};
     std::int64_t end{};
@@ -42,15 +42,17 @@ struct Range {
 /// The order of a tensor's axes in host memory: batch `n`, channels `c`, spatial `d`, `h`, `w`.
 enum class Layout { hw, hwc, chw, nc, nw, nwc, ncw, nhwc, nchw, ndhwc, ncdhw, w, nhw };
 
-/// The enumerator's spelling; empty for a value outside the enum.
+/// Gives the enumerator's name, or nothing for a value outside the enum.
 FRAGPOOL_API std::string_view name_of(Layout layout);
 
-/// Sizes, outermost first, and what each axis means. Checked by the call that receives it.
+/// A tensor's sizes, outermost first, and what each axis means. The call that receives a shape
+/// checks it. Its `[]` is unchecked.
 class FRAGPOOL_API Shape {
 public:
     Shape() = default;
 
-    /// Without a layout, ranks 1 to 5 are `w`, `hw`, `hwc`, `nhwc` and `ndhwc`.
+    /// Takes the usual layout for the rank. For ranks 1 to 5 that is `w`, `hw`, `hwc`, `nhwc` and
+    /// `ndhwc`.
     explicit Shape(Sizes sizes);
     Shape(std::initializer_list<std::int64_t> sizes) : Shape(Sizes(sizes)) {}
     Shape(Layout layout, Sizes sizes) : sizes_(std::move(sizes)), layout_(layout) {}
@@ -60,7 +62,8 @@ public:
     std::size_t rank() const { return sizes_.size(); }
     std::int64_t operator[](std::size_t axis) const { return sizes_[axis]; }
 
-    /// The product of the sizes, saturated rather than overflowed; 0 if one is negative.
+    /// Gives the product of the sizes. It saturates in place of overflowing, and is 0 if a size is
+    /// negative.
     std::int64_t elements() const;
 
     bool operator==(const Shape&) const = default;

@@ -14,55 +14,64 @@
 
 namespace fragpool {
 
-/// A shared handle to elements on the GPU: copies name the same texture.
+/// A handle to an array on the GPU. Copies of the handle name the same elements.
 ///
 /// It may be copied and destroyed on any thread, with any context current, and after its backend.
 ///
 /// A tensor can be made from a `Result<Tensor>`. If that call failed, the tensor is false and keeps
-/// the error, and every call that is given it returns the same error. So a chain of calls needs one
-/// check, at its end.
+/// the error, and every call that is given it returns the same error. So a chain of calls needs
+/// only one check, at its end.
 class FRAGPOOL_API Tensor {
 public:
-    /// Names no tensor. Its shape has rank 0.
+    /// Makes an empty handle, whose shape has rank 0.
     Tensor() = default;
+    /// Says whether it names a tensor. It is false if it is empty, or keeps an error.
     explicit operator bool() const { return state_ != nullptr; }
 
-    /// The reference is good while a handle to this tensor lives.
+    /// The sizes and the layout. The reference is good while a handle to this tensor lives.
     const Shape& shape() const;
+    /// The type of the elements.
     DType dtype() const;
 
-    /// The size of its elements in host memory.
+    /// How many bytes the elements take in host memory.
     std::size_t bytes() const;
 
     // Views copy nothing, and every call can read them. A crop, a channel range and a layout can
     // be written too, which leaves the rest of this tensor as it was.
 
-    /// One range on each spatial axis.
+    /// Gives a view of one range on each spatial axis. It can be read and written.
     Result<Tensor> crop(const std::vector<Range>& ranges) const;
-    /// Of a 2D tensor: 0, 90, 180 or 270 degrees clockwise.
+    /// Gives a view of a 2D tensor that is turned clockwise by 0, 90, 180 or 270 degrees.
     Result<Tensor> turn(int degrees) const;
-    /// Of a 2D tensor: left and right swapped.
+    /// Gives a view of a 2D tensor with left and right swapped.
     Result<Tensor> mirror() const;
-    /// Of a 2D tensor: top and bottom swapped.
+    /// Gives a view of a 2D tensor with top and bottom swapped.
     Result<Tensor> flip() const;
-    /// One to four, in any order and with repeats.
+    /// Gives a view of one to four channels, in any order and with repeats.
     Result<Tensor> channels(const Sizes& list) const;
+    /// Gives a view of a range of channels. It can be read and written.
     Result<Tensor> channel_range(Range range) const;
-    /// The same axes in another order, such as `nchw` for `nhwc`.
+    /// Gives a view with the same axes in another order, such as `nchw` for `nhwc`. Only uploads
+    /// and downloads see a difference.
     Result<Tensor> in_layout(Layout layout) const;
-    /// Planes of `u8` as RGB of `u8` `[H,W,3]`.
+    /// Gives a view that shows `u8` planes of YUV as RGB: `u8` `[H,W,3]`. A 4:2:0 format can also
+    /// be written.
     static Result<Tensor> yuv(YuvFormat format, const std::vector<Tensor>& planes,
                               const YuvOptions& options = {});
 
-    /// The texture, `W * ceil(C/4)` wide and `N*D*H` high, for the app to sample.
+    /// Gives the tensor's texture, for the app to sample. It is `W * ceil(C/4)` wide and `N*D*H`
+    /// high. Its name is good while this tensor and its backend live, and the app must not delete
+    /// it.
     ///
-    /// The name is good while this tensor and its backend live; do not delete it. If an
-    /// identity still shares the texture, this makes the copy, as a call on the backend would. The
-    /// error is `unsupported` for a tensor that is empty, external, a view or a mip level, folded
-    /// because a side is too long, or stored as bits because the driver cannot render floats.
+    /// If the tensor still shares its texture with the input of a pool that changed nothing, this
+    /// makes the copy, so call it as you would the backend.
+    ///
+    /// The error is `unsupported` if the tensor is empty, external, a view or a mip level, if a
+    /// side is too long for one texture, or if the driver cannot render its floats.
     Result<Texture> texture() const;
 
-    /// The same, but also for floats that are stored as bits, in a `32UI` or `16UI` format.
+    /// Gives the texture as `texture` does, but also for floats that the driver cannot render.
+    /// Those are stored as their bits, in a `32UI` or `16UI` format.
     Result<Texture> stored_texture() const;
 
 private:
@@ -72,6 +81,7 @@ private:
     std::shared_ptr<const Error> error_;
 };
 
+/// A tensor with the name by which a map or a pipeline knows it.
 struct NamedTensor {
     std::string name;
     Tensor tensor;
@@ -83,7 +93,8 @@ struct Indexed {
     Tensor indices;
 };
 
-/// Peaks with their positions: `f32` `[..., top, 2]` as x and y, filled with -1.
+/// Peaks with their positions. `points` is `f32` `[..., top, 2]` as x and y, and is -1 where there
+/// is no peak.
 struct Keypoints {
     Tensor values;
     Tensor indices;

@@ -3,7 +3,7 @@
 
 /* Of these headers, for C and C++. */
 #define FRAGPOOL_VERSION_MAJOR 0
-#define FRAGPOOL_VERSION_MINOR 3
+#define FRAGPOOL_VERSION_MINOR 4
 #define FRAGPOOL_VERSION_PATCH 0
 
 #endif

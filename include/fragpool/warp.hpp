@@ -12,12 +12,12 @@
 
 namespace fragpool {
 
-/// What becomes of a rect whose proportions are not the result's.
+/// What a warp does with a rect whose proportions are not the result's.
 enum class Fit {
-    stretch,
-    contain,   ///< One side grows about the centre, which leaves bars.
-    cover,     ///< One side shrinks about the centre.
-    letterbox, ///< Like `contain`, but in whole pixels, as Ultralytics has it. For a whole image.
+    stretch,   ///< The rect is stretched to the result.
+    contain,   ///< One side of the rect grows about its centre, which leaves bars.
+    cover,     ///< One side of the rect shrinks about its centre.
+    letterbox, ///< As `contain`, but in whole pixels, as Ultralytics has it. It takes no rects.
 };
 
 /// A filter that widens as the image shrinks, so that every pixel counts.
@@ -27,32 +27,47 @@ enum class Antialias {
     cubic,  ///< Pillow's `BICUBIC`.
 };
 
+/// The options of `Backend::warp`. Give at most one of `rects`, `boxes` and `matrices`. With none
+/// of them, the whole of each image is sampled.
 struct WarpOptions {
     Sizes size{}; ///< The result's height and width.
 
-    // At most one of these three, of `f32`. With none, the rect is the whole of each image.
-    Tensor rects{};    ///< `[K,5]`, each as a `Rect`.
-    Tensor boxes{};    ///< `[K,4]` as x1, y1, x2, y2.
-    Tensor matrices{}; ///< `[K,2,3]`, each as an `Affine`, or `[K,3,3]` with a row that divides.
+    /// Rotated rects to cut out, as `f32` `[K,5]`. Each row has the fields of a `Rect`.
+    Tensor rects{};
+    /// Upright boxes to cut out, as `f32` `[K,4]`. Each row is x1, y1, x2, y2.
+    Tensor boxes{};
+    /// Maps from a fraction of the result to a position in the input, as `f32`. They are `[K,2,3]`,
+    /// each as an `Affine`, or `[K,3,3]` with a third row that divides the others.
+    Tensor matrices{};
 
+    /// What becomes of a rect whose proportions are not the result's.
     Fit fit = Fit::stretch;
-    bool nearest = false; ///< Takes the nearest pixel, and not a blend of four.
-    int samples = 1;      ///< On each axis of a pixel, 8 at most. More keep a shrunk image smooth.
-    Border border = Border::none; ///< Or `edge`, which repeats the edge in place of the fill.
-    Reals fill{};       ///< What lies outside, in the input's units. One, or one for each channel.
-    bool alpha = false; ///< The last of 2 or 4 channels weighs the others.
+    /// Takes the nearest pixel, in place of a blend of four.
+    bool nearest = false;
+    /// How many samples each pixel has on each axis, up to 8. More keep a shrunk image smooth.
+    int samples = 1;
+    /// With `Border::edge`, the image's edge is repeated in place of the fill.
+    Border border = Border::none;
+    /// What lies outside the image, in the input's units. It is one number, or one for each of up
+    /// to four channels. It is scaled, offset and clamped as the pixels are.
+    Reals fill{};
+    /// Makes the last of 2 or 4 channels weigh the others.
+    bool alpha = false;
 
-    // As for a pool, but the fill goes through them too.
+    /// Multiplies the result. It is one number, or one for each of up to four channels.
     Reals scale{};
+    /// Is added after `scale`. It is one number, or one for each of up to four channels.
     Reals offset{};
+    /// Bounds on the result, which apply after `scale` and `offset`.
     Clamp clamp{};
+    /// The result's dtype. The default is the input's.
     std::optional<DType> out_dtype{};
 
-    /// For a whole image, and not with `nearest` or `samples`.
+    /// Resizes as Pillow does. It takes a whole image, and neither `nearest` nor `samples`.
     Antialias antialias = Antialias::none;
 };
 
-/// In pixels, with y pointing down. A negative side mirrors.
+/// A rotated rectangle, in pixels, with y pointing down. A negative side mirrors it.
 struct Rect {
     float centre_x{};
     float centre_y{};
@@ -61,7 +76,7 @@ struct Rect {
     float angle{}; ///< In radians, clockwise.
 };
 
-/// Two rows of three, which multiply `(x, y, 1)`.
+/// An affine map, as two rows of three numbers that multiply `(x, y, 1)`.
 struct Affine {
     std::array<float, 6> numbers{};
 
@@ -71,7 +86,8 @@ struct Affine {
     }
 };
 
-/// A *fraction* is a position in an image whose sides count as 1, as models give their results.
+/// The maps between a warp's input and its result. A *fraction* is a position in an image whose
+/// sides count as 1, which is how models give their results.
 struct WarpMatrices {
     Affine matrix;  ///< From a fraction of the result to a position in the input.
     Affine inverse; ///< From a position in the input to a fraction of the result.
@@ -79,7 +95,8 @@ struct WarpMatrices {
     Affine back;
 };
 
-/// Those of a warp with that `size` and `fit`, of a rect or else of the whole input.
+/// Works out, on the CPU, the matrices of a warp with that `size` and `fit`. The warp is of `rect`,
+/// or else of the whole input.
 FRAGPOOL_API Result<WarpMatrices> warp_matrices(const Shape& input, const Sizes& size, Fit fit,
                                                 std::optional<Rect> rect = {});
 

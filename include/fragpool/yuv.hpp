@@ -17,16 +17,19 @@ enum class YuvFormat {
     uyvy,
 };
 
+/// The standard whose coefficients turn YUV into RGB.
 enum class YuvMatrix { bt601, bt709, bt2020 };
 
+/// The codes that stand for black and white.
 enum class YuvRange {
-    /// The source's usual one: full for a `YuvImage`, as Android's cameras give it, and limited for
-    /// planes that are tensors already.
+    /// The source's usual range. That is full for a `YuvImage`, as Android's cameras give it, and
+    /// limited for planes that are tensors already.
     automatic,
     limited, ///< Black is 16 and white is 235, as in video.
-    full,    ///< As in JPEG.
+    full,    ///< Black is 0 and white is 255, as in JPEG.
 };
 
+/// Says how a frame's YUV codes stand for colours.
 struct YuvOptions {
     YuvMatrix matrix = YuvMatrix::bt601;
     YuvRange range = YuvRange::automatic;
@@ -42,10 +45,12 @@ struct YuvImage {
     std::span<const std::byte> y{};
     std::span<const std::byte> u{};
     std::span<const std::byte> v{};
-    // In bytes. 0 is for rows with no padding.
+    /// The bytes from one row of luma to the next. 0 is for rows with no padding.
     std::size_t y_row_stride{};
+    /// The bytes from one row of chroma to the next. 0 is for rows with no padding.
     std::size_t uv_row_stride{};
-    int uv_pixel_stride = 1; ///< 2 where U and V take turns.
+    /// The bytes from one chroma sample to the next: 1, or 2 where U and V take turns.
+    int uv_pixel_stride = 1;
 };
 
 } // namespace fragpool
