@@ -1,6 +1,7 @@
 // On a Linux board: each frame of a camera's ring becomes an NPU's input, and a copy with the
 // detected boxes blurred goes to an encoder. Nothing is copied, and no EGL call is made here.
-// `memfd`s stand in for the devices' buffers, and the CPU for the devices.
+// `memfd`s stand in for the devices' buffers, and the CPU for the devices. The NPU's
+// detections are made up.
 
 #include "dma_memory.hpp"
 

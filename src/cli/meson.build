@@ -15,7 +15,7 @@ if get_option('demo').allowed()
         'recorded.cpp',
         'run_operator.cpp',
         'views.cpp',
-  'yuv_output.cpp',
+        'yuv_output.cpp',
       ),
     ],
     link_with: cli_flags,

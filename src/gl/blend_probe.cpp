@@ -30,7 +30,7 @@ public:
     std::span<const std::byte> bytes() const { return std::as_bytes(std::span(texels_)); }
 
     glm::vec4 blend(int column, glm::vec2 shares) const {
-        const auto in_row = [&](int row) {
+        const auto in_row = [&](std::ptrdiff_t row) {
             const auto left = texels_.begin() + row * width_ + column;
             return glm::mix(glm::vec4(left[0]), glm::vec4(left[1]), shares.x);
         };

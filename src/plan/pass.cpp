@@ -18,7 +18,6 @@ bool is_in_place(const Map& map, const Map::Argument& argument) {
            none_of(tokens, is_accessor);
 }
 
-/// A dozen tokens of an app's GLSL are taken as one fetch, and a warp's sample as seven more.
 bool Pass::may_blend() const {
     const auto blends_rows = [](const Map& map) {
         const auto* sampler = std::get_if<Sampler>(&map.function);
@@ -32,6 +31,7 @@ bool Pass::may_blend() const {
            (reduce != nullptr && any_of(reduce->sources, has_pairs));
 }
 
+/// A dozen tokens of an app's GLSL are taken as one fetch, and a warp's sample as seven more.
 double cost_of_maps(const Pass& pass) {
     auto cost = static_cast<double>(pass.inputs.size() - pass.fusion.maps.size() -
                                     (pass.fusion.tail ? 1 : 0));

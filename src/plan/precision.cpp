@@ -187,7 +187,6 @@ Method::Method(const Problem& problem, const CostModel& model) : Reducer(problem
     rounds_between_axes =
         sums_halves && weight == Weight::table && may_round_between_axes(problem, model);
     sums_powers =
-
         reduction.kind == ReductionTraits::Kind::spreads && !weighs() && terms <= most_powers;
 }
 

@@ -312,7 +312,6 @@ Shader Builder::link(std::string label) && {
         if (blend != nullptr && blend->reached && source.samplers.size() < max_inputs) {
             source.blends.set(source.samplers.size());
         }
-
         source.samplers.push_back(with_prefixes(sampler));
     }
     const auto note_uniform = [&](Definition& definition, const std::string& name) {

@@ -4,7 +4,6 @@
 #include "shader/key.hpp"
 
 #include "core/request/user_glsl.hpp"
-#include "shader/access/filtering.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -151,7 +150,7 @@ void fit_fetches_to_storage(Key& key, bool can_gather) {
             const auto input = map.arguments.front().input;
             sampler->blends_rows = sampler->blends_rows && can_blend(input);
             sampler->gathers = can_gather && sampler->gives == Sampler::Gives::linear &&
-                               !sampler->premultiplies && can_be_gathered(key.inputs[input]);
+                               !sampler->premultiplies && key.inputs[input].can_be_gathered();
         }
     }
     auto* reduce = std::get_if<ReduceForm>(&key.kernel);

@@ -1,6 +1,6 @@
 #include "by_hand.hpp"
 
-#include <GLES3/gl3.h>
+#include "shader_pair.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -133,16 +133,8 @@ std::vector<Job> make_jobs() {
 }
 
 GLuint program_of(const Pass& pass, void (*link)(unsigned)) {
-    const GLuint program = glCreateProgram();
-    const auto fragment_source = preamble + ("void main() { " + pass.body + " }");
-    for (const auto& [stage, source] :
-         {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, vertex_source},
-          {GL_FRAGMENT_SHADER, fragment_source.c_str()}}) {
-        const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 1, &source, nullptr);
-        glCompileShader(shader);
-        glAttachShader(program, shader);
-    }
+    const GLuint program =
+        bench::program_from(vertex_source, preamble + ("void main() { " + pass.body + " }"));
     link(program);
     glUseProgram(program);
     GLint unit = 0;

@@ -62,15 +62,6 @@ MakeCalls resized(Antialias kind) {
     };
 }
 
-Calls averaged_by_area(Random& random) {
-    const auto x = random.values(camera_frame, DType::u8);
-    const PoolOptions options{.size = 224, .sampling = Sampling::area};
-    return {{x},
-            [=](Backend& gpu, const Tensors& inputs) { return gpu.avg_pool(inputs[0], options); },
-            reference::pool(Reduction::avg, x, options).values,
-            1};
-}
-
 Calls best_classes(Random& random) {
     const auto x = random.values({1, 1000}, DType::f32);
     return {{x},
@@ -114,7 +105,6 @@ std::vector<Case> model_cases() {
                      joined({1080, 1920, 3}, {1080, 1920}, DType::u8), {"floor"}),
             recorded("frame to 224x224, linear", resized(Antialias::linear)),
             recorded("frame to 224x224, cubic", resized(Antialias::cubic)),
-            recorded("frame to 224x224, area", averaged_by_area),
             recorded("top 5 of 1,000", best_classes),
             recorded("BlazeFace to crops", face_crops)};
 }

@@ -1,5 +1,7 @@
 #include "raw_pass.hpp"
 
+#include "shader_pair.hpp"
+
 #include <stdexcept>
 
 namespace bench {
@@ -15,15 +17,7 @@ void main() {
 } // namespace
 
 RawPass::RawPass(const std::string& fragment_source, GLuint target, GLsizei width, GLsizei height)
-    : program_(glCreateProgram()), width_(width), height_(height) {
-    for (const auto& [stage, source] :
-         {std::pair<GLenum, const char*>{GL_VERTEX_SHADER, vertex_source},
-          {GL_FRAGMENT_SHADER, fragment_source.c_str()}}) {
-        const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 1, &source, nullptr);
-        glCompileShader(shader);
-        glAttachShader(program_, shader);
-    }
+    : program_(program_from(vertex_source, fragment_source)), width_(width), height_(height) {
     glLinkProgram(program_);
     glUseProgram(program_);
     glGenFramebuffers(1, &framebuffer_);

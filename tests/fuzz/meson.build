@@ -5,7 +5,12 @@ fuzzing = declare_dependency(
   dependencies: [fragpool_static, header_libraries],
 )
 fuzzers = {
-  'c': {'sources': '../support/shared_memory.cpp', 'include_directories': '..', 'link_with': objects[1], 'dependencies': fuzzing},
+  'c': {
+    'sources': '../support/shared_memory.cpp',
+    'include_directories': '..',
+    'link_with': objects[1],
+    'dependencies': fuzzing,
+  },
   'npy': {'dependencies': [fuzzing, npy_reader]},
   'plan': {'sources': ['plan_checks.cpp', 'requests.cpp'], 'dependencies': fuzzing},
 }

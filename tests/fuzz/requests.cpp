@@ -221,7 +221,6 @@ private:
             add_floats(port::boxes, {Layout::nc, {any_.size(0), 5}});
         }
         if (any_.one_in(3)) {
-
             add_like_input(port::mask);
         }
         return options;

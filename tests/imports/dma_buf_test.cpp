@@ -91,6 +91,7 @@ struct Picture {
 
 std::vector<Tensor> uploaded(Backend& backend, const std::vector<Values>& planes) {
     std::vector<Tensor> tensors;
+    tensors.reserve(planes.size());
     for (const auto& plane : planes) {
         tensors.push_back(upload(backend, plane));
     }

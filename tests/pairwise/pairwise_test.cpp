@@ -30,11 +30,10 @@ constexpr GlslFile glsl_files[] = {
 #include "glsl_files.inc"
 };
 
-std::vector<Technique> all_techniques() {
+std::vector<Technique> named_techniques() {
     const std::string plain = "operator=pool missing=none weight=none indices=no border=none ";
     const std::string teams = "model=desktop dispatch=compute storage=picture ";
-    std::vector<Technique> techniques{
-
+    return {
         {"into four bands", plain + "reduction=max region=long channels=one input=u8 "
                                     "output=default model=desktop dispatch=compute"},
         {"textureGather",
@@ -88,6 +87,10 @@ std::vector<Technique> all_techniques() {
         {"glsl/host_order", "operator=peaks"},
         {"write_bytes", "output_holder=bytes"},
     };
+}
+
+std::vector<Technique> all_techniques() {
+    auto techniques = named_techniques();
     // What these two do depends on three choices at once, which pairs alone may not bring together.
     for (const std::string border : {"none", "edge", "reflect", "symmetric", "wrap", "constant"}) {
         techniques.push_back({"weighted, edges apart",

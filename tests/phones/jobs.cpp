@@ -251,7 +251,7 @@ std::vector<Job> answer_jobs() {
 }
 
 std::vector<Job> model_jobs() {
-    const auto resizing = [](Antialias kind, Sizes size) {
+    const auto resizing = [](Antialias kind, const Sizes& size) {
         return [=](Backend& gpu, const Tensor& x) {
             return gpu.warp(x, {.size = size, .fit = Fit::letterbox, .antialias = kind});
         };

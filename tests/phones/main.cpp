@@ -102,7 +102,6 @@ void describe_textures() {
 }
 
 void draw(GLenum mode, GLint first, GLsizei count) {
-
     std::fprintf(stderr, "@program %u\n%s %ld\n", program_in_use(),
                  is_at_corner ? "@draw" : "@strip", fragments);
     describe_textures();

@@ -93,7 +93,6 @@ std::string risky_construct_in(const std::string& code) {
          std::regex(R"(\b(float|u?int|bool|[biu]?vec[234])\s*\[)")},
         {"Arm's compiler refuses an array as a parameter",
          std::regex(R"(^\w.*[(,] ?\w+ \w+\[.*\{)")},
-
         {"NVIDIA's compiler loses a chain of assignments to a swizzle",
          std::regex(R"(\.[xyzw]+ = [\w.]+ = )")},
         {"several compilers misplace an index into a swizzle", std::regex(R"(\.[xyzw]{2,4}\[)")},

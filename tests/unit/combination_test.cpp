@@ -23,7 +23,6 @@ TEST_CASE("options that conflict or pass a limit are refused by name") {
         {max,
          {.window = 2, .round = Rounding::ceil, .border = Border::wrap},
          "ceil conflicts with .border"},
-
         {avg, {.window = 3, .disk = true}, ".disk conflicts with avg: it is only for max min"},
         {max, {.window = {3, 5}, .disk = true}, "odd square"},
         {max, {.window = 257, .disk = true}, "at most 255"},

@@ -92,7 +92,6 @@ Inset inset_of(glm::dvec2 image, glm::dvec2 result, Fit fit) {
 }
 
 Result<Warp> resolve(const WarpOptions& options, const Signature& signature) {
-
     const auto& [shape, dtype] = signature.leading;
     auto extent = TRY(warped_extent(shape, options.size));
     if (dtype == DType::i32 && !options.nearest) {

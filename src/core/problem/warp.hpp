@@ -28,8 +28,8 @@ struct Sampler {
     bool is_one_to_a_pixel = false;
     bool blends_rows = false; ///< The texture unit may blend along each of its two rows.
     bool gathers = false;     ///< In a key: it reads by gathers instead.
-    std::int64_t letterbox_samples =
-        1; ///< On each axis of a pixel, since a letterbox is cut in whole ones.
+    /// On each axis of a pixel, since a letterbox is cut in whole ones.
+    std::int64_t letterbox_samples = 1;
 
     // Of the tensor that lists the placements.
     Axis list_axis = axis::n;

@@ -409,6 +409,30 @@ inline void describe_detect(auto&& row) {
                .excludes = "agnostic blend"});
 }
 
+inline void describe_peaks(auto&& row) {
+    using O = PeakOptions;
+    using C = fragpool_peak_options;
+    row(&O::window, &C::window,
+        Option{.name = "window",
+               .help = "A peak is the maximum of this",
+               .bounds = bounds::from_1,
+               .is_required = true});
+    row(&O::top, &C::top,
+        Option{.name = "top", .help = "How many to keep for each image", .bounds = {1, 4096}});
+    row(&O::threshold, Flagged<C, float>{&C::has_threshold, &C::threshold},
+        Option{.name = "threshold",
+               .help = "A peak is strictly above this",
+               .bounds = bounds::number});
+    row(&O::per_channel, &C::per_channel,
+        Option{.name = "per_channel", .help = "Keep that many for each channel"});
+    row(&O::plateau, &C::plateau,
+        Option{.name = "plateau", .help = "Which elements of a flat top are peaks"});
+    row(&O::points, &C::points,
+        Option{.name = "points",
+               .help = "Also give x and y between pixels, for a 2D input",
+               .has_own_flag = true});
+}
+
 /// Calls `row` with each option's field in C++, its field in C, and its `Option`.
 template <class Options>
 void for_each_option(auto&& row) {
@@ -465,26 +489,7 @@ void for_each_option(auto&& row) {
                    .help = "Of the result; defaults to the inputs'",
                    .bounds = {1, 4}});
     } else {
-        using C = fragpool_peak_options;
-        row(&O::window, &C::window,
-            Option{.name = "window",
-                   .help = "A peak is the maximum of this",
-                   .bounds = bounds::from_1,
-                   .is_required = true});
-        row(&O::top, &C::top,
-            Option{.name = "top", .help = "How many to keep for each image", .bounds = {1, 4096}});
-        row(&O::threshold, Flagged<C, float>{&C::has_threshold, &C::threshold},
-            Option{.name = "threshold",
-                   .help = "A peak is strictly above this",
-                   .bounds = bounds::number});
-        row(&O::per_channel, &C::per_channel,
-            Option{.name = "per_channel", .help = "Keep that many for each channel"});
-        row(&O::plateau, &C::plateau,
-            Option{.name = "plateau", .help = "Which elements of a flat top are peaks"});
-        row(&O::points, &C::points,
-            Option{.name = "points",
-                   .help = "Also give x and y between pixels, for a 2D input",
-                   .has_own_flag = true});
+        describe_peaks(row);
     }
 }
 

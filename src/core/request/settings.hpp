@@ -16,8 +16,8 @@ struct Settings {
     // Region and read.
     Reals box_scale{};
     Reals fill{};
-    std::optional<double>
-        exact_fill{}; ///< In its place for a gather, whose `i32` a float would round.
+    /// In its place for a gather, whose `i32` a float would round.
+    std::optional<double> exact_fill{};
     // Admit and weigh.
     std::optional<double> skip{};
     std::optional<float> threshold{};

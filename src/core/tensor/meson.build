@@ -1,4 +1,4 @@
-# What a tensor is, and where its elements lie in a texture.
+# What a tensor is, and where its elements lie in a texture or a buffer.
 planning_sources += files(
   'dtype.cpp',
   'packing.cpp',

@@ -3,6 +3,7 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "core/program.hpp"
+#include "core/ranges.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -75,6 +76,14 @@ bool Structure::can_be_blended() const {
     return format.component == Component::unorm8 && format.family == Family::colour &&
            medium == Medium::plain && mip_level == 0 && one_plane && is_stored_in_one_group() &&
            !has_fractions && !is_too_large_to_blend && !is_foreign && !has_planes();
+}
+
+bool Structure::can_be_gathered() const {
+    const auto is_plain = [](const Structure& it) {
+        return it.can_be_blended() && it.is_in_order() && !it.lanes;
+    };
+    return yuv ? yuv->pixel_stride == 1 && planes.size() > 1 && all_of(planes, is_plain)
+               : one_channel && is_plain(*this);
 }
 
 Storage Storage::in(const TextureSpec& texture, const Extent& extent, DType dtype) {

@@ -87,6 +87,8 @@ struct Structure {
 
     /// Whether a linear filter brings adjacent elements, and no others.
     bool can_be_blended() const;
+    /// Whether it is one channel of bytes, or a 4:2:0 frame, that a gather can read.
+    bool can_be_gathered() const;
     bool is_normalised() const {
         return format.scalar() == ScalarKind::real && !is_float(dtype) && !unpacked;
     }

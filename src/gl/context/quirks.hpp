@@ -16,8 +16,7 @@ namespace fragpool::gl {
 enum class BlendGrade {
     none,
     close, ///< Along one axis, to 8 bits of the position and to a fraction of a code.
-    exact, ///< It also rounds the position to those bits, and keeps a whole sum of two or four
-           ///< texels.
+    exact, ///< It also rounds the position to those bits, and keeps the whole sum of its texels.
 };
 
 /// How a driver introduces itself.

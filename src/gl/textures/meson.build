@@ -1,4 +1,4 @@
-# Textures, ours and the app's, and the ways into and out of them.
+# Textures, ours and the app's, the app's buffers and dma-bufs, and the ways into and out of them.
 device_sources += files(
   'app_buffer.cpp',
   'app_texture.cpp',

@@ -143,10 +143,7 @@ Result<Tensor> Backend::borrow(const Buffer& buffer, const Shape& shape, DType d
                                std::string_view packing) {
     TRY(ops::check_alive(state_));
     TRY(check_tensor(shape, dtype, "buffer"));
-    if (buffer.offset % size_of(dtype) != 0) {
-        return invalid("buffer {} is not a multiple of the size of {}",
-                       spell("offset", buffer.offset), dtype);
-    }
+    TRY(ops::check_offset(buffer, dtype));
     auto order = TRY(packing.empty() ? Packing::dense(shape)
                                      : Packing::parse(packing, shape, 1, "a buffer"));
     const auto extent = extent_of(shape);

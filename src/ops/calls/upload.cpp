@@ -53,10 +53,8 @@ Result<HostData> check_source(const Shape& shape, DType dtype, const gl::Pixels&
         return invalid("data has {} bytes, but {} of shape {}{} has {}", data->size(), dtype, shape,
                        stride ? fmt::format(" with row stride {}", stride->bytes) : "", bytes);
     }
-    if (const auto* buffer = std::get_if<Buffer>(&pixels);
-        buffer != nullptr && buffer->offset % size != 0) {
-        return invalid("buffer {} is not a multiple of the size of {}",
-                       spell("offset", buffer->offset), dtype);
+    if (const auto* buffer = std::get_if<Buffer>(&pixels)) {
+        TRY(ops::check_offset(*buffer, dtype));
     }
     return source;
 }

@@ -13,7 +13,6 @@ namespace fragpool::ops {
 namespace {
 
 double bytes_in(const Structure& structure, const Geometry& geometry) {
-
     double bytes = structure.has_planes() ? 0
                                           : static_cast<double>(texels_of(geometry.extent)) *
                                                 static_cast<double>(structure.format.bytes());

@@ -6,7 +6,6 @@
 #include "core/error.hpp"
 #include "gl/textures/framebuffer.hpp"
 #include "ops/jobs/copy_on_write.hpp"
-
 #include "ops/jobs/fitting.hpp"
 #include "ops/tensors/overlap.hpp"
 #include "plan/rewrite/rewrites.hpp"

@@ -206,7 +206,6 @@ private:
 
     /// Refuses an input whose replacement would change nothing, or not everything.
     Result<void> check_replaceable(const NamedTensor& input, std::span<const Tensor> used) {
-
         bool is_used = false;
         for (const auto& tensor : used) {
             if (stays_behind(tensor, input.tensor)) {

@@ -114,6 +114,13 @@ Result<void> check_not_scratch(const TensorState& tensor, std::string_view role)
     return {};
 }
 
+Result<void> check_offset(const Buffer& buffer, DType dtype) {
+    return buffer.offset % size_of(dtype) == 0
+               ? Result<void>()
+               : invalid("buffer {} is not a multiple of the size of {}",
+                         spell("offset", buffer.offset), dtype);
+}
+
 Result<void> check_writable(const TensorState& tensor, std::string_view role) {
     if (!tensor.storage.structure.is_in_order()) {
         return fail(ErrorCode::unsupported,

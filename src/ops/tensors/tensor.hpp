@@ -68,6 +68,8 @@ Result<const TensorState*> own_tensor(const BackendPtr& backend, const Tensor& t
 Result<void> check_not_scratch(const TensorState& tensor, std::string_view role);
 /// Refuses a tensor that can only be read.
 Result<void> check_writable(const TensorState& tensor, std::string_view role);
+/// Refuses a place in a buffer at which no element of that dtype can start.
+Result<void> check_offset(const Buffer& buffer, DType dtype);
 
 /// Without locking, which could make this thread the one that destroys a backend.
 inline bool is_same_backend(const std::weak_ptr<BackendState>& a,

@@ -1,4 +1,4 @@
-# What is done to a finished plan: cull, fuse, dispatch, strips and place.
+# What is done to a finished plan: cull, fuse, dispatch, encode, feedback, strips and place.
 planning_sources += files(
   'cull.cpp',
   'dispatch.cpp',

@@ -87,15 +87,6 @@ void add_blend(Builder& builder, const std::string& name, const Structure& struc
         {fmt::format("return textureLod({}, {}, 0.0).{};", name, held, swizzle_of(structure))});
 }
 
-bool can_be_gathered(const Structure& structure) {
-    const auto is_plain = [](const Structure& it) {
-        return it.can_be_blended() && it.is_in_order() && !it.lanes;
-    };
-    return structure.yuv ? structure.yuv->pixel_stride == 1 && structure.planes.size() > 1 &&
-                               all_of(structure.planes, is_plain)
-                         : structure.one_channel && is_plain(structure);
-}
-
 void add_gathering(Builder& builder, const std::string& name, const Structure& structure,
                    const ShaderQuirks& quirks) {
     Lines body{fmt::format("place = clamp(place - 0.5, vec2(0.0), vec2({}_size.xy - 1));", name)};

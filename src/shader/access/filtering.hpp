@@ -15,11 +15,8 @@ glm::dvec4 to_texture(const Structure& structure, const Geometry& geometry);
 void add_blend(Builder& builder, const std::string& name, const Structure& structure,
                const Argument& argument);
 
-/// Whether it is one channel of bytes, or a 4:2:0 frame, that a gather can read.
-bool can_be_gathered(const Structure& structure);
-
-/// For such a storage, `gathered_<name>(vec2 place)` is what `blended_<name>` gives, from one fetch
-/// for each stored channel.
+/// For a storage that `can_be_gathered`, `gathered_<name>(vec2 place)` is what `blended_<name>`
+/// gives, from one fetch for each stored channel.
 void add_gathering(Builder& builder, const std::string& name, const Structure& structure,
                    const ShaderQuirks& quirks);
 

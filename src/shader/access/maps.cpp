@@ -167,7 +167,6 @@ private:
         const auto& map = key_.fusion.maps[index];
         const auto input = map.arguments.front().input;
         const auto from = key_.inputs[input].dtype;
-
         return converted(builder_, conversion,
                          {fmt::format("read_{}(at, g)", inputs_[input]), from,
                           inputs_[map.result] + "_channels",

@@ -155,7 +155,6 @@ std::string decode_planes(Lines& body, const std::string& name, const Structure&
         return fmt::format("read_{}{}_plane{}(ivec4({}, {}, at.zw), 0)",
                            quirks.coarse_unorm ? "" : "unrounded_", name, number + 1, x, y);
     });
-
     const auto& [matrix, range] = structure.yuv->options;
     return fmt::format("rgb_of(luma, chroma, {}, {})", luma_shares(matrix),
                        range == YuvRange::full);

@@ -234,7 +234,6 @@ private:
     const std::string& name_;
     const std::string& x_;
     const std::string& list_;
-
     DType dtype_; ///< `f32`, or `i32`.
     std::string_view type_ = values_type(dtype_);
     Lines body_;

@@ -78,7 +78,6 @@ void add_blended_walk(Builder& builder, Lines& body, const Key& key, std::size_t
 
     PerAxis<std::vector<AxisFetch>> fetches;
     for (const Axis a : {axis::h, axis::w}) {
-
         fetches[a] = {{}};
         if (form.sweeps[a]) {
             const auto sweep = NamedSweep::of(builder, key.reduce(), source, a);
