@@ -1,5 +1,8 @@
-pages = []
-foreach name : ['tutorial', 'operators', 'windows', 'regions', 'reductions', 'views', 'warp', 'answers', 'peaks', 'runtimes', 'moves']
+pages = ['../../README.md']
+foreach name : [
+  'tutorial', 'platforms', 'operators', 'windows', 'regions', 'reductions', 'views', 'warp', 'answers', 'peaks',
+  'runtimes', 'moves',
+]
   pages += '../../docs' / name + '.md'
 endforeach
 manual_code = [

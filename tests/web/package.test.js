@@ -24,7 +24,10 @@ test("it installs outside the checkout, where the manual's examples type-check a
   const examples = [...readFileSync(`${root}docs/web.md`, 'utf8').matchAll(/```ts\n(.*?)```/gs)];
   const misuse =
     "// @ts-expect-error\nexport const never = () => gpu.createPool('mean', { window: 2 });";
-  writeFileSync(`${app}/app.ts`, [...examples.map((match) => match[1]), misuse].join('\n'));
+  writeFileSync(
+    `${app}/app.ts`,
+    [...examples.map((match) => match[1]), misuse, 'export { gpu };'].join('\n'),
+  );
   inApp(
     `${root}node_modules/.bin/tsc`,
     '--strict',
@@ -72,6 +75,18 @@ test("it installs outside the checkout, where the manual's examples type-check a
     return [seen[0], ...seen.slice(-2)];
   });
   assert.deepEqual(sizes, ['64x48', '48x64', '48x64']);
+
+  const [middle, counts] = await page.evaluate(async () => {
+    const canvas = Object.assign(document.createElement('canvas'), { width: 64, height: 48 });
+    const { gpu, watch } = await import('./app.js');
+    const context = Object.assign(canvas.getContext('2d'), { fillStyle: 'lime' });
+    const onFrame = watch(gpu.uploadPicture(canvas));
+    context.fillRect(0, 0, 64, 48);
+    const [input, counts] = await onFrame(canvas);
+    return [[...input.subarray(3 * 256 * 128).slice(0, 3)], [...counts]];
+  });
+  assert.deepEqual(middle, [0, 1, 0]);
+  assert.deepEqual(counts, [...Array(63).fill(0), 64 * 48]);
 });
 
 test('it works under Vite with no configuration, served and built', async (t) => {
