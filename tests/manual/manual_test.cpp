@@ -91,7 +91,7 @@ TEST_CASE("each platform's frame goes to a model and back") {
     // The model gives a half wherever its input is not black.
     const auto infer = [&](const Tensor& input, const Tensor& output) {
         must(gpu.pool_with(Reduction::max, {.input = input, .output = output},
-                           {.axes = input.shape().rank() - 1, .clamp = {0, 0.5F}}));
+                           {.axes = 2, .clamp = {0, 0.5F}}));
     };
     const auto last_green = [&](const Tensor& picture) {
         return download(gpu, must(picture.channels(1))).data.back();
