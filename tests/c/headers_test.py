@@ -97,7 +97,9 @@ class Headers(unittest.TestCase):
             ("int32_t level,", "int64_t level,"),
         ]:
             self.assertTrue(broken_promises(C.replace(before, after)), after)
-        self.assertFalse(broken_promises(C.replace("int32_t agnostic;", "int32_t agnostic; int32_t x;")))
+        end = "} fragpool_detect_options;"
+        self.assertIn(end, C)
+        self.assertFalse(broken_promises(C.replace(end, f"int32_t x; {end}")))
 
     def test_everything_has_a_twin(self):
         self.assertEqual(list(missing_twins(CPP)), [])
