@@ -33,14 +33,18 @@ Calls pooled_and_converted(Random& random) {
         reference::convert(reference::pool(Reduction::max, x, {.window = 2}).values, to_halves)};
 }
 
-Calls in_palette(Random& random) {
-    const auto palette = random.values({21, 3}, DType::u8);
-    const auto classes = reference::tabulated({1, 1080, 1920, 1}, DType::u8, [&](const Extent&) {
-        return static_cast<double>(random.between(0, 20));
-    });
-    return {{classes, palette},
+MakeCalls in_palette(Layout layout) {
+    return [=](Random& random) -> Calls {
+        const auto palette = random.values({layout, {21, 3}}, DType::u8);
+        const auto classes =
+            reference::tabulated({1, 1080, 1920, 1}, DType::u8, [&](const Extent&) {
+                return static_cast<double>(random.between(0, 20));
+            });
+        return {
+            {classes, palette},
             [](Backend& gpu, const Tensors& inputs) { return gpu.gather(inputs[1], inputs[0]); },
             reference::gather(palette, classes)};
+    };
 }
 
 MakeCalls joined(const Shape& first, const Shape& second, DType dtype) {
@@ -98,7 +102,8 @@ Calls face_crops(Random& random) {
 std::vector<Case> model_cases() {
     return {recorded("frame convert", converted, {"floor"}),
             recorded("frame max 2x2, convert", pooled_and_converted),
-            recorded("classes through a palette", in_palette, {"floor"}),
+            recorded("classes through a palette", in_palette(Layout::hw), {"floor"}),
+            recorded("classes through a palette, nc", in_palette(Layout::nc), {"floor"}),
             recorded("concat of a rect",
                      joined({Layout::nc, {1, 4}}, {Layout::nc, {1, 1}}, DType::f32)),
             recorded("concat of a frame and a mask",

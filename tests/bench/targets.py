@@ -196,7 +196,8 @@ def answers() -> Iterator[Target]:
 
 
 def models() -> Iterator[Target]:
-    for case, floors in (("frame convert", 1.1), ("classes through a palette", 1.5)):
+    palette = "classes through a palette"
+    for case, floors in (("frame convert", 1.1), (palette, 1.5), (f"{palette}, nc", 1.5)):
         yield count(case, "passes", 1)
         yield versus("gpu", case, "floor", floors)
     yield count("frame max 2x2, convert", "passes", 1)

@@ -1,3 +1,4 @@
+#include "core/tensor/dtype.hpp"
 #include "support/forcing.hpp"
 
 #include <cmath>
@@ -204,7 +205,7 @@ TEST_CASE("a random pipeline gives the bits of the same calls made one by one") 
 
         CAPTURE(trial);
         const auto explained = pipeline.explain();
-        INFO(explained.substr(0, explained.find("GLSL")));
+        INFO(explained);
         fused_reads += explained.find("its read") != std::string::npos ? 1 : 0;
         fused_writes += explained.find("its write") != std::string::npos ? 1 : 0;
         check_same_bits(download(backend, pipeline.named("last")),
@@ -229,6 +230,55 @@ TEST_CASE("maps in a row round as they do one by one") {
         return x;
     };
     CHECK(check_recorded(backend, mapped).find("1 pass") != std::string::npos);
+}
+
+TEST_CASE("a fused map skips its rounding only where it can give nothing but codes") {
+    using enum DType;
+    struct Row {
+        DType from;
+        const char* expression;
+        DType to;
+        double (*value)(double x);
+        bool is_rounded;
+    };
+    const auto row = GENERATE(
+        values<Row>({{u8, "255.0 - x", u8, [](double x) { return 255 - x; }, false},
+                     {u8, "x.rgba - 128. // centred", i8, [](double x) { return x - 128; }, false},
+                     {i8, "127.0 - x", u8, [](double x) { return 127 - x; }, false},
+                     {u8, "0.0 - x", i16, [](double x) { return -x; }, false},
+                     {u8, "x + x + 1.0", u16, [](double x) { return 2 * x + 1; }, false},
+                     {u8, "254.0 - x", u8, [](double x) { return 254 - x; }, true},
+                     {u8, "256.0 - x", u8, [](double x) { return 256 - x; }, true},
+                     {i8, "0.0 - x", i8, [](double x) { return -x; }, true},
+                     {i8, "x / 64.0", i8, [](double x) { return x / 64; }, true},
+                     {u8, "x + 0.5", u16, [](double x) { return x + 0.5; }, true},
+                     {u8, "x + 5.0e-1", u16, [](double x) { return x + 0.5; }, true},
+                     {u8, "x + -1.0", u16, [](double x) { return x - 1; }, true},
+                     {u8, "x * 2.0", u8, [](double x) { return 2 * x; }, true},
+                     {u8, "x + 16777216.0 - 16777216.0", u8, nullptr, true},
+                     {f32, "x", u8, [](double x) { return x; }, true}}));
+    CAPTURE(row.expression);
+    auto backend = headless();
+    Values input{{8, 8, 4}, row.from, std::vector<double>(256)};
+    std::iota(input.data.begin(), input.data.end(),
+              row.from == f32 ? -3.25 : codes_of(row.from).lowest);
+    const auto x = upload(backend, input);
+    auto recorder = must(backend.record());
+    const Tensor codes = backend.map({{"x", x}}, row.expression, {.out_dtype = row.to});
+    const Tensor seen = backend.map({{"x", codes}}, "x", {.out_dtype = f32});
+    auto pipeline = must(recorder.finish({.outputs = {{"y", seen}}}));
+    must(pipeline.run());
+
+    const auto explained = pipeline.explain_glsl();
+    CHECK(explained.find("1 pass") != std::string::npos);
+    CHECK((explained.find("round_unsigned") != std::string::npos) == row.is_rounded);
+    if (row.value != nullptr) {
+        Values expected{input.shape, f32, {}};
+        for (const double number : input.data) {
+            expected.data.push_back(nearest_in(row.to, row.value(number)) + 0.0);
+        }
+        check_same_bits(download(backend, pipeline.output()), expected);
+    }
 }
 
 TEST_CASE("a warp before a reduction gives the bits that it gives by itself") {

@@ -1,10 +1,13 @@
 #include "core/request/user_glsl.hpp"
 
 #include "core/error.hpp"
+#include "core/tensor/dtype.hpp"
 #include "core/text.hpp"
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <optional>
 #include <span>
 
 namespace fragpool {
@@ -42,6 +45,23 @@ bool is_in_family(std::string_view word, std::initializer_list<std::string_view>
     return any_of(stems, [&](std::string_view stem) {
         return word.starts_with(stem) && has_word(endings, word.substr(stem.size()));
     });
+}
+
+/// Of an integer input, as `x` or `x.bgra`, or of a whole number, as `255.` or `255.0`.
+std::optional<CodeRange> range_of_term(std::span<const Token> term,
+                                       const std::map<std::string, DType>& inputs) {
+    if (term.empty() || term.size() > 3 || (term.size() > 1 && term[1].text != ".")) {
+        return {};
+    }
+    const auto& head = term.front().text;
+    if (const auto input = inputs.find(head); input != inputs.end()) {
+        return is_float(input->second) ? std::nullopt : std::optional(codes_of(input->second));
+    }
+    int number = 0;
+    const auto [end, error] = std::from_chars(head.data(), head.data() + head.size(), number);
+    const bool is_whole = error == std::errc{} && end == head.data() + head.size() &&
+                          (term.size() == 2 || (term.size() == 3 && term[2].text == "0"));
+    return is_whole ? std::optional(CodeRange{number, number}) : std::nullopt;
 }
 
 } // namespace
@@ -122,6 +142,34 @@ Result<void> check_expression(std::string_view glsl) {
                        glsl);
     }
     return {};
+}
+
+bool gives_only_codes(std::string_view glsl, const std::map<std::string, DType>& inputs,
+                      DType dtype) {
+    // Up to here a float holds every partial sum, in whatever order a compiler adds.
+    constexpr double exact_limit = 0x1p24;
+    const auto is_sign = [](const Token& token) { return token.text == "+" || token.text == "-"; };
+    const auto tokens = tokens_of(fmt::format("+ {}", glsl));
+    double lowest = 0;
+    double highest = 0;
+    double magnitude = 0;
+    for (std::span rest = tokens; !rest.empty();) {
+        const bool subtracts = rest.front().text == "-";
+        rest = rest.subspan(1);
+        const auto length = static_cast<std::size_t>(
+            std::find_if(rest.begin(), rest.end(), is_sign) - rest.begin());
+        const auto term = range_of_term(rest.first(length), inputs);
+        if (!term) {
+            return false;
+        }
+        lowest += subtracts ? -1.0 * term->highest : term->lowest;
+        highest += subtracts ? -1.0 * term->lowest : term->highest;
+        magnitude += term->highest + 1.0;
+        rest = rest.subspan(length);
+    }
+    const auto codes = codes_of(dtype);
+    return !is_float(dtype) && magnitude <= exact_limit && lowest >= codes.lowest &&
+           highest <= codes.highest;
 }
 
 std::string with_line_feeds(std::string_view glsl) {

@@ -2,8 +2,10 @@
 
 #pragma once
 
+#include <fragpool/dtype.hpp>
 #include <fragpool/result.hpp>
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +26,12 @@ Result<void> check_glsl(std::string_view glsl);
 
 /// Refuses text that would reach beyond the parentheses around it.
 Result<void> check_expression(std::string_view glsl);
+
+/// Whether the expression can only give codes of `dtype`, so that it needs no rounding and no
+/// clamp. That is told of sums and differences of integer inputs and whole numbers, as `255.0 -
+/// x.bgra`.
+bool gives_only_codes(std::string_view glsl, const std::map<std::string, DType>& inputs,
+                      DType dtype);
 
 /// GLSL also ends a line with a carriage return, but not every driver does.
 std::string with_line_feeds(std::string_view glsl);

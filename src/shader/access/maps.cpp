@@ -5,16 +5,15 @@
 #include "core/request/user_glsl.hpp"
 #include "core/request/user_program.hpp"
 #include "shader/access/accessors.hpp"
+#include "shader/access/conversion.hpp"
 #include "shader/access/readers.hpp"
 #include "shader/access/sampler.hpp"
-
-#include "shader/access/conversion.hpp"
 
 namespace fragpool::shader {
 namespace {
 
 /// What a store and a fetch would leave of values that are whole, if the dtype is.
-std::string as_stored(DType dtype, const std::string& values) {
+std::string as_stored(DType dtype, const std::string& values, bool is_in_range = false) {
     if (dtype == DType::i32) {
         return values;
     }
@@ -22,10 +21,12 @@ std::string as_stored(DType dtype, const std::string& values) {
         return fmt::format("{}({})", dtype == DType::f16 ? "round_to_half" : "opaque", values);
     }
     const auto codes = codes_of(dtype);
-    const auto held = fmt::format("clamp({}, {}.0, {}.0)", values, codes.lowest, codes.highest);
-    // An integer has no negative zero.
-    return fmt::format("opaque({})",
-                       codes.lowest < 0 ? fmt::format("vec4(ivec4({}))", held) : held);
+    const auto held =
+        is_in_range ? values
+                    : fmt::format("clamp({}, {}.0, {}.0)", values, codes.lowest, codes.highest);
+    // An integer has no negative zero, but a compiler makes `trunc` of two conversions in a row.
+    return codes.lowest < 0 ? fmt::format("vec4(ivec4({}) | no_bits)", held)
+                            : fmt::format("opaque({})", held);
 }
 
 /// Only the compiler knows an expression's type. Integers are kept, and floats are rounded.
@@ -87,7 +88,8 @@ public:
                 std::visit([&](const auto& function) { return call_of(function, i, dtype); },
                            maps[i].function);
             const bool is_kept = is_written(maps[i]) || gives_blended_codes(maps[i]);
-            add_reader(maps[i].result, is_kept ? rounded : as_stored(dtype, rounded));
+            add_reader(maps[i].result,
+                       is_kept ? rounded : as_stored(dtype, rounded, is_sum_of_codes(maps[i])));
         }
         if (tail) {
             add_writer(output, inputs_[tail->written]);
@@ -115,6 +117,16 @@ private:
         return sampler != nullptr ? sampler->gives_codes()
                                   : std::holds_alternative<Conversion>(map.function) &&
                                         any_of(key_.fusion.maps, makes_its_codes);
+    }
+
+    bool is_sum_of_codes(const plan::Map& map) const {
+        std::map<std::string, DType> inputs;
+        for (const auto& argument : map.arguments) {
+            inputs[argument.name] = key_.inputs[argument.input].dtype;
+        }
+        const auto* code = std::get_if<UserCode>(&map.function);
+        return code != nullptr &&
+               gives_only_codes(code->glsl, inputs, key_.inputs[map.result].dtype);
     }
 
     // Each `call_of` gives a map's values, which are whole if its dtype is.
@@ -218,7 +230,7 @@ private:
         text.before += fmt::format("{} {{\n{}", head, locals);
         builder_.user_text(std::move(text));
         const auto values = fmt::format("fp_{}(at, g)", name_of(index));
-        return gives_i32 ? values : rounded_for(dtype, values);
+        return gives_i32 || is_sum_of_codes(map) ? values : rounded_for(dtype, values);
     }
 
     Builder& builder_;
