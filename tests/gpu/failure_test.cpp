@@ -127,6 +127,6 @@ TEST_CASE("explain begins with a line for each pass, and has the GLSL only on re
     CHECK(table[2].find("u8 [1,1,1080,224,3]") != std::string::npos);
     CHECK(table[4].find("max of 4 taps") != std::string::npos);
     CHECK(op.explain().find("void main") == std::string::npos);
-    CHECK(op.explain_glsl().starts_with(table[0] + "\n" + table[1]));
+    CHECK(op.explain_glsl().starts_with(op.explain()));
     CHECK(op.explain_glsl().find("void main") != std::string::npos);
 }

@@ -115,9 +115,9 @@ std::string explain(const Places& places, std::span<const Draws::Item> draws,
                                     numbered(shader::generate(key).source.text));
         }
     }
-    return fmt::format("{}{}\ntotals: {} pass{}, {}, {} bytes moved\n", summary, listings,
-                       draws.size(), draws.size() == 1 ? "" : "es",
-                       describe_memory(plan, places.storages()), std::llround(moved));
+    return fmt::format("{}totals: {} pass{}, {}, {} bytes moved\n{}", summary, draws.size(),
+                       draws.size() == 1 ? "" : "es", describe_memory(plan, places.storages()),
+                       std::llround(moved), listings);
 }
 
 } // namespace fragpool::ops

@@ -9,7 +9,7 @@ namespace fragpool::ops {
 
 enum class Listing { none, glsl };
 
-/// A table of the passes, then the textures of each, the listing and the totals.
+/// A table of the passes, then the textures of each, the totals and the listing.
 std::string explain(const Places& places, std::span<const Draws::Item> draws,
                     const Mirrors& mirrors, Listing listing);
 
