@@ -12,8 +12,6 @@ using namespace test;
 
 namespace {
 
-constexpr auto invalid = ErrorCode::invalid_argument;
-
 /// Of the recorded call, whose result is also checked.
 std::uint64_t passes_to(Backend& gpu, const Values& expected, const std::function<Tensor()>& calls,
                         Tolerance tolerance = {}) {
@@ -98,6 +96,7 @@ TEST_CASE("a gather's fill and a conversion's scale can be set") {
 }
 
 TEST_CASE("bad tables, indices and parts are refused by name") {
+    constexpr auto invalid = ErrorCode::invalid_argument;
     auto gpu = headless();
     const auto any = [&](const Shape& shape, DType dtype = DType::u8) {
         return must(gpu.allocate(shape, dtype));
