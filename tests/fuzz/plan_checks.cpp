@@ -141,7 +141,12 @@ void check_plan(const plan::Plan& plan, const plan::CostModel& model, Arguments&
     check_targets(plan, storages);
     for (const auto& pass :
          std::span(plan.passes).first(std::min<std::size_t>(plan.passes.size(), 40))) {
-        assert(plan.count_textures(pass) <= max_inputs);
+        // A concat of many YUV views is refused when it is bound. Nothing else may pass the limit.
+        if (plan.count_textures(pass) > max_inputs) {
+            assert(std::get<plan::Script>(pass.kernel).name == "concat" &&
+                   pass.fusion.maps.empty());
+            continue;
+        }
         if (const auto* reduce = std::get_if<plan::Reduce>(&pass.kernel)) {
             check_reduce(*reduce, pass.team, model);
         }

@@ -134,6 +134,23 @@ TEST_CASE("bad tables, indices and parts are refused by name") {
             "up to 256");
 }
 
+TEST_CASE("a concat takes five views of three planes, and refuses six") {
+    auto gpu = headless();
+    auto random = seeded(414);
+    std::vector<Tensor> frames;
+    std::vector<Values> pictures;
+    const auto plane = [&](std::int64_t side) {
+        return upload(gpu, random.values({side, side}, DType::u8));
+    };
+    for (int i = 0; i < 5; ++i) {
+        frames.push_back(Tensor::yuv(YuvFormat::i420, {plane(4), plane(2), plane(2)}));
+        pictures.push_back(download(gpu, frames.back()));
+    }
+    check_equal(download(gpu, gpu.concat(frames)), reference::concat(pictures));
+    frames.push_back(Tensor::yuv(YuvFormat::i420, {plane(4), plane(2), plane(2)}));
+    refused(gpu.concat(frames), ErrorCode::too_large, "a pass reads 18 textures");
+}
+
 TEST_CASE("extras cost a detection no pass, and a blend of 4,096 candidates is right") {
     auto gpu = headless();
     auto random = seeded(411);

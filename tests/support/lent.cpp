@@ -119,13 +119,16 @@ Holder Holder::any(Random& random, std::string_view kind, const Shape& shape) {
                         : kind == "texture" ? Kind::texture
                         : kind == "array"   ? Kind::array
                                             : Kind::volume;
-    for (std::int64_t longest = 200;; ++longest) {
+    // ES 3.0 promises only 256, and softpipe has no more.
+    constexpr std::int64_t most_layers = 200;
+    for (std::int64_t longest = most_layers;; ++longest) {
         std::string packing = chosen == Kind::buffer ? "" : chosen == Kind::texture ? "," : ",,";
         for (const char letter : std::string_view("ndhws")) {
             packing.insert(packing.begin() + random.between(0, std::ssize(packing)), letter);
         }
-        const auto sides = sides_for(packing, shape);
-        if (chosen == Kind::buffer || *std::max_element(sides.begin(), sides.end()) <= longest) {
+        const auto [layers, rows, columns] = sides_for(packing, shape);
+        if (chosen == Kind::buffer ||
+            (layers <= most_layers && std::max(rows, columns) <= longest)) {
             return {chosen, packing, chosen == Kind::buffer ? margin : margin % 2};
         }
     }
