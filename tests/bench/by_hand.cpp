@@ -177,6 +177,15 @@ Shaders::Shaders(Backend& gpu, const Job& job, Tensors inputs, const Tensor& lik
     }
 }
 
+Shaders::~Shaders() {
+    glUseProgram(0);
+    for (const auto& draw : draws_) {
+        glDeleteProgram(draw.program);
+        glDeleteFramebuffers(1, &draw.framebuffer);
+    }
+    glDeleteSamplers(1, &sampler_);
+}
+
 void Shaders::run() const {
     for (const auto& [program, framebuffer, textures, target] : draws_) {
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);

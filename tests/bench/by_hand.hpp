@@ -27,8 +27,7 @@ struct Job {
 
 const std::vector<Job>& jobs();
 
-/// The job's passes in plain GL, between the textures of tensors. Its objects last as long as the
-/// context.
+/// The job's passes in plain GL, between the textures of tensors.
 class Shaders {
 public:
     /// In place of GL's own.
@@ -40,6 +39,9 @@ public:
 
     Shaders(fragpool::Backend& gpu, const Job& job, Job::Tensors inputs,
             const fragpool::Tensor& like, Hooks hooks = plain);
+    Shaders(const Shaders&) = delete;
+    Shaders& operator=(const Shaders&) = delete;
+    ~Shaders();
 
     void run() const;
     const fragpool::Tensor& result() const { return tensors_.back(); }

@@ -69,12 +69,13 @@ Contender hand_written(const Workload& workload) {
         return case_name(it) == workload.spec.name;
     });
     const auto gpu = std::make_shared<Backend>(Backend::attach().value());
-    const by_hand::Shaders shaders(*gpu, job, uploaded(*gpu, workload.calls->inputs),
-                                   gpu->allocate(workload.output, workload.output_dtype));
-    shaders.run();
-    workload.check(downloaded(*gpu, shaders.result()).data,
+    const auto shaders =
+        std::make_shared<by_hand::Shaders>(*gpu, job, uploaded(*gpu, workload.calls->inputs),
+                                           gpu->allocate(workload.output, workload.output_dtype));
+    shaders->run();
+    workload.check(downloaded(*gpu, shaders->result()).data,
                    workload.output_dtype == DType::u8 ? 2 : 2.0 / 255);
-    return {.run = [gpu, shaders] { shaders.run(); }};
+    return {.run = [gpu, shaders] { shaders->run(); }};
 }
 
 } // namespace bench

@@ -17,6 +17,7 @@ inline GLuint program_from(const char* vertex_source, const std::string& fragmen
         glShaderSource(shader, 1, &source, nullptr);
         glCompileShader(shader);
         glAttachShader(program, shader);
+        glDeleteShader(shader); // It lasts as long as the program.
     }
     return program;
 }
