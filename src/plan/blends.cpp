@@ -48,10 +48,9 @@ void pair_taps(Reduce& reduce, const CostModel& model, std::span<const DType> so
         }
         for (const Axis a : {axis::w, axis::h}) {
             if (auto& sweep = source.sweeps[a]; sweep && sweep->window.taps > 1) {
-                sweep->pairs = {
-                    method.rounds_between_axes
-                        ? lone_taps_of(sweep->window.taps, source.reads == Reads::elements)
-                        : 0};
+                sweep->pairs = {method.rounds_between_axes
+                                    ? lone_taps_of(sweep->window.taps, a == axis::h)
+                                    : 0};
                 if (!is_exact) {
                     break;
                 }

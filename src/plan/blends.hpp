@@ -18,7 +18,7 @@ void pair_taps(Reduce& reduce, const CostModel& model, std::span<const DType> so
 bool may_round_between_axes(const Problem& problem, const CostModel& model);
 
 /// The middle taps of such a Gaussian that are not paired. A narrow one has all its weight there,
-/// and the errors of both axes would add up to over half a code.
+/// and the errors of both axes would add up to over half a code. The first axis is h.
 int lone_taps_of(std::int64_t taps, bool is_first_axis);
 
 /// Whether a warp's result may be a code off, and its samples half a code.

@@ -47,6 +47,18 @@ Shape any_frame(Random& random) {
     return {random.between(33, 70), random.between(33, 90), random.between(1, 4)};
 }
 
+/// Of any class of GPU. With free passes, a small picture may get the plans of a large one.
+plan::CostModel any_costs(Random& random) {
+    const auto device =
+        random.among({DeviceClass::mobile, DeviceClass::desktop, DeviceClass::software});
+    auto model = plan::cost_model_for(device, default_options().dispatch);
+    if (random.one_in(2)) {
+        model.pass = model.fetches_in_a_start = 0;
+        model.parallel_texels = 1;
+    }
+    return model;
+}
+
 struct Recorded {
     Values result;
     bool blends;
@@ -113,10 +125,10 @@ TEST_CASE("sums and averages of bytes are exact under every grade") {
     const int grade = GENERATE(0, 1, 2);
     Spy spy;
     auto backend = backend_of_grade(spy, grade);
-    set_cost_model(backend, plan::cost_model_for(DeviceClass::mobile, default_options().dispatch));
     auto random = seeded(420);
     int blended = 0;
     for (int trial = 0; trial < (grade == 2 ? 40 : 4); ++trial) {
+        set_cost_model(backend, any_costs(random));
         const auto x =
             any_picture(random, trial == 0 ? Shape{4, most_to_blend, 4} : any_frame(random));
         const auto reduction = random.among({Reduction::avg, Reduction::avg, Reduction::sum});
@@ -141,8 +153,9 @@ TEST_CASE("blurs and warps of bytes stay within a code under every grade, and fl
     auto backend = backend_of_grade(spy, grade);
     auto random = seeded(421);
     int blended = 0;
-    for (int trial = 0; trial < (grade > 0 ? 40 : 4); ++trial) {
+    for (int trial = 0; trial < (grade > 0 ? 48 : 6); ++trial) {
         CAPTURE(grade, trial);
+        set_cost_model(backend, any_costs(random));
         auto x = any_picture(random, any_frame(random));
         const bool is_flat = trial % 5 == 4;
         std::fill_n(x.data.begin(), is_flat ? x.data.size() : 0, random.between(0, 255));
@@ -165,6 +178,26 @@ TEST_CASE("blurs and warps of bytes stay within a code under every grade, and fl
         blended += blends ? 1 : 0;
     }
     CHECK((grade > 0 ? blended > 10 : blended == 0));
+}
+
+TEST_CASE("a Gaussian that is summed in chunks rounds none of them to bytes") {
+    Spy spy;
+    auto backend = backend_of_grade(spy, 2);
+    // Passes are free and the GPU is never full, so each sum is split. The window is cut in both
+    // axes at once, or in each by itself.
+    const double fetches_in_a_start = GENERATE(1e9, 0.0);
+    plan::CostModel model{.parallel_texels = 1e9, .fetches_in_a_start = fetches_in_a_start};
+    model.dispatch = default_options().dispatch;
+    set_cost_model(backend, model);
+    const Values flat{{37, 44, 2}, DType::u8, std::vector<double>(std::size_t{37} * 44 * 2, 11)};
+    const auto x = upload(backend, flat);
+    auto op = must(backend.create_pool(Reduction::avg,
+                                       PoolOptions::filter(fetches_in_a_start > 0 ? 13 : 31,
+                                                           {.border = Border::edge, .sigma = 4})));
+    must(op.reshape(x.shape(), x.dtype()));
+    must(op.run_on({{"input", x}}));
+    CHECK(op.explain().find("chunks") != std::string::npos);
+    check_equal(download(backend, op.output()), flat);
 }
 
 TEST_CASE("no picture can put a Gaussian with bytes between its axes two codes off") {

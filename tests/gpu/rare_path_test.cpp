@@ -96,10 +96,12 @@ TEST_CASE_METHOD(RarePaths, "frames and warps are right where each byte is round
 
 TEST_CASE_METHOD(RarePaths, "a pool that is one choice away from gathering is right") {
     const auto x = random.awkward_values({12, 12}, DType::u8);
-    const auto gathers = checked_pool(Reduction::sum, x, {.window = 2}).find("textureGather");
+    // A sum would be one blend, on a driver whose blends are exact.
+    const auto gathers = checked_pool(Reduction::max, x, {.window = 2}).find("textureGather");
     CHECK((gathers != std::string::npos) == backend.info().compute);
     for (const auto& options :
-         std::vector<PoolOptions>{{.window = {2, 3}},
+         std::vector<PoolOptions>{{.window = 2},
+                                  {.window = {2, 3}},
                                   {.window = {3, 2}},
                                   {.window = 2, .dilation = 2},
                                   {.window = 2, .pad = 1},

@@ -49,6 +49,10 @@ bool is_unrolled(const Sweeps& sweeps) {
     return all_of(sweeps, [](const auto& sweep) { return !sweep || sweep->unrolled; });
 }
 
+bool is_chunked(const Sweeps& sweeps) {
+    return any_of(sweeps, [](const auto& sweep) { return sweep && sweep->chunks; });
+}
+
 /// A second copy of the taps, with no tests, is for many taps in a tensor that is mostly inside.
 bool pays_to_split_edges(const Reduce& reduce, const CostModel& model) {
     bool has_tests = false;
@@ -135,7 +139,10 @@ Partial Chain::reduce(std::span<const Reading> readings) {
     kernel.splits_edges = pays_to_split_edges(kernel, model_);
 
     result.members = kernel.precision.members;
-    for (auto& word : words_of(method_, result.members, result.most_terms, result.extent)) {
+    // A blur can afford one rounding to bytes, of a whole axis's sum, but not one for each chunk.
+    auto stored = method_;
+    stored.rounds_between_axes &= !is_chunked(first.sweeps);
+    for (auto& word : words_of(stored, result.members, result.most_terms, result.extent)) {
         result.slots.push_back(plan_.add_slot(std::move(word)));
     }
     result.extent = extent_of(plan_.slots[result.slots.front()].shape);
