@@ -217,7 +217,7 @@ test(
   'no_exceptions',
   find_program('sh'),
   args: [
-    '-c', '"$0" 2>&1 | grep "fragpool: .max_texture_size 1 is below 64"',
+    '-c', '$MESON_EXE_WRAPPER "$0" 2>&1 | grep "fragpool: .max_texture_size 1 is below 64"',
     executable(
       'no_exceptions', 'unit/no_exceptions.cpp',
       dependencies: fragpool_static,
