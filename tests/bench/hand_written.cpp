@@ -4,7 +4,9 @@
 #include "contenders.hpp"
 #include "reference/views.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 namespace bench {
 namespace {
@@ -52,6 +54,11 @@ std::string case_name(const by_hand::Job& job) {
     return "camera, " + job.name;
 }
 
+bool has_coarse_blends(const Backend& gpu) {
+    return std::ranges::any_of(
+        gpu.quirks(), [](const Quirk& it) { return it.name == "coarse-blends" && it.in_force; });
+}
+
 } // namespace
 
 std::vector<Case> hand_written_cases() {
@@ -69,6 +76,10 @@ Contender hand_written(const Workload& workload) {
         return case_name(it) == workload.spec.name;
     });
     const auto gpu = std::make_shared<Backend>(Backend::attach().value());
+    // llvmpipe rounds a blend to a byte, and one code of chroma is more than two of blue.
+    if (workload.output_dtype != DType::u8 && has_coarse_blends(*gpu)) {
+        throw std::runtime_error("missing: this driver blends too coarsely for a float result");
+    }
     const auto shaders =
         std::make_shared<by_hand::Shaders>(*gpu, job, uploaded(*gpu, workload.calls->inputs),
                                            gpu->allocate(workload.output, workload.output_dtype));
